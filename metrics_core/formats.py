@@ -1,0 +1,100 @@
+"""Numbers as people write them."""
+
+import math
+from collections.abc import Sequence
+from decimal import ROUND_HALF_UP, Context, Decimal
+
+DASH = "–"
+_WIDE = Context(prec=400, rounding=ROUND_HALF_UP)
+
+
+def _fixed(value: float, places: int) -> str:
+    # Halves round up, as in a spreadsheet and in the live panel's script.
+    rounded = _WIDE.quantize(Decimal(f"{value:.15g}"), Decimal(1).scaleb(-places))
+    return f"{rounded.copy_abs() if rounded == 0 else rounded:,f}"
+
+
+def count(value: float | None) -> str:
+    """12,784. Weighted and per-period counts under ten keep a decimal."""
+    if value is None:
+        return DASH
+    return _fixed(value, 1).removesuffix(".0") if abs(value) < 10 else _fixed(value, 0)
+
+
+def counted(value: float, one: str, many: str) -> str:
+    """1 payment, 2 payments."""
+    text = count(value)
+    return f"{text} {one if text == '1' else many}"
+
+
+def with_unit(text: str, unit: str) -> str:
+    """A currency sign goes before the number and a word after it: £12, 12 hours."""
+    if not unit:
+        return text
+    if unit[-1].isalpha():
+        return f"{text} {unit}"
+    return f"-{unit}{text[1:]}" if text.startswith("-") else unit + text
+
+
+def money(value: float | None, unit: str = "", *, exact: bool = False) -> str:
+    """12,784, or with `exact` 12,784.42. Small sums always keep their decimals."""
+    if value is None:
+        return DASH
+    if 0 < abs(value) < 0.1:
+        return with_unit(plain(float(f"{value:.2g}")), unit)
+    text = _fixed(value, 2 if exact or abs(value) < 100 else 0)
+    return with_unit(text if exact else text.removesuffix(".00"), unit)
+
+
+def price(value: float, unit: str = "") -> str:
+    """A figure that someone typed, with nothing rounded away: 3.50, 25, 0.004."""
+    whole, _, part = f"{Decimal(repr(float(value))).normalize(_WIDE):,f}".partition(".")
+    return with_unit(f"{whole}.{part:0<2}" if part else whole, unit)
+
+
+def about(value: float | None, unit: str = "") -> str:
+    """Two significant figures, for an estimate: 42,000."""
+    if value is None or value == 0:
+        return money(value, unit)
+    places = 1 - math.floor(math.log10(abs(value)))
+    return money(float(_fixed(value, places).replace(",", "")), unit)
+
+
+def percent(share: float | None, places: int | None = None) -> str:
+    """91% or 1.8%. Never 0% or 100% for a share that is neither."""
+    if share is None:
+        return DASH
+    value = share * 100
+    if places is None:
+        places = 0 if 10 <= abs(value) <= 99 or abs(value) >= 100 or value == 0 else 1
+    while places < 9 and share not in (0, 1) and abs(round(value, places)) in (0, 100):
+        places += 1
+    return _fixed(value, places).removesuffix(".0") + "%"
+
+
+def ratio(value: float | None, places: int = 3) -> str:
+    """0.948."""
+    return DASH if value is None else _fixed(value, places)
+
+
+def plain(value: float | None) -> str:
+    """Every digit and no exponent, for a threshold that will be copied: 0.017."""
+    if value is None:
+        return DASH
+    return f"{Decimal(repr(float(value) + 0.0)).normalize(_WIDE):f}"
+
+
+def listed(items: Sequence[str], last: str = "and") -> str:
+    """a, b and c."""
+    return "".join(items) if len(items) < 2 else f"{', '.join(items[:-1])} {last} {items[-1]}"
+
+
+def capital(text: str) -> str:
+    """Upper-case the first letter and leave the rest, unlike str.capitalize."""
+    return text[:1].upper() + text[1:]
+
+
+def a(noun: str) -> str:
+    """The noun with its article."""
+    vowel = noun[:1].lower() in "aeiou" and not noun.lower().startswith(("use", "uni", "eu"))
+    return f"an {noun}" if vowel else f"a {noun}"

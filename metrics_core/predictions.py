@@ -1,0 +1,123 @@
+"""What was predicted and what happened: the clean form that every calculation starts from."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+Task = Literal["binary", "multiclass", "regression"]
+Floats = NDArray[np.float64]
+
+
+@dataclass(frozen=True)
+class Origin:
+    """How a score came from the file, so that a rule can be written on the original column.
+
+    The steps apply in the order of the fields.
+    """
+
+    column: str
+    element: int | str | None = None  # position in a vector cell, or the label of a list entry
+    divisor: float = 1.0  # 100 for percentages
+    predicted_column: str | None = None  # set when the value is confidence in the predicted class
+    positive_spellings: tuple[str, ...] = ()  # how a predicted class writes the positive one
+    complement: bool = False  # the column is the probability of the other class
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    """One model's output for each row.
+
+    | kind            | values                                                        |
+    |-----------------|---------------------------------------------------------------|
+    | `score`         | finite float64                                                |
+    | `class`         | bool (binary: flagged or not), or codes into `labels`         |
+    | `probabilities` | float64, one column for each of `labels`                      |
+    | `number`        | finite float64                                                |
+    """
+
+    name: str
+    kind: Literal["score", "class", "probabilities", "number"]
+    values: NDArray[Any]
+    is_probability: bool = False
+    origin: Origin | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class LeftOut:
+    """Rows of the file that were not used, for one reason."""
+
+    reason: str
+    row_numbers: NDArray[np.int64]
+
+
+@dataclass(frozen=True, eq=False)
+class Predictions:
+    """The usable rows of a file. All arrays are aligned, and none has a missing value."""
+
+    task: Task
+    actual: NDArray[Any]  # binary: bool; multiclass: codes into `labels`; regression: float64
+    models: tuple[Model, ...]  # the first is the main one
+    labels: tuple[str, ...] = ()  # binary: (negative, positive)
+    amount: Floats | None = None
+    count: Floats | None = None  # whole numbers above zero
+    weight: Floats | None = None  # above zero
+    lower_is_positive: bool = False
+    cut: float | None = None  # the threshold that a predicted-class column shows to be in use
+    columns: Mapping[str, Any] = field(default_factory=dict)  # role -> column name or names
+    kept: Mapping[str, pd.Series] = field(default_factory=dict)  # ids, segments, dates, by name
+    row_numbers: NDArray[np.integer] | None = None  # as a spreadsheet shows them; None: 2, 3, ...
+    left_out: tuple[LeftOut, ...] = ()
+    notes: tuple[str, ...] = ()  # each interpretation made, and the rows left out
+    warnings: tuple[str, ...] = ()  # the notes that should change how far one trusts the result
+    name: str = ""
+    sha256: str = ""
+
+    def __repr__(self) -> str:
+        return f"<Predictions {self.name!r}: {self.task}, {self.rows:,} rows>"
+
+    @property
+    def model(self) -> Model:
+        return self.models[0]
+
+    @property
+    def rows(self) -> int:
+        return len(self.actual)
+
+    @property
+    def skipped(self) -> int:
+        return sum(len(group.row_numbers) for group in self.left_out)
+
+    @cached_property
+    def cases(self) -> int:
+        return self.rows if self.count is None else int(self.count.sum())
+
+    @cached_property
+    def positives(self) -> int:
+        """Cases of the positive class, in a binary task."""
+        if self.count is None:
+            return int(np.count_nonzero(self.actual))
+        return int(self.count[self.actual].sum())
+
+    @property
+    def positive(self) -> str:
+        return self.labels[1]
+
+    @cached_property
+    def mass(self) -> Floats | None:
+        """What each row adds to a total: its count times its weight. None where that is 1."""
+        if self.count is None or self.weight is None:
+            return self.weight if self.count is None else self.count
+        return self.count * self.weight
+
+    def numbers_of(self, positions: NDArray[np.integer]) -> NDArray[np.integer]:
+        """The file's row numbers for positions in these arrays."""
+        return positions + 2 if self.row_numbers is None else self.row_numbers[positions]
