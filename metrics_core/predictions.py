@@ -80,6 +80,7 @@ class Predictions:
     warnings: tuple[str, ...] = ()  # the notes that should change how far one trusts the result
     name: str = ""
     sha256: str = ""
+    options: Mapping[str, Any] = field(default_factory=dict)  # `load` keywords that repeat this
 
     def __repr__(self) -> str:
         return f"<Predictions {self.name!r}: {self.task}, {self.rows:,} rows>"

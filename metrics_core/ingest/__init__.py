@@ -1,0 +1,8 @@
+"""Reading prediction files: bytes, then a table, then column roles, then Predictions."""
+
+from metrics_core.ingest.counts import from_counts
+from metrics_core.ingest.extras import left_out_rows, read_column
+from metrics_core.ingest.loading import load
+from metrics_core.ingest.table import Table, open_table
+
+__all__ = ["Table", "from_counts", "left_out_rows", "load", "open_table", "read_column"]

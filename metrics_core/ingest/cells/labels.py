@@ -1,0 +1,181 @@
+"""Class labels: which spellings are the same class, and which class means "it happened"."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from metrics_core.ingest.cells.text import GAPS, MAYBE_GAPS, as_text
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+YES = _words(
+    "true t yes y wahr ja j vrai oui verdadero sí si vero sì verdadeiro sim waar sant sann sand "
+    "tosi kyllä prawda tak pravda ano igaz igen doğru evet истина да 是 はい 真 예"
+)
+NO = _words(
+    "false f no n falsch nein faux non falso não nao onwaar nee falskt falsk usann nej nei epätosi "
+    "ei fałsz nie nepravda ne hamis nem yanlış hayır ложь нет 否 いいえ 假 아니오"
+)
+EVENTS = _words(
+    "positive pos + positiv positif positivo fraud fraudulent fraude betrug spam churn churned "
+    "churner attrited attrition exited left default defaulted defaulter delinquent bad poor "
+    "malignant cancer disease diseased sick ill abnormal abnorm anomaly anomalous outlier attack "
+    "malicious malware phishing toxic fake defect defective faulty fault fail failed failure event "
+    "case present presence dead died death deceased converted clicked responded purchased "
+    "suspicious flagged alert cancelled canceled readmitted survived"
+)
+NON_EVENTS = _words(
+    "negative neg - negativ négatif negativo legit legitimate genuine ham stay stayed retained "
+    "existing good benign healthy normal norm ok okay clean safe valid inlier control absent "
+    "absence alive paid repaid pass passed none nonevent real"
+)
+UNDECIDED = MAYBE_GAPS - {"none"} | _words(
+    "unknown unk unsure uncertain undecided undetermined indeterminate inconclusive pending tbd "
+    "maybe draw tie unlabelled unlabeled unbekannt inconnu"
+)
+_NUMBER = re.compile(r"[+-]?(?:0|[1-9]\d{0,17})(?:\.\d+|,0{1,2}|,0{4,})?(?:e[+-]?\d{1,2})?")
+_WRAPPED = re.compile(r"""b?'(.*)'|=?"(.*)"|\[(-?[\d.]+)\]|tensor\((.*)\)|'(-?\d+)""")
+_WEKA = re.compile(r"\d+:(?!\d\d)(.+)")
+
+
+@dataclass(frozen=True, eq=False)
+class Labels:
+    """A column of classes. A code of -1 is a gap; the classes are in sorted order."""
+
+    codes: NDArray[np.int32]
+    names: tuple[str, ...]
+    spellings: tuple[tuple[str, ...], ...]  # each class as the file writes it
+
+    @property
+    def keys(self) -> list[str]:
+        return [key(name) for name in self.names]
+
+    def find(self, label: object) -> int | None:
+        """The class that a user means by a label, however they spelt it."""
+        wanted = key(str(label))
+        for code, spellings in enumerate(self.spellings):
+            if wanted in {key(spelling) for spelling in spellings}:
+                return code
+        alike = [c for c, k in enumerate(self.keys) if truth(k) == truth(wanted) is not None]
+        return alike[0] if len(alike) == 1 and len(self.names) <= 2 else None
+
+    def recoded(self, table: Sequence[int]) -> NDArray[np.int32]:
+        """Each row's entry in a table that has one for each class; gaps stay -1."""
+        return np.array([*table, -1], np.int32)[self.codes]
+
+
+def tidy(label: str) -> str:
+    """A label without the wrapping that tools add: 1.0 is 1 and Weka's 2:no is no."""
+    label = " ".join(unicodedata.normalize("NFC", label).split())
+    if match := _WRAPPED.fullmatch(label) or _WEKA.fullmatch(label):
+        label = match[match.lastindex or 0].strip()
+    number = number_of(label)
+    if number is None or label.isdigit():
+        return label
+    return str(int(number)) if number.is_integer() else repr(number)
+
+
+def key(label: str) -> str:
+    return tidy(label).casefold()
+
+
+def number_of(label: str) -> float | None:
+    label = label.lower().replace("−", "-")
+    return float(label.replace(",", ".")) if _NUMBER.fullmatch(label) else None
+
+
+def order(label: str) -> tuple[int, float, str]:
+    number = number_of(label)
+    return (1, 0, label.casefold()) if number is None else (0, number, "")
+
+
+def truth(label_key: str) -> bool | None:
+    if label_key in YES or label_key == "1":
+        return True
+    return False if label_key in NO or label_key == "0" else None
+
+
+def leaning(label: str) -> int:
+    """Above zero for a label that says the event happened, below for one that says it did not."""
+    text = key(label)
+    if (said := truth(text)) is not None:
+        return 2 if said else -2
+    words = re.findall(r"[^\W_]+|^[+-]$", text)
+    if words and words[0] in ("no", "not", "non", "kein", "nicht", "pas"):
+        return -2
+    if text == "-1" or NON_EVENTS.intersection(words):
+        return -1
+    return 1 if EVENTS.intersection(words) else 0
+
+
+def by_meaning(first: str, second: str) -> int | None:
+    """Which of two labels (0 or 1) is the event, if the labels themselves say."""
+    a, b = key(first), key(second)
+    x, y = number_of(a), number_of(b)
+    if x is not None and y is not None:
+        return int(y > x)
+    for index, (event, other) in enumerate(((a, b), (b, a))):
+        if re.fullmatch(rf"(?:not|non|no|un)[ _-]?{re.escape(event)}", other):
+            return index
+        if event.startswith(">") and other.startswith(("<", "≤")):
+            return index
+    if {a, b} == {"b", "m"}:  # benign and malignant
+        return int(b == "m")
+    # A lone letter means yes or no only beside its opposite: F may be female, N north.
+    u, v = leaning(a), leaning(b)
+    if u * v == 0 and min(len(a), len(b)) == 1 and (a if u else b).isalpha():
+        return None
+    return None if u == v else int(v > u)
+
+
+def parse_labels(cells: pa.Array) -> Labels:
+    if not pa.types.is_dictionary(cells.type):
+        cells = (as_text(cells) if pa.types.is_nested(cells.type) else cells).dictionary_encode()
+    written = as_text(cells.dictionary).to_pylist()
+    indices = cells.indices.cast(pa.int32())
+    if indices.null_count:
+        indices = indices.fill_null(len(written))
+    uses = np.zeros(len(written) + 1, np.int64)
+    tally = pc.value_counts(indices)
+    uses[tally.field("values").to_numpy()] = tally.field("counts").to_numpy()
+
+    groups: dict[str, list[int]] = {}
+    for index in sorted(range(len(written)), key=lambda i: (-uses[i], written[i])):
+        if uses[index] and (label := key(written[index])) not in GAPS:
+            groups.setdefault(label, []).append(index)
+    meant = [label for label in groups if label not in MAYBE_GAPS]
+    if _numbers_or_answers(meant):
+        groups = {label: groups[label] for label in meant}
+        if len(groups) > 2 and all(truth(label) is not None for label in groups):
+            answers: dict[str, list[int]] = {}
+            for label, members in groups.items():
+                answers.setdefault(str(truth(label)), []).extend(members)
+            groups = answers
+
+    classes = sorted(groups.values(), key=lambda members: order(tidy(written[members[0]])))
+    table = np.full(len(written) + 1, -1, np.int32)
+    for code, members in enumerate(classes):
+        table[members] = code
+    return Labels(
+        table[indices.to_numpy()],
+        tuple(tidy(written[members[0]]) for members in classes),
+        tuple(tuple(written[index] for index in members) for members in classes),
+    )
+
+
+def _numbers_or_answers(keys: Iterable[str]) -> bool:
+    """Among numbers, or beside both a yes and a no, NA is a gap and not a class."""
+    keys = list(keys)
+    answers = {truth(label) for label in keys}
+    return answers == {True, False} or all(number_of(label) is not None for label in keys)

@@ -1,0 +1,187 @@
+"""Numbers as people and spreadsheets write them, each parsed to the nearest float."""
+
+import re
+from dataclasses import dataclass, field
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from metrics_core.errors import Question
+from metrics_core.ingest.cells.text import (
+    GAPS,
+    MAYBE_GAPS,
+    among,
+    as_text,
+    is_number_type,
+    mask,
+    quoted,
+)
+from metrics_core.predictions import Floats
+
+MARKS = {"point": ".", "comma": ","}
+_CODES = "USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|NZD|SEK|NOK|DKK|PLN|CZK|HUF|BRL|MXN|ZAR|SGD|HKD|KRW"
+_CURRENCY = rf"(?:[A-Z]{{0,2}}[$€£¥₹₩₽₺₪₫฿₱₦￥]|{_CODES}|kr\.?|zł|Kč|Rs\.?|Fr\.|円|元)"
+_GAP = "[ \u00a0\u202f\u2009'’]"
+_PLAIN = r"^[+-]?(?:(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?|(?i:inf|infinity))$"
+_POINT = r"^[+-]?(?:(?:\d*|[1-9]\d{0,2}(?:,\d{2,3})*,\d{3})\.\d*(?:[eE][+-]?\d+)?|[1-9]\d{0,2}(?:,\d{2,3})+,\d{3})$"  # noqa: E501
+_COMMA = (
+    r"^[+-]?(?:(?:\d*|[1-9]\d{0,2}(?:\.\d{3})+),\d+(?:[eE][+-]?\d+)?|[1-9]\d{0,2}(?:\.\d{3}){2,})$"  # noqa: E501
+)
+_EITHER = r"^[+-]?[1-9]\d{0,2}[.,]\d{3}$"
+_LOOKS = re.compile(
+    rf"['(+\-−– ]*{_CURRENCY}?[(+\-−– ]*[.,]?\d(?:[\d.,]|{_GAP})*(?:[eE][+-]?\d+)?"
+    rf"\s*(?:%|{_CURRENCY})?\s*[)-]?|[+-]?(?i:inf)"
+)
+
+
+@dataclass(frozen=True)
+class Style:
+    """What is known of a file's decimal mark before a column is looked at."""
+
+    given: str = ""  # by the user
+    seen: str = ""  # in the file's other columns
+    separator: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Numbers:
+    values: Floats  # NaN for a gap or for text
+    text_at: NDArray[np.int64] = field(default_factory=lambda: np.empty(0, np.int64))
+    percent: bool = False
+    spellings: tuple[str, ...] = ()  # what was interpreted, for the notes
+
+
+def looks_like_number(cell: str) -> bool:
+    return len(cell) < 400 and _LOOKS.fullmatch(cell) is not None
+
+
+def is_plain(cells: pa.Array) -> bool:
+    """Whether a bare float parser would read these cells as `parse_numbers` does."""
+    text = as_text(cells)
+    plain = _matches(text, _PLAIN)
+    if _matches(text, _EITHER).any() and "." not in marks_shown(text):
+        return False
+    return bool((plain | among(text, GAPS | MAYBE_GAPS)).all())
+
+
+def marks_shown(text: pa.Array) -> set[str]:
+    """The decimal marks that some cell leaves in no doubt."""
+    text = _undressed(text)[0]
+    sure = ~_matches(text, _EITHER)
+    return {m for m, form in ((".", _POINT), (",", _COMMA)) if (_matches(text, form) & sure).any()}
+
+
+def parse_numbers(cells: pa.Array, name: str, style: Style) -> Numbers:
+    if pa.types.is_dictionary(cells.type):
+        cells = cells.dictionary_decode()
+    if pa.types.is_float16(cells.type):
+        cells = cells.cast(pa.float32())
+    if pa.types.is_float32(cells.type) or pa.types.is_decimal(cells.type):
+        # Through the shortest decimal, so that 0.7 stays 0.7 as it would in a CSV.
+        return Numbers(_floats(cells.cast(pa.large_string())))
+    if is_number_type(cells.type) or pa.types.is_boolean(cells.type):
+        return Numbers(_floats(cells))
+    text = as_text(cells)
+    gap = among(text, GAPS | MAYBE_GAPS)
+    if style.given != "," and is_plain(text[:2000]):
+        try:
+            numbers = Numbers(_floats(pc.if_else(gap, None, text)))
+        except pa.ArrowInvalid:
+            pass
+        else:
+            if "," not in (style.seen, style.given) or not _matches(text, _EITHER).any():
+                return numbers
+    return _parse_dressed(text, gap, name, style)
+
+
+def _parse_dressed(original: pa.Array, gap: NDArray[np.bool_], name: str, style: Style) -> Numbers:
+    text, percent, spellings = _undressed(original)
+    either = _matches(text, _EITHER)
+    point, comma = _matches(text, _POINT) & ~either, _matches(text, _COMMA) & ~either
+    if either.any():
+        example = text[int(either.argmax())].as_py()
+        if _mark(bool(point.any()), bool(comma.any()), example, name, style) == ",":
+            comma |= either
+        else:
+            point |= either
+    with_point, with_comma = (mask(pc.match_substring(text, mark)) for mark in ".,")
+    if (comma & with_comma).any():
+        spellings.append("decimal commas")
+    if (comma & with_point).any() or (point & with_comma).any():
+        spellings.append("thousands separators")
+    if comma.any():
+        swapped = pc.replace_substring(pc.replace_substring(text, ".", ""), ",", ".")
+        text = pc.if_else(comma, swapped, text)
+    text = pc.if_else(point, pc.replace_substring(text, ",", ""), text)
+    readable = _matches(text, _PLAIN)
+    values = _floats(pc.if_else(readable, text, None))
+    if percent.any():
+        values = np.where(percent, hundredth(values), values)
+    gap = gap | (among(text, MAYBE_GAPS) & ~readable)
+    shares = bool((percent & readable).any())
+    return Numbers(values, np.flatnonzero(~readable & ~gap), shares, tuple(spellings))
+
+
+def _mark(point: bool, comma: bool, example: str, name: str, style: Style) -> str:
+    """The decimal mark for cells such as 1,234 that can be read either way."""
+    if style.given:
+        return style.given
+    if point != comma:
+        return "." if point else ","
+    if not point:
+        if style.seen:
+            return style.seen
+        if style.separator == "," or ("." in example and style.separator != ";"):
+            return "."
+    raise Question(
+        f"In {quoted(name)}, {example} could be about {example[:-4]} or "
+        f"{example[:-4]}{example[-3:]}. Which mark does the file use for decimals?",
+        "decimal",
+        tuple(MARKS),
+    )
+
+
+def _undressed(text: pa.Array) -> tuple[pa.Array, NDArray[np.bool_], list[str]]:
+    """The cells without currency, spaces, brackets and percent signs."""
+    spellings: list[str] = []
+    if not _matches(text, r"[^0-9.,eE-]|-$").any():
+        return text, np.zeros(len(text), bool), spellings
+    percent = _matches(text, "[%％]")
+    for pattern, replacement, spelling in (
+        (r'^(?:="(.*)"|"(.*)"|\'(.*))$', r"\1\2\3", ""),
+        ("[−–]", "-", ""),
+        ("∞", "inf", ""),
+        (rf"{_GAP}*{_CURRENCY}{_GAP}*", "", "currency signs"),
+        (rf"^([^%％]*\d){_GAP}*[%％](\)?)$|^[%％]", r"\1\2", "percentages (50% is 0.5)"),
+        (rf"{_GAP}(\d{{3}})", r"\1", "thousands separators"),
+        (r"^\( *([\d.,]+) *\)$", r"-\1", "negatives in brackets"),
+        (r"^([\d.,]*\d)-$", r"-\1", "a trailing minus"),
+        (r"(\d)[.,]--?$", r"\1", ""),
+        (r"^([+-]) +", r"\1", ""),
+    ):
+        if _matches(text, pattern).any():
+            text = pc.replace_substring_regex(text, pattern, replacement)
+            spellings += [spelling] if spelling else []
+    return text, percent, spellings
+
+
+def hundredth(values: Floats) -> Floats:
+    """57.3 becomes 0.573, which plain division misses by one bit."""
+    finite = np.isfinite(values) & (np.abs(values) < 1e3)
+    small = np.where(finite, values, 0)
+    return np.where(finite & (small.round(12) == small), (small / 100).round(14), values / 100)
+
+
+def complement(values: Floats) -> Floats:
+    """0.81 becomes 0.19, which plain subtraction misses by a few bits."""
+    return np.where(values.round(15) == values, (1 - values).round(15), 1 - values)
+
+
+def _matches(text: pa.Array, pattern: str) -> NDArray[np.bool_]:
+    return mask(pc.match_substring_regex(text, pattern))
+
+
+def _floats(cells: pa.Array) -> Floats:
+    return np.asarray(cells.cast(pa.float64(), safe=False).to_numpy(zero_copy_only=False))

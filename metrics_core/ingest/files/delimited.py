@@ -1,0 +1,232 @@
+"""CSV and its relatives. A look at both ends finds the table; pyarrow then reads chosen columns."""
+
+import codecs
+import re
+from collections.abc import Mapping
+from itertools import islice
+
+import numpy as np
+import pyarrow as pa
+from pyarrow import csv as arrow_csv
+
+from metrics_core.errors import InputError
+from metrics_core.ingest import limits
+from metrics_core.ingest.cells.numbers import is_plain
+from metrics_core.ingest.cells.text import quoted
+from metrics_core.ingest.files import dialect, layout
+from metrics_core.ingest.files.blob import PIECE, Blob
+from metrics_core.ingest.files.encoding import not_a_table
+from metrics_core.ingest.files.reader import Block, Progress, Reader, Use, whole
+
+_LINE_END = re.compile(rb"\r\n|\r|\n")
+_FAST_GAPS = ["", "NA", "N/A", "?", "#N/A", "NULL", "null", "None"]
+_SLICES = 12
+
+
+class Delimited(Reader):
+    def __init__(self, blob: Blob) -> None:
+        start = 3 if blob.read(0, 3) == codecs.BOM_UTF8 else 0
+        head = _head(blob, start)
+        separator, skip = dialect.declared(head)
+        separator = separator or dialect.find_separator(head)
+        if separator is None:
+            raise _one_column(blob.name, head)
+        notes = [f"Cells are separated by {dialect.NAMES.get(separator, quoted(separator))}."]
+        notes *= separator != ","
+        if separator == " " and not skip:
+            blob, start, separator = dialect.spaces_to_tabs(blob), 0, "\t"
+            head = _head(blob, 0)
+        self._blob, self.separator = blob, separator
+
+        found = list(islice(dialect.records(head[skip:], separator), layout.HEAD_ROWS))
+        rows = [layout.trimmed(row) for row, _ in found]
+        limits.check_shape(max(map(len, rows), default=0))
+        place = layout.find_layout(rows)
+        before = skip + (found[place.start - 1][1] if place.start else 0)
+        self._start = start + len(head[:before].encode())
+        self._line = max(len(head) // len(found), 1)
+        self.first_row = place.start + 1
+        self._end, trailer_notes = self._find_end()
+
+        body = rows[place.start :]
+        header = _aligned(place.header, body)
+        self._width = max(dialect.usual_width(body), 1)
+        if any(header[self._width :]) or len(header) > self._width > len(body):
+            self._width = len(header)
+        header = (header + [""] * self._width)[: self._width]
+        self._sample = self._read_sample()
+        names, name_notes = layout.column_names(header)
+        self._position = {
+            name: position
+            for position, name in enumerate(names)
+            if header[position] or any(row[position].strip() for row in self._sample)
+        }
+        self.columns = tuple(self._position)
+        if place.header:
+            self.headings = {name: header[position] for name, position in self._position.items()}
+        self.notes = (*notes, *place.notes, *trailer_notes, *name_notes)
+
+    def _find_end(self) -> tuple[int, list[str]]:
+        size = self._blob.size
+        begin = max(self._start, size - max(2**14, 12 * self._line))
+        lines = self._blob.read(begin, size - begin).splitlines(keepends=True)
+        lines = lines[begin > self._start :][-60:]
+        # A line with an odd quote ends a cell of several lines, so what precedes it is data.
+        odd = [index for index, line in enumerate(lines) if line.count(b'"') % 2]
+        rows = [layout.trimmed(self._rows(line)[0]) for line in lines]
+        dropped, notes = layout.trailer(rows)
+        if odd and odd[-1] >= len(lines) - dropped:
+            return size, []
+        return size - sum(map(len, lines[len(lines) - dropped :])), notes
+
+    def _rows(self, data: bytes) -> list[list[str]]:
+        return [row for row, _ in dialect.records(data.decode(errors="replace"), self.separator)]
+
+    def _read_sample(self) -> list[list[str]]:
+        length, size = self._end - self._start, max(2**13, 8 * self._line)
+        if length <= 2 * _SLICES * size:
+            rows = self._rows(self._blob.read(self._start, length))
+            return [(row + [""] * self._width)[: self._width] for row in rows if any(row)]
+        rows = []
+        for begin in np.linspace(self._start, self._end - size, _SLICES, dtype=np.int64).tolist():
+            data = self._blob.read(begin, size)
+            if begin > self._start:
+                data = _LINE_END.split(data, maxsplit=1)[-1]
+            rows += [row for row in self._rows(data)[:-1] if any(row)]
+        even = [row for row in rows if len(row) == self._width]
+        return even or [(row + [""] * self._width)[: self._width] for row in rows]
+
+    def sample(self, name: str) -> pa.Array:
+        position = self._position[name]
+        return pa.array([row[position] for row in self._sample], pa.large_string())
+
+    def read(self, uses: Mapping[str, Use], progress: Progress) -> Block:
+        text = dict.fromkeys(uses, pa.large_string())
+        if self._end <= self._start:
+            return Block({name: pa.array([], kind) for name, kind in text.items()})
+        quotes = sum(piece.count(b'"') for piece in self._blob.pieces() if b'"' in piece)
+        typed = {name: self._type(name, use) for name, use in uses.items()}
+        try:
+            block = Block(self._parse(typed, quotes > 0, progress, None))
+        except pa.ArrowInvalid:
+            uneven: list[arrow_csv.InvalidRow] = []
+            block = self._mended(self._parse(text, quotes > 0, progress, uneven), uneven)
+        if quotes % 2:
+            self._check_quotes(len(next(iter(block.cells.values()))))
+        return block
+
+    def _type(self, name: str, use: Use) -> pa.DataType:
+        if use == "label":
+            return pa.dictionary(pa.int32(), pa.string())
+        return (
+            pa.float64() if use == "number" and is_plain(self.sample(name)) else pa.large_string()
+        )
+
+    def _parse(
+        self,
+        types: Mapping[str, pa.DataType],
+        quotes: bool,
+        progress: Progress,
+        uneven: list[arrow_csv.InvalidRow] | None,
+    ) -> dict[str, pa.Array]:
+        def set_aside(row: arrow_csv.InvalidRow) -> str:
+            assert uneven is not None
+            uneven.append(row)
+            return "skip"
+
+        fields = {str(self._position[name]): kind for name, kind in types.items()}
+        length, size = self._end - self._start, max(PIECE, 16 * self._line)
+        pieces: list[list[pa.Array]] = [[] for _ in fields]
+        with self._blob.arrow() as file:
+            batches = arrow_csv.open_csv(
+                file.get_stream(self._start, length),
+                arrow_csv.ReadOptions(
+                    column_names=[str(position) for position in range(self._width)],
+                    block_size=size if uneven is None else max(size, limits.LINE_BYTES // 2),
+                    use_threads=False,
+                ),
+                arrow_csv.ParseOptions(
+                    delimiter=self.separator,
+                    newlines_in_values=quotes,
+                    ignore_empty_lines=False,  # so that row numbers stay those of the file
+                    invalid_row_handler=None if uneven is None else set_aside,
+                ),
+                arrow_csv.ConvertOptions(
+                    include_columns=list(fields), column_types=fields, null_values=_FAST_GAPS
+                ),
+            )
+            rows = 0
+            for batch in batches:
+                for piece, column in zip(pieces, batch.columns, strict=True):
+                    piece.append(column)
+                rows += batch.num_rows
+                limits.check_shape(0, rows)
+                progress(min(rows * self._line / length, 1), "Reading the rows")
+        return {name: whole(pa.chunked_array(pieces.pop(0), kind)) for name, kind in types.items()}
+
+    def _mended(self, cells: dict[str, pa.Array], uneven: list[arrow_csv.InvalidRow]) -> Block:
+        """Put back the rows of another width: short ones are padded, long ones marked broken."""
+        if not uneven:
+            return Block(cells)
+        rows = [self._rows(row.text.encode())[0] + [""] * self._width for row in uneven]
+        at = np.array([row.number - 1 for row in uneven])
+        total = len(next(iter(cells.values()))) + len(at)
+        source = np.zeros(total, np.int64)
+        source[at] = 1
+        source[source == 0] = np.arange(total - len(at))
+        source[at] = np.arange(total - len(at), total)
+        for name, column in cells.items():
+            extra = pa.array([row[self._position[name]] for row in rows], column.type)
+            cells[name] = pa.concat_arrays([column, extra]).take(source)
+        return Block(cells, at[[any(layout.trimmed(row[self._width :])) for row in rows]])
+
+    def _check_quotes(self, rows: int) -> None:
+        """An unclosed quotation mark would silently swallow the rows after it."""
+        with self._blob.open() as file:
+            file.seek(self._start)
+            lines, left = 0, self._end - self._start
+            while left > 0 and (piece := file.read(min(PIECE, left))):
+                lines += piece.count(b"\n") or piece.count(b"\r")
+                left -= len(piece)
+        if rows < lines:
+            raise InputError(
+                f"{quoted(self._blob.name)} has a quotation mark that is never closed, so rows run "
+                "together. Remove it, or export the file again."
+            )
+
+
+def _head(blob: Blob, start: int) -> str:
+    """Whole lines from the start of the file, enough to judge its layout."""
+    size = 2**16
+    while True:
+        data = blob.read(start, size)
+        if len(data) < size:
+            return data.decode()
+        if max(data.count(b"\n"), data.count(b"\r")) >= 30 or size >= limits.LINE_BYTES:
+            end = max(data.rfind(b"\n"), data.rfind(b"\r"))
+            if end < 0:
+                raise not_a_table(blob.name)
+            return data[: end + 1].decode()
+        size *= 2
+
+
+def _aligned(header: tuple[str, ...] | None, body: list[list[str]]) -> list[str]:
+    """The header, moved over by one where R left out the heading of its row names."""
+    if header is None:
+        return []
+    width = dialect.usual_width(body)
+    rows = [row for row in body if len(row) == width]
+    if width <= len(header) or not any(any(row[len(header) :]) for row in rows):
+        return list(header)
+    if width == len(header) + 1 and len({row[0] for row in rows}) == len(rows):
+        return ["", *header]
+    raise InputError(
+        f"The header names {len(header)} columns but the rows have {width} cells. If numbers have "
+        "decimal commas, save the file with semicolons between cells; otherwise name every column."
+    )
+
+
+def _one_column(name: str, head: str) -> InputError:
+    if not head.strip():
+        return InputError(f"{quoted(name)} is empty. Choose a file with a row for each case.")
+    return not_a_table(name)

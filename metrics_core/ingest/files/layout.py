@@ -1,0 +1,177 @@
+"""Where the table is among the rows of a text file or a sheet: its header, and what follows it."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from metrics_core.errors import InputError
+from metrics_core.ingest import conventions, limits
+from metrics_core.ingest.cells.numbers import looks_like_number
+from metrics_core.ingest.cells.text import GAPS, MAYBE_GAPS, SPACE, quoted, some
+
+Row = Sequence[str]
+HEAD_ROWS = 300
+_JUDGED_COLUMNS = 60
+_TOTAL = re.compile(
+    r"(?i)(?:grand |sub-?)?(?:totals?|totale|totaal|totaux|sum|summe|suma|somme|gesamt\w*|ergebnis"
+    r"|average|avg|mean|mittelwert|moyenne|итого|всего|合計|合计|总计)(?:\W.{0,30})?"
+)
+_RULER = re.compile(r"[-=+:| ]*[-=]{2}[-=+:| ]*")
+_UNIT = re.compile(r"\[[^\d]*\]|\([^\d]*\)")
+_ORANGE_TYPES = {"continuous", "discrete", "string", "time"}
+_ORANGE_ROLES = {"", "class", "meta", "weight", "ignore", "c", "m", "w", "i"}
+
+
+@dataclass(frozen=True)
+class Layout:
+    start: int  # index of the first row of data
+    header: tuple[str, ...] | None
+    notes: tuple[str, ...]
+
+
+def trimmed(row: Row) -> list[str]:
+    return [cell.strip(SPACE) for cell in row]
+
+
+def _filled(row: Row) -> int:
+    return sum(map(bool, row))
+
+
+def find_layout(rows: Sequence[Row], offset: int = 0) -> Layout:
+    """Judge the first rows, already trimmed, by how unlike the rows below them they are."""
+    used = [i for i, row in enumerate(rows) if any(row) and not _RULER.fullmatch("".join(row))]
+    if not used:
+        raise InputError("The file is empty. Choose one with a row for each case.")
+    body = [rows[i] for i in used[len(used) // 2 :]]
+    typical = sorted(map(_filled, body))[len(body) // 2]
+    numeric, repeating = _column_kinds(body)
+    seen = Counter((c, cell) for row in {tuple(rows[i]) for i in used} for c, cell in _cells(row))
+    copies = Counter(tuple(rows[i]) for i in used)
+
+    def strangeness(row: Row) -> int:
+        text = sum(c in numeric and not _number_or_gap(cell) for c, cell in _cells(row))
+        if any(c in numeric and re.fullmatch(r"-?\d*[.,]\d+", cell) for c, cell in _cells(row)):
+            return 0
+        rare = copies[tuple(row)] == 1 or any(map(conventions.is_known, row[:_JUDGED_COLUMNS]))
+        return text + sum(
+            rare and c in repeating and seen[c, cell] == 1 and not _number_or_gap(cell)
+            for c, cell in _cells(row)
+        )
+
+    def known(row: Row) -> int:
+        return sum(conventions.is_known(cell) for _, cell in _cells(row))
+
+    lead: list[int] = []
+    for place, index in enumerate(used[:100]):
+        run = [rows[i] for i in used[place : place + 2]]
+        if all(2 * _filled(row) > typical and not strangeness(row) for row in run):
+            break
+        lead.append(index)
+    wide = [i for i in lead if 2 * _filled(rows[i]) >= typical and strangeness(rows[i])]
+    if wide:
+        top = max(wide, key=lambda i: (min(_filled(rows[i]), typical), known(rows[i]), -i))
+        rivals = [i for i in wide if i > top and _filled(rows[i]) >= _filled(rows[top])]
+        for index in rivals:  # a caption as wide as the table stands apart from it
+            if known(rows[index]) >= known(rows[top]) and not any(rows[index - 1]):
+                top = index
+    else:
+        top = next((i for i in used if 2 * _filled(rows[i]) > typical), used[0])
+        first = rows[top]
+        words = not numeric and all(seen[c, cell] == 1 for c, cell in _cells(first))
+        if not (words and (known(first) or len(used) < 4)) and not _numbered(first, body):
+            note = "The table has no header, so its columns are numbered."
+            return Layout(top, None, (*_above(used, top, offset), note))
+    start = _after_header(rows, top)
+    notes = _above(used, top, offset)
+    if any(top < i < start for i in used):
+        notes.append("Skipped the rows under the header that give types or units.")
+    return Layout(start, tuple(rows[top]), tuple(notes))
+
+
+def _cells(row: Row) -> list[tuple[int, str]]:
+    return [(column, cell) for column, cell in enumerate(row[:_JUDGED_COLUMNS]) if cell]
+
+
+def _number_or_gap(cell: str) -> bool:
+    return looks_like_number(cell) or cell.lower() in GAPS or cell.lower() in MAYBE_GAPS
+
+
+def _column_kinds(body: Sequence[Row]) -> tuple[set[int], set[int]]:
+    columns: dict[int, list[str]] = {}
+    for row in body:
+        for column, cell in _cells(row):
+            columns.setdefault(column, []).append(cell)
+    numeric = {
+        column
+        for column, cells in columns.items()
+        if 2 * sum(map(_number_or_gap, cells)) > len(cells) and any(map(looks_like_number, cells))
+    }
+    repeating = {c for c, cells in columns.items() if 2 * len(set(cells)) <= len(cells) + 1}
+    return numeric, repeating - numeric
+
+
+def _numbered(row: Row, body: Sequence[Row]) -> bool:
+    """The header 0,1,2 that pandas gives to columns without names."""
+    cells = [cell for cell in row if cell]
+    if len(cells) < 2 or cells != [str(n) for n in range(len(cells))]:
+        return False
+    return not row[0] or not any(list(other[-1:]) == cells[-1:] for other in body)
+
+
+def _above(used: list[int], top: int, offset: int) -> list[str]:
+    note = f"The table starts at row {offset + top + 1}; the text above it was skipped."
+    return [note] * (used[0] < top)
+
+
+def _after_header(rows: Sequence[Row], top: int) -> int:
+    below = rows[top + 1 : top + 3]
+    if len(below) == 2:
+        roles = {cell.split(" ")[0] for cell in below[1]}
+        types = _ORANGE_TYPES.intersection(below[0]) or set(below[0]) <= {"c", "d", "s", "t"}
+        if types and roles <= _ORANGE_ROLES and not any(map(looks_like_number, below[0])):
+            return top + 3
+    if below and any(below[0]):
+        ruler = _RULER.fullmatch("".join(below[0]))
+        if ruler or all(_UNIT.fullmatch(cell) for cell in below[0] if cell):
+            return top + 2
+    return top + 1
+
+
+def trailer(rows: Sequence[Row]) -> tuple[int, list[str]]:
+    """How many of these last rows are blank, totals or a footnote, with a note for each."""
+    notes: list[str] = []
+    end = len(rows)
+    while end > 1 and len(notes) < 8:
+        row = rows[end - 1]
+        cells = [cell for cell in row if cell]
+        if cells and not _RULER.fullmatch("".join(cells)):
+            column = row.index(cells[0])
+            above = [other[column] for other in rows[: end - 1] if column < len(other)]
+            if cells[0] in above:
+                break
+            lone = len(cells) == 1 and not _number_or_gap(cells[0])
+            apart = not any(rows[end - 2]) and sum(not any(other) for other in rows[: end - 1]) < 4
+            if _TOTAL.fullmatch(cells[0]) and all(map(_number_or_gap, cells[1:])):
+                notes.append(f"Skipped the {quoted(cells[0])} row at the end of the table.")
+            elif cells[0].startswith("# ") or (lone and (apart or re.search("[ \x1a]", cells[0]))):
+                notes.append(f"Skipped the text under the table: {quoted(cells[0])}.")
+            else:
+                break
+        end -= 1
+    return len(rows) - end, notes
+
+
+def column_names(header: Sequence[str]) -> tuple[list[str], list[str]]:
+    """A distinct name for each column, and a note where one had to be changed."""
+    limits.check_shape(len(header))
+    names: dict[str, None] = {}
+    uses: Counter[str] = Counter()
+    for position, cell in enumerate(header):
+        name = base = " ".join(cell.strip(SPACE).split()) or f"column {position + 1}"
+        while name in names:
+            uses[base] += 1
+            name = f"{base} ({uses[base] + 1})"
+        names[name] = None
+    note = f"More than one column is called {some(list(uses))}; the later ones are numbered."
+    return list(names), [note] * bool(uses)

@@ -1,0 +1,205 @@
+"""Formats whose cells have types: Parquet, Arrow, JSON and DataFrames."""
+
+import hashlib
+import json
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
+
+import pandas as pd
+import pyarrow as pa
+
+from metrics_core.errors import InputError
+from metrics_core.ingest import limits
+from metrics_core.ingest.cells.text import as_text, quoted
+from metrics_core.ingest.files.blob import Blob
+from metrics_core.ingest.files.encoding import not_a_table
+from metrics_core.ingest.files.layout import column_names
+from metrics_core.ingest.files.reader import (
+    SAMPLE_ROWS,
+    Block,
+    Held,
+    Progress,
+    Reader,
+    Use,
+    spread,
+    whole,
+)
+
+
+def _leaves(field: pa.Field, path: tuple[int, ...] = ()) -> Iterator[tuple[str, tuple[int, ...]]]:
+    """A record's fields become columns, but Spark's vector stays one."""
+    if not pa.types.is_struct(field.type) or field.type.get_field_index("values") >= 0:
+        yield field.name, path
+        return
+    for index, child in enumerate(field.type):
+        for name, below in _leaves(child, (*path, index)):
+            yield f"{field.name}.{name}", below
+
+
+def _leaf(column: pa.Array, path: tuple[int, ...]) -> pa.Array:
+    for index in path:
+        column = column.flatten()[index]
+    if pa.types.is_struct(column.type):
+        return column.flatten()[column.type.get_field_index("values")]
+    return as_text(column) if pa.types.is_null(column.type) else column
+
+
+class Parquet(Reader):
+    def __init__(self, blob: Blob) -> None:
+        import pyarrow.parquet as pq
+
+        self._blob = blob
+        with blob.arrow() as source:
+            file = pq.ParquetFile(source)
+            self._metadata = file.metadata
+            fields = list(file.schema_arrow)
+        limits.check_shape(len(fields), self._metadata.num_rows)
+        leaves = [
+            (name, (field.name, [f.name for f in fields[:index]].count(field.name), path))
+            for index, field in enumerate(fields)
+            for name, path in _leaves(field)
+        ]
+        names, notes = column_names([name for name, _ in leaves])
+        self._places = dict(zip(names, (place for _, place in leaves), strict=True))
+        self.columns, self.notes = tuple(names), tuple(notes)
+
+    def _column(self, name: str, first_only: bool) -> pa.Array:
+        import pyarrow.parquet as pq
+
+        field, repeat, path = self._places[name]
+        with self._blob.arrow() as source:
+            file = pq.ParquetFile(source, metadata=self._metadata)
+            groups = range(file.num_row_groups)
+            if first_only and self._metadata.num_rows > 50 * SAMPLE_ROWS:
+                ends = sorted({groups[0], groups[len(groups) // 2], groups[-1]})
+                starts = (next(file.iter_batches(SAMPLE_ROWS, [g], [field]), None) for g in ends)
+                table = pa.Table.from_batches([batch for batch in starts if batch is not None])
+            else:
+                table = file.read([field])
+        limits.check_size(table.nbytes, self._blob.name)
+        return _leaf(whole(table.column(table.schema.get_all_field_indices(field)[repeat])), path)
+
+    def sample(self, name: str) -> pa.Array:
+        column = self._column(name, first_only=True)
+        return column.take(spread(len(column)))
+
+    def read(self, uses: Mapping[str, Use], progress: Progress) -> Block:
+        cells = {}
+        for index, name in enumerate(uses):
+            progress(index / len(uses), "Reading the columns")
+            cells[name] = self._column(name, first_only=False)
+        return Block(cells)
+
+
+def _held(columns: Iterable[tuple[str, pa.Array]]) -> Held:
+    leaves = [
+        (name, _leaf(column, path))
+        for heading, column in columns
+        for name, path in _leaves(pa.field(heading, column.type))
+    ]
+    names, notes = column_names([name for name, _ in leaves])
+    reader = Held(dict(zip(names, (column for _, column in leaves), strict=True)))
+    reader.notes = tuple(notes)
+    return reader
+
+
+def _from_arrow(table: pa.Table) -> Held:
+    return _held(zip(table.column_names, map(whole, table.columns), strict=True))
+
+
+def _array(values: Any) -> pa.Array:
+    try:
+        return whole(pa.array(values, from_pandas=True))
+    except (pa.ArrowException, OverflowError, TypeError):  # mixed types
+        gaps = pd.Series(list(values), dtype=object).isna()
+        return pa.array([None if gap else str(v) for v, gap in zip(values, gaps, strict=True)])
+
+
+def read_feather(blob: Blob) -> Reader:
+    with blob.arrow() as source:
+        return _from_arrow(pa.ipc.open_file(source).read_all())
+
+
+def read_frame(frame: pd.DataFrame) -> tuple[Reader, str]:
+    """A copy of the frame, which its owner may go on to change, and a hash of its content."""
+    limits.check_shape(frame.shape[1])
+    named = [name for name in frame.index.names if name is not None and name not in frame.columns]
+    frame = frame.reset_index(named) if named else frame
+    digest, columns = hashlib.sha256(), []
+    for heading, series in frame.items():
+        name = " ".join(map(str, heading)) if isinstance(heading, tuple) else str(heading)
+        column = _array(series.copy())
+        hashable = as_text(column).to_pandas() if series.dtype == object else series
+        digest.update(name.encode(errors="replace") + b"\0")
+        digest.update(pd.util.hash_pandas_object(hashable, index=False).to_numpy().tobytes())
+        columns.append((name, column))
+    return _held(columns), digest.hexdigest()
+
+
+def read_json(blob: Blob) -> Reader:
+    lines = [line.strip() for line in blob.read(0, 2**20).splitlines() if line.strip()]
+    several = len(lines) > 1 and lines[0].endswith((b"}", b"]")) and lines[1][:1] in b"{["
+    if several:
+        import pyarrow.json as arrow_json
+
+        try:
+            with blob.arrow() as source:
+                return _numbered_from_one(_from_arrow(arrow_json.read_json(source)))
+        except pa.ArrowInvalid:
+            pass  # a column of mixed types, or damage that the next parser will locate
+    if blob.size > limits.JSON_BYTES:
+        raise InputError(
+            f"{quoted(blob.name)} is over {limits.JSON_BYTES // 2**20} MB, the limit for JSON that "
+            "has to be read whole. Save it as Parquet or CSV."
+        )
+    text = blob.read(0, blob.size).decode("utf-8-sig")
+    number = 0
+    try:
+        if several:
+            document = []
+            for number, line in enumerate(text.split("\n")):  # noqa: B007 (for the message)
+                document += [json.loads(line)] if line.strip() else []
+        else:
+            document = json.loads(text)
+    except json.JSONDecodeError as error:
+        raise InputError(
+            f"{quoted(blob.name)} is not valid JSON: see line {number + error.lineno:,}. "
+            "It may be cut short; export it again."
+        ) from error
+    columns = _json_columns(document)
+    if not columns:
+        raise not_a_table(blob.name)
+    return _numbered_from_one(_held((str(name), _array(v)) for name, v in columns.items()))
+
+
+def _numbered_from_one(reader: Reader) -> Reader:
+    reader.first_row = 1
+    return reader
+
+
+def _json_columns(document: Any) -> dict[str, list[Any]]:
+    """Columns from records, from columns, or from any of pandas' other orientations."""
+    if isinstance(document, list) and document:
+        if all(isinstance(row, dict) for row in document):
+            names = dict.fromkeys(name for row in document for name in row)
+            limits.check_shape(len(names))
+            return {name: [row.get(name) for row in document] for name in names}
+        if all(isinstance(row, list) and len(row) == len(document[0]) for row in document):
+            headed = all(isinstance(cell, str) for cell in document[0])
+            header = column_names(document[0] if headed else [""] * len(document[0]))[0]
+            return {name: [row[i] for row in document[headed:]] for i, name in enumerate(header)}
+    if not isinstance(document, dict) or not document:
+        return {}
+    if isinstance(document.get("columns"), list) and isinstance(document.get("data"), list):
+        return _json_columns([[str(name) for name in document["columns"]], *document["data"]])
+    if all(isinstance(value, dict) for value in document.values()) and len(document) > 1:
+        inner = dict.fromkeys(key for value in document.values() for key in value)
+        if len(document) > len(inner) and not all(key.isdigit() for key in inner):
+            return _json_columns(list(document.values()))
+        return {name: [value.get(key) for key in inner] for name, value in document.items()}
+    lists = {name: value for name, value in document.items() if isinstance(value, list)}
+    longest = max(map(len, lists.values()), default=0)
+    lists = {name: value for name, value in lists.items() if len(value) == longest}
+    if len(lists) > 1:
+        return lists
+    return _json_columns(next(iter((lists or document).values())))

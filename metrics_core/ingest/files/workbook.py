@@ -1,0 +1,125 @@
+"""Excel and OpenDocument workbooks."""
+
+import re
+import zipfile
+from collections.abc import Sequence
+from typing import Any
+
+import pyarrow as pa
+from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+
+from metrics_core.errors import InputError, Question
+from metrics_core.ingest import conventions, limits
+from metrics_core.ingest.cells.text import quoted, some
+from metrics_core.ingest.files import layout
+from metrics_core.ingest.files.blob import Blob, pieces_of
+from metrics_core.ingest.files.reader import Held, Progress, Reader
+
+_DIMENSION = re.compile(rb'<dimension ref="(?:\w+:)?([A-Z]+)(\d+)"')
+_FILLED_CELL = re.compile(rb'<c r="([A-Z]+)(\d+)"[^>]*(?<!/)>')
+
+
+def read_workbook(blob: Blob, sheet: str | None, progress: Progress) -> Reader:
+    with blob.open() as file:
+        if zipfile.is_zipfile(file):
+            _check_extent(zipfile.ZipFile(file), blob.name)
+        file.seek(0)
+        book = CalamineWorkbook.from_filelike(file)
+    worksheets = [s for s in book.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
+    names = [s.name for s in worksheets]
+    wanted = [s.name for s in worksheets if s.visible == SheetVisibleEnum.Visible] or names
+    if sheet is not None:
+        wanted = [choose_sheet(sheet, names)]
+    readers: dict[str, Reader] = {}
+    for index, name in enumerate(wanted):
+        progress(index / len(wanted), "Reading the workbook")
+        cells = book.get_sheet_by_name(name)
+        limits.check_shape(cells.width)
+        if cells.height > 1 and cells.width > 1:
+            readers[name] = _read_sheet(cells.to_python(skip_empty_area=False))
+    if not readers:
+        where = quoted(blob.name) if sheet is None else f"The sheet {quoted(sheet)}"
+        raise InputError(f"{where} holds no table. Choose one with a row for each case.")
+    return pick_table(readers, names, "sheet")
+
+
+def choose_sheet(sheet: str, names: Sequence[str]) -> str:
+    alike = [name for name in names if name.strip().casefold() == sheet.strip().casefold()]
+    if sheet in names or alike:
+        return sheet if sheet in names else alike[0]
+    raise Question(f"There is no sheet called {quoted(sheet)}. Which one is meant?", "sheet", names)
+
+
+def pick_table(readers: dict[str, Reader], names: Sequence[str], noun: str) -> Reader:
+    """The one that looks like predictions; the user chooses among several that do."""
+
+    def merit(reader: Reader) -> tuple[int, bool]:
+        rows = len(reader.sample(reader.columns[0])) if reader.columns else 0
+        return conventions.roles_named(reader.columns) * (rows > 1), rows >= 20
+
+    merits = {name: merit(reader) for name, reader in readers.items()}
+    best = [name for name in readers if merits[name] == max(merits.values())]
+    if len(best) > 1:
+        raise Question(f"More than one {noun} holds a table. Which one is meant?", "sheet", best)
+    reader = readers[best[0]]
+    reader.sheets, reader.sheet = tuple(names), best[0]
+    if others := [name for name in names if name != best[0]]:
+        reader.notes = (f"Read the {noun} {quoted(best[0])}, not {some(others)}.", *reader.notes)
+    return reader
+
+
+def _text(cell: Any) -> str:
+    return str(int(cell)) if isinstance(cell, float) and cell.is_integer() else str(cell)
+
+
+def _read_sheet(grid: list[list[Any]]) -> Reader:
+    def texts(rows: list[list[Any]]) -> list[list[str]]:
+        return [layout.trimmed([_text(cell) for cell in row]) for row in rows]
+
+    top = next((index for index, row in enumerate(grid) if any(cell != "" for cell in row)), 0)
+    place = layout.find_layout(texts(grid[top : top + layout.HEAD_ROWS]), top)
+    body = grid[top + place.start :]
+    dropped, trailer_notes = layout.trailer(texts(body[-60:]))
+    body = body[: len(body) - dropped]
+    header = place.header or ("",) * len(grid[0])
+    names, name_notes = layout.column_names(header)
+    cells = {}
+    for position, name in enumerate(names):
+        values = [None if row[position] == "" else row[position] for row in body]
+        kinds = set(map(type, values)) - {type(None)}
+        if kinds and kinds <= {int, float}:
+            cells[name] = pa.array([v if v is None else float(v) for v in values], pa.float64())
+        elif kinds or header[position]:
+            cells[name] = pa.array([v if v is None else _text(v) for v in values], pa.string())
+    reader = Held(cells)
+    reader.first_row = top + place.start + 1
+    reader.headings = dict(zip(names, header, strict=True)) if place.header else {}
+    reader.notes = (*place.notes, *trailer_notes, *name_notes)
+    return reader
+
+
+def _check_extent(archive: zipfile.ZipFile, name: str) -> None:
+    """A sheet is held as a full rectangle, so one stray far-off cell could exhaust memory."""
+
+    def area(corners: list[tuple[bytes, bytes]]) -> int:
+        letters = max((column for column, _ in corners), key=lambda c: (len(c), c), default=b"")
+        width = sum((letter - 64) * 26**power for power, letter in enumerate(reversed(letters)))
+        return width * max((int(row) for _, row in corners), default=0)
+
+    limits.check_size(sum(member.file_size for member in archive.infolist()), name)
+    for member in archive.namelist():
+        if not re.fullmatch(r"xl/worksheets/[^/]+\.xml", member):
+            continue
+        with archive.open(member) as file:
+            if 0 < area(_DIMENSION.findall(file.read(4096))) <= limits.SHEET_CELLS:
+                continue
+            file.seek(0)
+            corners: list[tuple[bytes, bytes]] = []
+            for piece in pieces_of(file):
+                if found := _FILLED_CELL.findall(piece):
+                    corners += [found[-1], max(found, key=lambda cell: (len(cell[0]), cell[0]))]
+        if area(corners) > limits.SHEET_CELLS:
+            raise InputError(
+                f"A sheet of {quoted(name)} spans more than {limits.SHEET_CELLS:,} cells, which is "
+                "the limit. Delete any stray cells far from the table, or save the table as CSV."
+            )

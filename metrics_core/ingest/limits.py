@@ -1,0 +1,33 @@
+"""How much is read. Past these, a file is refused before it can exhaust memory."""
+
+from metrics_core.errors import InputError
+
+UPLOAD_BYTES = 2**30
+UNPACKED_BYTES = 4 * 2**30
+JSON_BYTES = 2**29  # one JSON document is parsed whole, at several times its size
+LINE_BYTES = 2**23
+COLUMNS = 10_000
+ROWS = 200_000_000
+SHEET_CELLS = 50_000_000
+PARTS = 10_000
+CLASSES_UNASKED = 100
+CLASSES = 1_000
+
+SHRINK = "Keep only the columns you need, or group equal rows and name their count with --count."
+
+
+def check_size(size: int, name: str) -> None:
+    if size > UNPACKED_BYTES:
+        raise InputError(
+            f"'{name}' holds more than {UNPACKED_BYTES / 2**30:g} GB, which is the limit. {SHRINK}"
+        )
+
+
+def check_shape(columns: int, rows: int = 0) -> None:
+    if columns > COLUMNS:
+        raise InputError(
+            f"The table has {columns:,} columns and the limit is {COLUMNS:,}. "
+            "Save it with one row for each case and only the columns you need."
+        )
+    if rows > ROWS:
+        raise InputError(f"The table has {rows:,} rows and the limit is {ROWS:,}. {SHRINK}")

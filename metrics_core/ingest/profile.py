@@ -1,0 +1,86 @@
+"""What a sample of a column shows, so that a name can be confirmed by its values."""
+
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+import pyarrow as pa
+
+from metrics_core.errors import InputError
+from metrics_core.ingest.cells.dates import looks_like_date
+from metrics_core.ingest.cells.labels import Labels, parse_labels
+from metrics_core.ingest.cells.numbers import Numbers, Style, parse_numbers
+from metrics_core.ingest.cells.text import as_text
+from metrics_core.ingest.cells.vectors import Vector, is_vector, parse_vector
+from metrics_core.predictions import Floats
+
+
+class Profile:
+    def __init__(self, name: str, cells: pa.Array) -> None:
+        self.name, self.cells = name, cells
+
+    @cached_property
+    def labels(self) -> Labels:
+        return parse_labels(self.cells)
+
+    @cached_property
+    def numbers(self) -> Numbers:
+        return parse_numbers(self.cells, self.name, Style(given="."))
+
+    @cached_property
+    def finite(self) -> Floats:
+        return self.numbers.values[np.isfinite(self.numbers.values)]
+
+    @cached_property
+    def vector(self) -> Vector | None:
+        try:
+            return parse_vector(self.cells, self.name) if is_vector(self.cells) else None
+        except InputError:
+            return None
+
+    @property
+    def is_numeric(self) -> bool:
+        return len(self.finite) > len(self.numbers.text_at)
+
+    @property
+    def is_fractional(self) -> bool:
+        return self.is_numeric and bool((self.finite % 1 != 0).any())
+
+    @property
+    def is_share(self) -> bool:
+        """Numbers from 0 to 1."""
+        return self.is_numeric and self.finite.min() >= 0 and self.finite.max() <= 1
+
+    @cached_property
+    def distinct(self) -> int:
+        return len(np.unique(self.finite)) if self.is_numeric else len(self.labels.names)
+
+    @property
+    def is_classes(self) -> bool:
+        """Words or whole numbers that repeat."""
+        if self.vector or self.is_fractional:
+            return False
+        return 0 < self.distinct <= max(3, 0.7 * len(self.cells))
+
+    @property
+    def is_two_way(self) -> bool:
+        """At most two classes, but for a few strays."""
+        if not self.is_classes or self.distinct > 5:
+            return False
+        sizes = np.sort(np.bincount(self.labels.codes[self.labels.codes >= 0], minlength=2))
+        return bool(sizes[:-2].sum() <= 0.1 * sizes.sum())
+
+    @property
+    def is_row_counter(self) -> bool:
+        if not self.is_numeric or len(self.finite) < 4:
+            return False
+        return bool(self.finite[0] in (0, 1) and (np.diff(self.finite[:50]) == 1).all())
+
+    @cached_property
+    def kind(self) -> Literal["date", "number", "text"]:
+        if pa.types.is_temporal(self.cells.type):
+            return "date"
+        if self.is_numeric and not pa.types.is_boolean(self.cells.type):
+            return "number"
+        cells = [cell for cell in as_text(self.cells[:50]).to_pylist() if cell]
+        return "date" if 2 * sum(map(looks_like_date, cells)) > len(cells) else "text"

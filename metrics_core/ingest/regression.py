@@ -1,0 +1,35 @@
+"""Predicted numbers."""
+
+from metrics_core.ingest import roles
+from metrics_core.ingest.cells.text import quoted
+from metrics_core.ingest.frame import Frame
+from metrics_core.ingest.outcome import Outcome
+from metrics_core.predictions import Floats, Model, Origin
+
+
+def read_regression(frame: Frame, actual: str, rivals: list[str]) -> Outcome:
+    o = frame.options
+    names = list(dict.fromkeys([*(o.predicted or ()), *(o.score or ())]))
+    likely = roles.predicted_numbers(frame, actual)
+    if not names:
+        own = [name for name in likely if name not in rivals]
+        if not own:
+            raise roles.ask_for_prediction(frame, actual, "predicted", ())
+        names = own[:1]
+        roles.note_rivals(frame, names, own, "--predicted")
+    names = roles.with_rival(frame, names, likely, rivals)
+    frame.fetch(dict.fromkeys([actual, *names], "number"))
+    if not o.task:
+        frame.note(
+            f"{quoted(actual)} was read as a quantity (regression). If its values are classes, "
+            "say so with --task."
+        )
+
+    def column(name: str) -> Floats:
+        values = frame.numbers(name).values
+        frame.require(name, values)
+        return values
+
+    truth = column(actual)
+    models = [Model(name, "number", column(name), origin=Origin(name)) for name in names]
+    return Outcome("regression", truth, models, choices={"predicted": tuple(names), "score": None})

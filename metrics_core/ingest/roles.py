@@ -1,0 +1,243 @@
+"""Which column is the actual, what kind of task it is, and which columns could predict it."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from metrics_core.errors import InputError, Question
+from metrics_core.ingest import conventions
+from metrics_core.ingest.cells.labels import by_meaning
+from metrics_core.ingest.cells.text import quoted, some
+from metrics_core.ingest.conventions import rank, ranked, words
+from metrics_core.ingest.frame import Frame
+
+UNNAMED_LOOKED_AT = 200  # in a wider table, only columns with telling names are candidates
+
+
+def free_columns(frame: Frame, *taken: str) -> list[str]:
+    """The columns that have no role yet and are not ids."""
+    o = frame.options
+    given = {o.actual, o.amount, o.count, o.weight, o.id, o.date, *taken}
+    given |= {*(o.score or ()), *(o.predicted or ()), *(o.segment or ())}
+    names = [name for name in frame.columns if name not in given and rank(name, "id") is None]
+    first = frame.columns[0]
+    if names[:1] == [first] and not conventions.is_known(first):
+        profile = frame.profile(first)
+        unnamed = frame.table.headings.get(first) == "" and not profile.is_fractional
+        if profile.is_row_counter or (unnamed and not profile.is_classes):
+            return names[1:]
+    return names
+
+
+def unnamed(names: Sequence[str]) -> list[str]:
+    """The columns worth judging by their values alone."""
+    others = ("amount", "count", "weight")
+    return [n for n in names[:UNNAMED_LOOKED_AT] if all(rank(n, role) is None for role in others)]
+
+
+def label_is_prediction(frame: Frame) -> bool:
+    """PyCaret 2 appends `Label` and `Score`, where `Label` is what the model said."""
+    columns = frame.table.columns
+    if "Label" not in columns[1:] or frame.options.actual == "Label":
+        return False
+    after = columns[columns.index("Label") + 1 :]
+    if not all(name.startswith("Score") for name in after) or ranked(columns, "predicted"):
+        return False
+    label = frame.profile("Label")
+    if after != ("Score",):
+        return bool(after or frame.options.actual or label.is_fractional)
+    score = frame.profile("Score")
+    if not score.is_share:
+        return False
+    high = score.numbers.values >= 0.5
+    follows = label.distinct == 2 and len(set(zip(label.labels.codes, high, strict=True))) == 2
+    rivals = (name for name in unnamed(columns) if name != "Label")
+    return bool(score.finite.min() >= 1 / max(label.distinct, 2) or follows) and any(
+        _comparable(frame, name, "Label") for name in rivals
+    )
+
+
+def find_actual(frame: Frame, outcomes: Sequence[str], rivals: Sequence[str]) -> str:
+    """`outcomes` are the columns of a second file that holds the actual."""
+    names = [name for name in free_columns(frame, *rivals) if not outcomes or name in outcomes]
+    predictions = [*(frame.options.predicted or ()), *ranked(frame.columns, "predicted")]
+    if label_is_prediction(frame):
+        names = [name for name in names if name != "Label"]
+        predictions.append("Label")
+    claimed = conventions.targets_named(frame.columns)
+
+    def merit(name: str) -> int | None:
+        own = frame.places[name].name
+        if words(own) in claimed and not conventions.is_output(own):
+            return -2
+        return (
+            -1 if words(own).startswith("f ") and words(own)[2:] in claimed else rank(own, "actual")
+        )
+
+    merits = {name: m for name in names if (m := merit(name)) is not None}
+    merits = {name: m for name, m in merits.items() if m <= 2 or frame.profile(name).is_classes}
+    if merits:
+        found = [name for name in merits if merits[name] == min(merits.values())]
+        found = [name for name in found if frame.profile(name).is_two_way] or found
+    else:
+        found = _actual_by_value(
+            frame, [n for n in unnamed(names) if n not in predictions], predictions
+        )
+    if len(found) == 1:
+        return found[0]
+    if len(frame.columns) < 2 or not names:
+        raise InputError(
+            f"No column of {quoted(frame.table.name)} says what really happened; it has "
+            f"{some(frame.columns)}. Name one with --actual, or bring the outcomes from a second "
+            "file with --labels."
+        )
+    where = "" if found else " If none does, bring the outcomes from a second file with --labels."
+    raise Question(f"Which column says what really happened?{where}", "actual", found or names)
+
+
+def _actual_by_value(frame: Frame, names: list[str], predictions: Sequence[str]) -> list[str]:
+    names = [name for name in names if not conventions.is_output(name)]
+    said = next((name for name in predictions if frame.profile(name).is_classes), None)
+    if said:
+        alike = [name for name in names if _comparable(frame, name, said)]
+        if alike:
+            return alike
+    two_way = [name for name in names if frame.profile(name).is_two_way]
+    outputs = [*(frame.options.score or ()), *predictions, *ranked(frame.columns, "score")]
+    unbounded = outputs and frame.profile(outputs[0]).is_numeric
+    unbounded = unbounded and outputs[0] in predictions and not frame.profile(outputs[0]).is_share
+    if unbounded or frame.options.task == "regression":
+        return [name for name in names if frame.profile(name).is_numeric] or two_way
+    varied = [name for name in two_way if frame.profile(name).distinct > 1]
+    if two_way and len(varied or two_way) == 1 and len(names) > 3:
+        # Among many features, a lone two-way column may be one of them.
+        labels = frame.profile((varied or two_way)[0]).labels.names
+        if len(labels) == 2 and by_meaning(*labels) is None:
+            return []
+    return varied or two_way or [name for name in names if frame.profile(name).is_classes]
+
+
+def _comparable(frame: Frame, name: str, predicted: str) -> bool:
+    """Whether two columns could hold the same classes."""
+    one, other = frame.profile(name), frame.profile(predicted)
+    if not one.is_classes:
+        return False
+    keys, said = set(one.labels.keys), set(other.labels.keys)
+    if 2 * len(keys & said) > len(keys | said) or (len(keys) == 2 and said <= keys):
+        return True
+    pairs = (one.labels.names, other.labels.names)
+    return all(len(pair) == 2 and by_meaning(*pair) is not None for pair in pairs)
+
+
+def predicted_classes(frame: Frame, actual: str) -> list[str]:
+    """Columns that may hold a predicted class, the likeliest first."""
+    names = free_columns(frame, actual)
+    named = ranked(names, "predicted") + ["Label"] * (
+        "Label" in names and label_is_prediction(frame)
+    )
+    keys = set(frame.profile(actual).labels.keys)
+
+    def shares_labels(name: str) -> bool:
+        said = frame.profile(name)
+        return not said.is_fractional and 2 * len(keys & set(said.labels.keys)) > said.distinct
+
+    found = [name for name in named if frame.profile(name).is_two_way or shares_labels(name)]
+    # Orange names the predicted class after the model, and its probabilities `model (class)`.
+    models = {name.rpartition(" (")[0] for name in names}
+    return found + [n for n in names if n in models and n not in found and shares_labels(n)]
+
+
+def unnamed_classes(frame: Frame, actual: str) -> list[str]:
+    return [n for n in unnamed(free_columns(frame, actual)) if _comparable(frame, n, actual)]
+
+
+def scores(frame: Frame, actual: str) -> list[str]:
+    """Columns whose names and values suit a score, the likeliest first."""
+
+    def suits(name: str) -> bool:
+        profile = frame.profile(name)
+        if profile.vector:
+            return True
+        if not profile.is_numeric or profile.kind != "number":
+            return False
+        says_score = rank(name, "predicted") is None or conventions.says_probability(name)
+        return (
+            profile.is_fractional
+            or profile.distinct > 2
+            or (says_score and rank(name, "score") != 5)
+        )
+
+    found = [name for name in ranked(free_columns(frame, actual), "score")[:50] if suits(name)]
+    # A vague name with values from 0 to 1 beats a vague name without: `credit_score` is a feature.
+    return sorted(
+        found,
+        key=lambda name: (min(rank(name, "score") or 0, 3), not frame.profile(name).is_share),
+    )
+
+
+def unnamed_scores(frame: Frame, actual: str) -> list[str]:
+    profiles = [frame.profile(name) for name in unnamed(free_columns(frame, actual))]
+    numeric = [p for p in profiles if p.is_fractional or (p.is_numeric and p.distinct > 2)]
+    return [p.name for p in [p for p in numeric if p.is_share] or numeric]
+
+
+def predicted_numbers(frame: Frame, actual: str) -> list[str]:
+    """Columns that may hold a predicted number: by name, or else by being of the actual's size."""
+    names = free_columns(frame, actual)
+    named = ranked(names, "predicted") + [n for n in names if words(n) in ("score", "label")]
+    named = [name for name in named if frame.profile(name).is_numeric]
+    bounds = {"lower", "upper", "lo", "hi", "low", "high", "std", "se", "error", "residual"}
+    if named := [name for name in named if bounds.isdisjoint(words(name).split())]:
+        return named
+    truth = frame.profile(actual).numbers.values
+
+    def is_near(name: str) -> bool:
+        values = frame.profile(name).numbers.values
+        if not frame.profile(name).is_numeric or len(values) != len(truth):
+            return False
+        both = (np.abs(values) < 1e150) & (np.abs(truth) < 1e150)
+        if not both.any():
+            return False
+        spread = np.abs(truth[both] - np.median(truth[both])).mean()
+        return bool(np.median(np.abs(values[both] - truth[both])) <= spread)
+
+    return [name for name in unnamed(names) if is_near(name)]
+
+
+def ask_for_prediction(frame: Frame, actual: str, option: str, likely: Sequence[str]) -> InputError:
+    choices = likely or free_columns(frame, actual)
+    if option == "score":
+        choices = [name for name in choices[:UNNAMED_LOOKED_AT] if frame.profile(name).is_numeric]
+    if not choices:
+        return InputError(
+            f"No column of {quoted(frame.table.name)} holds a prediction of {quoted(actual)}; it "
+            f"has {some(frame.columns)}. Add the model's scores, or name their column with --score "
+            "or --predicted."
+        )
+    what = "score" if option == "score" else "prediction"
+    return Question(f"Which column holds the model's {what}?", option, choices)
+
+
+def note_rivals(frame: Frame, chosen: Sequence[str], candidates: Sequence[str], flag: str) -> None:
+    if rivals := [name for name in candidates if name not in chosen]:
+        frame.note(
+            f"Used {quoted(chosen[0])} as the prediction. {some(rivals)} may be from "
+            f"{'another model' if len(rivals) == 1 else 'other models'}: to compare, name each "
+            f"with {flag}."
+        )
+
+
+def with_rival(
+    frame: Frame, chosen: Sequence[str], candidates: Sequence[str], rivals: Sequence[str]
+) -> list[str]:
+    """The chosen predictions, and one from the file of a rival model if none of them is."""
+    if not rivals or set(chosen) & set(rivals):
+        return list(chosen)
+    namesakes = [name for name in rivals if frame.places[name].name == chosen[0]]
+    found = namesakes or [name for name in candidates if name in rivals] or rivals
+    if len(found) > 1 and found is rivals:
+        raise InputError(
+            f"It is not clear which column of the second file is its prediction: {some(tuple(rivals))}. "
+            "Name both models' columns with --score or --predicted."
+        )
+    return [*chosen, found[0]]

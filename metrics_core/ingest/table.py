@@ -1,0 +1,211 @@
+"""An opened file, whose columns are read when they are first asked for."""
+
+from __future__ import annotations
+
+import csv
+import difflib
+import hashlib
+import lzma
+import os
+import threading
+import zipfile
+import zlib
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from functools import cached_property
+from itertools import islice
+from pathlib import Path
+from typing import IO, TypeAlias
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+from python_calamine import CalamineError
+
+from metrics_core.errors import InputError
+from metrics_core.ingest import limits
+from metrics_core.ingest.cells.numbers import marks_shown
+from metrics_core.ingest.cells.text import as_text, equal_to, quoted, some
+from metrics_core.ingest.files import formats, typed
+from metrics_core.ingest.files.blob import Blob, pieces_of
+from metrics_core.ingest.files.reader import Block, Progress, Reader, Use, no_progress
+from metrics_core.ingest.profile import Profile
+
+_CACHED_COLUMNS = 8
+_DAMAGE = (
+    pa.ArrowException,
+    CalamineError,
+    csv.Error,
+    zipfile.BadZipFile,
+    zlib.error,
+    lzma.LZMAError,
+    EOFError,
+    OSError,
+    ValueError,
+    OverflowError,
+    NotImplementedError,
+    RecursionError,
+)
+
+
+@contextmanager
+def _reading(name: str) -> Iterator[None]:
+    try:
+        yield
+    except InputError:
+        raise
+    except FileNotFoundError as error:
+        raise InputError(f"There is no file at '{name}'. Check the path.") from error
+    except PermissionError as error:
+        raise InputError(
+            f"{quoted(name)} cannot be opened. Close it in other programs and check that you may "
+            "read it."
+        ) from error
+    except BaseException as error:
+        # A panic in the workbook reader's Rust is not an Exception and has no importable class.
+        if not isinstance(error, _DAMAGE) and type(error).__name__ != "PanicException":
+            raise
+        raise InputError(
+            f"{quoted(name)} cannot be read: it is damaged, cut short or protected by a password. "
+            "Export or copy it again."
+        ) from error
+
+
+class Table:
+    """Reusable across `load` calls, and safe to share between threads."""
+
+    def __init__(self, reader: Reader, name: str, sha256: str) -> None:
+        if not reader.columns:
+            raise InputError(f"{quoted(name)} is empty. Choose a file with a row for each case.")
+        self.name, self.sha256 = name, sha256
+        self.columns, self.notes = reader.columns, reader.notes
+        self.sheets, self.sheet = reader.sheets, reader.sheet
+        self.first_row, self.headings = reader.first_row, reader.headings
+        self.separator = reader.separator
+        self._reader = reader
+        self._lock = threading.Lock()
+        self._cache: dict[tuple[str, Use], pa.Array] = {}
+        self._broken = np.empty(0, np.int64)
+        self._profiles: dict[str, Profile] = {}
+
+    def __repr__(self) -> str:
+        return f"<Table {self.name!r}: {len(self.columns):,} columns>"
+
+    def preview(self, rows: int = 8, columns: tuple[str, ...] = ()) -> pd.DataFrame:
+        """The first rows as text: of the given columns, or of the first forty."""
+        names = columns or self.columns[:40]
+        return pd.DataFrame(
+            {name: as_text(self._sample(name)[:rows]).to_pylist() for name in names}
+        )
+
+    def _sample(self, name: str) -> pa.Array:
+        with _reading(self.name):
+            return self._reader.sample(name)
+
+    @cached_property
+    def _sampled_data(self) -> pa.Array | None:
+        """Which sampled rows are not a repeat of the header."""
+        named = [name for name in self.columns if self.headings.get(name)][:3]
+        repeats = [equal_to(self._sample(name), self.headings[name]) for name in named]
+        return pa.array(~np.logical_and.reduce(repeats)) if repeats else None
+
+    def profile(self, name: str) -> Profile:
+        """What a sample of the column shows."""
+        if name not in self._profiles:
+            cells, data = self._sample(name), self._sampled_data
+            self._profiles[name] = Profile(name, cells if data is None else cells.filter(data))
+        return self._profiles[name]
+
+    @cached_property
+    def decimal_mark(self) -> str:
+        """The mark that the file's numbers show, or "" if they show none or both."""
+        marks: set[str] = set()
+        for name in self.columns[:40]:
+            cells = self.profile(name).cells[:300]
+            if cells.type in (pa.string(), pa.large_string()):
+                marks |= marks_shown(as_text(cells))
+        return marks.pop() if len(marks) == 1 else ""
+
+    def read(self, uses: Mapping[str, Use], progress: Progress = no_progress) -> Block:
+        with self._lock, _reading(self.name):
+            cells = {n: self._cache.pop((n, u)) for n, u in uses.items() if (n, u) in self._cache}
+            if unread := {name: use for name, use in uses.items() if name not in cells}:
+                block = self._reader.read(unread, progress)
+                cells |= block.cells
+                self._broken = block.broken
+                pa.default_memory_pool().release_unused()
+            self._cache |= {(name, uses[name]): column for name, column in cells.items()}
+            for stale in list(self._cache)[: -max(_CACHED_COLUMNS, len(uses))]:
+                del self._cache[stale]
+            return Block({name: cells[name] for name in uses}, self._broken)
+
+
+def find_column(name: object, columns: tuple[str, ...]) -> str:
+    """The column that a user means, forgiving case and spaces."""
+    wanted = " ".join(str(name).split())
+    folded = {column.casefold(): column for column in reversed(columns)}
+    if wanted in columns or wanted.casefold() in folded:
+        return wanted if wanted in columns else folded[wanted.casefold()]
+    close = difflib.get_close_matches(wanted.casefold(), folded, n=1)
+    hint = f" Did you mean {quoted(folded[close[0]])}?" if close else ""
+    raise InputError(
+        f"There is no column called {quoted(name)}.{hint} Choose from: {some(columns, 20)}."
+    )
+
+
+Source: TypeAlias = "str | os.PathLike[str] | bytes | IO[bytes] | IO[str] | pd.DataFrame | Table"
+
+
+def open_table(
+    source: Source,
+    *,
+    name: str | None = None,
+    sheet: str | None = None,
+    encoding: str | None = None,
+    progress: Progress | None = None,
+) -> Table:
+    """Open a path (a file or a folder of parts), bytes, a file object or a DataFrame.
+
+    A string is always a path; pass pasted text as bytes.
+    """
+    if isinstance(source, Table):
+        return source
+    request = formats.Request(sheet, encoding, progress or no_progress)
+    if isinstance(source, pd.DataFrame):
+        reader, digest = typed.read_frame(source)
+        return Table(reader, name or "DataFrame", digest)
+    if isinstance(source, str | os.PathLike):
+        path = Path(source).expanduser()
+        with _reading(name or str(path)):
+            name = name or path.resolve().name
+            if path.is_dir():
+                return _open_folder(path, name, request)
+            if path.is_file():
+                blob = Blob(path, name)
+            else:  # a pipe can be read only once
+                with path.open("rb") as file:
+                    blob = Blob.spooled(pieces_of(file), name)
+    elif isinstance(source, bytes) or hasattr(source, "read"):
+        name = name or Path(str(getattr(source, "name", "table"))).name
+        content = source if isinstance(source, bytes) else _content(source)
+        blob = Blob(content.encode() if isinstance(content, str) else content, name)
+    else:
+        raise InputError(
+            f"A {type(source).__name__} cannot be loaded. Give a path, a file or a pandas DataFrame."
+        )
+    with _reading(name):
+        return Table(formats.reader_for(blob, request), name, blob.sha256())
+
+
+def _content(file: IO[bytes] | IO[str]) -> bytes | str:
+    return file.getvalue() if hasattr(file, "getvalue") else file.read(limits.UNPACKED_BYTES + 1)
+
+
+def _open_folder(folder: Path, name: str, request: formats.Request) -> Table:
+    found = ((path.relative_to(folder).as_posix(), path) for path in folder.rglob("*"))
+    data = ((inner, path) for inner, path in found if formats.is_data(inner) and path.is_file())
+    blobs = [Blob(path, inner) for inner, path in sorted(islice(data, limits.PARTS + 1))]
+    formats.check_parts([blob.size for blob in blobs], name)
+    reader = formats.reader_for_files(blobs, name, request)
+    digest = hashlib.sha256("".join(sorted(blob.sha256() for blob in blobs)).encode())
+    return Table(reader, name, digest.hexdigest())

@@ -1,0 +1,151 @@
+"""Whether a file holds two classes, several, or numbers."""
+
+import numpy as np
+
+from metrics_core.errors import InputError, Question
+from metrics_core.formats import listed
+from metrics_core.ingest import limits, roles
+from metrics_core.ingest.cells.labels import UNDECIDED, Labels, key, number_of
+from metrics_core.ingest.cells.text import quoted, some
+from metrics_core.ingest.class_columns import class_sets
+from metrics_core.ingest.frame import Frame
+
+_FEW = 20  # whole numbers with more distinct values than this are usually quantities
+
+
+def is_regression(frame: Frame, actual: str) -> bool:
+    """Judged on the sample, before the column is read as labels or as numbers."""
+    o = frame.options
+    if o.task:
+        return o.task == "regression"
+    truth = frame.profile(actual)
+    if not truth.is_numeric or truth.distinct <= 2 or o.positive is not None:
+        return False
+    if truth.is_fractional:
+        # One stray among two classes, such as a draw at 0.5, is put to the user instead.
+        return truth.distinct > 3 or not {0, 1} <= set(truth.finite.tolist())
+    names = [*(o.score or ()), *roles.free_columns(frame, actual)]
+    if truth.distinct <= limits.CLASSES and class_sets(frame, names, truth.labels.names, actual):
+        return False
+    outputs = o.predicted or o.score or roles.predicted_numbers(frame, actual)
+    outputs = outputs or roles.scores(frame, actual)
+    if not outputs:
+        return truth.distinct > _FEW or not truth.is_classes
+    said = frame.profile(outputs[0])
+    if said.vector or not said.is_numeric:
+        return False
+    if said.is_fractional:
+        return not (truth.is_two_way and (said.is_share or o.score)) and not (
+            said.is_share and truth.distinct <= 4
+        )
+    if not truth.is_classes:
+        return True
+    if truth.distinct <= _FEW or len(said.cells) != len(truth.cells):
+        return truth.distinct > _FEW
+    return bool(np.mean(said.numbers.values == truth.numbers.values) < 0.4)
+
+
+def actual_classes(frame: Frame, actual: str) -> Labels:
+    """The actual column, without its gaps and the labels that the user leaves out."""
+    if frame.profile(actual).is_fractional and frame.profile(actual).distinct > limits.CLASSES:
+        raise _too_many(actual, "thousands of")
+    labels = frame.labels(actual)
+    frame.drop(labels.codes < 0, f"{quoted(actual)} is missing")
+    for label in frame.options.leave_out or ():
+        if (code := labels.find(label)) is not None:
+            frame.drop(labels.codes == code, f"{quoted(actual)} is {quoted(labels.names[code])}")
+    if not frame.used.all():
+        present = np.flatnonzero(np.bincount(labels.codes[frame.used]))
+        table = np.full(len(labels.names), -1)
+        table[present] = np.arange(len(present))
+        labels = Labels(
+            labels.recoded(table.tolist()),
+            tuple(labels.names[code] for code in present),
+            tuple(labels.spellings[code] for code in present),
+        )
+    check_class_count(frame, actual, len(labels.names))
+    return labels
+
+
+def check_class_count(frame: Frame, name: str, classes: int) -> None:
+    if classes > limits.CLASSES:
+        raise _too_many(name, f"{classes:,}")
+    if classes > limits.CLASSES_UNASKED and not frame.options.task:
+        raise Question(
+            f"{quoted(name)} has {classes:,} different values. If it is the wrong column, choose "
+            "another with --actual or --predicted. Otherwise, what kind of prediction is this?",
+            "task",
+            ["multiclass", "regression"][: 1 + frame.profile(name).is_numeric],
+        )
+
+
+def _too_many(name: str, classes: str) -> InputError:
+    return InputError(
+        f"{quoted(name)} has {classes} different values, and the limit is {limits.CLASSES:,} "
+        "classes. If it is an id, choose another column with --actual or --predicted; if it is a "
+        "quantity, choose regression with --task."
+    )
+
+
+def has_several_classes(frame: Frame, actual: str, labels: Labels) -> bool:
+    """True where the model itself speaks of more than two. A stray label gets a question."""
+    o = frame.options
+    if o.task == "multiclass":
+        return True
+    names = [*(o.score or ()), *roles.free_columns(frame, actual)]
+    scores = o.score if o.score is not None else roles.scores(frame, actual)
+    predicted = o.predicted if o.predicted is not None else roles.predicted_classes(frame, actual)
+    if not scores and not predicted and len(labels.names) > 2:
+        predicted = roles.unnamed_classes(frame, actual)
+    said = set(frame.labels(predicted[0]).keys) if predicted else set()
+    said -= {key(label) for label in o.leave_out or ()}
+    widths = [len(group) for group in class_sets(frame, names, labels.names, actual)]
+    widths += [len(frame.profile(name).vector or ()) for name in scores[:1]]
+    if max(widths, default=0) > 2:
+        return True
+    if len(labels.names) <= 2:
+        known = said & set(labels.keys)
+        return bool(not scores and len(known) == 2 and said - known - UNDECIDED)
+    if o.task == "binary" and o.positive is not None:
+        return True
+    undecided = UNDECIDED.intersection(labels.keys) - said
+    odd = len(labels.names) - len(undecided) == 2 or (scores and len(said) <= 2)
+    if o.task is None and (len(said) > 2 or (predicted and not odd)):
+        return True
+    raise _odd_labels(frame, actual, labels, bool(predicted or scores))
+
+
+def _odd_labels(frame: Frame, actual: str, labels: Labels, has_model: bool) -> InputError:
+    if not has_model and not roles.unnamed_scores(frame, actual):
+        return roles.ask_for_prediction(frame, actual, "predicted", ())
+    if frame.options.task == "binary":
+        return ask_for_one_class(actual, labels)
+    if len(labels.names) > 6:
+        numeric = all(number_of(name) is not None for name in labels.names)
+        return InputError(
+            f"{quoted(actual)} has {len(labels.names):,} classes ({some(labels.names, 5)}), but "
+            "one score can only tell two apart. Name the predicted class with --predicted, or "
+            "choose binary with --task and the class to flag with --positive."
+            + " If it is a quantity, choose regression with --task."
+            * numeric
+        )
+    sizes = np.bincount(labels.codes[frame.used])
+    order = sorted(range(len(sizes)), key=lambda c: (labels.keys[c] not in UNDECIDED, sizes[c]))
+    tally = listed([f"{quoted(labels.names[c])} ({sizes[c]:,})" for c in reversed(order)])
+    first = frame.where(np.flatnonzero((labels.codes == order[0]) & frame.used))
+    return Question(
+        f"{quoted(actual)} should have two classes but has {tally}; "
+        f"{quoted(labels.names[order[0]])} is at {first}. To keep them all, choose the kind of "
+        "prediction with --task. Otherwise, which label's rows should be left out?",
+        "leave_out",
+        [labels.names[code] for code in order],
+    )
+
+
+def ask_for_one_class(actual: str, labels: Labels) -> Question:
+    return Question(
+        f"{quoted(actual)} has {len(labels.names):,} classes. Which one is to be flagged, against "
+        "all the rest?",
+        "positive",
+        labels.names,
+    )
