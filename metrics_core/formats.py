@@ -1,6 +1,7 @@
 """Numbers as people write them."""
 
 import math
+import re
 from collections.abc import Sequence
 from decimal import ROUND_HALF_UP, Context, Decimal
 
@@ -98,3 +99,8 @@ def a(noun: str) -> str:
     """The noun with its article."""
     vowel = noun[:1].lower() in "aeiou" and not noun.lower().startswith(("use", "uni", "eu"))
     return f"an {noun}" if vowel else f"a {noun}"
+
+
+def printable(text: str) -> str:
+    """Control characters in a label must not act on a terminal."""
+    return re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", text)

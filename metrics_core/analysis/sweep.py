@@ -1,0 +1,343 @@
+"""One exact sweep over every distinct score. All counts, curves and costs stand on it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, TypeVar
+from weakref import WeakKeyDictionary
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from metrics_core.analysis import arrays
+from metrics_core.analysis.ordering import Indices, run_ends
+from metrics_core.analysis.side import Side
+from metrics_core.analysis.thresholds import shortest
+from metrics_core.errors import InputError
+from metrics_core.lazy import Memory, lazy
+from metrics_core.predictions import Floats, Model, Predictions
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True, eq=False)
+class Totals:
+    """The four outcomes where so many rows of each class are flagged: numbers, or arrays."""
+
+    sweep: Sweep
+    positive_rows: Any
+    negative_rows: Any
+
+    def _total(self, outcome: str, of_amounts: bool) -> Any:
+        positive = outcome in ("tp", "fn")
+        side = self.sweep.positive if positive else self.sweep.negative
+        upto = side.amount_upto if of_amounts else side.mass_upto
+        flagged = upto(self.positive_rows if positive else self.negative_rows)
+        total = flagged if outcome in ("tp", "fp") else upto(len(side)) - flagged
+        return total * self.sweep.scales[0 if positive else 1]
+
+    def cases(self, outcome: str) -> Any:
+        return self._total(outcome, of_amounts=False)
+
+    def amount(self, outcome: str) -> Any:
+        return self._total(outcome, of_amounts=True)
+
+    @lazy
+    def tp(self) -> Any:
+        return self.cases("tp")
+
+    @lazy
+    def fp(self) -> Any:
+        return self.cases("fp")
+
+    @property
+    def fn(self) -> Any:
+        return self.cases("fn")
+
+    @property
+    def tn(self) -> Any:
+        return self.cases("tn")
+
+    @property
+    def flagged(self) -> Any:
+        return self.tp + self.fp
+
+
+class _Sorted:
+    """Both classes and what follows from their order. Rescaled sweeps share one."""
+
+    def __init__(self, positive: Side, negative: Side) -> None:
+        self.positive = positive
+        self.negative = negative
+        self.memory = Memory(64)
+
+    @lazy
+    def corners(self) -> tuple[Indices, Indices, Indices]:
+        """At each distinct positive score: positives flagged, negatives ahead, negatives flagged.
+
+        The areas need no more than this, which at 2% positives is a fiftieth of the curve.
+        """
+        ends = run_ends(self.positive.keys)
+        keys, others = self.positive.keys[ends - 1], self.negative.keys
+        ahead = np.searchsorted(others, keys, "left")
+        through = ahead.copy()
+        if len(others):
+            tied = others.take(ahead, mode="clip") == keys
+            through[tied] = np.searchsorted(others, keys[tied], "right")
+        return ends, ahead, through
+
+    @lazy
+    def steps(self) -> tuple[NDArray[np.integer], NDArray[np.integer]]:
+        """Rows of each class flagged at every candidate, starting from flagging nothing."""
+        positives, negatives = self.positive.keys, self.negative.keys
+        size = len(positives) + len(negatives)
+        is_positive = np.zeros(size, bool)
+        is_positive[np.searchsorted(negatives, positives) + np.arange(len(positives))] = True
+        merged = np.empty(size)
+        merged[is_positive] = positives
+        merged[~is_positive] = negatives
+        kind = np.int32 if size < 2**31 else np.int64
+        ends = np.r_[0, run_ends(merged)].astype(kind)
+        caught = np.zeros(size + 1, kind)
+        np.cumsum(is_positive, out=caught[1:])
+        caught = caught[ends]
+        return caught, ends - caught
+
+
+class Sweep:
+    """Every threshold's counts. Step 0 flags nothing, and each step adds one distinct score.
+
+    >>> curve = sweep([1, 0, 1, 0], [0.9, 0.6, 0.4, 0.1])
+    >>> curve.roc_auc, curve.tp.tolist()
+    (0.75, [0.0, 1.0, 1.0, 2.0, 2.0])
+    """
+
+    def __init__(
+        self,
+        rows: _Sorted,
+        lower_is_positive: bool,
+        has_amounts: bool,
+        scales: tuple[float, float] = (1.0, 1.0),
+    ) -> None:
+        self._rows = rows
+        self.positive = rows.positive
+        self.negative = rows.negative
+        self.lower_is_positive = lower_is_positive
+        self.has_amounts = has_amounts
+        self.scales = scales  # what one positive and one negative stand for
+
+    def __repr__(self) -> str:
+        return f"<Sweep of {self.positive.cases:,} positives and {self.negative.cases:,} negatives>"
+
+    def __len__(self) -> int:
+        return len(self._rows.steps[0])
+
+    @property
+    def positives(self) -> float:
+        return self.positive.total * self.scales[0]
+
+    @property
+    def negatives(self) -> float:
+        return self.negative.total * self.scales[1]
+
+    @property
+    def total(self) -> float:
+        return self.positives + self.negatives
+
+    @property
+    def has_both_classes(self) -> bool:
+        return bool(len(self.positive) and len(self.negative))
+
+    @property
+    def corners(self) -> tuple[Indices, Indices, Indices]:
+        return self._rows.corners
+
+    def scaled(self, volume: float | None = None, prevalence: float | None = None) -> Sweep:
+        """The same sweep for `volume` cases, of which the share `prevalence` is positive."""
+        if volume is None and prevalence is None:
+            return self
+        in_file = self.positive.total + self.negative.total
+        cases = in_file if volume is None else volume
+        if prevalence is None:
+            scales = (cases / in_file, cases / in_file)
+        elif self.has_both_classes:
+            scales = (
+                cases * prevalence / self.positive.total,
+                cases * (1 - prevalence) / self.negative.total,
+            )
+        else:
+            raise InputError(
+                "A prevalence needs cases of both classes, and the file has only one. "
+                "Leave the prevalence out, or load a file with both."
+            )
+        return self.with_scales(scales)
+
+    def with_scales(self, scales: tuple[float, float]) -> Sweep:
+        return Sweep(self._rows, self.lower_is_positive, self.has_amounts, scales)
+
+    def remembered(self, compute: Callable[..., T], *arguments: Hashable) -> T:
+        """`compute(self, *arguments)`, kept with the rows: what no cost changes is found once."""
+        key = (compute, self.scales, arguments)
+        return self._rows.memory.get(key, lambda: compute(self, *arguments))
+
+    def turned(self, value: Any) -> Any:
+        """A score as a key, or a key as a score."""
+        return value + 0.0 if self.lower_is_positive else 0.0 - value
+
+    def totals(self, steps: Any = slice(None)) -> Totals:
+        positive_rows, negative_rows = self._rows.steps
+        return Totals(self, positive_rows[steps], negative_rows[steps])
+
+    def at(self, threshold: Any) -> Totals:
+        """The totals at any threshold, or array of them, whether or not it is a score."""
+        key = self.turned(threshold)
+        return Totals(
+            self,
+            np.searchsorted(self.positive.keys, key, "right"),
+            np.searchsorted(self.negative.keys, key, "right"),
+        )
+
+    def step_of(self, threshold: float) -> int:
+        """The step that flags the same cases as a threshold."""
+        return self.step_at(self.at(threshold))
+
+    def step_at(self, totals: Totals) -> int:
+        rows = (totals.positive_rows, totals.negative_rows)
+        # Both columns only rise, so the first step that has reached both is the one.
+        return max(
+            int(np.searchsorted(column, column.dtype.type(flagged)))
+            for column, flagged in zip(self._rows.steps, rows, strict=True)
+        )
+
+    def last_key(self, steps: Any) -> Any:
+        """The key of the last case flagged at each step; minus infinity at step 0."""
+        totals = self.totals(steps)
+        last: Any = -np.inf
+        for side, rows in (
+            (self.positive, totals.positive_rows),
+            (self.negative, totals.negative_rows),
+        ):
+            if len(side):
+                last = np.maximum(last, np.where(rows > 0, side.keys[rows - 1], -np.inf))
+        return last
+
+    def written(self, steps: ArrayLike) -> list[float | None]:
+        """Each step's threshold as the shortest decimal that flags the same cases."""
+        steps, final = np.asarray(steps), len(self) - 1
+        lasts, nexts = self.last_key(steps), self.last_key(np.minimum(steps + 1, final))
+        return [
+            None if step == 0 else self.turned(last if step == final else shortest(last, following))
+            for step, last, following in zip(
+                steps.tolist(), lasts.tolist(), nexts.tolist(), strict=True
+            )
+        ]
+
+    @property
+    def roc_auc(self) -> float | None:
+        """The chance that a positive outranks a negative. A tie counts as half."""
+        return self.remembered(_roc_auc) if self.has_both_classes else None
+
+    @property
+    def average_precision(self) -> float | None:
+        """The precision at each gain in recall, weighted by that gain."""
+        return self.remembered(_average_precision) if len(self.positive) else None
+
+    # Whole columns, for notebooks. The product itself reads only the steps that it needs.
+
+    @property
+    def thresholds(self) -> Floats:
+        """Each step's last flagged score; infinite at step 0."""
+        return self.turned(self.last_key(slice(None)))
+
+    @property
+    def tp(self) -> Floats:
+        return self.totals().tp
+
+    @property
+    def fp(self) -> Floats:
+        return self.totals().fp
+
+    @property
+    def fn(self) -> Floats:
+        return self.totals().fn
+
+    @property
+    def tn(self) -> Floats:
+        return self.totals().tn
+
+    def to_frame(self) -> pd.DataFrame:
+        import pandas as pd
+
+        counts = {name: getattr(self, name) for name in ("tp", "fp", "fn", "tn")}
+        frame = pd.DataFrame({"threshold": self.thresholds, **counts})
+        frame["flagged"] = frame.tp + frame.fp
+        frame["precision"] = frame.tp / frame.flagged
+        frame["recall"] = frame.tp / (frame.tp + frame.fn)
+        if self.has_amounts:
+            frame["amount_caught"] = self.totals().amount("tp")
+        return frame
+
+
+def _roc_auc(curve: Sweep) -> float:
+    positive, negative = curve.positive, curve.negative
+    ends, ahead, through = curve.corners
+    caught = np.diff(positive.mass_upto(ends), prepend=0.0)
+    outranked = (negative.mass_upto(ahead) + negative.mass_upto(through)) / 2
+    wins = (caught * (negative.total - outranked)).sum()
+    return min(1.0, float(wins / (positive.total * negative.total)))
+
+
+def _average_precision(curve: Sweep) -> float:
+    ends, _, through = curve.corners
+    totals = Totals(curve, ends, through)
+    gains = np.diff(totals.tp, prepend=0.0)
+    return min(1.0, float((gains * totals.tp / totals.flagged).sum() / curve.positives))
+
+
+def sweep(
+    y: ArrayLike,
+    scores: ArrayLike,
+    *,
+    amount: ArrayLike | None = None,
+    count: ArrayLike | None = None,
+    weight: ArrayLike | None = None,
+    positive: object = None,
+    lower_is_positive: bool = False,
+) -> Sweep:
+    """Sweep arrays. `y` holds booleans or two numbers, or any labels if `positive` names one."""
+    actual = arrays.outcomes(y, positive)
+    values = arrays.numbers(scores, "scores", len(actual))
+    given = {"weight": weight, "amount": amount, "count": count}
+    columns = {
+        name: arrays.numbers(column, name, len(actual))
+        for name, column in given.items()
+        if column is not None
+    }
+    if (used := arrays.carrying_mass(columns)) is not None:
+        actual, values = actual[used], values[used]
+        columns = {name: column[used] for name, column in columns.items()}
+    sides = (Side(member, values, lower_is_positive, columns) for member in (actual, ~actual))
+    return Sweep(_Sorted(*sides), lower_is_positive, amount is not None)
+
+
+_SWEEPS: WeakKeyDictionary[Predictions, Memory] = WeakKeyDictionary()
+
+
+def sweep_of(predictions: Predictions, model: Model | None = None) -> Sweep:
+    """The sweep of a binary model, made once and kept for as long as its predictions are."""
+    chosen = model or predictions.model
+    return _SWEEPS.setdefault(predictions, Memory(64)).get(
+        chosen,
+        lambda: sweep(
+            predictions.actual,
+            chosen.values,
+            amount=predictions.amount,
+            count=predictions.count,
+            weight=predictions.weight,
+            lower_is_positive=predictions.lower_is_positive and chosen.kind == "score",
+        ),
+    )

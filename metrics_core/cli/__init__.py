@@ -1,0 +1,50 @@
+"""The command line. Heavy libraries load only once a command runs, so that --help is quick."""
+
+import argparse
+import io
+import re
+import sys
+from collections.abc import Sequence
+from typing import Any, NoReturn
+
+from metrics_core.cli import report, serve
+from metrics_core.cli.output import tell
+from metrics_core.errors import InputError
+
+
+class _Parser(argparse.ArgumentParser):
+    def __init__(self, **options: Any) -> None:
+        # Abbreviations would stop working as soon as a flag with the same start is added.
+        super().__init__(allow_abbrev=False, **options)
+        self._negative_number_matcher = re.compile(r"^-\.?\d")  # also -1e-3
+
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{message}. See '{self.prog} --help'.")
+
+
+def parser() -> argparse.ArgumentParser:
+    top = _Parser(
+        prog="threshold-desk",
+        description="From a predictions file to the cheapest threshold, agreed and written down.",
+    )
+    commands = top.add_subparsers(required=True, metavar="COMMAND")
+    for command in (serve, report):
+        command.add_to(commands)
+    return top
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")  # a label must not crash a narrow console
+    try:
+        args = parser().parse_args(argv)
+        return args.run(args)
+    except InputError as error:
+        tell(f"Error: {error}")
+        return 2
+    except BrokenPipeError:  # the reader, such as `head`, has all it wants
+        sys.stderr.close()
+        return 0
+    except KeyboardInterrupt:
+        return 130

@@ -1,0 +1,22 @@
+"""Where the commands' words go."""
+
+import sys
+
+from metrics_core.formats import printable
+
+
+def tell(message: str) -> None:
+    print(printable(message), file=sys.stderr)
+
+
+def deliver(content: str | bytes, path: str | None) -> None:
+    """To the file named by --output, or else to standard output."""
+    if path is not None:
+        from metrics_core.present.files import write_whole
+
+        write_whole(path, content.encode() if isinstance(content, str) else content)
+    elif isinstance(content, str):
+        sys.stdout.write(content)
+    else:
+        sys.stdout.flush()
+        sys.stdout.buffer.write(content)

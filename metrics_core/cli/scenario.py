@@ -1,0 +1,99 @@
+"""The flags that describe a scenario."""
+
+import argparse
+import math
+from dataclasses import replace
+
+from metrics_core.errors import InputError
+from metrics_core.scenario import Cost, Scenario
+
+_NUMBERS = {
+    "threshold": ("T", "the threshold in use today (default 0.5 for probabilities)"),
+    "beta": ("B", "for F-beta (default 1)"),
+    "capacity": ("N", "the most cases that can be flagged: per period with --volume"),
+    "min_recall": ("R", "the least share of positives to catch, such as 0.95"),
+    "min_precision": ("P", "the least share of flags that must be right"),
+    "volume": ("N", "cases per period in production"),
+    "prevalence": ("P", "the positive rate in production, such as 0.005"),
+}
+
+
+def _flag(name: str) -> str:
+    return "--" + name.replace("_", "-")
+
+
+def add_scenario_flags(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("scenario")
+    repeatable = {
+        "--cost": "cost of each case, negative for a gain. ON is fp, fn, tp, tn or flagged; for "
+        "regression, under or over. Repeat it to add up",
+        "--cost-per-amount": "X times the case's amount; repeatable",
+    }
+    for flag, text in repeatable.items():
+        group.add_argument(flag, action="append", default=[], metavar="ON=X", help=text)
+    for name, (metavar, text) in _NUMBERS.items():
+        group.add_argument(_flag(name), metavar=metavar, help=text)
+    group.add_argument("--period", metavar="NAME", help="what --volume is for, such as month")
+    group.add_argument("--unit", help="the unit of the costs, such as EUR or hours")
+    group.add_argument(
+        "--scenario",
+        metavar="FILE",
+        help="all of the above as JSON. Flags override its values, and their costs are added",
+    )
+    group.add_argument(
+        "--proposal",
+        action="append",
+        default=[],
+        metavar="FILE",
+        help="one person's scenario; repeat it to find a compromise",
+    )
+
+
+def _number(text: str, flag: str) -> float:
+    try:
+        value = float(text[:-1] + "e-2") if text.endswith("%") else float(text)
+    except ValueError:
+        value = math.nan
+    if not math.isfinite(value):
+        raise InputError(
+            f"{flag} needs a number, and '{text}' is not one. Write it like 3.5 or 1200, "
+            "with no unit or thousands separator."
+        )
+    return value
+
+
+def _costs(args: argparse.Namespace) -> list[Cost]:
+    lines: list[Cost] = []
+    for field, name in (("each", "cost"), ("per_amount", "cost_per_amount")):
+        for entry in getattr(args, name):
+            on, equals, text = (part.strip() for part in entry.partition("="))
+            if not equals:
+                raise InputError(f"{_flag(name)} needs ON=X, such as fn=25, not '{entry}'.")
+            line = Cost(on.lower(), **{field: _number(text, f"{_flag(name)} {on}")})
+            # A fixed sum and a share of the amount on one outcome read best as one sentence.
+            twins = [n for n, c in enumerate(lines) if c.on == line.on and not c.per_amount]
+            if line.per_amount and twins:
+                lines[twins[0]] = replace(lines[twins[0]], per_amount=line.per_amount)
+            else:
+                lines.append(line)
+    return lines
+
+
+def scenario_of(args: argparse.Namespace) -> Scenario:
+    base = Scenario.read(args.scenario) if args.scenario else Scenario()
+    numbers = {
+        name: _number(text, _flag(name))
+        for name in _NUMBERS
+        if (text := getattr(args, name)) is not None
+    }
+    return replace(
+        base,
+        costs=[*base.costs, *_costs(args)],
+        period=args.period or base.period,
+        words=replace(base.words, unit=args.unit or base.words.unit),
+        **numbers,  # type: ignore[arg-type]
+    )
+
+
+def proposals_of(args: argparse.Namespace) -> list[Scenario]:
+    return [Scenario.read(path) for path in args.proposal]

@@ -1,0 +1,73 @@
+"""threshold-desk serve"""
+
+import argparse
+import ipaddress
+import json
+import os
+import runpy
+import socket
+import sys
+from pathlib import Path
+from typing import Any
+
+from metrics_core.cli.columns import add_column_flags, load_options
+from metrics_core.cli.report import report_of
+from metrics_core.cli.scenario import add_scenario_flags, scenario_of
+from metrics_core.errors import InputError
+
+_FIRST_PORT = 8501
+
+
+def add_to(commands: Any) -> None:
+    about = "Open the app in a browser."
+    parser = commands.add_parser("serve", help=about, description=about)
+    parser.add_argument("file", metavar="FILE", nargs="?", help="a file to open at the start")
+    parser.add_argument("--port", type=int, metavar="N", help="default: the first free from 8501")
+    parser.add_argument("--address", default="127.0.0.1", metavar="A", help="default: 127.0.0.1")
+    parser.add_argument("--no-browser", action="store_true", help="do not open a browser")
+    add_column_flags(parser)
+    add_scenario_flags(parser)
+    parser.set_defaults(run=run)
+
+
+def _app() -> Path:
+    """A wheel carries the app inside the package; a checkout has it beside it."""
+    package = Path(__file__).resolve().parents[1]
+    packed = package / "_app" / "app.py"
+    return packed if packed.exists() else package.parent / "app.py"
+
+
+def _free_port(address: str, wanted: int | None) -> int:
+    family = socket.AF_INET6 if ":" in address else socket.AF_INET
+    if wanted is not None and not 0 < wanted < 2**16:
+        raise InputError(f"--port must be from 1 to 65535, not {wanted}.")
+    for port in [wanted] if wanted else range(_FIRST_PORT, _FIRST_PORT + 50):
+        try:
+            socket.create_server((address, port), family=family).close()
+        except OSError as error:
+            reason = os.strerror(error.errno) if (error.errno or 0) > 0 else "no such address"
+        else:
+            return port
+    raise InputError(
+        f"Cannot listen on {address}, port {port}: {reason}. Choose another --port or --address."
+    )
+
+
+def run(args: argparse.Namespace) -> int:
+    if args.address != "localhost" and not ipaddress.ip_address(args.address).is_loopback:
+        raise InputError("--address must be a loopback address, such as 127.0.0.1.")
+    port = _free_port(args.address, args.port)
+    scenario = scenario_of(args)
+    if args.file:
+        report_of(args)  # bad input is reported here, rather than in a browser
+        start = {"file": args.file, "options": load_options(args), "scenario": scenario.to_dict()}
+        os.environ["THRESHOLD_DESK_START"] = json.dumps(start)
+    elif load_options(args) or scenario.to_dict().keys() - {"format"}:
+        raise InputError("Column and scenario flags need a file. Name it: serve FILE ...")
+    # Streamlit runs in this process, so that ending the command ends the server.
+    sys.argv = ["streamlit", "run", str(_app())]
+    sys.argv += [f"--server.address={args.address}", f"--server.port={port}"]
+    if args.no_browser:
+        sys.argv.append("--server.headless=true")
+    runpy.run_module("streamlit", run_name="__main__")
+    return 0

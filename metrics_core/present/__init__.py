@@ -1,0 +1,1 @@
+"""Showing a report: sentences, tables, figures, the live panel and exports."""

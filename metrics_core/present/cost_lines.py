@@ -1,0 +1,42 @@
+"""Cost lines as sentences."""
+
+from metrics_core import formats
+from metrics_core.scenario import Cost, Words
+
+
+def subject(on: str, words: Words) -> str:
+    """What a line is charged on, as the start of a sentence."""
+    positive, negative = words.one("positive"), words.one("negative")
+    return {
+        "flagged": f"Each {words.one('action')}",
+        "fn": f"A missed {positive}",
+        "fp": "A false alarm",
+        "tp": f"A caught {positive}",
+        "tn": f"Each {negative} left alone",
+        "under": "Each unit too low",
+        "over": "Each unit too high",
+    }[on]
+
+
+def title(line: Cost, words: Words) -> str:
+    return line.name or formats.capital(subject(line.on, words).split(" ", 1)[1])
+
+
+def _share(rate: float) -> str:
+    if rate == 1:
+        return "its amount"
+    return f"{formats.plain(float(f'{rate * 100:.12g}'))}% of its amount"
+
+
+def sentence(line: Cost, words: Words) -> str:
+    """A missed fraud costs its amount plus 25."""
+    figures = [
+        (line.per_amount, _share(abs(line.per_amount))),
+        (line.each, formats.price(abs(line.each), words.unit)),
+    ]
+    phrases = [
+        f"{verb} {' plus '.join(parts)}"
+        for verb, sign in (("costs", 1), ("gains", -1))
+        if (parts := [text for value, text in figures if value * sign > 0])
+    ]
+    return f"{subject(line.on, words)} {' and '.join(phrases) or 'costs nothing'}"

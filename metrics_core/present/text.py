@@ -1,0 +1,42 @@
+"""The report as plain text."""
+
+import textwrap
+
+from metrics_core.evaluation import Report
+from metrics_core.formats import printable
+from metrics_core.present.outline import outline, sections
+from metrics_core.present.summary import data_line
+from metrics_core.present.tables import Grid
+
+_WIDTH = 100
+
+
+def _lines(part: str | Grid) -> list[str]:
+    if isinstance(part, str):
+        return textwrap.wrap(
+            printable(part), _WIDTH, subsequent_indent="  ", break_on_hyphens=False
+        )
+    rows = [[printable(cell) for cell in row] for row in (part.head, *part.rows)]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return [
+        "  ".join(
+            cell.ljust(width) if position < part.text_columns else cell.rjust(width)
+            for position, (cell, width) in enumerate(zip(row, widths, strict=True))
+        ).rstrip()
+        for row in rows
+    ]
+
+
+def as_text(report: Report) -> str:
+    predictions = report.predictions
+    head = f"{predictions.name or 'Predictions'}: {data_line(predictions)}."
+    if predictions.task == "binary":
+        head += f" The positive class is '{predictions.positive}'."
+    findings = [*predictions.warnings, *(f"{f.title}. {f.message}" for f in report.findings)]
+    lines = _lines(head)
+    for section in (*outline(report), *sections(("Findings", [f"- {f}" for f in findings]))):
+        title = printable(section.title)
+        lines += ["", title, "-" * len(title)]
+        for part in section.parts:
+            lines += _lines(part)
+    return "\n".join(lines) + "\n"

@@ -1,0 +1,83 @@
+import pytest
+
+import metrics_core as mc
+from metrics_core import formats
+from metrics_core.present import cost_lines
+from tests.support import DATA, FRAUD_COSTS
+
+
+def test_a_scenario_survives_its_json():
+    words = mc.Words(case="person/people", unit="€")
+    scenario = mc.Scenario(FRAUD_COSTS, 0, 2, 0, 0.9, 0.1, 1e5, 0.005, "month", "Füße", words=words)
+    for encoding in ("utf-8", "utf-8-sig", "utf-16", "cp1252"):
+        assert mc.Scenario.from_json(scenario.to_json().encode(encoding)) == scenario
+
+
+def test_the_same_line_has_the_same_id_in_two_peoples_files():
+    finance, care = (mc.Scenario.read(DATA / f"{n}.json") for n in ("finance", "customer_care"))
+    assert [line.id for line in finance.costs] == [line.id for line in care.costs[:2]]
+    assert len({line.id for line in mc.Scenario([mc.Cost("fp", 1)] * 3).costs}) == 3
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("", "not valid JSON"),
+        ('{"costs": [],}', "line 1, column"),
+        ("[" * 100_000, "not JSON that can be read"),
+        ("[]", "must be an object"),
+        ('{"format": 2}', "format 2"),
+        ('{"capacty": 4}', "Did you mean 'capacity'"),
+        ('{"capacity": 4, "capacity": 5}', "twice"),
+        ('{"capacity": -1}', "capacity must be from 0"),
+        ('{"capacity": "400"}', "must be a number"),
+        ('{"capacity": true}', "must be a number"),
+        ('{"threshold": NaN}', "must be a number"),
+        ('{"threshold": 1e999}', "threshold must be from"),
+        ('{"min_recall": 95}', "0.95 for 95%"),
+        ('{"prevalence": 0}', "above 0 and below 1"),
+        ('{"name": 7}', "must be text"),
+        ('{"costs": {}}', "must be a list"),
+        ('{"costs": [{"each": 1}]}', "Entry 1 of 'costs' lacks the field 'on'"),
+        ('{"costs": [{"on": "fp"}, {"on": "miss"}]}', "Entry 2 .* cannot be on 'miss'"),
+        ('{"costs": [{"on": "fp", "each": "3,5"}]}', "'each' must be a number"),
+        ('{"costs": [{"on": "fp", "eech": 1}]}', "Did you mean 'each'"),
+        ('{"costs": [{"on": "fp", "id": "a"}, {"on": "fn", "id": "a"}]}', "same 'id'"),
+    ],
+    ids=lambda value: value[:30],
+)
+def test_a_bad_scenario_is_refused_by_field(text, cause):
+    with pytest.raises(mc.InputError, match=cause):
+        mc.Scenario.from_json(text)
+
+
+@pytest.mark.parametrize(
+    ("line", "sentence"),
+    [
+        (mc.Cost("flagged", 3.5), "Each review costs 3.50"),
+        (mc.Cost("fn", 25, 1), "A missed fraud costs its amount plus 25"),
+        (mc.Cost("tp", 2, -0.3), "A caught fraud costs 2 and gains 30% of its amount"),
+        (mc.Cost("fp"), "A false alarm costs nothing"),
+    ],
+)
+def test_cost_lines_read_as_sentences(line, sentence):
+    assert cost_lines.sentence(line, mc.Words(positive="fraud", action="review")) == sentence
+
+
+def test_numbers_as_people_write_them():
+    assert [formats.percent(x) for x in (0.91195, 0.0177, 0.99999, 0.00001, 1, 0, None)] == [
+        "91%", "1.8%", "99.999%", "0.001%", "100%", "0%", "–",
+    ]  # fmt: skip
+    assert [formats.money(12784.42), formats.money(-3.5, "£"), formats.money(2, "hours")] == [
+        "12,784", "-£3.50", "2 hours",
+    ]  # fmt: skip
+    assert [formats.about(41786.79), formats.about(0.0123), formats.about(4.44)] == [
+        "42,000",
+        "0.012",
+        "4.40",
+    ]
+    assert [formats.plain(1e-7), formats.plain(700.0), formats.count(2.5)] == [
+        "0.0000001",
+        "700",
+        "2.5",
+    ]
