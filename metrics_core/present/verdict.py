@@ -107,3 +107,27 @@ def short_rule(point: Point) -> str:
     """A point's threshold, for a table cell or a marker."""
     names = {"all": "all", "none": "none", "as_predicted": "as predicted", "per_case": "per case"}
     return names.get(point.rule) or formats.plain(point.threshold)
+
+
+def _at(point: Point) -> str:
+    return "As predicted" if point.rule == "as_predicted" else f"At {short_rule(point)}"
+
+
+def what_happens(point: Point, report: BinaryReport) -> str:
+    words = report.words
+    cost = "" if point.cost is None else f" That costs {formats.money(point.cost, words.unit)}."
+    if point.cost is not None and point.cost < 0:
+        cost = f" That gains {formats.money(-point.cost, words.unit)}."
+    return (
+        f"{_at(point)}, you flag {counted(point.flagged, *words.forms('case'))} and catch "
+        f"{count(point.tp)} of {counted(point.tp + point.fn, *words.forms('positive'))}.{cost}"
+    )
+
+
+def trade(point: Point, report: BinaryReport) -> str:
+    if not point.flagged:
+        return f"{_at(point)}, nothing is flagged, so nothing is caught."
+    return (
+        f"{_at(point)}, you catch {percent(point.recall)} of {report.words.many('positive')}, and "
+        f"{percent(point.precision)} of your flags are right."
+    )

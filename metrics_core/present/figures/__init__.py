@@ -1,0 +1,1 @@
+"""Plotly figures. A figure draws what it is given and computes nothing."""

@@ -1,0 +1,133 @@
+// The cost curve. With no costs it shows what is caught instead.
+
+const CHART = { height: 232, left: 56, right: 14, top: 22, bottom: 40 };
+
+function roundTicks(low, high, most) {
+  const power = 10 ** Math.floor(Math.log10((high - low) / most));
+  const step = power * [1, 2, 5, 10].find((factor) => (high - low) / (factor * power) <= most);
+  const first = Math.ceil(low / step);
+  return Array.from({ length: Math.floor(high / step) - first + 1 }, (_, n) => (first + n) * step);
+}
+
+function tickText(value) {
+  const large = { notation: "compact", compactDisplay: "short" };
+  return value.toLocaleString("en-US", { maximumSignificantDigits: 3, ...(Math.abs(value) >= 1e6 ? large : {}) });
+}
+
+// Rare positives put everything of interest in the first few percent, so those get a log scale.
+function flaggedAxis(data, width) {
+  const [, positives, negatives] = data.rows.at(-1);
+  const total = positives + negatives;
+  const log = positives < 0.1 * total && total > 200;
+  const knee = Math.max(1, positives / 30);
+  const warp = (flagged) => (log ? Math.log1p(flagged / knee) : flagged);
+  const x = (flagged) => CHART.left + ((width - CHART.left - CHART.right) * warp(flagged)) / warp(total);
+  const powers = Array.from({ length: 16 }, (_, n) => 10 ** n).filter((tick) => tick <= total);
+  const ticks = [];
+  for (const tick of log ? [0, ...powers] : roundTicks(0, total, 5)) {
+    if (!ticks.length || x(tick) - x(ticks.at(-1)) > 52) ticks.push(tick);
+  }
+  return { x, ticks, title: `${capital(data.words.case[1])} flagged${log ? " (log scale)" : ""}` };
+}
+
+// Flagging everything can cost so much that the valley looks flat, so the top is cut off.
+function valueAxis(values, { best, today, priced }) {
+  let low = Infinity, high = -Infinity;
+  for (const value of values) [low, high] = [Math.min(low, value), Math.max(high, value)];
+  if (priced) {
+    const shown = [best, today].filter((index) => index !== null).map((index) => values[index]);
+    const reach = Math.max(Math.abs(low) * 2, ...shown.map((value) => (value - low) * 1.5));
+    high = Math.min(high, low + (reach || high - low));
+  }
+  low = low < 0 ? low - 0.12 * (high - low) : 0;
+  high = high > low ? high + 0.04 * (high - low) : low + 1;
+  const y = (value) => CHART.top + ((CHART.height - CHART.top - CHART.bottom) * (high - value)) / (high - low);
+  return { y, ticks: roundTicks(low, high, 4) };
+}
+
+// Of the points in each column of pixels, only the first, lowest, highest and last are drawn.
+function pathOf(xs, ys, from, to) {
+  let path = "";
+  for (let start = from; start <= to; ) {
+    let end = start, low = start, high = start;
+    while (end < to && Math.floor(xs[end + 1]) === Math.floor(xs[start])) {
+      end += 1;
+      if (ys[end] < ys[low]) low = end;
+      if (ys[end] > ys[high]) high = end;
+    }
+    for (const index of new Set([start, Math.min(low, high), Math.max(low, high), end])) {
+      path += `${path ? "L" : "M"}${xs[index].toFixed(1)} ${Math.max(-1e4, ys[index]).toFixed(1)}`;
+    }
+    start = end + 1;
+  }
+  return path;
+}
+
+function allowedRuns(allowed) {
+  const runs = [];
+  allowed.forEach((yes, index) => {
+    if (yes && allowed[index - 1]) runs.at(-1)[1] = index;
+    else if (yes) runs.push([index, index]);
+  });
+  return runs;
+}
+
+function markers(xs, ys, { best, today, priced }, width) {
+  const named = [[today, best === today ? "" : "Today", "today"], [best, best === today ? "Today: keep it" : priced ? "Cheapest" : "Recommended", "best"]];
+  const shown = named.filter(([index, text]) => index !== null && text);
+  const close = shown.length === 2 && Math.abs(xs[best] - xs[today]) < 80 && Math.abs(ys[best] - ys[today]) < 24;
+  return shown.flatMap(([index, text, kind]) => {
+    const [x, y] = [xs[index], ys[index]];
+    const shape = kind === "best" ? `M${x} ${y - 8}l8 8l-8 8l-8 -8z` : `M${x - 5} ${y - 5}h10v10h-10z`;
+    const lift = close && kind === "today" ? Math.min(y, ys[best]) - 28 : y - 13;
+    const place = { x: Math.min(Math.max(x, CHART.left + text.length * 4), width - text.length * 4), y: Math.max(11, lift) };
+    return [svg("path", { d: shape, class: `mark ${kind}` }), svg("text", { ...place, class: "label" }, text)];
+  });
+}
+
+function drawChart(box, readout, data, result) {
+  const width = Math.max(280, box.clientWidth);
+  const { height, left, right, top, bottom } = CHART;
+  const values = result.priced ? result.curve : data.rows.map((row) => row[1]);
+  const across = flaggedAxis(data, width);
+  const up = valueAxis(values, result);
+  const xs = data.rows.map((row) => across.x(row[1] + row[2]));
+  const ys = Array.from(values, up.y);
+  const last = xs.length - 1;
+  const runs = allowedRuns(result.allowed);
+  const gaps = [[-1, -1], ...runs].map(([, end], n) => [Math.max(end, 0), runs[n]?.[0] ?? last]).filter(([a, b]) => b > a);
+  const title = result.priced ? `Total cost ${data.scope}${data.unit ? ` (${data.unit})` : ""}` : `${capital(data.words.positive[1])} caught`;
+  const plot = { x: left, y: top, width: width - left - right, height: height - top - bottom };
+  const widest = gaps.reduce((most, gap) => (xs[gap[1]] - xs[gap[0]] > xs[most[1]] - xs[most[0]] ? gap : most), [0, 0]);
+  const dot = svg("circle", { r: 4, class: "hover", visibility: "hidden" });
+
+  function hover(event) {
+    const at = event.clientX - box.getBoundingClientRect().left;
+    const index = xs.reduce((near, x, n) => (Math.abs(x - at) < Math.abs(xs[near] - at) ? n : near), 0);
+    const [, tp, fp] = data.rows[index];
+    filled(dot, { cx: xs[index], cy: Math.max(top, ys[index]), visibility: "visible" }, []);
+    const cost = result.priced ? `, cost ${money(result.curve[index], data.unit)}` : "";
+    setText(readout, `Threshold ${thresholdAt(data, index)}: ${count(tp + fp)} flagged, ${count(tp)} caught${cost}`);
+  }
+
+  function leave() {
+    dot.setAttribute("visibility", "hidden");
+    setText(readout, title);
+  }
+
+  setText(readout, title);
+  box.replaceChildren(svg("svg", { viewBox: `0 0 ${width} ${height}`, role: "img", "aria-label": `${title}, by the number flagged. The table below has the figures.`, onpointermove: hover, onpointerleave: leave },
+    svg("path", { class: "barred", d: gaps.map(([a, b]) => `M${xs[a]} ${top}H${xs[b]}v${plot.height}H${xs[a]}z`).join("") }),
+    xs[widest[1]] - xs[widest[0]] > 96 && svg("text", { x: (xs[widest[0]] + xs[widest[1]]) / 2, y: top - 6, class: "tick middle" }, "Outside the limits"),
+    up.ticks.flatMap((tick) => [
+      svg("path", { d: `M${left} ${up.y(tick)}H${width - right}`, class: "grid" }),
+      svg("text", { x: left - 6, y: up.y(tick) + 4, class: "tick end" }, tickText(tick)),
+    ]),
+    across.ticks.map((tick) => svg("text", { x: Math.min(across.x(tick), width - 24), y: height - bottom + 16, class: "tick middle" }, tickText(tick))),
+    svg("text", { x: left + plot.width / 2, y: height - 5, class: "tick middle" }, across.title),
+    svg("svg", { ...plot, viewBox: `${left} ${top} ${plot.width} ${plot.height}` },
+      svg("path", { d: pathOf(xs, ys, 0, last), class: "curve outside" }),
+      svg("path", { d: runs.map(([a, b]) => pathOf(xs, ys, a, b)).join(""), class: "curve" })),
+    markers(xs, ys, result, width),
+    dot));
+}

@@ -1,0 +1,92 @@
+"""What Python sends to the live panel, and what it takes back."""
+
+from dataclasses import asdict, replace
+from typing import Any
+
+import numpy as np
+
+from metrics_core.analysis.sweep import Sweep
+from metrics_core.analysis.thinning import thinned
+from metrics_core.evaluation import BinaryReport
+from metrics_core.formats import plain
+from metrics_core.present import cost_lines, verdict
+from metrics_core.present.outcomes import MAIN, OUTCOMES
+from metrics_core.scenario import OUTCOMES as CHARGEABLE
+from metrics_core.scenario import Scenario
+from metrics_core.scenario.checks import LARGEST
+from metrics_core.scenario.costs import LONGEST_NAME
+from metrics_core.scenario.scenario import MOST_LINES
+
+_LIMITS = ("capacity", "min_recall", "min_precision", "volume", "period")
+
+
+def _rows(sweep: Sweep, steps: list[int]) -> dict[int, list[Any]]:
+    """By step: the threshold as text, caught, false alarms, and the amounts of those two."""
+    totals = sweep.totals(steps)
+    columns = [totals.tp, totals.fp]
+    if sweep.has_amounts:
+        columns += [totals.amount("tp"), totals.amount("fp")]
+    return {
+        step: [plain(threshold), *(_short(value) for value in values)]
+        for step, threshold, values in zip(
+            steps, sweep.written(steps), np.column_stack(columns).tolist(), strict=True
+        )
+    }
+
+
+def _short(value: float) -> float:
+    return int(value) if value.is_integer() else float(f"{value:.14g}")
+
+
+def _thinned_rows(sweep: Sweep, most: int) -> dict[int, list[Any]]:
+    return _rows(sweep, thinned(sweep, most).tolist())
+
+
+def panel_data(report: BinaryReport, *, most: int = 2000, analyst: bool = False) -> dict[str, Any]:
+    """Running totals at about `most` thresholds, with Python's own answer among them.
+
+    Only the analyst can change the limits or remove a given line, and only they see F1.
+    """
+    sweep, scenario, words = report.sweep, report.scenario, report.words
+    points = {
+        "today": report.current,
+        "best": report.recommended,
+        "f1": report.best_f1 if analyst and report.has_score else None,
+        "capacity": report.at_capacity,
+    }
+    marks = {name: sweep.step_at(point.totals) for name, point in points.items() if point}
+    rows = sweep.remembered(_thinned_rows, most)
+    if marks:
+        rows = rows | _rows(sweep, list(marks.values()))
+    steps = sorted(rows)
+    headline, outcome = verdict.recommendation(report)
+    return {
+        "rows": [rows[step] for step in steps],
+        "marks": {name: steps.index(step) for name, step in marks.items()},
+        "answer": {"headline": headline, "outcome": outcome},
+        "costs": [asdict(line) for line in scenario.costs],
+        "limits": {key: getattr(scenario, key) for key in _LIMITS},
+        "today": verdict.short_rule(report.current) if report.current else None,
+        "analyst": analyst,
+        "hasScore": report.has_score,
+        "lower": sweep.lower_is_positive,
+        "scope": report.scope,
+        "unit": words.unit,
+        "words": {noun: words.forms(noun) for noun in ("case", "positive", "negative", "action")},
+        "subjects": {on: cost_lines.subject(on, words) for on in CHARGEABLE},
+        "covers": CHARGEABLE,
+        "templates": verdict.TEMPLATES,
+        "outcomes": {cell: {"name": o.name, "colour": o.colour} for cell, o in OUTCOMES.items()},
+        "colour": MAIN,
+        "bounds": {"value": LARGEST / 10, "name": LONGEST_NAME, "lines": MOST_LINES},
+    }
+
+
+def with_edits(scenario: Scenario, edits: Any, *, analyst: bool = False) -> Scenario:
+    """The scenario with what the panel sent, checked like any other input."""
+    edits = edits if isinstance(edits, dict) else {}
+    given = {"costs": edits.get("costs")}
+    if analyst and isinstance(limits := edits.get("limits"), dict):
+        given |= {key: limits.get(key) for key in _LIMITS}
+    checked = Scenario.from_dict(given)
+    return replace(scenario, **{key: getattr(checked, key) for key in given})

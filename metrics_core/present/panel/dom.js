@@ -1,0 +1,75 @@
+// Building elements. Strings always become text nodes, so no name can turn into markup.
+
+function filled(node, attributes, children) {
+  for (const [name, value] of Object.entries(attributes)) {
+    if (name.startsWith("on")) node.addEventListener(name.slice(2), value);
+    else if (value !== false && value != null) node.setAttribute(name, value === true ? "" : value);
+  }
+  node.append(...children.flat().filter((child) => child != null && child !== false));
+  return node;
+}
+
+const html = (tag, attributes = {}, ...children) => filled(document.createElement(tag), attributes, children);
+const svg = (tag, attributes = {}, ...children) =>
+  filled(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+
+function setText(node, text) {
+  if (node.textContent !== text) node.textContent = text;
+}
+
+const choices = (entries, chosen) =>
+  entries.map(([value, text]) => html("option", { value, selected: value === chosen }, text));
+
+// A slider's positions run from 0 to 200.
+const linearScale = (top) => ({ value: (position) => (position * top) / 200, position: (value) => (value * 200) / top, top });
+
+// Thirty times either way from the starting value, and zero at the far left.
+const ratioScale = (centre) => ({
+  value: (position) => (position ? twoFigures(centre * 30 ** (position / 100 - 1)) : 0),
+  position: (value) => (value ? 100 * (1 + Math.log(value / centre) / Math.log(30)) : 0),
+});
+
+// A slider and a box for one number. `move` is called on every change and `commit` on release.
+function numberControl({ label, unit, value, scale, most, move, commit }) {
+  const slider = html("input", { type: "range", min: 0, max: 200, step: 1, "aria-label": label });
+  const box = html("input", { type: "text", inputmode: "decimal", "aria-label": `${label}, as a number` });
+  const problem = html("p", { class: "problem", role: "alert" });
+
+  function show(next, source) {
+    if (source !== slider) {
+      if (!scale.top && next && Math.abs(scale.position(next) - 100) > 100) scale = ratioScale(next);
+      slider.value = Math.round(scale.position(next));
+    }
+    if (source !== box) box.value = plain(next);
+    slider.setAttribute("aria-valuetext", `${plain(next)} ${unit}`);
+    complain("");
+  }
+
+  function complain(text) {
+    setText(problem, text);
+    box.setAttribute("aria-invalid", String(Boolean(text)));
+  }
+
+  slider.addEventListener("input", () => {
+    const position = Number(slider.value);
+    const next = Math.min(most, scale.value(position));
+    show(next, slider);
+    move(next);
+  });
+  box.addEventListener("input", () => {
+    const next = typedNumber(box.value);
+    if (next === null || next > most) return;
+    show(next, box);
+    move(next);
+  });
+  box.addEventListener("change", () => {
+    const next = typedNumber(box.value);
+    if (next > most) complain(`That is too large: the most is ${count(most)}.`);
+    else if (/^\s*[-−]/.test(box.value)) complain("Type it without a minus. A gain is set under Edit.");
+    else if (next === null) complain("That is not a number. Type one such as 3.50.");
+    commit();
+  });
+  slider.addEventListener("change", commit);
+  show(value);
+  return html("div", {}, html("div", { class: "number" }, slider, box, html("span", { class: "unit" }, unit)), problem);
+}

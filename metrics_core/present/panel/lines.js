@@ -1,0 +1,82 @@
+// The cost lines: each a sentence with its sliders.
+
+const lineTitle = (data, line) => line.name || capital(data.subjects[line.on].replace(/^\S+ /, ""));
+
+function lineControl(data, line, panel) {
+  const title = html("strong", {}, lineTitle(data, line));
+  const sentence = html("p", { class: "sentence" });
+  const totals = html("p", { class: "quiet" });
+  const own = data.analyst || !(data.given ?? []).includes(line.id);
+  let sign = line.each < 0 || line.per_amount < 0 ? -1 : 1;
+
+  function figure(field, factor, unit, scale) {
+    let own = Math.sign(line[field]); // a line can hold a cost and a gain
+    const control = numberControl({
+      label: `${lineTitle(data, line)}: ${field === "each" ? "for each case" : "percent of the amount"}`,
+      unit,
+      scale,
+      value: Number((Math.abs(line[field]) * factor).toPrecision(15)),
+      most: data.bounds.value,
+      move(value) {
+        line[field] = Number((((own || sign) * value) / factor).toPrecision(15));
+        panel.redraw();
+      },
+      commit: panel.commit,
+    });
+    return { control, follow: () => (own = 0) };
+  }
+
+  const typical = Math.max(...panel.state.costs.map((other) => Math.abs(other.each))) || 10;
+  const each = figure("each", 1, data.unit || "each", ratioScale(Math.abs(line.each) || typical));
+  const top = Math.max(200, twoFigures(Math.abs(line.per_amount) * 200));
+  const share = figure("per_amount", 100, "% of amount", line.per_amount && Math.abs(line.per_amount) < 0.1 ? ratioScale(Math.abs(line.per_amount) * 100) : linearScale(top));
+  const hasAmounts = data.rows[0].length > 3;
+
+  const edit = (change) => (event) => {
+    change(event.target.value);
+    panel.redraw();
+    panel.commit();
+  };
+  const setSign = (value) => {
+    sign = Number(value);
+    for (const field of ["each", "per_amount"]) line[field] = sign * Math.abs(line[field]) + 0;
+    [each, share].forEach((part) => part.follow());
+  };
+  const remove = () => {
+    panel.state.costs.splice(panel.state.costs.indexOf(line), 1);
+    panel.rebuild();
+  };
+  const spare = hasAmounts && !line.per_amount;
+  const editor = html("div", { class: "editor", hidden: panel.opened !== line.id },
+    own && html("label", {}, "Name", html("input", { type: "text", value: line.name, maxlength: data.bounds.name, onchange: edit((value) => (line.name = value.trim())) })),
+    own && html("label", {}, "Applies to", html("select", { onchange: edit((value) => (line.on = value)) }, choices(Object.entries(data.subjects), line.on))),
+    html("label", {}, "It is a", html("select", { onchange: edit(setSign) }, choices([[1, "cost"], [-1, "gain"]], sign))),
+    spare && share.control,
+    own && html("button", { type: "button", onclick: remove }, "Remove this line"));
+  const toggle = html("button", { type: "button", class: "link", "aria-expanded": String(!editor.hidden), "aria-label": `Edit ${lineTitle(data, line)}` }, "Edit");
+  toggle.addEventListener("click", () => {
+    editor.hidden = !editor.hidden;
+    toggle.setAttribute("aria-expanded", String(!editor.hidden));
+  });
+
+  return {
+    node: html("div", { class: "line", "data-line": line.id }, html("div", { class: "spread" }, title, toggle), sentence, hasAmounts && !spare && share.control, each.control, totals, editor),
+    show({ today, best }) {
+      setText(title, lineTitle(data, line));
+      setText(sentence, lineSentence(data, line));
+      const named = [[today, "today"], [best, "recommended"]].filter(([index]) => index !== null);
+      const sums = named.map(([index, name]) => `${money(costAt(panel.data, [line], index), data.unit)} ${name}`);
+      setText(totals, sums.length ? `In all: ${sums.join(", ")}` : "");
+    },
+  };
+}
+
+function addLineButton(data, panel) {
+  function add() {
+    const id = `line-${Math.random().toString(36).slice(2, 10)}`;
+    panel.state.costs.push({ id, name: "", on: "fp", each: 0, per_amount: 0 });
+    panel.rebuild(id);
+  }
+  const text = data.analyst ? "Add a cost or a gain" : "Add a cost that your department bears";
+  return html("button", { type: "button", class: "add", onclick: add, disabled: panel.state.costs.length >= data.bounds.lines }, text);
+}

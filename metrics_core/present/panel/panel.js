@@ -1,0 +1,132 @@
+// Puts the panel together. `onChange` gets {costs, limits} whenever a control is released.
+//
+// update(data) takes panel_data() and, optionally:
+//   revision  the controls are reset from the data only when this changes, so typing is never lost
+//   given     ids of the lines that a stakeholder may revalue but not rename or remove
+//   notes     [{text, pending}] under the headline; greyed while they belong to other costs
+
+function mountPanel(root, onChange) {
+  const headline = html("h2", { class: "headline" });
+  const outcome = html("p", { class: "outcome" });
+  const notes = html("div", { class: "notes" });
+  const controls = html("div", { class: "controls" });
+  const readout = html("p", { class: "readout" });
+  const chart = html("div", { class: "chart" });
+  const tiles = html("div", { class: "tiles" });
+  const table = html("table");
+  const spoken = html("p", { class: "unseen", role: "status" });
+  const frame = html("div", { class: "td-panel" }, html("div", { class: "answer" }, headline, outcome, notes),
+    html("div", { class: "body" }, controls, html("div", { class: "results" }, tiles, readout, chart, table)), spoken);
+  root.append(frame);
+
+  const signature = ({ costs, limits }) => JSON.stringify([
+    costs.map((line) => [line.id, line.name, line.on, line.each, line.per_amount]),
+    [limits.capacity, limits.min_recall || null, limits.min_precision || null, limits.volume, limits.period],
+  ]);
+  let lines = [], queued = false, sent = null, timer;
+
+  const panel = {
+    data: null,
+    state: null,
+    opened: null,
+    redraw() {
+      if (!queued) requestAnimationFrame(draw);
+      queued = true;
+    },
+    // Arrow keys release on every press, so a short wait makes one message of many.
+    commit(event) {
+      clearTimeout(timer);
+      timer = setTimeout(send, event?.target?.matches?.("[type=range]:focus-visible") ? 150 : 0);
+    },
+    rebuild(opened = null) {
+      panel.opened = opened;
+      buildControls();
+      draw();
+      controls.querySelector(opened ? ".editor:not([hidden]) input" : ".add")?.focus();
+      panel.commit();
+    },
+  };
+
+  function send() {
+    setText(spoken, headline.textContent);
+    if (signature(panel.state) === sent) return;
+    sent = signature(panel.state);
+    onChange(structuredClone(panel.state));
+  }
+
+  function buildControls() {
+    const { data, state } = panel;
+    lines = state.costs.map((line) => lineControl(data, line, panel));
+    const limits = data.analyst ? limitControls(data, panel) : html("p", { class: "quiet" }, limitsSentence(data, state.limits));
+    controls.replaceChildren(...lines.map((line) => line.node), addLineButton(data, panel), limits);
+  }
+
+  function draw() {
+    queued = false;
+    const { data, state } = panel;
+    const settled = signature(state) === signature(data);
+    const result = solve(data, state, settled);
+    frame.dataset.settled = settled;
+    setText(headline, result.headline);
+    setText(outcome, [result.outcome, ruleSentence(data, result)].join(" ").trim());
+    notes.classList.toggle("stale", !settled);
+    lines.forEach((line) => line.show(result));
+    drawChart(chart, readout, data, result);
+    tiles.replaceChildren(...outcomeTiles(data, result));
+    table.replaceChildren(...comparison(data, result));
+  }
+
+  let width = 0;
+  new ResizeObserver(() => {
+    if (panel.data && chart.clientWidth !== width) panel.redraw();
+    width = chart.clientWidth;
+  }).observe(chart);
+
+  return {
+    get state() {
+      return structuredClone(panel.state);
+    },
+    update(data) {
+      const reset = !panel.data || data.revision !== panel.data.revision;
+      panel.data = data;
+      frame.style.setProperty("--main", data.colour);
+      frame.style.setProperty("--best", data.outcomes.tp.colour);
+      if (reset) {
+        panel.state = structuredClone({ costs: data.costs, limits: data.limits });
+        sent = signature(data);
+        buildControls();
+      }
+      notes.replaceChildren(...(data.notes ?? []).map((note) => html("p", { class: note.pending ? "stale" : null }, note.text)));
+      draw();
+    },
+  };
+}
+
+function ruleSentence(data, { best, kind }) {
+  if (best === null || !data.hasScore || best === 0 || best === data.rows.length - 1) return "";
+  return `The rule: flag a score of ${kind === "stay" ? data.today : data.rows[best][0]} or ${data.lower ? "less" : "more"}.`;
+}
+
+function outcomeTiles(data, { best, today }) {
+  const shown = best ?? today;
+  if (shown === null) return [];
+  return Object.entries(data.outcomes).map(([cell, { name, colour }]) => {
+    const now = today === null ? "" : shown === today ? "today" : `${count(cellsAt(data, today).cases[cell])} today`;
+    const tile = html("div", { class: "tile", "data-cell": cell }, html("span", {}, name), html("b", {}, count(cellsAt(data, shown).cases[cell])), html("span", { class: "quiet" }, now));
+    tile.style.borderTopColor = colour;
+    return tile;
+  });
+}
+
+function comparison(data, { best, today, f1, curve, priced, allowed, kind }) {
+  const named = [["Recommended", best], ["Today", today], ["Best F1", f1], ["Flag nothing", 0], ["Flag everything", data.rows.length - 1]];
+  const heads = ["Rule", "Threshold", "Flagged", ...(priced ? ["Cost"] : [])];
+  const rows = named.filter(([, index]) => index !== null).map(([name, index]) => {
+    const isToday = name === "Today" || (name === "Recommended" && kind === "stay");
+    const cells = [isToday ? data.today : thresholdAt(data, index), count(data.rows[index][1] + data.rows[index][2])];
+    if (priced) cells.push(money(curve[index], data.unit, true));
+    const note = !allowed[index] && html("span", { class: "quiet" }, " (outside the limits)");
+    return html("tr", { "data-rule": name }, html("th", { scope: "row" }, name, note), cells.map((cell) => html("td", {}, cell)));
+  });
+  return [html("thead", {}, html("tr", {}, heads.map((head) => html("th", { scope: "col" }, head)))), html("tbody", {}, rows)];
+}

@@ -1,0 +1,59 @@
+"""A sweep thinned for drawing. Every point on it is exact."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from metrics_core.analysis.ordering import Indices
+from metrics_core.analysis.sweep import Sweep
+from metrics_core.analysis.thinning import thinned
+from metrics_core.formats import plain
+from metrics_core.predictions import Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Trace:
+    steps: Indices
+    thresholds: list[float | None]
+    labels: list[str]  # the thresholds as text
+    tp: Floats
+    fp: Floats
+    recall: Floats  # the rates are NaN where undefined
+    precision: Floats
+    false_alarm_rate: Floats
+    share_flagged: Floats
+
+
+def _trace(sweep: Sweep, most: int) -> Trace:
+    steps = thinned(sweep, most)
+    totals, thresholds = sweep.totals(steps), sweep.written(steps)
+    with np.errstate(invalid="ignore"):
+        return Trace(
+            steps,
+            thresholds,
+            ["none" if threshold is None else plain(threshold) for threshold in thresholds],
+            totals.tp,
+            totals.fp,
+            totals.tp / sweep.positives,
+            totals.tp / totals.flagged,
+            totals.fp / sweep.negatives,
+            totals.flagged / sweep.total,
+        )
+
+
+def trace_of(sweep: Sweep, most: int = 1000) -> Trace:
+    return sweep.remembered(_trace, most)
+
+
+def _stops(sweep: Sweep) -> list[float]:
+    last = len(sweep) - 1
+    # Evenly by rank and by ratio from both ends: a rare class lives in the first few percent.
+    from_end = np.geomspace(1, last, 110)
+    steps = np.rint(np.r_[from_end, np.linspace(1, last, 70), last + 1 - from_end[::4]])
+    steps = np.arange(1, last + 1) if last <= 200 else np.unique(steps.astype(np.intp))
+    return sorted(threshold or 0.0 for threshold in sweep.written(steps))
+
+
+def threshold_stops(sweep: Sweep) -> list[float]:
+    """About 200 thresholds for a slider, from low to high."""
+    return sweep.remembered(_stops)

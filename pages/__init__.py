@@ -1,0 +1,1 @@
+"""The screens. Each reads the state, calls metrics_core and lays out what it returns."""

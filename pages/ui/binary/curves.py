@@ -1,0 +1,53 @@
+import streamlit as st
+
+from metrics_core.evaluation import BinaryReport
+from metrics_core.formats import ratio
+from metrics_core.present import verdict
+from metrics_core.present.figures import curves
+from metrics_core.present.trace import trace_of
+from pages.ui import state, text, widgets
+
+
+def _clicked(key: str, report: BinaryReport, skipped: int) -> None:
+    """`skipped` is how many steps the chart leaves out at the start of its lines."""
+    for point in st.session_state[key]["selection"]["points"][:1]:
+        if "customdata" in point:  # a line, not one of the markers on it
+            widgets.set_view(
+                trace_of(report.sweep).thresholds[max(1, point["point_index"] + skipped)]
+            )
+
+
+def show(question: str, report: BinaryReport) -> None:
+    if not report.has_score:
+        widgets.empty(question, "Curves need a score, and this file has only predicted classes.")
+    if not report.sweep.has_both_classes:
+        widgets.empty(question, "Curves need both classes, and this file has only one.")
+    point = state.in_view(report)
+    text.answer(question, verdict.trade(point, report))
+    widgets.threshold_control(report)
+    marks = curves.marks_of(report, point)
+    charts = (
+        (
+            curves.precision_recall,
+            f"Precision and recall: area {ratio(report.average_precision)}",
+            "How many flags are right as more is caught? Click a curve to move the threshold.",
+        ),
+        (
+            curves.roc,
+            f"ROC: area {ratio(report.roc_auc)}",
+            "How many false alarms does each catch bring?",
+        ),
+        (curves.against_threshold, "Against the threshold", "What does moving it do to each?"),
+        (curves.gains, "Cumulative gains", "How much does the top of the list catch?"),
+    )
+    for column, (draw, title, asks) in zip([*st.columns(2), *st.columns(2)], charts, strict=True):
+        key, skipped = draw.__name__, int(draw is curves.against_threshold)
+        with column:
+            text.heading(title, asks)
+            widgets.chart(
+                draw(report, marks),
+                title,
+                key=key,
+                selection_mode="points",
+                on_select=lambda key=key, skipped=skipped: _clicked(key, report, skipped),
+            )

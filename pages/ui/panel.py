@@ -1,0 +1,28 @@
+"""The live cost panel, as a Streamlit component."""
+
+from collections.abc import Callable
+from typing import Any
+
+import streamlit as st
+
+from metrics_core.present.panel import SCRIPT, STYLE
+from pages.ui import widgets
+
+# Streamlit calls this again with each rerun's data, and the panel is made only the first time.
+_BRIDGE = """
+export default function ({ data, parentElement, setStateValue }) {
+  parentElement.send = (edits) => setStateValue("edits", { ...edits, at: Date.now() });
+  parentElement.panel ??= mountPanel(parentElement, (edits) => parentElement.send(edits));
+  parentElement.panel.update(data);
+}
+"""
+
+
+def live_panel(key: str, data: dict[str, Any], apply: Callable[[Any], object]) -> None:
+    """`apply` gets what the controls hold, each time that one is released."""
+    mount = st.components.v2.component("cost_panel", js=SCRIPT + _BRIDGE, css=STYLE)
+    mount(
+        key=key,
+        data=data,
+        on_edits_change=lambda: widgets.attempt(apply, st.session_state[key]["edits"]),
+    )

@@ -1,0 +1,43 @@
+"""Downloading a scenario, and loading one."""
+
+from dataclasses import replace
+
+import streamlit as st
+
+from metrics_core.errors import InputError
+from metrics_core.evaluation import Report
+from metrics_core.scenario import Scenario, Words
+from pages.ui import state, widgets
+
+
+def as_share(percent: float | None) -> float | None:
+    if percent is not None and not 0 < percent < 100:
+        raise InputError("The percentage must be above 0 and below 100, such as 0.5.")
+    return percent and float(f"{percent / 100:.12g}")
+
+
+def _load(now: Scenario) -> None:
+    if upload := st.session_state["scenario-upload"]:
+        read = Scenario.from_json(upload.getvalue())
+        # Today's threshold and the nouns belong to the data, unless the file gives its own.
+        words = now.words if read.words == Words() else read.words
+        today = now.threshold if read.threshold is None else read.threshold
+        state.set_scenario(replace(read, words=words, threshold=today))
+
+
+def controls(report: Report) -> None:
+    scenario = report.scenario
+    st.download_button(
+        "Download costs and limits",
+        scenario.to_json(),
+        "scenario.json",
+        "application/json",
+        on_click="ignore",
+    )
+    st.file_uploader(
+        "Load costs and limits from a JSON file",
+        key="scenario-upload",
+        max_upload_size=1,
+        on_change=widgets.attempt,
+        args=(_load, scenario),
+    )

@@ -1,0 +1,112 @@
+"""Putting words on a page. Everything here shows its text literally, whoever wrote it."""
+
+import re
+from collections.abc import Iterable, Sequence
+from html import escape
+from typing import Literal
+
+import streamlit as st
+
+from metrics_core.evaluation import Finding
+from metrics_core.present.measures import Measure
+from metrics_core.present.tables import Grid
+
+# Messages are written for the command line; in the app they point at the controls instead.
+_CONTROLS = {
+    r" \(--[^)]*\)": "",
+    r"leave out --lower-is-positive": "switch off “Low scores are flagged” on the Data page",
+    r"with --lower-is-positive": "on the Data page",
+    r"with --(threshold|amount|actual|score|predicted|positive|count|weight)\b": "on the Data page",
+    r"with --volume": "on the Costs page",
+}
+
+
+def in_app(message: str) -> str:
+    for pattern, control in _CONTROLS.items():
+        message = re.sub(pattern, control, message)
+    return message
+
+
+def literal(text: str) -> str:
+    """For the places that take only Markdown: widget labels, options and help.
+
+    A backslash disarms most marks, but links, emoji and arrows are found after that, so an
+    invisible joiner breaks those up.
+    """
+    joined = re.sub(r"([:.@<>~=-])(?=\S)", "\\1\u2060", " ".join(text.split()))
+    return re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", joined)
+
+
+def _tag(name: str, text: str, style: str = "") -> str:
+    return f'<{name} class="{style}">{escape(text)}</{name}>' if text else ""
+
+
+def answer(question: str, headline: str, detail: str = "") -> None:
+    """The top of a page: its question, small, and its answer, large."""
+    parts = (
+        _tag("h1", question, "td-question"),
+        _tag("p", headline, "td-answer"),
+        _tag("p", detail),
+    )
+    st.html(f'<div class="td-top">{"".join(parts)}</div>')
+
+
+def question(text: str) -> None:
+    st.html(_tag("h1", text, "td-question"))
+
+
+def heading(text: str, detail: str = "") -> None:
+    st.html(_tag("h2", text, "td-heading") + _tag("p", detail, "td-quiet"))
+
+
+def say(*sentences: str, quiet: bool = False) -> None:
+    """One paragraph for each sentence that is not empty."""
+    if any(sentences):
+        st.html("".join(_tag("p", text, "td-quiet" if quiet else "td-text") for text in sentences))
+
+
+def notice(
+    message: str, kind: Literal["advice", "warning", "error", "success"] = "advice", title: str = ""
+) -> None:
+    role = "alert" if kind == "error" else "status" if kind == "success" else "note"
+    body = _tag("b", title) + _tag("p", in_app(message))
+    st.html(f'<div class="td-notice td-{kind}" role="{role}">{body}</div>')
+
+
+def findings(found: Iterable[Finding]) -> None:
+    for finding in found:
+        notice(finding.message, finding.level, finding.title)
+
+
+def cards(measures: Sequence[Measure], *, formulas: bool = True) -> None:
+    """Each metric beside its baseline. One with a working opens to show it."""
+
+    def card(m: Measure) -> str:
+        working = ""
+        if formulas and m.working:
+            working = f"<details><summary>Formula</summary>{_tag('pre', m.working)}</details>"
+        parts = (
+            _tag("span", m.name, "td-name"),
+            _tag("b", m.value),
+            _tag("span", m.baseline, "td-quiet"),
+            _tag("p", m.meaning),
+            _tag("span", m.interval, "td-quiet"),
+        )
+        return f'<div class="td-card">{"".join(parts)}{working}</div>'
+
+    st.html(f'<div class="td-cards">{"".join(map(card, measures))}</div>')
+
+
+def table(grid: Grid) -> None:
+    def row(cells: Sequence[str], tag: str) -> str:
+        styles = ("" if n < grid.text_columns else "td-number" for n in range(len(cells)))
+        made = (
+            f'<{tag} class="{s}">{escape(c)}</{tag}>' for c, s in zip(cells, styles, strict=True)
+        )
+        return f"<tr>{''.join(made)}</tr>"
+
+    body = "".join(row(cells, "td") for cells in grid.rows)
+    st.html(
+        f'<div class="td-table" tabindex="0"><table><thead>{row(grid.head, "th")}</thead>'
+        f"<tbody>{body}</tbody></table></div>"
+    )

@@ -1,0 +1,114 @@
+"""Controls that several pages use."""
+
+from collections.abc import Callable
+from typing import Any, NoReturn
+
+import plotly.graph_objects as go
+import streamlit as st
+
+from metrics_core.errors import InputError
+from metrics_core.evaluation import BinaryReport
+from metrics_core.formats import plain
+from metrics_core.present.trace import threshold_stops
+from pages.ui import state, text
+
+
+def attempt(action: Callable[..., object], *arguments: Any, **keywords: Any) -> bool:
+    """Run an action. If it refuses its input, the message shows at the top of the page."""
+    try:
+        action(*arguments, **keywords)
+    except InputError as error:
+        st.session_state["problem"] = str(error)
+        return False
+    return True
+
+
+def show_problem() -> None:
+    # The slot is always there: an element that comes and goes would remount all that follows it.
+    slot = st.container(key="problem-slot")
+    if message := st.session_state.pop("problem", None):
+        with slot:
+            text.notice(message, "error")
+
+
+def bound(key: str, value: Any, apply: Callable[[Any], object]) -> dict[str, Any]:
+    """Keywords for a widget that shows `value` and hands each change to `apply`."""
+    st.session_state[key] = value
+    return {"key": key, "on_change": lambda: attempt(apply, st.session_state[key])}
+
+
+def empty(question: str, message: str, page: str = "pages/data.py", label: str = "") -> NoReturn:
+    """End the page with what to do next."""
+    text.answer(question, message)
+    st.page_link(page, label=label or "Go to the Data page", icon=":material/arrow_forward:")
+    st.stop()
+
+
+def loaded(question: str) -> state.Work:
+    return state.current() or empty(question, "Load a predictions file, or open a sample, first.")
+
+
+def binary(question: str) -> BinaryReport:
+    report = loaded(question).report
+    if not isinstance(report, BinaryReport):
+        empty(
+            question, "This page is for a file with two classes.", "pages/overview.py", "Overview"
+        )
+    return report
+
+
+def folded(label: str, key: str) -> Any:
+    """An expander whose contents are computed only while `.open` is true."""
+    return st.expander(label, key=key, on_change="rerun")
+
+
+def chart(figure: go.Figure, alt: str, **options: Any) -> Any:
+    return st.plotly_chart(figure, config={"displayModeBar": False}, alt=alt, **options)
+
+
+def number_box(
+    label: str, key: str, value: float | None, apply: Callable[[Any], object], **options: Any
+) -> None:
+    """A text box, because a number input rounds what it shows and a threshold needs every digit."""
+
+    def parse(typed: str) -> None:
+        try:
+            number = float(typed.replace(",", ".")) if typed.strip() else None
+        except ValueError:
+            number = float("nan")
+        if number is not None and number - number != 0:
+            raise InputError(f"{label}: '{typed}' is not a number. Write it like 0.25.")
+        apply(number)
+
+    st.text_input(label, **bound(key, "" if value is None else plain(value), parse), **options)
+
+
+def set_view(threshold: float | None) -> None:
+    state.update(view=threshold)
+
+
+def threshold_control(report: BinaryReport) -> None:
+    """Moves the threshold in view, by rank, so that it is as usable at 1% positives as at 50%."""
+    if not report.has_score:
+        return
+    stops, shown = threshold_stops(report.sweep), state.in_view(report).threshold
+    if shown is None:  # nothing is flagged, so any threshold past the top score stands for it
+        shown = stops[0] - 1 if report.sweep.lower_is_positive else stops[-1] + 1
+    # A one-stop slider cannot be drawn, so the ends always leave room to flag nothing.
+    beyond = stops[0] - 1 if report.sweep.lower_is_positive else stops[-1] + 1
+    if report.has_probabilities and 0 < min(stops) <= max(stops) < 1:
+        beyond = 0.0 if report.sweep.lower_is_positive else 1.0
+    options = [plain(stop) for stop in sorted({*stops, shown, beyond})]
+    slider, box, buttons = st.columns([5, 1.6, 2.9], vertical_alignment="bottom")
+    slider.select_slider(
+        "Threshold in view",
+        options,
+        **bound("view-slider", plain(shown), lambda label: set_view(float(label))),
+    )
+    with box:
+        number_box("Or type it", "view-box", shown, set_view)
+    with buttons.container(horizontal=True):
+        for name, point in (("Today's", report.current), ("Recommended", report.recommended)):
+            if point:
+                target = beyond if point.threshold is None else point.threshold
+                st.button(name, on_click=set_view, args=(target,))

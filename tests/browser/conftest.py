@@ -1,0 +1,54 @@
+import os
+from urllib.parse import urlsplit
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.browser.driver import LAPTOP, Server, find_browser, launch, settle
+
+expect.set_options(timeout=30_000)
+
+
+@pytest.fixture(scope="session")
+def browser():
+    if find_browser() is None:
+        stop = pytest.fail if os.environ.get("CI") else pytest.skip
+        stop("NO BROWSER TESTS: put Chromium or Chrome on PATH, or in THRESHOLD_DESK_BROWSER")
+    with sync_playwright() as playwright:
+        yield launch(playwright)
+
+
+@pytest.fixture(scope="session")
+def server(browser, tmp_path_factory):
+    with Server(home=tmp_path_factory.mktemp("home")) as running:
+        yield running
+    assert "Traceback" not in running.output, running.output
+
+
+@pytest.fixture
+def visit(browser):
+    """Open an address in a new browser profile. No page may ask another host, or throw."""
+    profiles, faults = [], []
+
+    def is_foreign(url):
+        return urlsplit(url).hostname not in (None, "127.0.0.1", "localhost")
+
+    def block(route):
+        faults.append(f"asked for {route.request.url}")
+        route.abort()
+
+    def open_page(url, *, wait=True, **options):
+        profiles.append(browser.new_context(**{"viewport": LAPTOP, **options}))
+        profiles[-1].set_default_timeout(60_000)
+        profiles[-1].route(is_foreign, block)
+        page = profiles[-1].new_page()
+        page.on("pageerror", lambda error: faults.append(str(error)))
+        page.goto(url)
+        if wait:
+            settle(page)
+        return page
+
+    yield open_page
+    for profile in profiles:
+        profile.close()
+    assert not faults

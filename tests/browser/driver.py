@@ -1,0 +1,111 @@
+"""A real server and a real browser, for the tests, the benchmarks and the screenshots."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+ROOT = Path(__file__).parents[2]
+_BROWSERS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
+_QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+LAPTOP = {"width": 1366, "height": 768}
+PHONE = {"width": 390, "height": 844}
+
+
+def find_browser():
+    named = os.environ.get("THRESHOLD_DESK_BROWSER")
+    return next(filter(None, map(shutil.which, [named] if named else _BROWSERS)), None)
+
+
+def launch(playwright):
+    return playwright.chromium.launch(executable_path=find_browser(), args=_QUIET)
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+class Server:
+    """`threshold-desk serve` on loopback, or with bare=True `streamlit run app.py`."""
+
+    def __init__(self, *args, home, bare=False, env=None):
+        self.port = free_port()
+        self.url = f"http://127.0.0.1:{self.port}"
+        serve = ["metrics_core", "serve", "--no-browser", f"--port={self.port}"]
+        if bare:
+            serve = [
+                "streamlit",
+                "run",
+                "app.py",
+                "--server.headless=true",
+                f"--server.port={self.port}",
+            ]
+        self._command = [sys.executable, "-u", "-m", *serve, *map(str, args)]
+        self._env = {**os.environ, "THRESHOLD_DESK_HOME": str(home), **(env or {})}
+        self._log = Path(tempfile.mkdtemp()) / "server.log"
+
+    @property
+    def output(self):
+        return self._log.read_text(errors="replace")
+
+    def start(self):
+        with self._log.open("a") as log:
+            self.process = subprocess.Popen(
+                self._command, cwd=ROOT, env=self._env, stdout=log, stderr=log
+            )
+        for _ in range(1200):
+            assert self.process.poll() is None, self.output
+            try:
+                socket.create_connection(("127.0.0.1", self.port), 1).close()
+            except OSError:
+                time.sleep(0.1)
+            else:
+                return self
+        self.kill()
+        raise AssertionError(f"The server did not start:\n{self.output}")
+
+    def kill(self):
+        self.process.kill()
+        self.process.wait()
+
+    def __enter__(self):
+        return self.start()
+
+    def __exit__(self, *_):
+        self.kill()
+
+
+def settle(page):
+    """Wait until the script has run and stayed finished for a moment."""
+    page.wait_for_function(
+        """() => {
+          const idle = document.querySelector('[data-test-script-state=notRunning] h1, [data-test-script-state=notRunning] .td-top')
+            && !document.querySelector('[data-stale=true], [data-testid=stSkeleton]');
+          window.idleSince = idle ? window.idleSince ?? performance.now() : null;
+          if (!idle || performance.now() - window.idleSince < 350) return false;
+          window.idleSince = null;
+          return true;
+        }""",
+        polling=30,
+    )
+
+
+def go(page, title):
+    """Follow a link in the navigation."""
+    page.get_by_test_id("stSidebarNav").get_by_role("link", name=title).click()
+    settle(page)
+
+
+def drag(page, slider, share):
+    """Take hold of a slider and move it to a share of its length, without letting go."""
+    slider.scroll_into_view_if_needed()
+    box = slider.bounding_box()
+    middle = box["y"] + box["height"] / 2
+    page.mouse.move(box["x"] + box["width"] * int(slider.input_value()) / 200, middle)
+    page.mouse.down()
+    page.mouse.move(box["x"] + box["width"] * share, middle, steps=8)
