@@ -6,7 +6,6 @@ from dataclasses import replace
 import numpy as np
 
 from metrics_core.errors import InputError
-from metrics_core.formats import plain
 from metrics_core.ingest import conventions, cuts, roles
 from metrics_core.ingest.cells.labels import Labels, key
 from metrics_core.ingest.cells.numbers import complement, hundredth
@@ -72,7 +71,7 @@ class Binary:
             scores = roles.with_rival(frame, scores, self._for_positive(), self.rivals)
             models = [self._score(name, classes, main=name == scores[0]) for name in scores]
             if partner and flags:
-                cut = self._cut(models[0], partner, flags)
+                cut = cuts.find_cut(frame, models[0], partner, flags.codes, len(self.labels.names))
             classes = [partner] if partner else []
             if models[0].origin and models[0].origin.predicted_column:
                 reading = "confidence"
@@ -83,6 +82,9 @@ class Binary:
             classes = list(o.predicted or [n for n in classes if n not in self.rivals][:1])
             if not o.predicted:
                 roles.note_rivals(frame, classes, self.classes, "--predicted")
+            for name in conventions.ranked(roles.free_columns(frame, *classes), "score")[:1]:
+                if o.score is None and not frame.profile(name).is_numeric:
+                    frame.note(f"Did not use {quoted(name)} as a score, as it holds no numbers.")
             classes = roles.with_rival(frame, classes, self.classes, self.rivals)
             models = [self._class(name) for name in classes]
         others = [name for name in self.labels.names if name != self.label]
@@ -160,19 +162,22 @@ class Binary:
             return set(conventions.stem(frame.places[name].name).split()) - ignored
 
         same = [name for name in classes if model_of(name) == model_of(score)]
-        return (same or [n for n in classes if len(classes) == 1 or not model_of(n)] or [None])[0]
+        plain_ones = [name for name in classes if len(classes) == 1 or not model_of(name)]
+        return next(iter(same or plain_ones), None)
 
     def _belongs(self, score: str, flags: Flags) -> bool:
-        """A vaguely named column beside a predicted class may be a feature, as a credit score."""
-        if score in self.class_of or (conventions.rank(score, "score") or 0) <= 3:
-            return True
-        if self.frame.profile(score).vector:
+        """Whether a detected score goes with the predicted class. `credit_score` may not."""
+        profile = self.frame.profile(score)
+        telling = score in self.class_of or (conventions.rank(score, "score") or 0) <= 3
+        if profile.vector or (not self.options.predicted and (telling or profile.is_share)):
             return True
         values = self.frame.parsed(score).values
         known = np.isfinite(values)
-        if self.frame.profile(score).is_share or not known.any():
+        values, codes = values[known], flags.codes[known]
+        readings = (values, -values, np.where(codes == 1, values, 1 - values))
+        if len(self.labels.names) > 2 or not known.any():
             return bool(known.any())
-        return any(cuts.separates(sign * values[known], flags.codes[known]) for sign in (1, -1))
+        return any(cuts.separates(reading, codes) for reading in readings[: 2 + profile.is_share])
 
     def _class(self, name: str) -> Model:
         flags = read_flags(self.frame, name, self.labels, self.positive)
@@ -215,7 +220,7 @@ class Binary:
             values, origin = hundredth(values), replace(origin, divisor=100.0)
             low, high = low / 100, high / 100
             frame.note(
-                f"{quoted(name)} was read as percentages, so 50 is 0.5. Change that with --score-is."
+                f"{quoted(name)} was read as percentages (50 is 0.5). Change that with --score-is."
             )
         is_probability = bool(low >= 0 and high <= 1)
         partner = self._partner(name, classes)
@@ -250,7 +255,7 @@ class Binary:
                     f"so it was converted to the probability of {quoted(self.label)}. Change that "
                     "with --score-is."
                 )
-        elif not partner and low >= 0.5 and conventions.rank(name, "confidence") is not None:
+        elif not partner and own is None and low >= 0.5 and frame.used.sum() >= 30:
             frame.note(
                 f"{quoted(name)} is never under 0.5, so it may be the confidence in a predicted "
                 "class. If so, add that column and name it with --predicted.",
@@ -264,33 +269,3 @@ class Binary:
             named = conventions.rank(name, "confidence") is not None or name == "Score"
             return bool(named and values.min() >= 0.5)
         return cuts.separates(np.where(codes == 1, values, 1 - values), codes)
-
-    def _cut(self, model: Model, partner: str, flags: Flags) -> float | None:
-        frame = self.frame
-        sign = -1 if self.options.lower_is_positive else 1
-        values, codes = frame.in_use(model.values), frame.in_use(flags.codes)
-        values = values if sign == 1 else -values
-        passed, flagged = cuts.gap(values, codes)
-        if model.is_probability and (
-            passed < sign * 0.5 <= flagged or passed == flagged == sign * 0.5
-        ):
-            return None
-        if cuts.separates(values, codes) and np.isfinite([passed, flagged]).all():
-            cut = sign * cuts.roundest(passed, flagged) + 0.0
-            frame.note(
-                f"{quoted(partner)} shows that {quoted(model.name)} is cut at {plain(cut)}, so "
-                "that is today's threshold unless another is given."
-            )
-            return cut
-        if np.isfinite([passed, flagged]).all() and cuts.separates(-values, codes):
-            frame.note(
-                f"{quoted(partner)} says {quoted(self.label)} where {quoted(model.name)} is "
-                f"{'low' if sign == 1 else 'high'}. Check --positive and --lower-is-positive.",
-                warn=True,
-            )
-        elif len(self.labels.names) == 2:
-            frame.note(
-                f"No single cut of {quoted(model.name)} gives {quoted(partner)}, so the results "
-                "follow the score and not that column."
-            )
-        return None

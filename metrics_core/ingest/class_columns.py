@@ -16,7 +16,8 @@ def class_in_name(name: str, labels: Sequence[str], target: str) -> tuple[str, s
     """The label that a column's name mentions, and the rest of the name."""
     text = conventions.spaced(name)
     # SAS runs the target and the level together: P_BADYES.
-    text = re.sub(rf"^p ({re.escape(conventions.spaced(target))})(?=\S)", r"p \1 ", text)
+    level_of = conventions.spaced(target).removeprefix("f ")
+    text = re.sub(rf"^p ({re.escape(level_of)})(?=\S)", r"p \1 ", text)
     for label in sorted(labels, key=len, reverse=True):
         said = truth(key(label))
         forms = [conventions.spaced(label)]

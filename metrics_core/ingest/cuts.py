@@ -5,7 +5,10 @@ from decimal import ROUND_FLOOR, Context, Decimal
 import numpy as np
 from numpy.typing import NDArray
 
-from metrics_core.predictions import Floats
+from metrics_core.formats import plain
+from metrics_core.ingest.cells.text import quoted
+from metrics_core.ingest.frame import Frame
+from metrics_core.predictions import Floats, Model
 
 _WIDE = Context(prec=700)
 
@@ -38,3 +41,39 @@ def roundest(above: float, up_to: float) -> float:
             if first < last:
                 return float((first + 1 + last) // 2 * step)
         exponent -= 1
+
+
+def find_cut(
+    frame: Frame, model: Model, predicted: str, flags: NDArray[np.int32], classes: int
+) -> float | None:
+    """None where the predicted class agrees with a cut at 0.5, or where no cut explains it."""
+    sign = -1 if frame.options.lower_is_positive else 1
+    scores, flags = frame.in_use(model.values), frame.in_use(flags)
+    scores = scores if sign == 1 else -scores
+    passed, flagged = gap(scores, flags)
+    half = sign * 0.5
+    if model.is_probability and (passed < half <= flagged or passed == flagged == half):
+        return None
+    score, said = quoted(model.name), quoted(predicted)
+    if not np.isfinite([passed, flagged]).all():
+        frame.note(f"{said} flags all the cases or none, so it does not show where {score} is cut.")
+    elif separates(scores, flags):
+        cut = sign * roundest(passed, flagged) + 0.0
+        why = " (it passes scores of exactly 0.5)" * (model.is_probability and passed == half)
+        frame.note(
+            f"{said} shows that {score} is cut at {plain(cut)}{why}, so that is today's threshold "
+            "unless another is given."
+        )
+        return cut
+    elif separates(-scores, flags):
+        frame.note(
+            f"{said} gives the positive class where {score} is {'low' if sign == 1 else 'high'}. "
+            "Check --positive and --lower-is-positive.",
+            warn=True,
+        )
+    elif classes == 2:
+        frame.note(
+            f"No single cut of {score} gives {said}, so the results follow the score and not that "
+            "column."
+        )
+    return None

@@ -9,7 +9,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from metrics_core.errors import InputError
+from metrics_core.ingest import limits
 from metrics_core.ingest.cells.dates import parse_dates
+from metrics_core.ingest.cells.labels import parse_labels
 from metrics_core.ingest.cells.text import GAPS, among, as_text, is_number_type, quoted
 from metrics_core.ingest.files.reader import Use
 from metrics_core.ingest.frame import numbers_in
@@ -57,6 +59,9 @@ def as_series(
         numbers = numbers_in(table, name, written, options)
         if not len(numbers.text_at):
             return _numbers(np.append(numbers.values, np.nan)[indices], name)
+    if len(written) <= limits.CLASSES:  # "Low" and "low " are one group
+        labels = parse_labels(pa.DictionaryArray.from_arrays(cells.indices, written))
+        return pd.Series(pd.Categorical.from_codes(labels.codes, labels.names), name=name)
     codes, categories = pd.factorize(written.to_pandas(), sort=True)
     return pd.Series(
         pd.Categorical.from_codes(np.append(codes, -1)[indices], categories), name=name

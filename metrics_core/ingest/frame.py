@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -98,10 +98,14 @@ class Frame:
     def labels(self, name: str) -> Labels:
         if name not in self._labels:
             labels = self._labels[name] = parse_labels(self.cells(name, "label"))
+            merged = []
             for label, spellings in zip(labels.names, labels.spellings, strict=True):
                 distinct = list(dict.fromkeys(spellings))
-                if len(distinct) > 1 and len(labels.names) <= 10:
-                    self.note(f"In {quoted(name)}, {some(distinct)} are all {quoted(label)}.")
+                if len(distinct) > 1:
+                    merged.append(f"{some(distinct)} as {quoted(label)}")
+            if merged:
+                more = "; and likewise for other classes" * (len(merged) > 4)
+                self.note(f"In {quoted(name)}, read {'; '.join(merged[:4])}{more}.")
         return self._labels[name]
 
     def parsed(self, name: str) -> Numbers:
@@ -177,20 +181,21 @@ def numbers_in(table: Table, name: str, cells: pa.Array, options: Options) -> Nu
 
 
 def filler_rows(table: Table, cells: Mapping[str, pa.Array]) -> dict[str, Mask]:
-    """Rows that are not cases. Other columns are read only when these look empty."""
+    """Rows that are not cases. Other columns are read only to confirm what these suggest."""
+    others: dict[str, Use] = {name: "text" for name in table.columns[:6] if name not in cells}
 
-    def everywhere(tests: Iterable[tuple[pa.Array, str]]) -> Mask:
+    def rows_of(words: Mapping[str, str]) -> Mask:
         found = np.ones(len(next(iter(cells.values()))), bool)
-        for column, word in sorted(tests, key=lambda test: not pa.types.is_floating(test[0].type)):
+        # A column that parsed as numbers settles it soonest.
+        for name in sorted(cells, key=lambda name: not pa.types.is_floating(cells[name].type)):
             if found.any():
-                found &= equal_to(column, word)
+                found &= equal_to(cells[name], words.get(name, ""))
+        if others and found.any():
+            for name, column in table.read(others).cells.items():
+                found &= equal_to(column, words.get(name, ""))
         return found
 
-    empty = everywhere((column, "") for column in cells.values())
-    others: dict[str, Use] = {name: "text" for name in table.columns[:6] if name not in cells}
-    if others and empty.any():
-        empty &= everywhere((column, "") for column in table.read(others).cells.values())
-    found = {"empty rows": empty}
-    if headed := [(cells[n], table.headings[n]) for n in cells if table.headings.get(n)]:
-        found["a repeat of the header"] = everywhere(headed)
+    found = {"empty rows": rows_of({})}
+    if table.headings:
+        found["a repeat of the header"] = rows_of(table.headings)
     return found

@@ -9,7 +9,8 @@ import pandas as pd
 
 from metrics_core.errors import InputError
 from metrics_core.formats import percent
-from metrics_core.ingest import conventions, extras, roles, sizes, tasks
+from metrics_core.ingest import extras, roles, sizes, tasks
+from metrics_core.ingest.actual import find_actual
 from metrics_core.ingest.binary import Binary
 from metrics_core.ingest.cells.text import quoted
 from metrics_core.ingest.files.reader import Progress, Use, no_progress
@@ -101,9 +102,7 @@ def _with_real_names(frame: Frame, options: Options, outcomes: list[str]) -> Opt
 
 def _read(frame: Frame, outcomes: list[str], rivals: list[str]) -> Predictions:
     o = frame.options
-    actual = o.actual or roles.find_actual(frame, outcomes, rivals)
-    if not o.actual and conventions.rank(actual, "actual") is None:
-        frame.note(f"Took {quoted(actual)} to be what really happened. Change it with --actual.")
+    actual = o.actual or find_actual(frame, outcomes, rivals)
     regression = tasks.is_regression(frame, actual)
     amount = o.amount if o.amount is not None or regression else sizes.likely_amount(frame)
     kinds: dict[str, extras.Kind] = dict.fromkeys([*(o.segment or ()), *(o.keep or ())], "auto")

@@ -1,5 +1,7 @@
 """Predicted numbers."""
 
+import numpy as np
+
 from metrics_core.ingest import roles
 from metrics_core.ingest.cells.text import quoted
 from metrics_core.ingest.frame import Frame
@@ -32,4 +34,17 @@ def read_regression(frame: Frame, actual: str, rivals: list[str]) -> Outcome:
 
     truth = column(actual)
     models = [Model(name, "number", column(name), origin=Origin(name)) for name in names]
+    _skip_total(frame, [truth, models[0].values])
     return Outcome("regression", truth, models, choices={"predicted": tuple(names), "score": None})
+
+
+def _skip_total(frame: Frame, columns: list[Floats]) -> None:
+    """A last row that is the sum of the rest is a total, even with no word to say so."""
+    last = len(frame.used) - 1
+    if not frame.used[last] or frame.used.sum() < 5:
+        return
+    with np.errstate(over="ignore", invalid="ignore"):
+        sums = [values[:-1].sum(where=np.isfinite(values[:-1])) for values in columns]
+        if all(sums) and np.allclose(sums, [values[-1] for values in columns], rtol=1e-4, atol=0):
+            frame.used[last] = False
+            frame.note(f"Skipped {frame.where(np.array([last]))}, the total of the rows above it.")

@@ -1,5 +1,6 @@
-"""Which column is the actual, what kind of task it is, and which columns could predict it."""
+"""Which columns could be a model's output."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
@@ -53,71 +54,11 @@ def label_is_prediction(frame: Frame) -> bool:
     follows = label.distinct == 2 and len(set(zip(label.labels.codes, high, strict=True))) == 2
     rivals = (name for name in unnamed(columns) if name != "Label")
     return bool(score.finite.min() >= 1 / max(label.distinct, 2) or follows) and any(
-        _comparable(frame, name, "Label") for name in rivals
+        comparable(frame, name, "Label") for name in rivals
     )
 
 
-def find_actual(frame: Frame, outcomes: Sequence[str], rivals: Sequence[str]) -> str:
-    """`outcomes` are the columns of a second file that holds the actual."""
-    names = [name for name in free_columns(frame, *rivals) if not outcomes or name in outcomes]
-    predictions = [*(frame.options.predicted or ()), *ranked(frame.columns, "predicted")]
-    if label_is_prediction(frame):
-        names = [name for name in names if name != "Label"]
-        predictions.append("Label")
-    claimed = conventions.targets_named(frame.columns)
-
-    def merit(name: str) -> int | None:
-        own = frame.places[name].name
-        if words(own) in claimed and not conventions.is_output(own):
-            return -2
-        return (
-            -1 if words(own).startswith("f ") and words(own)[2:] in claimed else rank(own, "actual")
-        )
-
-    merits = {name: m for name in names if (m := merit(name)) is not None}
-    merits = {name: m for name, m in merits.items() if m <= 2 or frame.profile(name).is_classes}
-    if merits:
-        found = [name for name in merits if merits[name] == min(merits.values())]
-        found = [name for name in found if frame.profile(name).is_two_way] or found
-    else:
-        found = _actual_by_value(
-            frame, [n for n in unnamed(names) if n not in predictions], predictions
-        )
-    if len(found) == 1:
-        return found[0]
-    if len(frame.columns) < 2 or not names:
-        raise InputError(
-            f"No column of {quoted(frame.table.name)} says what really happened; it has "
-            f"{some(frame.columns)}. Name one with --actual, or bring the outcomes from a second "
-            "file with --labels."
-        )
-    where = "" if found else " If none does, bring the outcomes from a second file with --labels."
-    raise Question(f"Which column says what really happened?{where}", "actual", found or names)
-
-
-def _actual_by_value(frame: Frame, names: list[str], predictions: Sequence[str]) -> list[str]:
-    names = [name for name in names if not conventions.is_output(name)]
-    said = next((name for name in predictions if frame.profile(name).is_classes), None)
-    if said:
-        alike = [name for name in names if _comparable(frame, name, said)]
-        if alike:
-            return alike
-    two_way = [name for name in names if frame.profile(name).is_two_way]
-    outputs = [*(frame.options.score or ()), *predictions, *ranked(frame.columns, "score")]
-    unbounded = outputs and frame.profile(outputs[0]).is_numeric
-    unbounded = unbounded and outputs[0] in predictions and not frame.profile(outputs[0]).is_share
-    if unbounded or frame.options.task == "regression":
-        return [name for name in names if frame.profile(name).is_numeric] or two_way
-    varied = [name for name in two_way if frame.profile(name).distinct > 1]
-    if two_way and len(varied or two_way) == 1 and len(names) > 3:
-        # Among many features, a lone two-way column may be one of them.
-        labels = frame.profile((varied or two_way)[0]).labels.names
-        if len(labels) == 2 and by_meaning(*labels) is None:
-            return []
-    return varied or two_way or [name for name in names if frame.profile(name).is_classes]
-
-
-def _comparable(frame: Frame, name: str, predicted: str) -> bool:
+def comparable(frame: Frame, name: str, predicted: str) -> bool:
     """Whether two columns could hold the same classes."""
     one, other = frame.profile(name), frame.profile(predicted)
     if not one.is_classes:
@@ -129,26 +70,45 @@ def _comparable(frame: Frame, name: str, predicted: str) -> bool:
     return all(len(pair) == 2 and by_meaning(*pair) is not None for pair in pairs)
 
 
+def one_to_one(frame: Frame, name: str, other: str) -> bool:
+    """Whether two columns say the same thing, perhaps in different words."""
+    a, b = frame.profile(name), frame.profile(other)
+    if not (a.is_classes and b.is_classes) or len(a.cells) != len(b.cells):
+        return False
+    pairs = set(zip(a.labels.codes.tolist(), b.labels.codes.tolist(), strict=True))
+    return len(pairs) == len({x for x, _ in pairs}) == len({y for _, y in pairs})
+
+
+def named_predictions(frame: Frame, names: Sequence[str]) -> list[str]:
+    # Orange names the predicted class after the model, and its probabilities `model (class)`.
+    models = Counter(name.rpartition(" (")[0] for name in names if not name.endswith(" (2)"))
+    found = ranked(names, "predicted") + [name for name in names if models[name] > 1]
+    return found + ["Label"] * ("Label" in names and label_is_prediction(frame))
+
+
 def predicted_classes(frame: Frame, actual: str) -> list[str]:
     """Columns that may hold a predicted class, the likeliest first."""
     names = free_columns(frame, actual)
-    named = ranked(names, "predicted") + ["Label"] * (
-        "Label" in names and label_is_prediction(frame)
-    )
     keys = set(frame.profile(actual).labels.keys)
 
-    def shares_labels(name: str) -> bool:
+    def suits(name: str) -> bool:
         said = frame.profile(name)
-        return not said.is_fractional and 2 * len(keys & set(said.labels.keys)) > said.distinct
+        shared = not said.is_fractional and 2 * len(keys & set(said.labels.keys)) > said.distinct
+        return said.is_two_way or shared
 
-    found = [name for name in named if frame.profile(name).is_two_way or shares_labels(name)]
-    # Orange names the predicted class after the model, and its probabilities `model (class)`.
-    models = {name.rpartition(" (")[0] for name in names}
-    return found + [n for n in names if n in models and n not in found and shares_labels(n)]
+    found = [name for name in dict.fromkeys(named_predictions(frame, names)) if suits(name)]
+    # Beside a true label, a plain `label` is the model's, as text classifiers write it.
+    return found or [
+        name
+        for name in names
+        if words(name) in ("label", "class")
+        and comparable(frame, name, actual)
+        and not one_to_one(frame, name, actual)
+    ]
 
 
 def unnamed_classes(frame: Frame, actual: str) -> list[str]:
-    return [n for n in unnamed(free_columns(frame, actual)) if _comparable(frame, n, actual)]
+    return [n for n in unnamed(free_columns(frame, actual)) if comparable(frame, n, actual)]
 
 
 def scores(frame: Frame, actual: str) -> list[str]:
@@ -189,19 +149,18 @@ def predicted_numbers(frame: Frame, actual: str) -> list[str]:
     bounds = {"lower", "upper", "lo", "hi", "low", "high", "std", "se", "error", "residual"}
     if named := [name for name in named if bounds.isdisjoint(words(name).split())]:
         return named
-    truth = frame.profile(actual).numbers.values
+    return [name for name in unnamed(names) if is_near(frame, name, actual)]
 
-    def is_near(name: str) -> bool:
-        values = frame.profile(name).numbers.values
-        if not frame.profile(name).is_numeric or len(values) != len(truth):
-            return False
-        both = (np.abs(values) < 1e150) & (np.abs(truth) < 1e150)
-        if not both.any():
-            return False
-        spread = np.abs(truth[both] - np.median(truth[both])).mean()
-        return bool(np.median(np.abs(values[both] - truth[both])) <= spread)
 
-    return [name for name in unnamed(names) if is_near(name)]
+def is_near(frame: Frame, predicted: str, actual: str) -> bool:
+    """Whether one column's usual miss is no worse than always guessing the other's median."""
+    said, truth = frame.profile(predicted), frame.profile(actual)
+    if not (said.is_numeric and truth.is_numeric) or len(said.cells) != len(truth.cells):
+        return False
+    x, y = said.numbers.values, truth.numbers.values
+    both = (np.abs(x) < 1e150) & (np.abs(y) < 1e150)
+    x, y = x[both], y[both]
+    return bool(both.any() and np.median(np.abs(x - y)) <= np.abs(y - np.median(y)).mean())
 
 
 def ask_for_prediction(frame: Frame, actual: str, option: str, likely: Sequence[str]) -> InputError:
@@ -237,7 +196,7 @@ def with_rival(
     found = namesakes or [name for name in candidates if name in rivals] or rivals
     if len(found) > 1 and found is rivals:
         raise InputError(
-            f"It is not clear which column of the second file is its prediction: {some(tuple(rivals))}. "
+            f"Which column of the second file is its prediction is unclear: {some(list(rivals))}. "
             "Name both models' columns with --score or --predicted."
         )
     return [*chosen, found[0]]

@@ -26,6 +26,7 @@ from metrics_core.errors import InputError
 from metrics_core.ingest import limits
 from metrics_core.ingest.cells.numbers import marks_shown
 from metrics_core.ingest.cells.text import as_text, equal_to, quoted, some
+from metrics_core.ingest.conventions import words
 from metrics_core.ingest.files import formats, typed
 from metrics_core.ingest.files.blob import Blob, pieces_of
 from metrics_core.ingest.files.reader import Block, Progress, Reader, Use, no_progress
@@ -141,11 +142,14 @@ class Table:
 
 
 def find_column(name: object, columns: tuple[str, ...]) -> str:
-    """The column that a user means, forgiving case and spaces."""
+    """The column that a user means, forgiving case, spaces and underscores."""
     wanted = " ".join(str(name).split())
     folded = {column.casefold(): column for column in reversed(columns)}
     if wanted in columns or wanted.casefold() in folded:
         return wanted if wanted in columns else folded[wanted.casefold()]
+    alike = [column for column in columns if words(column) == words(wanted)]
+    if len(alike) == 1 and words(wanted):
+        return alike[0]
     close = difflib.get_close_matches(wanted.casefold(), folded, n=1)
     hint = f" Did you mean {quoted(folded[close[0]])}?" if close else ""
     raise InputError(
@@ -191,7 +195,7 @@ def open_table(
         blob = Blob(content.encode() if isinstance(content, str) else content, name)
     else:
         raise InputError(
-            f"A {type(source).__name__} cannot be loaded. Give a path, a file or a pandas DataFrame."
+            f"A {type(source).__name__} cannot be loaded. Give a path, a file or a DataFrame."
         )
     with _reading(name):
         return Table(formats.reader_for(blob, request), name, blob.sha256())

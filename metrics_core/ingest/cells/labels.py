@@ -87,7 +87,8 @@ def tidy(label: str) -> str:
 
 
 def key(label: str) -> str:
-    return tidy(label).casefold()
+    text = unicodedata.normalize("NFKC", label)
+    return re.sub(r"(?<=[^\W\d]{2})\.$", "", tidy(text).casefold())  # "Yes." is yes
 
 
 def number_of(label: str) -> float | None:

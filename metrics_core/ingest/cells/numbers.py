@@ -27,7 +27,7 @@ _GAP = "[ \u00a0\u202f\u2009'’]"
 _PLAIN = r"^[+-]?(?:(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?|(?i:inf|infinity))$"
 _POINT = r"^[+-]?(?:(?:\d*|[1-9]\d{0,2}(?:,\d{2,3})*,\d{3})\.\d*(?:[eE][+-]?\d+)?|[1-9]\d{0,2}(?:,\d{2,3})+,\d{3})$"  # noqa: E501
 _COMMA = (
-    r"^[+-]?(?:(?:\d*|[1-9]\d{0,2}(?:\.\d{3})+),\d+(?:[eE][+-]?\d+)?|[1-9]\d{0,2}(?:\.\d{3}){2,})$"  # noqa: E501
+    r"^[+-]?(?:(?:\d*|[1-9]\d{0,2}(?:\.\d{3})+),\d+(?:[eE][+-]?\d+)?|[1-9]\d{0,2}(?:\.\d{3}){2,})$"
 )
 _EITHER = r"^[+-]?[1-9]\d{0,2}[.,]\d{3}$"
 _LOOKS = re.compile(
@@ -100,6 +100,9 @@ def _parse_dressed(original: pa.Array, gap: NDArray[np.bool_], name: str, style:
     text, percent, spellings = _undressed(original)
     either = _matches(text, _EITHER)
     point, comma = _matches(text, _POINT) & ~either, _matches(text, _COMMA) & ~either
+    # No percentage has thousands, so 21,411% settles itself.
+    comma |= either & percent & _matches(text, ",")
+    either &= ~percent
     if either.any():
         example = text[int(either.argmax())].as_py()
         if _mark(bool(point.any()), bool(comma.any()), example, name, style) == ",":
@@ -148,6 +151,8 @@ def _undressed(text: pa.Array) -> tuple[pa.Array, NDArray[np.bool_], list[str]]:
     spellings: list[str] = []
     if not _matches(text, r"[^0-9.,eE-]|-$").any():
         return text, np.zeros(len(text), bool), spellings
+    if _matches(text, "[０-９]").any():
+        text = pc.utf8_normalize(text, "NFKC")
     percent = _matches(text, "[%％]")
     for pattern, replacement, spelling in (
         (r'^(?:="(.*)"|"(.*)"|\'(.*))$', r"\1\2\3", ""),

@@ -9,13 +9,13 @@ from numpy.typing import NDArray
 
 # Never a class or a region.
 GAPS = frozenset(
-    ["", "?", "nan", "-nan", "null", "(null)", "<null>", "<na>", "nat", "\\n", "."]
-    + ["#n/a", "#na", "#nv", "#n/d", "#div/0!", "#value!", "#num!", "#ref!", "#name?", "#null!"]
-    + ["#wert!", "#zahl!"]
+    {"", "?", "nan", "-nan", "null", "(null)", "<null>", "<na>", "nat", "\\n", "."}
+    | {"#n/a", "#na", "#nv", "#n/d", "#div/0!", "#value!", "#num!", "#ref!", "#name?", "#null!"}
+    | {"#wert!", "#zahl!"}
 )
 # Gaps among numbers, but among words they may be meant.
 MAYBE_GAPS = frozenset(["na", "n/a", "n.a.", "none", "nil", "missing", "-", "--", "–", "—"])
-SPACE = " \t\r\n\u00a0\u202f\u200b\ufeff"
+SPACE = " \0\t\r\n\u00a0\u202f\u200b\ufeff"
 
 
 def is_number_type(kind: pa.DataType) -> bool:

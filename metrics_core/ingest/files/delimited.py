@@ -2,7 +2,7 @@
 
 import codecs
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from itertools import islice
 
 import numpy as np
@@ -21,6 +21,7 @@ from metrics_core.ingest.files.reader import Block, Progress, Reader, Use, whole
 _LINE_END = re.compile(rb"\r\n|\r|\n")
 _FAST_GAPS = ["", "NA", "N/A", "?", "#N/A", "NULL", "null", "None"]
 _SLICES = 12
+_RUN_BYTES = 16 * PIECE
 
 
 class Delimited(Reader):
@@ -54,12 +55,13 @@ class Delimited(Reader):
         if any(header[self._width :]) or len(header) > self._width > len(body):
             self._width = len(header)
         header = (header + [""] * self._width)[: self._width]
-        self._sample = self._read_sample()
+        sample = self._read_sample()
+        self._sample = pa.array([cell for row in sample for cell in row], pa.large_string())
         names, name_notes = layout.column_names(header)
         self._position = {
             name: position
             for position, name in enumerate(names)
-            if header[position] or any(row[position].strip() for row in self._sample)
+            if header[position] or any(row[position].strip() for row in sample)
         }
         self.columns = tuple(self._position)
         if place.header:
@@ -97,8 +99,7 @@ class Delimited(Reader):
         return even or [(row + [""] * self._width)[: self._width] for row in rows]
 
     def sample(self, name: str) -> pa.Array:
-        position = self._position[name]
-        return pa.array([row[position] for row in self._sample], pa.large_string())
+        return self._sample.take(np.arange(self._position[name], len(self._sample), self._width))
 
     def read(self, uses: Mapping[str, Use], progress: Progress) -> Block:
         text = dict.fromkeys(uses, pa.large_string())
@@ -135,27 +136,33 @@ class Delimited(Reader):
             return "skip"
 
         fields = {str(self._position[name]): kind for name, kind in types.items()}
-        length, size = self._end - self._start, max(PIECE, 16 * self._line)
+        size = max(PIECE, 16 * self._line)
+        # Line ends show where rows end unless cells are quoted, and only then can threads share.
+        in_parallel = not quotes and uneven is None
+        settings = (
+            arrow_csv.ReadOptions(
+                column_names=[str(position) for position in range(self._width)],
+                block_size=size if uneven is None else max(size, limits.LINE_BYTES // 2),
+                use_threads=in_parallel,
+            ),
+            arrow_csv.ParseOptions(
+                delimiter=self.separator,
+                newlines_in_values=quotes,
+                ignore_empty_lines=False,  # so that row numbers stay those of the file
+                invalid_row_handler=None if uneven is None else set_aside,
+            ),
+            arrow_csv.ConvertOptions(
+                include_columns=list(fields), column_types=fields, null_values=_FAST_GAPS
+            ),
+        )
         pieces: list[list[pa.Array]] = [[] for _ in fields]
+        length, rows = self._end - self._start, 0
         with self._blob.arrow() as file:
-            batches = arrow_csv.open_csv(
-                file.get_stream(self._start, length),
-                arrow_csv.ReadOptions(
-                    column_names=[str(position) for position in range(self._width)],
-                    block_size=size if uneven is None else max(size, limits.LINE_BYTES // 2),
-                    use_threads=False,
-                ),
-                arrow_csv.ParseOptions(
-                    delimiter=self.separator,
-                    newlines_in_values=quotes,
-                    ignore_empty_lines=False,  # so that row numbers stay those of the file
-                    invalid_row_handler=None if uneven is None else set_aside,
-                ),
-                arrow_csv.ConvertOptions(
-                    include_columns=list(fields), column_types=fields, null_values=_FAST_GAPS
-                ),
-            )
-            rows = 0
+            if in_parallel:
+                tables = (arrow_csv.read_csv(part, *settings) for part in self._slices(file))
+                batches = (batch for table in tables for batch in table.to_batches())
+            else:
+                batches = arrow_csv.open_csv(file.get_stream(self._start, length), *settings)
             for batch in batches:
                 for piece, column in zip(pieces, batch.columns, strict=True):
                     piece.append(column)
@@ -163,6 +170,16 @@ class Delimited(Reader):
                 limits.check_shape(0, rows)
                 progress(min(rows * self._line / length, 1), "Reading the rows")
         return {name: whole(pa.chunked_array(pieces.pop(0), kind)) for name, kind in types.items()}
+
+    def _slices(self, file: pa.NativeFile) -> Iterator[pa.NativeFile]:
+        """The rows in runs of whole lines, so that only one run's text is in memory."""
+        start = self._start
+        while start < self._end:
+            end = start + _RUN_BYTES
+            found = _LINE_END.search(file.read_at(PIECE, end)) if end < self._end else None
+            end = min(end + found.end(), self._end) if found else self._end
+            yield file.get_stream(start, end - start)
+            start = end
 
     def _mended(self, cells: dict[str, pa.Array], uneven: list[arrow_csv.InvalidRow]) -> Block:
         """Put back the rows of another width: short ones are padded, long ones marked broken."""

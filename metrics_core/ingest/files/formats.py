@@ -29,7 +29,9 @@ _PACKED: dict[bytes, Callable[[Any], Any]] = {
     b"\x28\xb5\x2f\xfd": lambda file: pa.CompressedInputStream(file, "zstd"),
 }
 _WORKBOOK_MEMBERS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
-_PART = re.compile(r"(?i)part|chunk|shard|^(?:data[-_]?)?\d{1,12}(?:_\d+)*\.|[-_]\d{5,}\.")
+_PART = re.compile(
+    r"(?i)(?<![a-z])(?:part|chunk|shard)\W?_?\d|^(?:data[-_]?)?\d{1,12}(?:_\d+)*\.|[-_]\d{5,}\."
+)
 _JSON = re.compile(rb'(?:\xef\xbb\xbf)?\s*(?:\{\s*["}]|\[\s*[\[{\]])')
 
 
@@ -107,7 +109,9 @@ def reader_for_files(blobs: Sequence[Blob], name: str, request: Request) -> Read
     if len(blobs) == 1 and not _constants(names[0]):
         return reader_for(blobs[0], request)
     parts = [
-        blob for blob in blobs if _PART.search(PurePosixPath(blob.name).name) or "=" in blob.name
+        blob
+        for blob in blobs
+        if _PART.search(PurePosixPath(blob.name).name) or _constants(blob.name)
     ]
     if request.sheet is not None and not parts:
         chosen = workbook.choose_sheet(request.sheet, names)

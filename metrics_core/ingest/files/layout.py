@@ -15,12 +15,13 @@ HEAD_ROWS = 300
 _JUDGED_COLUMNS = 60
 _TOTAL = re.compile(
     r"(?i)(?:grand |sub-?)?(?:totals?|totale|totaal|totaux|sum|summe|suma|somme|gesamt\w*|ergebnis"
-    r"|average|avg|mean|mittelwert|moyenne|итого|всего|合計|合计|总计)(?:\W.{0,30})?"
+    r"|average|avg|mean|mittelwert|moyenne|итого|всего|合計|合计|总计)"
+    r"(?: (?:g[eé]n[eé]ral|result|geral|rows|cases|amount))?[ :]*(?:\(.*\))?"
 )
-_RULER = re.compile(r"[-=+:| ]*[-=]{2}[-=+:| ]*")
-_UNIT = re.compile(r"\[[^\d]*\]|\([^\d]*\)")
+_RULER = re.compile(r"[-=+:| ]*[-=]{2}[-=+:| ]*|```\w*")
+_UNIT = re.compile(r"\[[^\d]*\]|\([^\d]*\)|[-%$€£¥]|USD|EUR|GBP")
 _ORANGE_TYPES = {"continuous", "discrete", "string", "time"}
-_ORANGE_ROLES = {"", "class", "meta", "weight", "ignore", "c", "m", "w", "i"}
+_ORANGE_ROLES = {"", "class", "meta", "weight", "ignore"}
 
 
 @dataclass(frozen=True)
@@ -69,7 +70,9 @@ def find_layout(rows: Sequence[Row], offset: int = 0) -> Layout:
             break
         lead.append(index)
     wide = [i for i in lead if 2 * _filled(rows[i]) >= typical and strangeness(rows[i])]
-    if wide:
+    if _is_orange(rows[used[0] + 1 : used[0] + 3]):
+        top = used[0]
+    elif wide:
         top = max(wide, key=lambda i: (min(_filled(rows[i]), typical), known(rows[i]), -i))
         rivals = [i for i in wide if i > top and _filled(rows[i]) >= _filled(rows[top])]
         for index in rivals:  # a caption as wide as the table stands apart from it
@@ -124,13 +127,19 @@ def _above(used: list[int], top: int, offset: int) -> list[str]:
     return [note] * (used[0] < top)
 
 
+def _is_orange(below: Sequence[Row]) -> bool:
+    """Orange puts each column's type and role in two rows under the header."""
+    if len(below) < 2 or not any(below[0]) or any(map(looks_like_number, below[0])):
+        return False
+    types = _ORANGE_TYPES.intersection(below[0]) or set(below[0]) <= {"c", "d", "s", "t"}
+    roles = {cell.split(" ")[0] for cell in below[1]}
+    return bool(types) and roles <= _ORANGE_ROLES and bool(roles & {"class", "meta"})
+
+
 def _after_header(rows: Sequence[Row], top: int) -> int:
     below = rows[top + 1 : top + 3]
-    if len(below) == 2:
-        roles = {cell.split(" ")[0] for cell in below[1]}
-        types = _ORANGE_TYPES.intersection(below[0]) or set(below[0]) <= {"c", "d", "s", "t"}
-        if types and roles <= _ORANGE_ROLES and not any(map(looks_like_number, below[0])):
-            return top + 3
+    if _is_orange(below):
+        return top + 3
     if below and any(below[0]):
         ruler = _RULER.fullmatch("".join(below[0]))
         if ruler or all(_UNIT.fullmatch(cell) for cell in below[0] if cell):
@@ -146,14 +155,13 @@ def trailer(rows: Sequence[Row]) -> tuple[int, list[str]]:
         row = rows[end - 1]
         cells = [cell for cell in row if cell]
         if cells and not _RULER.fullmatch("".join(cells)):
-            column = row.index(cells[0])
-            above = [other[column] for other in rows[: end - 1] if column < len(other)]
-            if cells[0] in above:
+            texts = [cell for cell in cells if not _number_or_gap(cell)]
+            if not texts or any(texts[0] in other for other in rows[: end - 1]):
                 break
-            lone = len(cells) == 1 and not _number_or_gap(cells[0])
+            lone = len(cells) == 1
             apart = not any(rows[end - 2]) and sum(not any(other) for other in rows[: end - 1]) < 4
-            if _TOTAL.fullmatch(cells[0]) and all(map(_number_or_gap, cells[1:])):
-                notes.append(f"Skipped the {quoted(cells[0])} row at the end of the table.")
+            if _TOTAL.fullmatch(texts[0]) and len(texts) == 1:
+                notes.append(f"Skipped the {quoted(texts[0])} row at the end of the table.")
             elif cells[0].startswith("# ") or (lone and (apart or re.search("[ \x1a]", cells[0]))):
                 notes.append(f"Skipped the text under the table: {quoted(cells[0])}.")
             else:

@@ -5,6 +5,8 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import islice
 from typing import Literal
 
 import numpy as np
@@ -89,9 +91,17 @@ class Stacked(Reader):
         self.notes = (f"Read {len(parts):,} parts as one table.",) if len(parts) > 1 else ()
         self.notes += tuple(dict.fromkeys(note for part in parts for note in part.notes))
 
+    @cached_property
+    def _sampled(self) -> list[tuple[Reader, Mapping[str, str]]]:
+        """Up to eight parts from all over. Spark writes empty ones too."""
+        step = -(-len(self._parts) // 8)
+        spaced = (entry for start in range(step) for entry in self._parts[start::step])
+        filled = (entry for entry in spaced if len(entry[0].sample(entry[0].columns[0])))
+        return list(islice(filled, 8)) or self._parts[:1]
+
     def sample(self, name: str) -> pa.Array:
         pieces = []
-        for part, constants in self._parts[:: -(-len(self._parts) // 8)]:
+        for part, constants in self._sampled:
             cells = part.sample(name if name in part.columns else part.columns[0])
             pieces.append(
                 cells if name in part.columns else pa.repeat(constants.get(name, ""), len(cells))
