@@ -59,6 +59,9 @@ class Memory:
         try:
             return slot.value
         except BaseException:
-            with self._lock:
-                self._slots.pop(key, None)
+            self.forget(key)
             raise
+
+    def forget(self, key: Hashable) -> None:
+        with self._lock:
+            self._slots.pop(key, None)

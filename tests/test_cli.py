@@ -77,7 +77,7 @@ def test_output_goes_to_a_file_and_notes_to_standard_error(cli, tmp_path):
 def test_a_label_cannot_act_on_the_terminal(cli, tmp_path):
     path = tmp_path / "labels.csv"
     path.write_text("actual,score\n" + "a\x1b[2Jb,0.9\n" + "ok,0.1\n" * 3)
-    run = cli("report", path)
+    run = cli("report", path, "--positive", "a\x1b[2Jb")
     assert (run.status, "\x1b" in run.out + run.err) == (0, False)
 
 

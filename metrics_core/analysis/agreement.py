@@ -39,3 +39,23 @@ def compromise(
     extra = [max(0.0, float(p.at(there)) - cost) for p, cost in zip(losses, lowest, strict=True)]
     shares = (money / unit for money, unit in zip(extra, units, strict=True))
     return Compromise(step, tuple(own), tuple(shares), tuple(extra), in_money)
+
+
+def driver(
+    sweep: Sweep, proposals: Sequence[Sequence[Cost]], base: Sequence[Cost], limits: Limits
+) -> Cost | None:
+    """The cost line which, were it settled at its starting value, would leave least regret."""
+    starting = {line.id: line for line in base}
+    disputed = {
+        line.id: line for costs in proposals for line in costs if line != starting.get(line.id)
+    }
+
+    def left_without(line: Cost) -> float:
+        settled = [
+            [c for c in costs if c.id != line.id] + [c for c in base if c.id == line.id]
+            for costs in proposals
+        ]
+        found = compromise(sweep, settled, limits)
+        return max(found.regrets) if found else 0.0
+
+    return min(disputed.values(), key=left_without, default=None)

@@ -29,6 +29,16 @@ class Expected:
     saving: float | None
     saving_interval: Interval | None
 
+    def dearer(self, extra: float) -> "Expected":
+        low, high = self.cost_interval
+        cost = money(self.cost + extra), (money(low + extra), money(high + extra))
+        if self.saving is None or self.saving_interval is None:
+            return Expected(*cost, None, None)
+        low, high = self.saving_interval
+        return Expected(
+            *cost, money(self.saving - extra), (money(low - extra), money(high - extra))
+        )
+
 
 class _Hand:
     """One class's cards, with what flagging each adds to the cost."""
@@ -151,8 +161,12 @@ def expected(
     limits: Limits,
     today: float | None,
     fixed_prevalence: bool = False,
+    step: int | None = None,
 ) -> Expected | None:
-    """Cross-validate the choice of threshold. `today` is the threshold to measure a saving from."""
+    """Cross-validate the choice of threshold or, given a `step`, price that one as it stands.
+
+    `today` is the threshold to measure a saving from.
+    """
     if min(sweep.positive.cases, sweep.negative.cases) < FEWEST_CASES:
         return None
     edges = edges_of(sweep)
@@ -165,10 +179,13 @@ def expected(
     rng = np.random.default_rng(SEED)
     today_key = -np.inf if today is None else sweep.turned(today)
     rounds = []
-    for _ in range(REPEATS):
+    for _ in range(REPEATS if step is None else 1):
         for hand in hands:
             hand.deal(rng)
-        cuts = np.array([_choose(sweep, edges, hands, fold, limits) for fold in range(FOLDS)])
+        if step is None:
+            cuts = np.array([_choose(sweep, edges, hands, fold, limits) for fold in range(FOLDS)])
+        else:
+            cuts = np.full(FOLDS, sweep.last_key(step))
         costs, savings, sizes = [], [], [hand.sums(hand.weight) for hand in hands]
         for hand in hands:
             surely, possibly = hand.upto([cuts.min(), cuts.max()])

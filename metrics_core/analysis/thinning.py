@@ -28,6 +28,9 @@ def thinned(sweep: Sweep, most: int, keep: Iterable[int | None] = ()) -> Indices
         # Evenly by recall, and ever closer towards the last misses, which dear misses care about.
         shares = np.r_[np.linspace(0, 1, most // 3), 1 - np.geomspace(1 / ends[-1], 1, most // 6)]
         corners = np.searchsorted(caught, np.rint(shares * ends[-1]).astype(caught.dtype))
+    # Early on, each single positive makes a visible tooth in the precision curve.
+    early = np.searchsorted(caught, ends[: most // 12].astype(caught.dtype))
+    corners = np.unique(np.r_[corners, early, early - 1])
     spare = (most - len(corners)) // 4
     spread = np.rint(np.r_[np.linspace(0, last, spare), np.geomspace(1, last, 3 * spare)])
     kept = [step for step in keep if step is not None]

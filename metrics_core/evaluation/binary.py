@@ -317,6 +317,27 @@ class BinaryReport(Report):
             return None
         return expected(self.sweep, self.prices, self.limits, self.today, self.fixed_prevalence)
 
+    def expected_at(self, point: Point) -> Expected | None:
+        """What to promise for any point. Picking it from this file is charged as for the best."""
+        step = self.sweep.step_at(point.totals)
+        if self.prices is None or step == self.best_step:
+            return self.expected
+        found = expected(
+            self.sweep, self.prices, self.limits, self.today, self.fixed_prevalence, step
+        )
+        untuned = point.rule != "threshold" or (
+            self.current and point.flagged == self.current.flagged
+        )
+        if found is None or untuned or self.expected is None or self.best is None:
+            return found
+        return found.dearer(max(0.0, self.expected.cost - (self.best.cost or 0)))
+
+    def following(self, rule: str, threshold: float | None) -> Point:
+        """The point of a rule that was written down, perhaps for another file."""
+        if rule in ("none", "all"):
+            return self.flag_nothing if rule == "none" else self.flag_everything
+        return self.at(0.5 if threshold is None else threshold)
+
     def workload_at(self, point: Point) -> Workload:
         return workload(point.totals, self.limits.capacity, self.fixed_prevalence)
 

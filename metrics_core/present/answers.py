@@ -3,7 +3,7 @@
 import math
 
 from metrics_core import formats
-from metrics_core.analysis.expected import FEWEST_CASES
+from metrics_core.analysis.expected import FEWEST_CASES, Expected
 from metrics_core.analysis.intervals import Interval
 from metrics_core.analysis.per_case import GainRule
 from metrics_core.analysis.point import Point
@@ -20,9 +20,11 @@ def _change(saving: float, unit: str) -> str:
 
 def expected_saving(report: BinaryReport) -> str:
     """The figure to promise. It takes a while on a large file."""
-    if report.best is None:
-        return ""
-    sweep, words, result = report.sweep, report.words, report.expected
+    return promise(report, report.expected) if report.best else ""
+
+
+def promise(report: BinaryReport, result: Expected | None) -> str:
+    sweep, words = report.sweep, report.words
     fewest, noun = min((sweep.negative.cases, "negative"), (sweep.positive.cases, "positive"))
     evidence = counted(fewest, *words.forms(noun))
     if result is None:
@@ -150,7 +152,7 @@ def most_sensitive(report: BinaryReport) -> str:
 
 
 def _alarms(ratio: Interval) -> str:
-    low, high = (f"{about(end)}" if end < math.inf else "" for end in ratio)
+    low, high = (plain(float(f"{end:.2g}")) if end < math.inf else "" for end in ratio)
     if not high:
         return f"{low} false alarms or more" if low else "any number of false alarms"
     if ratio[0] == 0:
@@ -187,8 +189,8 @@ def gain_formula(rule: GainRule) -> list[str]:
     if rule.odds != 1:
         odds = plain(rule.odds)
         steps = [f"p = {score} × {odds} ÷ ({score} × {odds} + 1 − {score})"]
-    benefit, harm = _linear(rule.benefit, rule.benefit_rate), _linear(rule.harm, rule.harm_rate)
-    steps.append(f"gain = p × {benefit} − (1 − p) × {harm}")
+    stake = _linear(rule.benefit + rule.harm, rule.benefit_rate + rule.harm_rate)
+    steps.append(f"gain = p × {stake} − {_linear(rule.harm, rule.harm_rate)}")
     if rule.min_gain is None:
         return [*steps, "flag nothing"]
     return [*steps, f"flag when gain ≥ {plain(max(0.0, rule.min_gain))}"]

@@ -16,7 +16,7 @@ from metrics_core.scenario.costs import LONGEST_NAME, ClassCost, Cost
 from metrics_core.scenario.words import LONGEST_WORD, Words
 
 FORMAT = 1
-MOST_LINES = 40
+MOST_LINES = 100
 LONGEST_REASON = 2000
 LARGEST_FILE = 2**20
 

@@ -84,7 +84,7 @@ def settle(page):
     """Wait until the script has run and stayed finished for a moment."""
     page.wait_for_function(
         """() => {
-          const idle = document.querySelector('[data-test-script-state=notRunning] h1, [data-test-script-state=notRunning] .td-top')
+          const idle = document.querySelector('[data-test-script-state=notRunning] h1')
             && !document.querySelector('[data-stale=true], [data-testid=stSkeleton]');
           window.idleSince = idle ? window.idleSince ?? performance.now() : null;
           if (!idle || performance.now() - window.idleSince < 350) return false;

@@ -15,7 +15,7 @@ from metrics_core.scenario import OUTCOMES as CHARGEABLE
 from metrics_core.scenario import Scenario
 from metrics_core.scenario.checks import LARGEST
 from metrics_core.scenario.costs import LONGEST_NAME
-from metrics_core.scenario.scenario import MOST_LINES
+from metrics_core.scenario.proposal import MOST_OWN_LINES, MOST_PROJECT_LINES
 
 _LIMITS = ("capacity", "min_recall", "min_precision", "volume", "period")
 
@@ -78,7 +78,12 @@ def panel_data(report: BinaryReport, *, most: int = 2000, analyst: bool = False)
         "templates": verdict.TEMPLATES,
         "outcomes": {cell: {"name": o.name, "colour": o.colour} for cell, o in OUTCOMES.items()},
         "colour": MAIN,
-        "bounds": {"value": LARGEST / 10, "name": LONGEST_NAME, "lines": MOST_LINES},
+        "bounds": {
+            "value": LARGEST / 10,
+            "name": LONGEST_NAME,
+            "lines": MOST_PROJECT_LINES,
+            "own": MOST_OWN_LINES,
+        },
     }
 
 

@@ -10,7 +10,7 @@ function lineControl(data, line, panel) {
   let sign = line.each < 0 || line.per_amount < 0 ? -1 : 1;
 
   function figure(field, factor, unit, scale) {
-    let own = Math.sign(line[field]); // a line can hold a cost and a gain
+    let ownSign = Math.sign(line[field]); // a line can hold a cost and a gain
     const control = numberControl({
       label: `${lineTitle(data, line)}: ${field === "each" ? "for each case" : "percent of the amount"}`,
       unit,
@@ -18,12 +18,12 @@ function lineControl(data, line, panel) {
       value: Number((Math.abs(line[field]) * factor).toPrecision(15)),
       most: data.bounds.value,
       move(value) {
-        line[field] = Number((((own || sign) * value) / factor).toPrecision(15));
+        line[field] = Number((((ownSign || sign) * value) / factor).toPrecision(15));
         panel.redraw();
       },
       commit: panel.commit,
     });
-    return { control, follow: () => (own = 0) };
+    return { control, follow: () => (ownSign = 0) };
   }
 
   const typical = Math.max(...panel.state.costs.map((other) => Math.abs(other.each))) || 10;
@@ -77,6 +77,7 @@ function addLineButton(data, panel) {
     panel.state.costs.push({ id, name: "", on: "fp", each: 0, per_amount: 0 });
     panel.rebuild(id);
   }
+  const most = data.analyst ? data.bounds.lines : (data.given ?? []).length + data.bounds.own;
   const text = data.analyst ? "Add a cost or a gain" : "Add a cost that your department bears";
-  return html("button", { type: "button", class: "add", onclick: add, disabled: panel.state.costs.length >= data.bounds.lines }, text);
+  return html("button", { type: "button", class: "add", onclick: add, disabled: panel.state.costs.length >= most }, text);
 }

@@ -28,8 +28,8 @@ def ask(report: BinaryReport) -> None:
     with st.form("first-costs"):
         text.heading(
             "What does each mistake cost?",
-            "Rough figures in any unit will do, such as a currency or hours. You can add more lines "
-            "and limits on the Costs page.",
+            "Rough figures in any unit will do, such as a currency or hours. You can add more "
+            "lines and limits on the Costs page.",
         )
         flag, miss, go = st.columns([3, 3, 2.4], vertical_alignment="bottom")
         for column, key, label in (

@@ -1,0 +1,203 @@
+"""What the analyst can do with saved projects."""
+
+import json
+import secrets
+from contextlib import suppress
+from dataclasses import asdict
+from datetime import date
+from pathlib import Path
+
+from metrics_core.analysis.point import Point
+from metrics_core.errors import InputError
+from metrics_core.evaluation import BinaryReport, evaluate
+from metrics_core.evaluation.record import Record, evidence
+from metrics_core.lazy import Memory
+from metrics_core.predictions import Predictions
+from metrics_core.scenario import Proposal, Scenario, checks
+from metrics_core.scenario.proposal import person
+from metrics_core.scenario.scenario import LONGEST_REASON
+from metrics_core.store import datasets, meeting, projects
+from metrics_core.store.database import explained, home_folder, now, transaction
+from metrics_core.store.meeting import Meeting
+from metrics_core.store.projects import Conflict, Project
+
+# Everyone who opens a project shares one copy of its rows and of its sweep.
+_OPEN_DATASETS = Memory(3)
+
+
+class Store:
+    """A method that returns has its change on disk; one that raises has changed nothing."""
+
+    def __init__(self, home: str | Path | None = None) -> None:
+        self.home = home_folder() if home is None else Path(home)
+
+    def _rows_of(self, project_id: str) -> Path:
+        return self.home / f"{project_id}.parquet"
+
+    # Projects
+
+    def create(
+        self, name: str, predictions: Predictions, scenario: Scenario, question: str = ""
+    ) -> Project:
+        row = projects.checked(name, question, scenario)
+        row |= {"id": secrets.token_hex(8), "saved_at": now()}
+        row["dataset"] = json.dumps(datasets.describe(predictions))
+        path = self._rows_of(row["id"])
+        with transaction(self.home, write=True):
+            pass  # a store that refuses writes is found out before anything is put beside it
+        try:
+            # The rows go first: the project exists only once its own row is committed.
+            with explained():
+                datasets.write(path, predictions)
+            with transaction(self.home, write=True) as db:
+                db.execute(
+                    "INSERT INTO projects (id, name, question, scenario, dataset, saved_at) "
+                    "VALUES (:id, :name, :question, :scenario, :dataset, :saved_at)",
+                    row,
+                )
+                project = projects.get(db, row["id"])
+        except BaseException:
+            with suppress(OSError):
+                path.unlink()
+            raise
+        _OPEN_DATASETS.get(path, lambda: predictions)
+        return project
+
+    def all_projects(self) -> list[Project]:
+        with transaction(self.home) as db:
+            rows = db.execute("SELECT * FROM projects ORDER BY saved_at DESC, rowid DESC")
+            return [projects.from_row(row) for row in rows]
+
+    def project(self, project_id: str) -> Project:
+        with transaction(self.home) as db:
+            return projects.get(db, project_id)
+
+    def predictions(self, project: Project) -> Predictions:
+        path = self._rows_of(project.id)
+        return _OPEN_DATASETS.get(path, lambda: datasets.read(path, project.dataset))
+
+    def save(self, project: Project) -> Project:
+        """Save a changed copy of a project, unless another was saved since it was read."""
+        row = projects.checked(project.name, project.question, project.scenario)
+        with transaction(self.home, write=True) as db:
+            if projects.get(db, project.id).revision != project.revision:
+                raise Conflict("This project was changed in another tab, so this was not saved.")
+            db.execute(
+                "UPDATE projects SET name = :name, question = :question, scenario = :scenario, "
+                "revision = revision + 1, saved_at = :at WHERE id = :id",
+                row | {"id": project.id, "at": now()},
+            )
+            return projects.touch(db, project.id)
+
+    def delete(self, project_id: str) -> None:
+        with transaction(self.home, write=True) as db:
+            path = self._rows_of(projects.get(db, project_id).id)
+            db.execute("DELETE FROM projects WHERE id = ?", [project_id])
+        _OPEN_DATASETS.forget(path)
+        with explained():
+            path.unlink(missing_ok=True)
+
+    def set_shared(self, project_id: str, shared: bool) -> Project:
+        """Make the link if there is none, or revoke it. A revoked link never comes back."""
+        with transaction(self.home, write=True) as db:
+            link = projects.get(db, project_id).link or secrets.token_urlsafe(24)
+            db.execute(
+                "UPDATE projects SET link = ? WHERE id = ?", [link if shared else None, project_id]
+            )
+            return projects.touch(db, project_id)
+
+    # The meeting
+
+    def meeting_of(self, project_id: str) -> Meeting:
+        with transaction(self.home) as db:
+            return meeting.read(db, projects.get(db, project_id))
+
+    def check_proposal(self, project: Project, proposal: Proposal) -> None:
+        """Refuse costs that this project's file cannot price."""
+        evaluate(self.predictions(project), project.scenario, [proposal.on(project.scenario.costs)])
+
+    def enter_proposal(self, project_id: str, proposal: Proposal) -> None:
+        """For someone in the room. Entering the same name again replaces what was entered."""
+        self.check_proposal(self.project(project_id), proposal)
+        with transaction(self.home, write=True) as db:
+            owner = meeting.BY_ANALYST + proposal.name.casefold()
+            meeting.propose(db, projects.get(db, project_id), owner, proposal)
+
+    def set_aside(self, project_id: str, proposal_id: int, aside: bool) -> None:
+        with transaction(self.home, write=True) as db:
+            db.execute(
+                "UPDATE proposals SET set_aside = ? WHERE id = ? AND project = ?",
+                [aside, proposal_id, project_id],
+            )
+            projects.touch(db, project_id)
+
+    def put_forward(
+        self, project_id: str, report: BinaryReport, point: Point, replacing: int | None
+    ) -> None:
+        """`replacing` is the id of the motion that the analyst saw. Its responses become void."""
+        facts = evidence(report, point)
+        with transaction(self.home, write=True) as db:
+            before = meeting.read(db, projects.touch(db, project_id)).motion
+            if (before.id if before else None) != replacing:
+                raise Conflict("Something else was put forward in another tab. Read it first.")
+            if before is None or before.decided or before.evidence != facts:
+                db.execute(
+                    "INSERT INTO motions (project, evidence, at) VALUES (?, ?, ?)",
+                    [project_id, json.dumps(facts), now()],
+                )
+
+    def enter_response(
+        self, project_id: str, motion_id: int, name: str, accepts: bool, comment: str = ""
+    ) -> None:
+        with transaction(self.home, write=True) as db:
+            owner = meeting.BY_ANALYST + person(name).casefold()
+            project = projects.get(db, project_id)
+            meeting.respond(db, project, owner, motion_id, name, accepts, comment)
+
+    def record(
+        self, project_id: str, motion_id: int, recorded_by: str, review_on: date, reason: str = ""
+    ) -> Record:
+        if review_on < date.today():
+            raise InputError("The date for review has passed. Choose one from today on.")
+        with transaction(self.home, write=True) as db:
+            seen = meeting.read(db, projects.touch(db, project_id))
+            motion, full = meeting.open_motion(seen, motion_id), seen.scenarios(set_aside=True)
+            previous = seen.latest.number if seen.latest else None
+            record = Record(
+                project=seen.project.name,
+                question=seen.project.question,
+                number=(previous or 0) + 1,
+                supersedes=previous,
+                date=date.today().isoformat(),
+                review_date=review_on.isoformat(),
+                recorded_by=person(recorded_by),
+                reason=checks.text(reason, "The reason", LONGEST_REASON),
+                proposals=[
+                    {
+                        "name": full[entry.id].name,
+                        "reason": entry.proposal.reason,
+                        "costs": [asdict(line) for line in full[entry.id].costs],
+                        "set_aside": entry.set_aside,
+                        "entered_by_analyst": entry.owner.startswith(meeting.BY_ANALYST),
+                        "at": entry.at,
+                    }
+                    for entry in seen.proposals
+                ],
+                responses=[
+                    {key: value for key, value in asdict(response).items() if key != "owner"}
+                    | {"entered_by_analyst": response.owner.startswith(meeting.BY_ANALYST)}
+                    for response in seen.responses
+                ],
+                **motion.evidence,
+            )
+            db.execute(
+                "INSERT INTO decisions VALUES (?, ?, ?, ?)",
+                [project_id, record.number, motion.id, record.to_json()],
+            )
+        return record
+
+    def decisions(self, project_id: str) -> list[Record]:
+        """Oldest first. The last supersedes the others."""
+        with transaction(self.home) as db:
+            query = "SELECT record FROM decisions WHERE project = ? ORDER BY number"
+            return [Record.from_json(row["record"]) for row in db.execute(query, [project_id])]
