@@ -4,13 +4,19 @@ from collections.abc import Sequence
 
 from metrics_core.errors import InputError
 from metrics_core.evaluation.binary import BinaryReport
+from metrics_core.evaluation.multiclass import MulticlassReport
+from metrics_core.evaluation.regression import RegressionReport
 from metrics_core.evaluation.report import Finding, Report
 from metrics_core.predictions import Predictions
 from metrics_core.scenario import Scenario
 
-__all__ = ["BinaryReport", "Finding", "Report", "evaluate"]
+__all__ = ["BinaryReport", "Finding", "MulticlassReport", "RegressionReport", "Report", "evaluate"]
 
-_REPORTS: dict[str, type[Report]] = {"binary": BinaryReport}
+_REPORTS: dict[str, type[Report]] = {
+    "binary": BinaryReport,
+    "multiclass": MulticlassReport,
+    "regression": RegressionReport,
+}
 
 
 def evaluate(

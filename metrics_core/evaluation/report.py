@@ -3,27 +3,21 @@
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, fields, is_dataclass
-from typing import Any, Literal
+from dataclasses import fields, is_dataclass
+from typing import Any
 
 import numpy as np
 
+from metrics_core.evaluation.finding import Finding
 from metrics_core.evaluation.nouns import words_for
+from metrics_core.evaluation.rivals import Rival, model_entries, rivals_of
+from metrics_core.evaluation.slices import Breakdown, breakdown, period_groups, segment_groups
+from metrics_core.evaluation.worse import model_got_worse
 from metrics_core.lazy import lazy
 from metrics_core.predictions import Predictions
 from metrics_core.scenario import Scenario
 
 FORMAT = 1
-
-
-@dataclass(frozen=True)
-class Finding:
-    """Something in the numbers that the reader should know, and what to do about it."""
-
-    code: str
-    title: str
-    message: str
-    level: Literal["warning", "advice"] = "advice"
 
 
 class Report(ABC):
@@ -53,7 +47,24 @@ class Report(ABC):
 
     @lazy
     def findings(self) -> list[Finding]:
-        return self.find()
+        own = self.find()
+        warnings = sum(found.level == "warning" for found in own)
+        return [*own[:warnings], *model_got_worse(self), *own[warnings:]]
+
+    @lazy
+    def rivals(self) -> list[Rival]:
+        """Each other model, set against the main one."""
+        return rivals_of(self)
+
+    @lazy
+    def segments(self) -> list[Breakdown]:
+        """The results within the values of each segment column, under today's rule."""
+        return [breakdown(self, groups) for groups in segment_groups(self.predictions)]
+
+    @lazy
+    def periods(self) -> Breakdown | None:
+        groups = period_groups(self.predictions)
+        return None if groups is None else breakdown(self, groups)
 
     @property
     def notes(self) -> list[str]:
@@ -78,7 +89,13 @@ class Report(ABC):
         }
         findings = [{"code": found.code, "message": found.message} for found in self.findings]
         head = {"format": FORMAT, "task": predictions.task, "data": data}
-        return strict({**head, "scenario": self.scenario, **self.parts(), "findings": findings})
+        across = {
+            "models": model_entries(self),
+            "segments": [entry for column in self.segments for entry in column.entries()] or None,
+            "periods": self.periods and self.periods.entries(),
+        }
+        body = {"scenario": self.scenario, **self.parts(), **across}
+        return strict({**head, **body, "findings": findings})
 
 
 def strict(value: Any) -> Any:

@@ -5,8 +5,19 @@ from dataclasses import dataclass
 from functools import singledispatch
 
 from metrics_core import formats
-from metrics_core.evaluation import BinaryReport, Report
-from metrics_core.present import answers, measures, tables, verdict
+from metrics_core.analysis.point import Point
+from metrics_core.evaluation import BinaryReport, MulticlassReport, RegressionReport, Report
+from metrics_core.evaluation.slices import breakdown
+from metrics_core.present import (
+    answers,
+    breakdowns,
+    comparison,
+    measures,
+    multiclass,
+    regression,
+    tables,
+    verdict,
+)
 from metrics_core.present.tables import Grid
 
 
@@ -69,7 +80,57 @@ def _binary(report: BinaryReport) -> list[Section]:
         ("How sure", [answers.workload(report), answers.near_best(report)]),
         ("If the costs are wrong", [*ranges, *answers.implied_costs(report)]),
         ("A rule for each case", per_case),
+        *_across(report, report.current or chosen or report.best_f1),
     )
+
+
+@outline.register
+def _regression(report: RegressionReport) -> list[Section]:
+    shown = [*regression.headline_measures(report), *regression.more_measures(report)]
+    costs = [regression.cost_table(report)] if report.unit_costs else []
+    worst: list[str | Grid] = [*regression.worst(report), regression.without_worst(report)]
+    return sections(
+        ("The model", [*regression.quality(report), measure_grid(shown)]),
+        ("What to do", [*regression.recommendation(report), *costs]),
+        ("The worst cases", worst if report.worst else []),
+        ("What the measures mean", [f"{m.name}: {m.meaning}" for m in shown]),
+        *_across(report),
+    )
+
+
+@outline.register
+def _multiclass(report: MulticlassReport) -> list[Section]:
+    shown, curves = multiclass.headline_measures(report), multiclass.ranked_curves(report)
+    mistakes = multiclass.mistake_table(report)
+    ranking: list[str | Grid] = (
+        [multiclass.separation(curves), multiclass.area_table(curves)] if curves else []
+    )
+    return sections(
+        ("The model", [*multiclass.quality(report), measure_grid(shown)]),
+        ("What to do", multiclass.recommendation(report)),
+        ("Confusions", [multiclass.commonest_mistake(report), mistakes] if mistakes.rows else []),
+        (f"Each class, {report.scope}", [multiclass.class_table(report)]),
+        ("Each class against the rest", ranking),
+        *_across(report),
+    )
+
+
+def _across(report: Report, rule: Point | None = None) -> list[tuple[str, Sequence[str | Grid]]]:
+    """Rival models, segments and periods. A binary model's groups are judged under `rule`."""
+    entries: list[tuple[str, Sequence[str | Grid]]] = []
+    if report.rivals:
+        entries.append(("Other models", [*comparison.verdict(report), comparison.table(report)]))
+    key = "In brackets: 95% ranges."
+    if rule and isinstance(report, BinaryReport):
+        key = f"The rule is to {verdict.rule(rule, report)}. {key}"
+    for whole in filter(None, (*report.segments, report.periods)):
+        groups = whole.groups
+        if rule is not whole.rule:
+            whole = breakdown(report, groups, rule)
+        answer = breakdowns.period_answer if groups.unit else breakdowns.segment_answer
+        parts: list[str | Grid] = [*answer(report, whole), key, breakdowns.table(report, whole)]
+        entries.append((f"By {groups.unit or groups.column}", parts))
+    return entries
 
 
 def _agreement(report: BinaryReport) -> list[str | Grid]:

@@ -4,10 +4,11 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import partial
 from importlib.resources import files
+from itertools import permutations
 from typing import Any
 
 from metrics_core.samples import synthetic
-from metrics_core.scenario import Cost, Scenario, Words
+from metrics_core.scenario import ClassCost, Cost, Scenario, Words
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,13 @@ class Sample:
 
 def _shipped(name: str) -> Callable[[], bytes]:
     return (files(__name__) / name).read_bytes
+
+
+def _misrouting(actual: str, predicted: str) -> ClassCost:
+    """A transfer costs 4; a needless escalation 12; an urgent ticket left waiting 90."""
+    return ClassCost(
+        actual, predicted, 90 if actual == "urgent" else 12 if predicted == "urgent" else 4
+    )
 
 
 _ALL = (
@@ -75,6 +83,28 @@ _ALL = (
             words=Words("customer", "leaver", "loyal customer", "call", "€"),
         ),
         {"amount": "amount"},
+    ),
+    Sample(
+        "demand",
+        "Demand forecast",
+        "Two forecasts of a number. A lost sale costs five times as much as a unit left over.",
+        _shipped("demand.csv"),
+        Scenario(
+            [Cost("under", 5, name="Lost sale"), Cost("over", 1, name="Unsold stock")],
+            words=Words("forecast", unit="£"),
+        ),
+        {"actual": "actual", "predicted": ["typical", "with_big_misses"]},
+    ),
+    Sample(
+        "tickets",
+        "Support tickets",
+        "Five queues. Any wrong one wastes a transfer, but an urgent ticket left waiting is dear.",
+        partial(synthetic.tickets, cases=6000, seed=14),
+        Scenario(
+            class_costs=[_misrouting(*pair) for pair in permutations(synthetic.QUEUES, 2)],
+            words=Words("ticket", unit="€"),
+        ),
+        {"actual": "queue", "segment": ["channel"], "date": "opened"},
     ),
 )
 SAMPLES = {sample.key: sample for sample in _ALL}

@@ -2,6 +2,8 @@
 
 import numpy as np
 
+QUEUES = ("billing", "delivery", "returns", "technical", "urgent")
+
 
 def scored(
     outcome: str, *, cases: int, centre: float, spread: float, seed: int, worth: float = 0
@@ -15,5 +17,27 @@ def scored(
     }
     if worth:
         columns["amount"] = [f"{value:.2f}" for value in worth * rng.lognormal(0, 0.6, cases)]
+    return _csv(columns)
+
+
+def tickets(cases: int, seed: int) -> bytes:
+    """Five queues, a true probability for each, and a channel on which the model is weaker."""
+    rng = np.random.RandomState(seed)
+    prior = np.array([0.3, 0.27, 0.2, 0.17, 0.06])
+    actual = rng.choice(len(QUEUES), cases, p=prior)
+    channel = rng.choice(["email", "chat", "phone"], cases, p=[0.55, 0.3, 0.15])
+    clarity = np.where(channel == "phone", 1.4, 2.3)[:, None]
+    looks = np.eye(len(QUEUES))
+    looks[[1, 2, 3, 4], [2, 1, 4, 3]] = 0.35  # two pairs of queues are easy to mix up
+    seen = clarity * looks[actual] + rng.normal(size=(cases, len(QUEUES)))
+    odds = prior * np.exp(clarity * seen @ looks.T - clarity**2 * (looks**2).sum(axis=1) / 2)
+    chances = odds / odds.sum(axis=1, keepdims=True)
+    opened = np.datetime64("2025-01-01") + rng.randint(0, 181, cases)
+    columns = {"queue": [QUEUES[code] for code in actual]}
+    columns |= {f"prob_{q}": [f"{p:.5f}" for p in chances[:, n]] for n, q in enumerate(QUEUES)}
+    return _csv({**columns, "channel": list(channel), "opened": [str(day) for day in opened]})
+
+
+def _csv(columns: dict[str, list[str]]) -> bytes:
     rows = (",".join(row) for row in zip(*columns.values(), strict=True))
     return "\n".join([",".join(columns), *rows, ""]).encode()

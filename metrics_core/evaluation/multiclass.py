@@ -1,0 +1,185 @@
+"""The report on three classes or more."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from metrics_core.analysis import confusion
+from metrics_core.analysis.confusion import Confusion
+from metrics_core.analysis.intervals import Interval
+from metrics_core.analysis.kept import kept
+from metrics_core.analysis.overlays import Overlay, against_the_rest
+from metrics_core.analysis.point import money, tidy
+from metrics_core.analysis.tally import Cases, Codes, Gain, Tally, paired_gain
+from metrics_core.errors import InputError
+from metrics_core.evaluation.direct import DirectReport
+from metrics_core.evaluation.finding import Finding
+from metrics_core.evaluation.multiclass_findings import multiclass_findings
+from metrics_core.formats import count, listed
+from metrics_core.lazy import lazy
+from metrics_core.predictions import Floats, Model, Predictions
+
+_ONE_CLASS = ", or set one class against the rest with --task binary --positive LABEL"
+
+
+@dataclass(frozen=True)
+class Cheapest:
+    """Choosing each case's class by its expected cost. Nothing is tuned on the outcomes."""
+
+    cost: float
+    saving: float  # against the model's own predictions
+    saving_interval: Interval | None
+    changed: float  # cases that get another class
+    accuracy: float
+
+
+def _matrix(predictions: Predictions) -> Floats:
+    return confusion.matrix_of(predictions, kept(predictions, confusion.predicted_classes))
+
+
+def _recalls(predictions: Predictions) -> list[Tally]:
+    right = kept(predictions, confusion.predicted_classes) == predictions.actual
+    return Cases.of(predictions).tallies(right * 1.0, predictions.actual, len(predictions.labels))
+
+
+class MulticlassReport(DirectReport):
+    def check(self) -> None:
+        labels = self.predictions.labels
+        self.refuse_threshold_parts(f"{len(labels)} classes", _ONE_CLASS)
+        for line in self.scenario.costs:
+            raise InputError(
+                f"A cost on '{line.on}' does not fit a file with {len(labels)} classes. Price each "
+                f"kind of mistake under 'class_costs' in a --scenario file{_ONE_CLASS}."
+            )
+        codes = {label: code for code, label in enumerate(labels)}
+        prices = np.zeros((len(labels), len(labels)))
+        for entry in self.scenario.class_costs:
+            for label in (entry.actual, entry.predicted):
+                if label not in codes:
+                    known = [f"'{name}'" for name in labels[:12]] + ["others"] * (len(labels) > 12)
+                    raise InputError(
+                        f"A class cost names '{label}', which is not a class in this file. Use "
+                        f"{listed(known, 'or')}."
+                    )
+            prices[codes[entry.actual], codes[entry.predicted]] += entry.each
+        self.class_prices: Floats | None = prices if prices.any() else None
+
+    @property
+    def notes(self) -> list[str]:
+        notes, prices = super().notes, self.class_prices
+        if prices is not None and (
+            free := int((prices == 0).sum() - (prices.diagonal() == 0).sum())
+        ):
+            notes.append(
+                f"No cost is given for {count(free)} of the possible mistakes: they are free."
+            )
+        return notes
+
+    @property
+    def predicted(self) -> Codes:
+        return kept(self.predictions, confusion.predicted_classes)
+
+    @lazy
+    def confusion(self) -> Confusion:
+        matrix = kept(self.predictions, _matrix) * self.scale
+        return Confusion(self.predictions.labels, matrix, self.scenario.beta)
+
+    @property
+    def constant_answer(self) -> Confusion:
+        """What always answering the commonest class would give."""
+        table = self.confusion
+        matrix = np.zeros_like(table.matrix)
+        matrix[:, table.actual.argmax()] = table.actual
+        return Confusion(table.labels, matrix, self.scenario.beta)
+
+    @property
+    def recall_intervals(self) -> list[Interval | None]:
+        return [tally.share_interval() for tally in kept(self.predictions, _recalls)]
+
+    @property
+    def accuracy_interval(self) -> Interval | None:
+        return sum(kept(self.predictions, _recalls), Tally()).share_interval()
+
+    @property
+    def scores(self) -> Model | None:
+        """The model that gives a number for each class, if the file has one."""
+        return next((m for m in self.predictions.models if m.kind == "probabilities"), None)
+
+    @property
+    def curves(self) -> list[Overlay | None]:
+        """Each class against the rest. Empty without scores."""
+        return kept(self.predictions, against_the_rest, self.scores) if self.scores else []
+
+    def case_values(self) -> dict[str, Floats]:
+        return {"accuracy": (self.predicted == self.predictions.actual) * 1.0}
+
+    # Money
+
+    def case_costs(self) -> Floats | None:
+        prices = self.class_prices
+        return None if prices is None else prices[self.predictions.actual, self.predicted]
+
+    @lazy
+    def cost(self) -> float | None:
+        prices = self.class_prices
+        return None if prices is None else money((self.confusion.matrix * prices).sum())
+
+    @lazy
+    def cheapest(self) -> Cheapest | None:
+        prices, scores, cases = self.class_prices, self.scores, self.cases
+        if prices is None or scores is None or not scores.is_probability:
+            return None
+        actual, chosen = self.predictions.actual, confusion.cheapest_classes(scores.values, prices)
+        gains = prices[actual, self.predicted] - prices[actual, chosen]
+        gain: Gain | None = paired_gain(cases, gains, self.scale)
+        return Cheapest(
+            money(cases.sum(prices[actual, chosen]) * self.scale),
+            money(cases.sum(gains) * self.scale),
+            gain.interval if gain else None,
+            tidy(cases.sum(chosen != self.predicted) * self.scale),
+            cases.sum(chosen == actual) / cases.sum(),
+        )
+
+    @property
+    def saving(self) -> float | None:
+        return self.cheapest.saving if self.cheapest else None
+
+    def find(self) -> list[Finding]:
+        return multiclass_findings(self)
+
+    def summary(self) -> dict[str, Any]:
+        table = self.confusion
+        averages = {
+            f"{kind}_{key}": table.average(key, weighted=kind == "weighted")
+            for kind in ("macro", "weighted")
+            for key in ("precision", "recall", "f1", "fbeta")
+        }
+        overall = ("accuracy", "balanced_accuracy", "mcc", "kappa")
+        return {**{key: getattr(table, key) for key in overall}, **averages, "cost": self.cost}
+
+    def parts(self) -> dict[str, Any]:
+        table = self.confusion
+        curves = self.curves or [None] * len(table.labels)
+        classes = [
+            {
+                **vars(result),
+                "recall_interval": interval,
+                "roc_auc": curve and curve.roc_auc,
+                "average_precision": curve and curve.average_precision,
+            }
+            for result, interval, curve in zip(
+                table.classes, self.recall_intervals, curves, strict=True
+            )
+        ]
+        details = {
+            "labels": table.labels,
+            "matrix": [[tidy(cell) for cell in row] for row in table.matrix.tolist()],
+            **self.summary(),
+            "accuracy_interval": self.accuracy_interval,
+            "baseline_accuracy": table.baseline_accuracy,
+            "classes": classes,
+            "confusions": table.mistakes(10, self.class_prices),
+            "cheapest": self.cheapest,
+        }
+        return {"scope": self.scope, "multiclass": details}

@@ -1,0 +1,171 @@
+"""The report on predicted numbers."""
+
+from typing import Any
+
+import numpy as np
+
+from metrics_core.analysis import error_shapes, offsets
+from metrics_core.analysis.groups import Groups, by_value
+from metrics_core.analysis.intervals import Interval
+from metrics_core.analysis.kept import kept
+from metrics_core.analysis.point import money
+from metrics_core.analysis.regression import Errors, Fit, Worst, baselines
+from metrics_core.analysis.tally import Gain, paired_gain
+from metrics_core.errors import InputError
+from metrics_core.evaluation.direct import DirectReport
+from metrics_core.evaluation.finding import Finding
+from metrics_core.evaluation.regression_findings import regression_findings
+from metrics_core.evaluation.slices import Breakdown, breakdown
+from metrics_core.lazy import lazy
+from metrics_core.predictions import Floats, Predictions
+from metrics_core.scenario.costs import DIRECTIONS
+
+_LARGEST = 1e60  # squares of costs of errors must still fit in a float
+
+
+def _errors(predictions: Predictions) -> Errors:
+    for model in predictions.models:
+        if max(np.abs(predictions.actual).max(), np.abs(model.values).max()) > _LARGEST:
+            raise InputError(
+                f"'{model.name}' or the actual values hold numbers above {_LARGEST:g}, too large "
+                "to add up. Remove those rows if they stand for a missing value, or rescale."
+            )
+    return Errors(predictions)
+
+
+def _shape(predictions: Predictions, reduce: Any) -> Any:
+    return reduce(kept(predictions, _errors))
+
+
+def _sizes(predictions: Predictions) -> Groups:
+    import pandas as pd
+
+    return by_value(pd.Series(predictions.model.values, name="Predicted"), predictions.count)
+
+
+class RegressionReport(DirectReport):
+    def check(self) -> None:
+        self.refuse_threshold_parts("predicted numbers")
+        for line in self.scenario.costs:
+            if line.on not in DIRECTIONS:
+                raise InputError(
+                    f"A cost on '{line.on}' is for two classes, and this file has predicted "
+                    "numbers. Say what each unit too low and too high costs: --cost under=5 "
+                    "--cost over=1."
+                )
+            if line.per_amount:
+                raise InputError(
+                    f"The cost on '{line.on}' is for each unit of error, and cannot depend on an "
+                    f"amount. Give it as --cost {line.on}=X."
+                )
+        if self.scenario.class_costs:
+            raise InputError(
+                "Class costs are for three classes or more, and this file has predicted numbers. "
+                "Give costs on under and over instead."
+            )
+        self.unit_costs = offsets.UnitCosts.of(self.scenario.costs)
+        if min(self.unit_costs.under, self.unit_costs.over) < 0:
+            raise InputError(
+                "An error cannot earn money: the best prediction would be endlessly wrong. Make "
+                "the costs on under and over zero or more."
+            )
+        self.errors = kept(self.predictions, _errors)
+
+    @property
+    def fit(self) -> Fit:
+        return self.errors.fit
+
+    @property
+    def median_baseline(self) -> Fit:
+        return kept(self.predictions, baselines)[0]
+
+    @property
+    def mean_baseline(self) -> Fit:
+        return kept(self.predictions, baselines)[1]
+
+    @property
+    def worst(self) -> Worst | None:
+        return self.errors.worst
+
+    @lazy
+    def intervals(self) -> dict[str, Interval | None]:
+        mae, bias = (self.cases.tally(values) for values in self.case_values().values())
+        return {"mae": mae.interval(0.0), "bias": bias.interval()}
+
+    @property
+    def cloud(self) -> error_shapes.Cloud:
+        return kept(self.predictions, _shape, error_shapes.cloud)
+
+    @property
+    def spread(self) -> error_shapes.Spread:
+        return kept(self.predictions, _shape, error_shapes.spread)
+
+    @lazy
+    def by_size(self) -> Breakdown:
+        """The errors of small, middling and large predictions."""
+        return breakdown(self, kept(self.predictions, _sizes))
+
+    def case_values(self) -> dict[str, Floats]:
+        return {"mae": np.abs(self.errors.values), "bias": self.errors.values}
+
+    # Money
+
+    def case_costs(self) -> Floats | None:
+        return self.unit_costs.each(self.errors.values) if self.unit_costs else None
+
+    def cost_parts(self, offset: float = 0.0) -> tuple[float, float]:
+        """The cost of being too low, and of being too high, after adding `offset`."""
+        errors = self.errors.values + offset
+        each = self.unit_costs.each(errors)
+        low, high = self.cases.sums(each, (errors > 0).astype(np.intp), 2) * self.scale
+        return money(low), money(high)
+
+    @lazy
+    def cost(self) -> float | None:
+        return money(sum(self.cost_parts())) if self.unit_costs else None
+
+    @lazy
+    def best_offset(self) -> float | None:
+        """What to add to every prediction to make the cost least."""
+        return offsets.best_offset(self.errors, self.unit_costs) if self.unit_costs else None
+
+    @lazy
+    def best_cost(self) -> float | None:
+        return None if self.best_offset is None else money(sum(self.cost_parts(self.best_offset)))
+
+    @property
+    def saving(self) -> float | None:
+        return None if self.cost is None else money(self.cost - (self.best_cost or 0))
+
+    @lazy
+    def expected_saving(self) -> Gain | None:
+        """On new cases: no case is priced by an adjustment that it helped to choose."""
+        if (now := self.case_costs()) is None:
+            return None
+        return paired_gain(self.cases, now - self.held_out_costs(), self.scale)
+
+    def held_out_costs(self) -> Floats:
+        return offsets.held_out_costs(self.errors, self.unit_costs)
+
+    def cost_curve(self) -> tuple[Floats, Floats]:
+        adjustments, costs = offsets.cost_curve(self.errors, self.unit_costs)
+        return adjustments, costs * self.scale
+
+    def find(self) -> list[Finding]:
+        return regression_findings(self)
+
+    def summary(self) -> dict[str, Any]:
+        costs = {"cost": self.cost, "best_offset": self.best_offset, "best_cost": self.best_cost}
+        return {**vars(self.fit), **costs}
+
+    def parts(self) -> dict[str, Any]:
+        worst = self.worst
+        details = {
+            "intervals": self.intervals,
+            "baselines": {"median": self.median_baseline, "mean": self.mean_baseline},
+            "worst": worst
+            and {"cases": worst.cases, "share": worst.share, "without": worst.without},
+            "saving": self.saving,
+            "expected_saving": self.expected_saving,
+        }
+        return {"scope": self.scope, "regression": {**self.summary(), **details}}

@@ -1,0 +1,123 @@
+"""Other models on the same cases, each set against the main one under the same costs and limits."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+from metrics_core.analysis.kept import kept
+from metrics_core.analysis.overlays import Overlay, overlay
+from metrics_core.analysis.paired_areas import AreaGains, area_gains
+from metrics_core.analysis.paired_costs import held_out_saving
+from metrics_core.analysis.point import money
+from metrics_core.analysis.tally import Gain, p_value, paired_gain
+from metrics_core.lazy import lazy
+from metrics_core.predictions import Model, Predictions
+
+if TYPE_CHECKING:
+    from metrics_core.evaluation.report import Report
+
+
+def _alone(predictions: Predictions, model: Model) -> Predictions:
+    return replace(predictions, models=(model,), cut=None, columns={}, kept={})
+
+
+def least_cost(report: Any) -> float | None:
+    """At its own cheapest threshold or adjustment. Predicted classes have neither."""
+    if report.predictions.task == "binary":
+        return report.best.cost if report.best else None
+    return report.best_cost if report.predictions.task == "regression" else report.cost
+
+
+class Rival:
+    """Every gain and saving is above zero where this model is the better one."""
+
+    def __init__(self, main: Report, model: Model) -> None:
+        self.name = model.name
+        self.task = main.predictions.task
+        self.main: Any = main
+        # Today's threshold belongs to the main model's scores.
+        scenario = replace(main.scenario, threshold=None)
+        self.report: Any = type(main)(kept(main.predictions, _alone, model), scenario)
+
+    @property
+    def areas(self) -> AreaGains | None:
+        if self.task != "binary":
+            return None
+        main = self.main
+        return kept(main.predictions, area_gains, self.report.predictions, main.scenario.prevalence)
+
+    @lazy
+    def gain(self) -> Gain | None:
+        """In ROC AUC, in accuracy, or by how much MAE is lower."""
+        if self.task == "binary":
+            return self.areas.roc_auc if self.areas else None
+        ours, theirs = (next(iter(r.case_values().values())) for r in (self.main, self.report))
+        gains = ours - theirs if self.task == "regression" else theirs - ours
+        return paired_gain(self.main.cases, gains, 1 / self.main.cases.sum())
+
+    @property
+    def p_value(self) -> float | None:
+        """Undefined where the models differ and yet every case differs alike."""
+        gain = self.gain
+        if gain is None or (gain.value and not gain.z):
+            return None
+        return p_value(gain.z)
+
+    @property
+    def saving(self) -> float | None:
+        """On these cases, which flatters both models wherever something was tuned on them."""
+        ours, theirs = least_cost(self.main), least_cost(self.report)
+        return None if ours is None or theirs is None else money(ours - theirs)
+
+    @lazy
+    def expected_saving(self) -> Gain | None:
+        """On new cases, with a paired interval."""
+        main, other = self.main, self.report
+        if self.saving is None:
+            return None
+        if self.task == "binary":
+            choice = (main.sweep, main.prices, main.limits, main.fixed_prevalence)
+            return held_out_saving(main.predictions, other.predictions, *choice)
+        if self.task == "regression":
+            gains = main.held_out_costs() - other.held_out_costs()
+        else:
+            gains = main.case_costs() - other.case_costs()
+        return paired_gain(main.cases, gains, main.scale)
+
+
+def rivals_of(report: Report) -> list[Rival]:
+    # Probabilities that follow predicted classes are the same model's, not a rival's.
+    others = report.predictions.models[1:]
+    return [Rival(report, model) for model in others if model.kind != "probabilities"]
+
+
+def model_curves(report: Any) -> list[Overlay]:
+    """The curves of the binary models that give a score."""
+    if report.predictions.task != "binary":
+        return []
+    scored = [own for own in (report, *(r.report for r in report.rivals)) if own.has_score]
+    curves = (own.sweep.remembered(overlay, own.predictions.model.name) for own in scored)
+    return [curve for curve in curves if curve]
+
+
+def _entry(report: Any, rival: Rival | None) -> dict[str, Any]:
+    task = report.predictions.task
+    if task == "binary":
+        own = {key: getattr(report, key) for key in ("roc_auc", "average_precision", "best")}
+    else:
+        own = report.summary()
+    measure = {"binary": "roc_auc", "regression": "mae", "multiclass": "accuracy"}[task]
+    return {
+        "name": report.predictions.model.name,
+        **own,
+        f"{measure}_p_value": rival and rival.p_value,
+        f"{measure}_gain": rival and rival.gain,
+        "saving": rival and rival.saving,
+        "expected_saving": rival and rival.expected_saving,
+    }
+
+
+def model_entries(report: Report) -> list[dict[str, Any]]:
+    """The JSON form: the main model, and then each rival against it."""
+    return [_entry(report, None), *(_entry(rival.report, rival) for rival in report.rivals)]

@@ -1,0 +1,137 @@
+"""A figure and its 95% range for each group, period, class or model."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+import plotly.graph_objects as go
+
+from metrics_core.evaluation import MulticlassReport, Report
+from metrics_core.evaluation.falls import falls
+from metrics_core.evaluation.slices import SHARES, Breakdown, Reading
+from metrics_core.formats import about, percent
+from metrics_core.present import breakdowns, comparison
+from metrics_core.present.breakdowns import with_range
+from metrics_core.present.figures.labels import label_axis, short
+from metrics_core.present.figures.style import baseline, figure, literal, tint
+from metrics_core.present.outcomes import MAIN, MUTED, OUTCOMES
+
+MOST_CLASSES = 15
+Writer = Callable[[float | None], str]
+
+
+class Dot(NamedTuple):
+    label: str
+    reading: Reading
+    marked: bool = False
+
+
+def _traces(dots: Sequence[Dot], write: Writer, mark: str, across: bool) -> list[dict[str, Any]]:
+    place, value = ("y", "x") if across else ("x", "y")
+    traces = []
+    for marked, colour in ((False, MAIN), (True, OUTCOMES["fn"].colour)):
+        own = [
+            (n, dot, dot.reading.value, dot.reading.interval or (dot.reading.value,) * 2)
+            for n, dot in enumerate(dots)
+            if dot.marked == marked and dot.reading.value is not None
+        ]
+        traces.append(
+            {
+                "name": mark,
+                "showlegend": marked,
+                place: [n for n, *_ in own],
+                value: [middle for _, _, middle, _ in own],
+                f"error_{value}": {
+                    "array": [high - middle for _, _, middle, (_, high) in own],
+                    "arrayminus": [middle - low for _, _, middle, (low, _) in own],
+                    "color": tint(colour, 0.55),
+                    "thickness": 3,
+                    "width": 0,
+                },
+                "mode": "markers",
+                "marker": {"color": colour, "size": 12 if marked else 9, "symbol": 2 * marked},
+                "cliponaxis": False,
+                "hovertext": [
+                    f"{short(dot.label, 60)}<br>{literal(with_range(dot.reading, write))}"
+                    for _, dot, *_ in own
+                ],
+                "hoverinfo": "text",
+            }
+        )
+    return traces
+
+
+def _value_axis(title: str, is_share: bool) -> dict[str, Any]:
+    numbers = {"tickformat": ".2~%"} if is_share else {"exponentformat": "none"}
+    return {"title": title, "rangemode": "tozero", "separatethousands": True, **numbers}
+
+
+def _rows(
+    dots: Sequence[Dot], write: Writer, axis: dict[str, Any], line: tuple[str, float | None]
+) -> go.Figure:
+    name, level = line
+    guide = [] if level is None else [baseline(name, [level] * 2, [-0.5, len(dots) - 0.5], MUTED)]
+    return figure(
+        [*guide, *_traces(dots, write, "Clearly worse", across=True)],
+        axis,
+        label_axis([dot.label for dot in dots], downward=True),
+        height=110 + len(dots) * (40 if len(dots) < 8 else 24),
+        showlegend=True,
+    )
+
+
+def by_group(report: Report, whole: Breakdown, key: str) -> go.Figure:
+    """One measure for each segment, or over time."""
+    write, overall = breakdowns.writer(key, report), whole.overall[key].value
+    axis = _value_axis(f"{breakdowns.NAMES[key]}, with 95% range", key in SHARES)
+    name, groups = literal(f"Overall: {write(overall)}"), whole.groups
+    if not groups.unit:
+        dots = [Dot(s.value, s.readings[key], key in s.stands_out) for s in whole.slices]
+        return _rows(dots, write, axis, (name, overall))
+    fallen = {period for fall in falls(report, groups) for period in fall.later}
+    dated = whole.slices[: len(groups) - groups.has_missing]
+    dots = [Dot(s.value, s.readings[key], n in fallen) for n, s in enumerate(dated)]
+    time = label_axis([dot.label for dot in dots])
+    time |= {part: time[part][:: len(dots) // 13 + 1] for part in ("tickvals", "ticktext")}
+    guide = [] if overall is None else [baseline(name, time["range"], [overall] * 2, MUTED)]
+    title = "Week starting" if groups.unit == "week" else ""
+    traces = [*guide, *_traces(dots, write, "Model got worse", across=False)]
+    return figure(traces, {**time, "title": title}, axis, height=340, showlegend=True)
+
+
+def recall_by_class(report: MulticlassReport) -> go.Figure:
+    """The weakest classes first."""
+    table = report.confusion
+    dots = [
+        Dot(result.label, Reading(result.recall, interval))
+        for result, interval in zip(table.classes, report.recall_intervals, strict=True)
+        if result.actual
+    ]
+    dots.sort(key=lambda dot: dot.reading.value or 0.0)
+    axis = _value_axis("Share recognised, with 95% range", is_share=True)
+    average = table.balanced_accuracy
+    return _rows(
+        dots[:MOST_CLASSES], percent, axis, (f"Average class: {percent(average)}", average)
+    )
+
+
+def gains(report: Report) -> go.Figure | None:
+    """What each rival gains on the main model: in money if there are costs. None without a range."""
+    in_money = any(rival.expected_saving for rival in report.rivals)
+    found = [(r.name, r.expected_saving if in_money else r.gain) for r in report.rivals]
+    dots = [
+        Dot(name, Reading(gain.value, gain.interval), comparison.side(gain, len(found)) < 0)
+        for name, gain in found
+        if gain
+    ]
+    if not dots:
+        return None
+    key = {"regression": "mae", "multiclass": "accuracy"}.get(report.predictions.task, "bias")
+    title = {"mae": "Fall in average error", "accuracy": "Rise in accuracy"}.get(
+        key, "Rise in ROC AUC"
+    )
+    write = breakdowns.writer(key, report)
+    if in_money:
+        title, key = "Saving on new cases", "cost"
+        write = lambda value: about(value, report.words.unit)  # noqa: E731
+    axis = _value_axis(f"{title}, with 95% range", key in SHARES)
+    return _rows(dots, write, axis, (f"Same as {short(report.predictions.model.name)}", 0.0))
