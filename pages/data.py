@@ -2,32 +2,30 @@
 
 import streamlit as st
 
-from metrics_core.ingest import load, open_table
-from metrics_core.present.summary import data_line
-from metrics_core.samples import SAMPLES, Sample
-from metrics_core.scenario import Scenario
-from pages.ui import state, text, widgets
+from metrics_core.errors import Question
+from pages.ui import data_loading, data_review, data_sources, state, text
+from pages.ui.data_wording import on_page
 
+data_loading.run()
+work, draft = state.current(), data_loading.pending()
 
-def open_sample(sample: Sample) -> None:
-    table = open_table(sample.content(), name=sample.file_name)
-    predictions = load(table, **sample.options)
-    state.start(
-        predictions, sample.scenario, table=table, options=sample.options, sample=sample.key
-    )
-
-
-def open_upload() -> None:
-    if upload := st.session_state["upload"]:
-        table = open_table(upload.getvalue(), name=upload.name)
-        state.start(load(table), Scenario(), table=table)
-
-
-work = state.current()
-text.answer(
-    "What did I load, and was it read correctly?",
-    data_line(work.predictions) if work else "Drop in a file of actual outcomes and scores.",
-)
-st.file_uploader("Predictions file", key="upload", on_change=widgets.attempt, args=(open_upload,))
-for sample in SAMPLES.values():
-    st.button(sample.title, on_click=open_sample, args=(sample,))
+with st.container():
+    if draft and (draft.table or isinstance(draft.problem, Question)):
+        data_review.unread(draft, draft.table)
+    else:
+        if draft:  # not a table at all, so there is nothing to correct
+            text.notice(on_page(str(draft.problem)), "error")
+            data_loading.begin(None)
+        if work:
+            data_review.loaded(work)
+        else:
+            text.answer(
+                data_review.TITLE,
+                "Drop in a file of actual outcomes and your model's predictions.",
+                "You will see whether the model is any good, what today's threshold costs, and "
+                "where to move it.",
+            )
+    if work or data_loading.pending():
+        text.heading("Load something else")
+data_sources.own_data()
+data_sources.samples()

@@ -2,7 +2,16 @@
 
 from metrics_core.ingest.counts import from_counts
 from metrics_core.ingest.extras import left_out_rows, read_column
+from metrics_core.ingest.joining import column_choices
 from metrics_core.ingest.loading import load
 from metrics_core.ingest.table import Table, open_table
 
-__all__ = ["Table", "from_counts", "left_out_rows", "load", "open_table", "read_column"]
+__all__ = [
+    "Table",
+    "column_choices",
+    "from_counts",
+    "left_out_rows",
+    "load",
+    "open_table",
+    "read_column",
+]

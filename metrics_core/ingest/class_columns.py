@@ -46,8 +46,8 @@ def class_sets(
         # A class that never occurs still has its column.
         others = {
             name: label
-            for name in names
-            if rest and name not in group.values() and (label := _other_class(name, rest))
+            for name in (names if conventions.is_output(rest) else ())
+            if name not in group.values() and (label := _other_class(name, rest))
         }
         for candidate in (group, group | {label: name for name, label in others.items()}):
             if len(candidate) >= max(2, len(labels)) and sums_to_one(frame, [*candidate.values()]):

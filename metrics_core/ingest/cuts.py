@@ -68,7 +68,7 @@ def find_cut(
     elif separates(-scores, flags):
         frame.note(
             f"{said} gives the positive class where {score} is {'low' if sign == 1 else 'high'}. "
-            "Check --positive and --lower-is-positive.",
+            "Check the positive class (--positive) and the direction (--lower-is-positive).",
             warn=True,
         )
     elif classes == 2:

@@ -12,7 +12,8 @@ from numpy.typing import NDArray
 
 from metrics_core.errors import InputError, Question
 from metrics_core.formats import counted, listed
-from metrics_core.ingest.cells.labels import Labels, parse_labels
+from metrics_core.ingest import limits
+from metrics_core.ingest.cells.labels import Labels, encoded, parse_labels
 from metrics_core.ingest.cells.numbers import MARKS, Numbers, Style, parse_numbers
 from metrics_core.ingest.cells.text import as_text, equal_to, quoted, some
 from metrics_core.ingest.files.reader import Progress, Use
@@ -97,7 +98,10 @@ class Frame:
 
     def labels(self, name: str) -> Labels:
         if name not in self._labels:
-            labels = self._labels[name] = parse_labels(self.cells(name, "label"))
+            cells = encoded(self.cells(name, "label"))
+            if len(cells.dictionary) > 5 * limits.CLASSES:  # allows for several spellings of each
+                raise limits.too_many_classes(quoted(name), len(cells.dictionary))
+            labels = self._labels[name] = parse_labels(cells)
             merged = []
             for label, spellings in zip(labels.names, labels.spellings, strict=True):
                 distinct = list(dict.fromkeys(spellings))

@@ -1,5 +1,7 @@
 """A second file, matched to the first on an id."""
 
+from collections.abc import Container, Sequence
+
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -59,12 +61,27 @@ def join(frame: Frame, other: Table, id_name: str | None) -> tuple[str, list[str
             warn=True,
         )
     added = {
-        f"{name} ({other.name})" if name in frame.places else name: Place(other, name, rows)
+        _added_name(name, other, frame.places): Place(other, name, rows)
         for name in other.columns
         if name != theirs
     }
     frame.places |= added
     return own, list(added)
+
+
+def _added_name(name: str, other: Table, taken: Container[str]) -> str:
+    return f"{name} ({other.name})" if name in taken else name
+
+
+def column_choices(table: Table, others: Sequence[Table], id_name: str | None) -> list[str]:
+    """The names that columns go by once second files are added."""
+    names = dict.fromkeys(table.columns)
+    for other in others:
+        added = [
+            n for n in other.columns if conventions.words(n) != conventions.words(id_name or "")
+        ]
+        names |= dict.fromkeys([_added_name(name, other, names) for name in added])
+    return list(names)
 
 
 def _id_columns(frame: Frame, other: Table, id_name: str | None) -> tuple[str, str]:

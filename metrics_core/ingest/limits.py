@@ -31,3 +31,11 @@ def check_shape(columns: int, rows: int = 0) -> None:
         )
     if rows > ROWS:
         raise InputError(f"The table has {rows:,} rows and the limit is {ROWS:,}. {SHRINK}")
+
+
+def too_many_classes(column: str, classes: int) -> InputError:
+    return InputError(
+        f"{column} has {classes:,} different values, and the limit is {CLASSES:,} classes. If it "
+        "is an id or a score, choose another column with --actual or --predicted; if it is a "
+        "quantity, choose regression with --task."
+    )

@@ -10,9 +10,10 @@ import os
 import threading
 import zipfile
 import zlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from functools import cached_property
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
 from itertools import islice
 from pathlib import Path
 from typing import IO, TypeAlias
@@ -72,10 +73,20 @@ def _reading(name: str) -> Iterator[None]:
         ) from error
 
 
+@dataclass(frozen=True)
+class Opening:
+    """How a table was opened, so that another sheet or encoding can be tried."""
+
+    read: Callable[[formats.Request], Reader]
+    request: formats.Request
+
+
 class Table:
     """Reusable across `load` calls, and safe to share between threads."""
 
-    def __init__(self, reader: Reader, name: str, sha256: str) -> None:
+    def __init__(
+        self, reader: Reader, name: str, sha256: str, opening: Opening | None = None
+    ) -> None:
         if not reader.columns:
             raise InputError(f"{quoted(name)} is empty. Choose a file with a row for each case.")
         self.name, self.sha256 = name, sha256
@@ -83,7 +94,7 @@ class Table:
         self.sheets, self.sheet = reader.sheets, reader.sheet
         self.first_row, self.headings = reader.first_row, reader.headings
         self.separator = reader.separator
-        self._reader = reader
+        self._reader, self._opening = reader, opening
         self._lock = threading.Lock()
         self._cache: dict[tuple[str, Use], pa.Array] = {}
         self._broken = np.empty(0, np.int64)
@@ -91,6 +102,17 @@ class Table:
 
     def __repr__(self) -> str:
         return f"<Table {self.name!r}: {len(self.columns):,} columns>"
+
+    def reopened(self, request: formats.Request) -> Table:
+        """This table, or its file again if another sheet or encoding is asked for."""
+        if self._opening is None:
+            return self
+        sheet = request.sheet or self.sheet
+        encoding = request.encoding or self._opening.request.encoding
+        if (sheet == self.sheet or not self.sheets) and encoding == self._opening.request.encoding:
+            return self
+        request = replace(request, sheet=sheet, encoding=encoding)
+        return _opened(self._opening.read, request, self.name, self.sha256)
 
     def preview(self, rows: int = 8, columns: tuple[str, ...] = ()) -> pd.DataFrame:
         """The first rows as text: of the given columns, or of the first forty."""
@@ -172,9 +194,9 @@ def open_table(
 
     A string is always a path; pass pasted text as bytes.
     """
+    request = formats.Request(sheet, encoding or None, progress or no_progress)
     if isinstance(source, Table):
-        return source
-    request = formats.Request(sheet, encoding, progress or no_progress)
+        return source.reopened(request)
     if isinstance(source, pd.DataFrame):
         reader, digest = typed.read_frame(source)
         return Table(reader, name or "DataFrame", digest)
@@ -198,7 +220,15 @@ def open_table(
             f"A {type(source).__name__} cannot be loaded. Give a path, a file or a DataFrame."
         )
     with _reading(name):
-        return Table(formats.reader_for(blob, request), name, blob.sha256())
+        return _opened(partial(formats.reader_for, blob), request, name, blob.sha256())
+
+
+def _opened(
+    read: Callable[[formats.Request], Reader], request: formats.Request, name: str, sha256: str
+) -> Table:
+    with _reading(name):
+        opening = Opening(read, replace(request, progress=no_progress))
+        return Table(read(request), name, sha256, opening)
 
 
 def _content(file: IO[bytes] | IO[str]) -> bytes | str:
@@ -210,6 +240,7 @@ def _open_folder(folder: Path, name: str, request: formats.Request) -> Table:
     data = ((inner, path) for inner, path in found if formats.is_data(inner) and path.is_file())
     blobs = [Blob(path, inner) for inner, path in sorted(islice(data, limits.PARTS + 1))]
     formats.check_parts([blob.size for blob in blobs], name)
-    reader = formats.reader_for_files(blobs, name, request)
     digest = hashlib.sha256("".join(sorted(blob.sha256() for blob in blobs)).encode())
-    return Table(reader, name, digest.hexdigest())
+    return _opened(
+        partial(formats.reader_for_files, blobs, name), request, name, digest.hexdigest()
+    )

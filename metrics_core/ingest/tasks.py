@@ -47,8 +47,6 @@ def is_regression(frame: Frame, actual: str) -> bool:
 
 def actual_classes(frame: Frame, actual: str) -> Labels:
     """The actual column, without its gaps and the labels that the user leaves out."""
-    if frame.profile(actual).is_fractional and frame.profile(actual).distinct > limits.CLASSES:
-        raise _too_many(actual, "thousands of")
     labels = frame.labels(actual)
     frame.drop(labels.codes < 0, f"{quoted(actual)} is missing")
     for label in frame.options.leave_out or ():
@@ -69,7 +67,7 @@ def actual_classes(frame: Frame, actual: str) -> Labels:
 
 def check_class_count(frame: Frame, name: str, classes: int) -> None:
     if classes > limits.CLASSES:
-        raise _too_many(name, f"{classes:,}")
+        raise limits.too_many_classes(quoted(name), classes)
     if classes > limits.CLASSES_UNASKED and not frame.options.task:
         raise Question(
             f"{quoted(name)} has {classes:,} different values. If it is the wrong column, choose "
@@ -77,14 +75,6 @@ def check_class_count(frame: Frame, name: str, classes: int) -> None:
             "task",
             ["multiclass", "regression"][: 1 + frame.profile(name).is_numeric],
         )
-
-
-def _too_many(name: str, classes: str) -> InputError:
-    return InputError(
-        f"{quoted(name)} has {classes} different values, and the limit is {limits.CLASSES:,} "
-        "classes. If it is an id, choose another column with --actual or --predicted; if it is a "
-        "quantity, choose regression with --task."
-    )
 
 
 def has_several_classes(frame: Frame, actual: str, labels: Labels) -> bool:
@@ -97,7 +87,8 @@ def has_several_classes(frame: Frame, actual: str, labels: Labels) -> bool:
     predicted = o.predicted if o.predicted is not None else roles.predicted_classes(frame, actual)
     if not scores and not predicted and len(labels.names) > 2:
         predicted = roles.unnamed_classes(frame, actual)
-    said = set(frame.labels(predicted[0]).keys) if predicted else set()
+    is_class = predicted and not frame.profile(predicted[0]).is_fractional
+    said = set(frame.labels(predicted[0]).keys) if is_class else set()
     said -= {key(label) for label in o.leave_out or ()}
     widths = [len(group) for group in class_sets(frame, names, labels.names, actual)]
     widths += [len(frame.profile(name).vector or ()) for name in scores[:1]]
@@ -135,8 +126,8 @@ def _odd_labels(frame: Frame, actual: str, labels: Labels, has_model: bool) -> I
     first = frame.where(np.flatnonzero((labels.codes == order[0]) & frame.used))
     return Question(
         f"{quoted(actual)} should have two classes but has {tally}; "
-        f"{quoted(labels.names[order[0]])} is at {first}. To keep them all, choose the kind of "
-        "prediction with --task. Otherwise, which label's rows should be left out?",
+        f"{quoted(labels.names[order[0]])} is at {first}. Which label's rows should be left "
+        "out? (To keep them all, choose binary with --task.)",
         "leave_out",
         [labels.names[code] for code in order],
     )

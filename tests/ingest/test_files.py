@@ -112,6 +112,8 @@ def test_two_tables_are_a_question(read, asked):
         question = asked(content)
         assert (question.option, question.choices[1]) == ("sheet", name)
         assert_clean(read(content, sheet=name))
+        first = open_table(content, sheet=question.choices[0])
+        assert_clean(mc.load(first, sheet=name))
         assert asked(content, sheet="Tset").choices == question.choices
 
 

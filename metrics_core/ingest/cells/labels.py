@@ -140,9 +140,14 @@ def by_meaning(first: str, second: str) -> int | None:
     return None if u == v else int(v > u)
 
 
+def encoded(cells: pa.Array) -> pa.DictionaryArray:
+    if pa.types.is_dictionary(cells.type):
+        return cells
+    return (as_text(cells) if pa.types.is_nested(cells.type) else cells).dictionary_encode()
+
+
 def parse_labels(cells: pa.Array) -> Labels:
-    if not pa.types.is_dictionary(cells.type):
-        cells = (as_text(cells) if pa.types.is_nested(cells.type) else cells).dictionary_encode()
+    cells = encoded(cells)
     written = as_text(cells.dictionary).to_pylist()
     indices = cells.indices.cast(pa.int32())
     if indices.null_count:

@@ -1,0 +1,141 @@
+import csv
+import io
+
+import pandas as pd
+import pytest
+
+import metrics_core as mc
+from metrics_core.ingest import open_table
+from metrics_core.samples import SAMPLES
+from pages.ui.data_review import left_out_csv
+from tests.support import FRAUD, FRAUD_COSTS
+
+CLEAN = "id,actual,score\na,1,0.9\nb,0,0.2\nc,0,0.6\nd,1,0.4\n"
+
+
+def upload(page, content, name="mine.csv", label="Predictions file"):
+    content = content.encode() if isinstance(content, str) else content
+    return page.set("file_uploader", label, (name, content, "application/octet-stream"))
+
+
+def paste(page, content):
+    page.widget("text_area", "Cells copied from a spreadsheet, with their header").set_value(
+        content
+    )
+    return page.click("Read the table")
+
+
+@pytest.mark.parametrize("sample", SAMPLES.values(), ids=SAMPLES)
+def test_a_sample_opens_in_one_click_and_says_it_is_synthetic(app, sample):
+    page = app().click(sample.title)
+    assert page.work.scenario == sample.scenario
+    assert f"A synthetic sample. {sample.story}" in page.text
+
+
+def test_guesses_are_shown_and_can_be_corrected_without_losing_the_costs(app):
+    page = app(FRAUD, mc.Scenario(FRAUD_COSTS, threshold=0.3))
+    assert "18,000 cases, 318 of them fraud (1.8%)" in page.text
+    assert page.widget("selectbox", "What really happened").value == "is_fraud"
+    assert "to compare, name each under “Score”" in page.text
+    assert "--" not in page.text
+    page.set("multiselect", "Score", ["challenger_score"])
+    assert page.work.report.best.flagged == 1731
+    assert page.work.scenario.threshold == 0.3
+    assert page.set("selectbox", "Class to flag", "0").work.predictions.positives == 17_682
+
+
+def test_todays_threshold_and_the_users_words(app):
+    page = app(FRAUD).set("text_input", "Threshold in use today", "0.017")
+    assert page.work.report.current.flagged == 2797
+    page.set("text_input", "One row is a", "payment").set("text_input", "Costs are in", "£")
+    assert page.work.scenario.words == mc.Words("payment", unit="£")
+
+
+def test_scores_that_are_not_probabilities_ask_for_the_threshold(app):
+    assert "Give today's threshold" in paste(app(), "actual\tscore\n1\t720\n0\t310\n").text
+
+
+@pytest.mark.parametrize("content", [b"\x00\x01" * 99 + b"\x02" * 99, "just words", "a,b\n"])
+def test_a_failed_load_leaves_what_was_loaded(app, content):
+    page = upload(app("fraud"), content)
+    assert "td-error" in page.markup
+    assert page.work.predictions.rows == 18_000
+
+
+def test_a_pasted_path_is_only_text(app):
+    page = paste(app(), str(FRAUD))
+    assert "is not a table" in page.text
+    assert "work" not in page.test.session_state
+
+
+def test_questions_come_one_at_a_time_and_the_old_file_waits(app):
+    content = "outcome,a,b\n1,9,3\n0,2,4\nunknown,5,1\n0,1,8\n1,7,6\n0,3,3\n"
+    page = upload(app("fraud"), content)
+    assert "Which label's rows should be left out?" in page.text
+    page.test.button(key="data-answer-0").click()
+    assert "Which column holds the model's score?" in page.run().text
+    assert page.work.predictions.rows == 18_000
+    assert page.click("b").work.predictions.model.values.tolist() == [3, 4, 8, 6, 3]
+    assert "Left out 1 row where 'outcome' is 'unknown': row 4." in page.text
+
+
+def test_a_change_that_cannot_be_read_can_be_undone(app):
+    page = app(FRAUD).set("selectbox", "Cases in each row", "amount")
+    assert "must be a whole number" in page.text
+    assert "18,000 cases, 318" in page.click("Undo this change").text
+    assert page.widget("selectbox", "Cases in each row").value is None
+
+
+def test_a_sheet_is_asked_for_and_can_be_changed(app):
+    frame = pd.read_csv(io.StringIO(CLEAN))
+    with pd.ExcelWriter(out := io.BytesIO()) as writer:
+        frame.to_excel(writer, sheet_name="Train")
+        frame[:3].to_excel(writer, sheet_name="Test")
+    page = upload(app(), out.getvalue(), "book.xlsx").click("Test")
+    assert page.work.predictions.rows == 3
+    assert page.set("selectbox", "Sheet", "Train").work.predictions.rows == 4
+
+
+def test_second_files_bring_outcomes_and_a_rival(app):
+    page = upload(app(), "id,score\na,0.9\nb,0.2\nc,0.6\n")
+    assert "from a second file under “Outcomes file”" in page.text
+    upload(page, "id,label\nc,0\nb,0\na,1\n", "truth.csv", "Outcomes file")
+    assert page.work.predictions.actual.tolist() == [True, False, False]
+    upload(page, "id,score\nb,0.1\na,0.7\nc,0.3\n", "new.csv", "Rival model's file")
+    assert page.work.predictions.models[1].values.tolist() == [0.7, 0.1, 0.3]
+    page.test.button(key="data-no-rival").click()
+    assert len(page.run().work.predictions.models) == 1
+
+
+def test_the_task_can_be_changed(app):
+    page = app("tickets").set("selectbox", "Kind of prediction", "binary").click("urgent")
+    assert (page.work.predictions.positive, page.work.predictions.model.kind) == ("urgent", "score")
+    assert len(page.widget("selectbox", "Class to flag").options) == 5
+    assert (
+        len(page.set("selectbox", "Kind of prediction", "multiclass").work.predictions.labels) == 5
+    )
+
+
+def test_four_typed_counts(app):
+    page = app().click("Use these counts")
+    assert "All four counts are zero" in page.text
+    for cell, value in {"tp": 3, "fp": 2, "fn": 1, "tn": 4}.items():
+        page.test.number_input(key=f"data-{cell}").set_value(value)
+    assert page.click("Use these counts").work.report.current.precision == 0.6
+
+
+def test_the_next_export_keeps_the_scenario_and_another_file_does_not(app):
+    page = upload(app(), CLEAN).set("text_input", "Threshold in use today", "0.3")
+    assert "were kept" in upload(page, CLEAN + "e,0,0.1\n").text
+    assert page.work.scenario.threshold == 0.3
+    assert upload(page, CLEAN.replace("actual", "churn")).work.scenario.threshold is None
+
+
+def test_left_out_rows_stay_text_in_a_spreadsheet():
+    table = open_table(b"actual,score,=note\n1,0.9,a\n0,,=1+1\n0,0.1,b\n,0.3, @SUM(A1)\n")
+    content = left_out_csv(table, mc.load(table)).decode("utf-8-sig")
+    assert list(csv.reader(io.StringIO(content))) == [
+        ["Row in file", "Left out because", "actual", "score", "'=note"],
+        ["3", "'score' is missing", "0", "", "'=1+1"],
+        ["5", "'actual' is missing", "", "0.3", "'@SUM(A1)"],
+    ]
