@@ -1,8 +1,15 @@
-"""Which threshold is cheapest, and how sure is that?"""
+"""Which threshold is cheapest, and how sure is that? For other tasks: what do mistakes cost?"""
 
-from pages.ui import widgets
+from metrics_core.evaluation import MulticlassReport, RegressionReport
+from pages.ui import class_costs, regression, widgets
 from pages.ui.binary import costs
 
 QUESTION = "Which threshold is cheapest, and how sure is that?"
 
-costs.show(QUESTION, widgets.binary(QUESTION))
+report = widgets.loaded(QUESTION).report
+if isinstance(report, RegressionReport):
+    regression.costs("What do the errors cost, and what would make that less?", report)
+elif isinstance(report, MulticlassReport):
+    class_costs.show("What do the mistakes cost, and what would make that less?", report)
+else:
+    costs.show(QUESTION, widgets.binary(QUESTION))

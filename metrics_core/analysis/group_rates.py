@@ -1,7 +1,7 @@
 """A binary model within groups. Each is sorted once, so moving the threshold touches no row."""
 
 import math
-from typing import Any
+from typing import Literal
 
 import numpy as np
 
@@ -9,12 +9,14 @@ from metrics_core.analysis.groups import Groups
 from metrics_core.analysis.intervals import Z, average_precision_interval, roc_auc_interval
 from metrics_core.analysis.ordering import Indices, running
 from metrics_core.analysis.prices import CELLS, Prices
+from metrics_core.analysis.side import Side
 from metrics_core.analysis.sweep import Sweep, Totals, sweep
-from metrics_core.analysis.tally import FEWEST_CASES, Tally
+from metrics_core.analysis.tally import FEWEST_CASES, Cases, Tally
 from metrics_core.predictions import Floats, Predictions
 
 # rate: (the outcome that counts, the other one below the line)
 RATES = {"recall": ("tp", "fn"), "precision": ("tp", "fp"), "false_alarm_rate": ("fp", "tn")}
+_ENDS: tuple[Literal["left", "right"], ...] = ("left", "right")
 
 
 def sweep_rows(predictions: Predictions, rows: Indices, *, with_amounts: bool = True) -> Sweep:
@@ -30,6 +32,23 @@ def sweep_rows(predictions: Predictions, rows: Indices, *, with_amounts: bool = 
 
 def group_sweeps(predictions: Predictions, groups: Groups) -> list[Sweep]:
     return [sweep_rows(predictions, rows) for rows in groups.rows]
+
+
+def sweep_by_rank(predictions: Predictions, periods: list[Indices]) -> Sweep:
+    """Several periods as one, each score replaced by its place among its own period's negatives.
+
+    Scores that shift from one period to the next would otherwise look like a worse ranking.
+    """
+    places = []
+    for rows in periods:
+        curve = sweep_rows(predictions, rows, with_amounts=False)
+        keys, negative = curve.turned(predictions.model.values[rows]), curve.negative
+        ahead = (negative.mass_upto(np.searchsorted(negative.keys, keys, end)) for end in _ENDS)
+        places.append(-sum(ahead) / (negative.total or 1.0))
+    rows = np.concatenate(periods)
+    cases = Cases.of(predictions).take(rows)
+    scores = np.concatenate(places)
+    return sweep(predictions.actual[rows], scores, count=cases.count, weight=cases.weight)
 
 
 def _amount_moments(curve: Sweep, positive: bool) -> tuple[Floats, Floats]:
@@ -71,32 +90,37 @@ def tallies_at(at: Totals, prices: Prices | None) -> dict[str, Tally]:
     return found
 
 
-def _log_odds(share: Any) -> Any:
-    share = np.clip(share, 1e-12, 1 - 1e-12)
-    return np.log(share / (1 - share))
+def _evidence(side: Side) -> float:
+    return side.total**2 / float(side.squares_upto(len(side)))
+
+
+def _fall(curves: list[Sweep], areas: Floats, errors: Floats) -> float:
+    """Few cases that happen to look steady are given the other stretch's noise for each case."""
+    sizes = np.array([sum(1 / _evidence(s) for s in (c.positive, c.negative)) for c in curves])
+    errors = np.maximum(errors, errors[::-1] * np.sqrt(sizes / sizes[::-1]))
+    return float(areas[0] - areas[1]) / math.hypot(*errors, 1e-12)
 
 
 def ranking_fall(before: Sweep, after: Sweep) -> float:
-    """By how many standard errors the later cases are ranked worse, at the positive rates given.
+    """By how many standard errors the later cases are ranked worse, at one positive rate.
 
     Either area may show it: average precision sees the top of the ranking, ROC AUC the whole.
     """
-    sides = (before.positive, before.negative, after.positive, after.negative)
-    if min(side.cases for side in sides) < FEWEST_CASES:
+    sides = [(_evidence(c.positive), _evidence(c.negative)) for c in (before, after)]
+    if np.min(sides) < FEWEST_CASES - 1e-9:
         return 0.0
-    was, now = before.average_precision or 0.0, after.average_precision or 0.0
-    earlier, later = (average_precision_interval(curve, True) for curve in (before, after))
-    if now >= was or earlier is None or later is None:
-        return 0.0
-    by_precision = Z * (was - now) / math.hypot(was - earlier[0], later[1] - now, 1e-12)
-
-    areas = np.array([before.roc_auc, after.roc_auc], float)
-    ends = np.array([roc_auc_interval(curve) for curve in (before, after)], float)
-    if not 0 < areas.min() <= areas.max() < 1:
-        return by_precision
-    errors = np.abs(ends - areas[:, None]).max(axis=1) / Z / (areas * (1 - areas))
-    by_area = -np.diff(_log_odds(areas))[0] / math.hypot(*errors, 1e-12)
-    return max(by_precision, float(by_area))
+    # The higher of the two rates: standing a few negatives for many would flatter their precision.
+    rate = max(positives / (positives + negatives) for positives, negatives in sides)
+    curves = [curve.scaled(None, rate) for curve in (before, after)]
+    falls = []
+    for key, ends in (
+        ("roc_auc", [roc_auc_interval(curve) for curve in curves]),
+        ("average_precision", [average_precision_interval(curve, True) for curve in curves]),
+    ):
+        areas = np.array([getattr(curve, key) for curve in curves])
+        reach = np.abs(np.array(ends, float) - areas[:, None]).max(axis=1)
+        falls.append(_fall(curves, areas, reach / Z))
+    return max(falls)
 
 
 def is_dominated(better: Sweep, worse: Sweep) -> bool:

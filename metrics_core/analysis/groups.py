@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
@@ -26,13 +25,13 @@ BINS = 5
 MOST_PERIODS = 160
 MISSING = "(missing)"
 
-# unit: (pandas frequency, days, the most for it to be chosen unasked)
+# unit: (pandas frequency, the most for it to be chosen unasked)
 _UNITS = {
-    "day": ("D", 1.0, 14),
-    "week": ("W", 7.0, 13),
-    "month": ("M", 30.44, 60),
-    "quarter": ("Q", 91.31, 60),
-    "year": ("Y", 365.25, MOST_PERIODS),
+    "day": ("D", 14),
+    "week": ("W", 14),
+    "month": ("M", 60),
+    "quarter": ("Q", 60),
+    "year": ("Y", MOST_PERIODS),
 }
 
 
@@ -44,6 +43,7 @@ class Groups:
     labels: tuple[str, ...]
     codes: NDArray[np.int16]
     unit: str = ""  # for periods: week, month...
+    units: tuple[str, ...] = ()  # and all those that give few enough periods
     pooled: int = 0  # how many rare values share a group
     has_missing: bool = False  # the last group is then the rows with no value
 
@@ -57,15 +57,13 @@ class Groups:
         return np.split(order, np.cumsum(np.bincount(self.codes))[:-1])
 
 
-def _groups(
-    column: str, labels: list[str], codes: NDArray[np.integer], unit: str = "", pooled: int = 0
-) -> Groups:
+def _groups(column: str, labels: list[str], codes: NDArray[np.integer]) -> Groups:
     """Code -1 is a missing value. Empty groups are dropped."""
     codes = np.where(codes < 0, len(labels), codes)
     used = np.bincount(codes, minlength=len(labels) + 1) > 0
     names = tuple(name for name, filled in zip([*labels, MISSING], used, strict=True) if filled)
     renumbered = (np.cumsum(used) - 1).astype(np.int16)[codes]
-    return Groups(column, names, renumbered, unit, pooled, bool(used[-1]))
+    return Groups(column, names, renumbered, has_missing=bool(used[-1]))
 
 
 def by_value(column: pd.Series, count: Floats | None = None) -> Groups:
@@ -92,7 +90,7 @@ def by_value(column: pd.Series, count: Floats | None = None) -> Groups:
     place = np.r_[np.full(len(values), len(own)), -1]
     place[own] = np.arange(len(own))
     labels = [*(str(value) for value in values[own]), f"({pooled:,} rarer values)"]
-    return _groups(name, labels, place[codes], pooled=pooled)
+    return replace(_groups(name, labels, place[codes]), pooled=pooled)
 
 
 def _number(value: float) -> str:
@@ -129,33 +127,32 @@ def _round(value: float, leeway: float) -> float:
     return next((near for near in shorter if abs(near - value) <= leeway), value)
 
 
-def period_units(dates: pd.Series) -> tuple[list[str], str]:
+def _units(days: pd.DatetimeIndex, name: str) -> tuple[list[str], str]:
     """The units that divide these dates into few enough periods, and the one that suits best."""
-    if not dates.notna().any():
-        raise InputError(f"'{dates.name}' has no date in the rows used. Choose another column.")
-    first, last = dates.min(), dates.max()
-    days = (last.date() - first.date()).days + 1
-    spans = {unit: math.ceil(days / length) for unit, (_, length, _) in _UNITS.items()}
+    if not len(days):
+        raise InputError(f"'{name}' has no date in the rows used. Choose another column.")
     # A stray date far from the rest adds one period, not all those in between.
-    distinct = dates.dropna().dt.tz_localize(None).dt.normalize().drop_duplicates()
-    filled = {unit: distinct.dt.to_period(code).nunique() for unit, (code, *_) in _UNITS.items()}
+    filled = {unit: days.to_period(code).nunique() for unit, (code, _) in _UNITS.items()}
     possible = [unit for unit in _UNITS if filled[unit] <= MOST_PERIODS]
     if not possible:
         raise InputError(
-            f"The dates in '{dates.name}' run from {first.year} to {last.year}, which is too long "
+            f"The dates in '{name}' fall in {filled['year']:,} different years, too many "
             "to follow. Check that this is the right column."
         )
-    sizes = filled | {unit: spans[unit] for unit in ("day", "week")}
-    return possible, next((u for u in possible if sizes[u] <= _UNITS[u][2]), possible[-1])
+    usual = next((u for u in possible if filled[u] <= _UNITS[u][1]), possible[-1])
+    # Monthly figures are often dated by one day each: call those periods months.
+    same = [unit for unit in possible[:3] if filled[unit] == filled[usual] > 1]
+    return possible, same[-1] if usual in same else usual
 
 
 def by_period(dates: pd.Series, unit: str | None = None) -> Groups:
     """Calendar periods in order, under names that sort the same way. Weeks start on Monday."""
     import pandas as pd
 
-    possible, usual = period_units(dates)
-    unit = unit if unit in possible else usual
     day_codes, days = pd.factorize(dates.dt.tz_localize(None).dt.normalize())
+    possible, usual = _units(days, str(dates.name))
+    unit = unit if unit in possible else usual
     codes, periods = pd.factorize(days.to_period(_UNITS[unit][0]), sort=True)
     labels = [str(period).partition("/")[0].replace("Q", " Q") for period in periods]
-    return _groups(str(dates.name), labels, np.r_[codes, -1][day_codes], unit)
+    groups = _groups(str(dates.name), labels, np.r_[codes, -1][day_codes])
+    return replace(groups, unit=unit, units=tuple(possible))

@@ -35,13 +35,6 @@ class DirectReport(Report):
         """What a total over the file is multiplied by."""
         return 1.0 if self.scenario.volume is None else self.scenario.volume / self.cases.sum()
 
-    @property
-    def scope(self) -> str:
-        """What every total is for, as the end of a sentence."""
-        if self.scenario.volume is None:
-            return "on this file"
-        return f"per {self.scenario.period or 'period'}"
-
     @abstractmethod
     def case_values(self) -> dict[str, Floats]:
         """For each row, what the measures are means of. The first is the one to judge by."""

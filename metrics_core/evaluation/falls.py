@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from metrics_core.analysis.group_rates import is_dominated, ranking_fall, sweep_rows
+from metrics_core.analysis.group_rates import is_dominated, ranking_fall, sweep_by_rank, sweep_rows
 from metrics_core.analysis.groups import Groups
 from metrics_core.analysis.kept import kept
 from metrics_core.analysis.sweep import sweep_of
@@ -72,8 +72,12 @@ def _ranking_falls(
         before, after = (curve.scaled(None, rate) for curve in curves)
         # Predicted classes that only trade recall for precision have not got worse.
         comparable = predictions.model.kind == "score" or is_dominated(before, after)
-        z = ranking_fall(before, after) if comparable else 0.0
-        return z, before.average_precision or 0.0, after.average_precision or 0.0
+        was, now = before.average_precision or 0.0, after.average_precision or 0.0
+        z = ranking_fall(before, after) if comparable and now < was else 0.0
+        if z > bar(CHANCE) and len(stretches[1]) > 1 and predictions.model.kind == "score":
+            ranked = (sweep_by_rank(predictions, [groups.rows[n] for n in s]) for s in stretches)
+            z = min(z, ranking_fall(*ranked))
+        return z, was, now
 
     return _search(_dated(groups), test)
 

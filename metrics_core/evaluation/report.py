@@ -67,6 +67,13 @@ class Report(ABC):
         return None if groups is None else breakdown(self, groups)
 
     @property
+    def scope(self) -> str:
+        """What every total is for, as the end of a sentence."""
+        if self.scenario.volume is None:
+            return "on this file"
+        return f"per {self.scenario.period or 'period'}"
+
+    @property
     def notes(self) -> list[str]:
         """How the file was read, and what was assumed."""
         return list(self.predictions.notes)

@@ -20,6 +20,20 @@ NAMES = {
 }
 
 
+def meaning(key: str, report: Report) -> str:
+    cases, real, others = (report.words.many(noun) for noun in ("case", "positive", "negative"))
+    said = {
+        "recall": f"is the share of {real} that are caught",
+        "precision": f"is the share of flagged {cases} that are {real}",
+        "false_alarm_rate": f"is the share of {others} that are flagged",
+        "accuracy": f"is the share of {cases} that get the right class",
+        "mae": "is the mean size of the misses (MAE)",
+        "bias": "is predicted minus actual, on average",
+        "cost": f"is the group's total cost divided by its {cases}",
+    }
+    return f"{NAMES[key]} {said[key]}. A long line means that there are few to go on."
+
+
 def writer(key: str, report: Report) -> Callable[[float | None], str]:
     if key == "cost":
         return lambda value: money(value, report.words.unit)

@@ -118,6 +118,25 @@ def verdict(report: Report) -> tuple[str, str]:
     return headline, detail
 
 
+def method(report: Report) -> list[str]:
+    tuned = {
+        "binary": "Each model is shown at its own cheapest threshold, under the same costs and "
+        "limits. That flatters both, so the saving on new cases chooses each threshold on nine "
+        "tenths of the file and prices it on the rest.",
+        "regression": "Each model is costed with its own cheapest adjustment. For the saving on "
+        "new cases, every case is priced with the adjustment that is best for all the others.",
+        "multiclass": "Each model is costed on its own predicted classes. Nothing is tuned.",
+    }
+    test = "DeLong's paired test" if report.predictions.task == "binary" else "a paired test"
+    return [
+        tuned[report.predictions.task],
+        "All the models are judged on the same cases, so the luck of the sample mostly cancels. "
+        "A range that includes 0 is too close to call.",
+        f"The p-value is from {test} against the main model: the chance of so large a gap if the "
+        "two were equally good.",
+    ]
+
+
 def _measures(report: Any) -> dict[str, str]:
     task = report.predictions.task
     if task == "regression":

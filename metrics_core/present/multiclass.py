@@ -161,6 +161,6 @@ def recommendation(report: MulticlassReport) -> tuple[str, str]:
         f"{about(cheapest.saving, unit)} {scope}.",
         f"The cost falls from {money(report.cost, unit)} to {money(cheapest.cost, unit)}. The "
         f"answer changes for {counted(cheapest.changed, *report.words.forms('case'))}, and "
-        f"accuracy goes from {percent(report.confusion.accuracy, 1)} to {percent(cheapest.accuracy, 1)}. "
-        + sure,
+        f"accuracy goes from {percent(report.confusion.accuracy, 1)} to "
+        f"{percent(cheapest.accuracy, 1)}. {sure}",
     )

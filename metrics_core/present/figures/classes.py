@@ -10,7 +10,7 @@ from metrics_core.present.figures.style import figure, tint
 from metrics_core.present.outcomes import OUTCOMES
 
 MOST_CLASSES = 50
-_WITH_NUMBERS = 12
+WITH_NUMBERS = 12
 
 
 def class_matrix(report: MulticlassReport, most: int = MOST_CLASSES) -> go.Figure:
@@ -25,7 +25,7 @@ def class_matrix(report: MulticlassReport, most: int = MOST_CLASSES) -> go.Figur
     worst = max(0.05, float(shares[~right].max(initial=0.0)))
     shade = np.where(right, shares, -shares / worst).astype(np.float32)
     good, bad = OUTCOMES["tp"].colour, OUTCOMES["fn"].colour
-    strongest = 0.62 if size <= _WITH_NUMBERS else 1.0
+    strongest = 0.62 if size <= WITH_NUMBERS else 1.0
     names = [short(label, 30) for label in labels]
     hover = [
         [
@@ -49,7 +49,7 @@ def class_matrix(report: MulticlassReport, most: int = MOST_CLASSES) -> go.Figur
             [1, tint(good, strongest)],
         ],
         "showscale": False,
-        **dict.fromkeys(("xgap", "ygap"), 3 if size <= _WITH_NUMBERS else 1),
+        **dict.fromkeys(("xgap", "ygap"), 3 if size <= WITH_NUMBERS else 1),
         "hovertext": hover,
         "hoverinfo": "text",
     }
@@ -63,10 +63,10 @@ def class_matrix(report: MulticlassReport, most: int = MOST_CLASSES) -> go.Figur
             "showarrow": False,
             "font": {"size": 13 if size <= 7 else 10},
         }
-        for row, column in (np.argwhere(cases) if size <= _WITH_NUMBERS else ())
+        for row, column in (np.argwhere(cases) if size <= WITH_NUMBERS else ())
     ]
     font = {"tickfont": {"size": 13 if size <= 20 else 11}}
-    upright = {"tickangle": -90} if size > _WITH_NUMBERS else {}
+    upright = {"tickangle": -90} if size > WITH_NUMBERS else {}
     return figure(
         [heatmap],
         {**label_axis(labels, 16), **font, **upright, "side": "top", "title": "Predicted"},

@@ -115,7 +115,7 @@ def recall_by_class(report: MulticlassReport) -> go.Figure:
 
 
 def gains(report: Report) -> go.Figure | None:
-    """What each rival gains on the main model: in money if there are costs. None without a range."""
+    """What each rival gains on the main model, in money if there are costs."""
     in_money = any(rival.expected_saving for rival in report.rivals)
     found = [(r.name, r.expected_saving if in_money else r.gain) for r in report.rivals]
     dots = [

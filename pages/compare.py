@@ -1,0 +1,74 @@
+"""Is the other model better?"""
+
+import streamlit as st
+
+from metrics_core.evaluation.rivals import model_curves
+from metrics_core.ingest import open_table
+from metrics_core.present import comparison
+from metrics_core.present.figures import overlays, ranges
+from pages.ui import overlaid, rereading, text, widgets
+
+QUESTION = "Is the other model better?"
+
+work = widgets.loaded(QUESTION)
+report, predictions = work.report, work.predictions
+main = predictions.model
+role = "score" if main.kind == "score" else "predicted"
+rivals = [rival.name for rival in report.rivals]
+
+
+def choose(names: list[str]) -> None:
+    # The second file goes when its column does.
+    gone = {"rival": None} if set(names) <= set(work.table.columns) else {}
+    rereading.reread(None, **{role: [main.name, *names]}, **gone)
+
+
+def add_file() -> None:
+    if upload := st.session_state[f"rival-{work.key}"]:
+        own = [name for name in rivals if name in work.table.columns]
+        second = open_table(upload.getvalue(), name=upload.name)
+        rereading.reread(None, rival=second, **{role: [main.name, *own]})
+
+
+can_choose = work.table is not None and main.kind != "probabilities"
+if rivals:
+    with st.spinner("Comparing the models on cases that they were not tuned on…"):
+        verdict = comparison.verdict(report)
+    text.answer(QUESTION, *verdict)
+elif can_choose:
+    text.answer(QUESTION, "Choose another model's column, or add its file, to compare the two.")
+elif work.table is None:
+    widgets.empty(QUESTION, "To compare models, load a file that has a column for each.")
+else:
+    widgets.empty(QUESTION, "To compare models, load a file with each one's predicted class.")
+
+if can_choose:
+    kinds = ("number", "text") if main.kind == "class" else ("number",)
+    taken = [predictions.columns.get(name) for name in ("amount", "count", "weight", "id")]
+    spare = [n for n in rereading.spare_columns(work, *kinds) if n not in (main.name, *taken)]
+    columns, file = st.columns([3, 1.2], vertical_alignment="bottom")
+    columns.multiselect(
+        text.literal(f"Compare “{main.name}” with"),
+        list(dict.fromkeys([*rivals, *spare])),
+        placeholder="Choose a column" if spare else "This file has no other column to compare",
+        **widgets.bound("rivals", rivals, choose),
+    )
+    file.popover("Add a second file", width="stretch").file_uploader(
+        "Another model's predictions, with an id column that both files have",
+        key=f"rival-{work.key}",
+        on_change=widgets.attempt,
+        args=(add_file,),
+    )
+    rereading.ask(work)
+
+if rivals:
+    if gains := ranges.gains(report):
+        widgets.chart(gains, "What each other model gains, with its range")
+    text.table(comparison.table(report))
+    text.findings(found for found in report.findings if found.code == "model_got_worse")
+    if curves := model_curves(report):
+        overlaid.show(curves)
+        if len(curves) > overlays.MOST_CURVES:
+            text.say(f"The curves are those of the first {overlays.MOST_CURVES}.", quiet=True)
+    with st.expander("How the models are compared"):
+        text.say(*comparison.method(report))

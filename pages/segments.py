@@ -1,0 +1,82 @@
+"""Who is it failing, and is it getting worse?"""
+
+import streamlit as st
+
+from metrics_core.evaluation import BinaryReport
+from metrics_core.evaluation.slices import breakdown, period_groups, segment_groups
+from metrics_core.present import breakdowns, verdict
+from metrics_core.present.figures import ranges
+from pages.ui import rereading, state, text, widgets
+
+QUESTION = "Who is it failing, and is it getting worse?"
+
+work = widgets.loaded(QUESTION)
+report, predictions = work.report, work.predictions
+segments = {groups.column: groups for groups in segment_groups(predictions)}
+date = predictions.columns.get("date")
+ready = [*segments, *([date] if date else [])]
+offered = list(dict.fromkeys([*ready, *rereading.spare_columns(work, "text", "date", "number")]))
+if not offered:
+    widgets.empty(
+        QUESTION, "Load a file that has a column to divide by, such as a region or a date."
+    )
+
+
+def choose(name: str) -> None:
+    st.session_state["divided-by"] = name
+    if name not in ready and work.table.profile(name).kind == "date":
+        rereading.reread(date=name, date_order=None)
+    elif name not in ready:
+        rereading.reread(segment=[*segments, name])
+
+
+column = st.session_state.get("divided-by")
+column = column if column in ready else next(iter(ready), None)
+over_time = column is not None and column == date
+groups = segments.get(column or "")
+if over_time:
+    groups = period_groups(predictions, st.session_state.get("period-unit"))
+
+rule = state.in_view(report) if isinstance(report, BinaryReport) else None
+whole = None
+if groups is None:
+    text.answer(QUESTION, "Choose a column to divide the cases by, or a date to follow them by.")
+else:
+    with st.spinner("Dividing the cases…"):
+        whole = breakdown(report, groups, rule)
+        answer = (breakdowns.period_answer if groups.unit else breakdowns.segment_answer)(
+            report, whole
+        )
+    text.answer(QUESTION, *answer)
+
+by, shown, per = st.columns(3)
+by.selectbox(
+    "Divide by",
+    offered,
+    index=None,
+    placeholder="Choose a column",
+    **widgets.bound("by", column, choose),
+)
+rereading.ask(work)
+if whole is None:
+    st.stop()
+
+key = shown.selectbox("Show", list(whole.overall), format_func=breakdowns.NAMES.__getitem__)
+if over_time:
+    per.selectbox(
+        "For each",
+        whole.groups.units,
+        **widgets.bound(
+            "per", whole.groups.unit, lambda u: st.session_state.update({"period-unit": u})
+        ),
+    )
+widgets.chart(ranges.by_group(report, whole, key), "Each group's figure, with its range")
+note = breakdowns.meaning(key, report)
+if isinstance(report, BinaryReport) and rule:
+    note += f" The rule in view is to {verdict.rule(rule, report)}."
+text.say(note, quiet=True)
+if isinstance(report, BinaryReport):
+    widgets.threshold_control(report)
+with st.expander("All the figures"):
+    text.table(breakdowns.table(report, whole))
+    text.say(f"In brackets: 95% ranges. Total costs are {report.scope}.", quiet=True)

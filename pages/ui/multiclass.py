@@ -1,0 +1,107 @@
+"""The Overview, Confusion matrix and Curves pages for several classes."""
+
+from dataclasses import replace
+
+import streamlit as st
+
+from metrics_core.evaluation import MulticlassReport
+from metrics_core.present import multiclass
+from metrics_core.present.figures import classes, overlays, ranges
+from pages.ui import direct, overlaid, rereading, state, text, widgets
+
+
+def _single_out(label: str | None) -> None:
+    work: state.Work = st.session_state["work"]
+    if label is not None:
+        st.session_state["all-classes"] = work
+        rereading.reread(replace(work.scenario, class_costs=()), task="binary", positive=label)
+
+
+def _one_against_the_rest(work: state.Work) -> None:
+    if work.table is not None:
+        st.selectbox(
+            "Or choose a threshold for one class against the rest",
+            work.predictions.labels,
+            index=None,
+            placeholder="Choose the class to flag",
+            **widgets.bound("single-out", None, _single_out),
+        )
+        rereading.ask(work)
+
+
+def way_back(work: state.Work) -> None:
+    """From one class against the rest, to all the classes and their costs."""
+    before = st.session_state.get("all-classes")
+    if before and before.table is work.table:
+        st.button("Back to all classes", icon=":material/undo:", on_click=state.put, args=(before,))
+    elif before:
+        del st.session_state["all-classes"]  # another file's rows need not stay in memory
+
+
+def overview(question: str, report: MulticlassReport) -> None:
+    text.answer(question, *multiclass.quality(report))
+    direct.warnings(report)
+    picture, step = st.columns([3, 2], gap="medium")
+    with picture:
+        widgets.chart(ranges.recall_by_class(report), "The share of each class that is recognised")
+        if (size := len(report.confusion.labels)) > ranges.MOST_CLASSES:
+            text.say(f"The {ranges.MOST_CLASSES} weakest of {size:,} classes.", quiet=True)
+    with step:
+        direct.next_step(multiclass.recommendation(report)[0], "")
+        _one_against_the_rest(st.session_state["work"])
+    text.cards(multiclass.headline_measures(report))
+    direct.advice(report)
+
+
+def matrix(question: str, report: MulticlassReport) -> None:
+    text.answer(question, multiclass.commonest_mistake(report))
+    size = len(report.confusion.labels)
+    most = min(size, classes.MOST_CLASSES)
+    if size > classes.WITH_NUMBERS:
+        most = st.radio(
+            "Classes shown",
+            [most, classes.WITH_NUMBERS],
+            format_func=lambda n: f"All {n}" if n == size else f"The {n} most confused",
+            horizontal=True,
+        )
+    widgets.chart(classes.class_matrix(report, most), "The confusion matrix")
+    text.say(
+        f"Totals {report.scope}. Right answers are on the diagonal, in green, and mistakes are in "
+        "orange. The deeper the shade, the larger the share of that row's class.",
+        quiet=True,
+    )
+    if (mistakes := multiclass.mistake_table(report)).rows:
+        with st.expander("The commonest confusions", expanded=size > classes.WITH_NUMBERS):
+            text.table(mistakes)
+    with widgets.folded("Precision and recall of each class", "class-table") as fold:
+        if fold.open:
+            st.number_input(
+                "Beta: recall counts this many times as much as precision",
+                0.0,
+                step=0.5,
+                format="%g",
+                width=420,
+                **widgets.bound(
+                    "class-beta", report.scenario.beta, lambda b: state.change_scenario(beta=b)
+                ),
+            )
+            text.table(multiclass.class_table(report))
+            text.say("A dash means undefined; the averages leave those out.", quiet=True)
+
+
+def curves(question: str, report: MulticlassReport) -> None:
+    with st.spinner("Setting each class against the rest…"):
+        ranked = multiclass.ranked_curves(report)
+    if not ranked:
+        widgets.empty(question, "Curves need a probability for each class, and two actual classes.")
+    text.answer(question, multiclass.separation(ranked))
+    shown = ranked
+    if len(ranked) > overlays.MOST_CURVES:
+        names = [curve.name for curve in ranked]
+        chosen = st.multiselect(
+            "Classes, the hardest first", names, names[:3], max_selections=overlays.MOST_CURVES
+        )
+        shown = [curve for curve in ranked if curve.name in chosen]
+    overlaid.show(shown)
+    with st.expander("The areas of each class"):
+        text.table(multiclass.area_table(ranked))

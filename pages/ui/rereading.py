@@ -1,0 +1,58 @@
+"""Reading the loaded file again with other columns, from the page that needs them."""
+
+from typing import Any
+
+import streamlit as st
+
+from metrics_core.errors import Question
+from metrics_core.evaluation import evaluate
+from metrics_core.formats import capital
+from metrics_core.ingest import load
+from metrics_core.scenario import Scenario
+from pages.ui import state, text, widgets
+
+_MOST_COLUMNS = 300
+
+
+def reread(scenario: Scenario | None = None, **changes: Any) -> None:
+    """A refusal leaves the work as it was. A question waits for `ask`."""
+    work: state.Work = st.session_state["work"]
+    st.session_state.pop("reread-question", None)
+    options = {**work.options, **changes}
+    try:
+        predictions = load(work.table, **{**work.options, **work.predictions.options, **changes})
+    except Question as question:
+        st.session_state["reread-question"] = (work.key, question, scenario, changes)
+        return
+    same_task = predictions.task == work.predictions.task
+    state.update(
+        report=evaluate(predictions, scenario or work.scenario),
+        options={name: value for name, value in options.items() if value is not None},
+        view=work.view if same_task else None,
+        key=state.fresh_id(),
+    )
+
+
+def ask(work: state.Work) -> None:
+    """The question that the last reading raised, with a button for each answer."""
+    key, question, scenario, changes = st.session_state.get("reread-question", [None] * 4)
+    with st.container():
+        if key != work.key:
+            return
+        text.notice(question.question, "warning")
+        with st.container(horizontal=True):
+            for choice in question.choices[:12]:
+                label = choice.replace("-", " ") if question.option == "date_order" else choice
+                st.button(
+                    text.literal(capital(label) if label != choice else label),
+                    on_click=widgets.attempt,
+                    args=(reread, scenario),
+                    kwargs={**changes, question.option: choice},
+                )
+
+
+def spare_columns(work: state.Work, *kinds: str) -> list[str]:
+    """The file's columns that hold dates, numbers or text, but for the outcome."""
+    names = () if work.table is None else work.table.columns[:_MOST_COLUMNS]
+    actual = work.predictions.columns.get("actual")
+    return [name for name in names if name != actual and work.table.profile(name).kind in kinds]

@@ -1,0 +1,107 @@
+"""The pages for regression, several classes, rival models and segments."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import metrics_core as mc
+from pages.ui.analysis_pages import ANALYSIS
+
+FOLDS = ("class-table", "direct-fold-0", "direct-fold-1")
+
+
+def saved(tmp_path, **columns):
+    pd.DataFrame(columns).to_csv(tmp_path / "file.csv", index=False)
+    return tmp_path / "file.csv"
+
+
+@pytest.mark.parametrize(
+    ("sample", "shown", "hidden"),
+    [
+        ("demand", {"errors", "costs", "compare"}, {"matrix", "curves", "calibration"}),
+        ("tickets", {"matrix", "curves", "costs", "segments"}, {"errors", "calibration"}),
+    ],
+)
+def test_only_the_pages_that_apply_are_listed_and_all_open(app, sample, shown, hidden):
+    page = app(sample)
+    listed = {entry.name for entry in ANALYSIS if entry.applies(page.work.report)}
+    assert shown <= listed and not hidden & listed
+    for name in ("overview", "segments", "compare", *shown, *hidden):
+        assert "td-answer" in page.go(name, *FOLDS).markup.split("</style>")[-1]
+
+
+def test_regression_costs_move_the_adjustment(app):
+    page = app("demand", mc.Scenario()).go("costs")
+    assert "Say what a unit too low" in page.text
+    page.set("number_input", "Each unit too low costs", 5.0)
+    page.set("number_input", "Each unit too high costs", 1.0)
+    assert "Add 138.59 to every prediction" in page.text and "445,101.61" in page.text
+    assert "make 8.7% of the squared error" in page.go("errors").text
+
+
+def test_one_cost_for_every_mistake(app):
+    page = app("tickets", mc.Scenario()).go("costs")
+    page.set("number_input", "Start over, with every mistake costing", 2.0)
+    table = page.work.report.confusion
+    assert page.work.report.cost == 2 * (table.total - table.right) > 0
+
+
+def test_one_class_opens_the_binary_pages_and_there_is_a_way_back(app):
+    page = app("tickets").go("overview")
+    before = page.work.report
+    page.set("selectbox", "Or choose a threshold for one class against the rest", "urgent")
+    report = page.work.report
+    assert report.predictions.positive == "urgent" and not report.rivals
+    assert report.roc_auc == pytest.approx(before.curves[-1].roc_auc)
+    assert page.click("Back to all classes").work.report is before
+
+
+def test_a_rival_is_chosen_on_the_page(app):
+    page = app("fraud").go("compare")
+    assert "Choose another model's column" in page.text
+    page.test.multiselect[0].set_value(["challenger_score"])
+    assert "saves about 1,400" in page.run().text and "about 42,000" in page.text
+    page.test.multiselect[0].set_value([])
+    assert not page.run().work.report.rivals
+
+
+def test_a_rival_comes_from_a_second_file(app, tmp_path):
+    rng, ids = np.random.default_rng(0), [f"k{n}" for n in range(300)]
+    y = rng.integers(0, 2, 300)
+    page = app(saved(tmp_path, id=ids, actual=y, score=rng.random(300))).go("compare")
+    second = pd.DataFrame({"id": ids, "score": (y + rng.random(300)) / 2})[::-1]
+    page.test.file_uploader[0].set_value(
+        ("new.csv", second.to_csv(index=False).encode(), "text/csv")
+    )
+    assert "“score (new.csv)” ranks the cases better" in page.run().text
+    page.test.multiselect[0].set_value([])
+    assert not page.run().work.report.rivals
+
+
+def test_segments_follow_the_threshold_in_view(app):
+    page = app("fraud").go("segments")
+    assert "Choose a column to divide" in page.text
+    assert "catches none of 96 frauds" in page.set("selectbox", "Divide by", "country_risk").text
+    assert "none of 96" not in page.click("Recommended").text
+    assert "or more" in page.set("selectbox", "Divide by", "amount").text
+    assert page.work.view == 0.017
+
+
+def test_dates_that_could_be_either_way_round_get_a_question(app, tmp_path):
+    days = [f"0{day}/0{month}/2025" for day in (1, 2) for month in (3, 4, 5)] * 4
+    path = saved(tmp_path, actual=[0, 1, 1] * 8, score=np.linspace(0, 1, 24), when=days)
+    page = app(path).go("segments").set("selectbox", "Divide by", "when")
+    assert "Which comes first?" in page.text
+    page.click("Day first").set("selectbox", "For each", "month")
+    assert "Over 3 months" in page.text and "2025-05" in page.text
+
+
+def test_many_odd_labels_stay_text_and_pages_stay_small(app, tmp_path):
+    rng = np.random.default_rng(0)
+    labels = np.array([f"<img src=x> $a$ class {n}" for n in range(90)])
+    path = saved(tmp_path, actual=rng.choice(labels, 30_000), predicted=rng.choice(labels, 30_000))
+    page = app(path)
+    for name in ("overview", "matrix", "costs"):
+        charts = [chart.proto.spec for chart in page.go(name, *FOLDS).test.get("plotly_chart")]
+        sent = page.markup + "".join(charts)
+        assert "<img" not in sent and "u003cimg" not in sent and len(sent) < 450_000
