@@ -1,7 +1,9 @@
 """The app's entry. It only navigates."""
 
 import streamlit as st
+from starlette.middleware import Middleware
 
+from pages.ui import gate
 from pages.ui.navigation import navigate
 
 
@@ -9,8 +11,8 @@ def main() -> None:
     navigate()
 
 
-# With a callable, a deep link to a cold server cannot skip this file for one in pages/.
-app = st.App(main)
+# With a callable, a deep link to a cold server cannot skip the access check for a file in pages/.
+app = st.App(main, middleware=[Middleware(gate.Gate)], lifespan=gate.announce)
 
 if __name__ == "__main__" and st.runtime.exists():  # AppTest runs this file as a script
     main()

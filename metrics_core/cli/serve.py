@@ -1,7 +1,6 @@
 """threshold-desk serve"""
 
 import argparse
-import ipaddress
 import json
 import os
 import runpy
@@ -9,6 +8,7 @@ import socket
 import sys
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlsplit
 
 from metrics_core.cli.columns import add_column_flags, load_options
 from metrics_core.cli.report import report_of
@@ -23,7 +23,13 @@ def add_to(commands: Any) -> None:
     parser = commands.add_parser("serve", help=about, description=about)
     parser.add_argument("file", metavar="FILE", nargs="?", help="a file to open at the start")
     parser.add_argument("--port", type=int, metavar="N", help="default: the first free from 8501")
-    parser.add_argument("--address", default="127.0.0.1", metavar="A", help="default: 127.0.0.1")
+    parser.add_argument(
+        "--address",
+        default="127.0.0.1",
+        metavar="A",
+        help="where to listen: 127.0.0.1 (default) for this machine, 0.0.0.0 for colleagues too",
+    )
+    parser.add_argument("--public-url", metavar="URL", help="the address that colleagues will use")
     parser.add_argument("--no-browser", action="store_true", help="do not open a browser")
     add_column_flags(parser)
     add_scenario_flags(parser)
@@ -54,8 +60,8 @@ def _free_port(address: str, wanted: int | None) -> int:
 
 
 def run(args: argparse.Namespace) -> int:
-    if args.address != "localhost" and not ipaddress.ip_address(args.address).is_loopback:
-        raise InputError("--address must be a loopback address, such as 127.0.0.1.")
+    from metrics_core.store.access import checked_public_url
+
     port = _free_port(args.address, args.port)
     scenario = scenario_of(args)
     if args.file:
@@ -67,6 +73,13 @@ def run(args: argparse.Namespace) -> int:
     # Streamlit runs in this process, so that ending the command ends the server.
     sys.argv = ["streamlit", "run", str(_app())]
     sys.argv += [f"--server.address={args.address}", f"--server.port={port}"]
+    if public_url := args.public_url or os.environ.get("THRESHOLD_DESK_PUBLIC_URL"):
+        os.environ["THRESHOLD_DESK_PUBLIC_URL"] = checked_public_url(public_url)
+        public = urlsplit(public_url)
+        sys.argv += [
+            f"--server.baseUrlPath={public.path.strip('/')}",
+            f"--browser.serverAddress={public.hostname}",
+        ]
     if args.no_browser:
         sys.argv.append("--server.headless=true")
     runpy.run_module("streamlit", run_name="__main__")

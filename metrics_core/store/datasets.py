@@ -97,3 +97,14 @@ def read(path: Path, about: dict[str, Any]) -> Predictions:
             "This project's rows are missing or damaged. Restore the projects folder from a "
             "backup, or load the original file again."
         ) from error
+
+
+def is_same_reading(about: dict[str, Any], predictions: Predictions) -> bool:
+    """Whether the main figures still come from the saved rows. Added segments or rivals may differ."""
+
+    def core(described: dict[str, Any]) -> list[Any]:
+        roles = [described["columns"].get(role) for role in ("actual", "amount", "count", "weight")]
+        facts = ("sha256", "task", "rows", "labels", "lower_is_positive")
+        return [*roles, *(described[key] for key in facts), described["models"][0]]
+
+    return core(about) == core(describe(predictions))

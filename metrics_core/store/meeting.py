@@ -117,8 +117,8 @@ def propose(db: sqlite3.Connection, project: Project, owner: str, proposal: Prop
         raise InputError("The proposal has too many cost lines. Combine some.")
     changes = json.dumps([asdict(line) for line in proposal.changes])
     db.execute(
-        "INSERT INTO proposals (project, owner, name, reason, changes, at) VALUES (?, ?, ?, ?, ?, ?) "
-        "ON CONFLICT DO UPDATE SET (name, reason, changes, at) = "
+        "INSERT INTO proposals (project, owner, name, reason, changes, at) "
+        "VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET (name, reason, changes, at) = "
         "(excluded.name, excluded.reason, excluded.changes, excluded.at)",
         [project.id, owner, proposal.name, proposal.reason, changes, now()],
     )

@@ -11,7 +11,7 @@ import streamlit as st
 from metrics_core.evaluation import evaluate
 from metrics_core.ingest import load, open_table
 from metrics_core.scenario import Scenario
-from pages.ui import state, widgets
+from pages.ui import project, state, widgets
 
 _MOST_TABS = 8
 _MOST_ROWS = 5_000_000  # over all tabs but the latest
@@ -33,7 +33,10 @@ def restore() -> None:
         return
     # A copied address starts from the same work, and then goes its own way under a new id.
     st.session_state["tab"] = state.fresh_id()
-    if work := _recent.get(st.query_params.get("tab", "")):
+    work, saved = _recent.get(st.query_params.get("tab", "")), st.query_params.get("project")
+    if saved:
+        widgets.attempt(project.open_saved, saved)
+    elif work:
         state.put(work)
     elif state.current() is None and (start := os.environ.get("THRESHOLD_DESK_START")):
         widgets.attempt(lambda: state.put(_given(start)))
@@ -48,8 +51,9 @@ def remember() -> None:
         _recent.move_to_end(tab)
         while len(_recent) > _MOST_TABS or _rows_besides(work) > _MOST_ROWS:
             _recent.popitem(last=False)
-    if st.query_params.get("tab") != tab:
-        st.query_params["tab"] = tab
+    address = {"project": work.project.id} if work.project else {"tab": tab}
+    if st.query_params.to_dict() != address:
+        st.query_params.from_dict(address)
 
 
 def _rows_besides(latest: state.Work) -> int:

@@ -13,22 +13,28 @@ from metrics_core.present.trace import threshold_stops
 from pages.ui import state, text
 
 
-def attempt(action: Callable[..., object], *arguments: Any, **keywords: Any) -> bool:
-    """Run an action. If it refuses its input, the message shows at the top of the page."""
+def attempt_at(slot: str, action: Callable[..., object], *arguments: Any, **keywords: Any) -> bool:
+    """Run an action. If it refuses its input, the message waits in the session under `slot`."""
     try:
         action(*arguments, **keywords)
     except InputError as error:
-        st.session_state["problem"] = str(error)
+        st.session_state[slot] = str(error)
         return False
     return True
 
 
-def show_problem() -> None:
+def attempt(action: Callable[..., object], *arguments: Any, **keywords: Any) -> bool:
+    """As `attempt_at`, with the message at the top of the page."""
+    return attempt_at("problem", action, *arguments, **keywords)
+
+
+def show_messages() -> None:
     # The slot is always there: an element that comes and goes would remount all that follows it.
-    slot = st.container(key="problem-slot")
-    if message := st.session_state.pop("problem", None):
-        with slot:
-            text.notice(message, "error")
+    with st.container(key="message-slot"):
+        if problem := st.session_state.pop("problem", None):
+            text.notice(problem, "error")
+        if done := st.session_state.pop("done", None):
+            text.notice(done, "success")
 
 
 def bound(key: str, value: Any, apply: Callable[[Any], object]) -> dict[str, Any]:

@@ -7,6 +7,8 @@ import subprocess
 import sys
 import tempfile
 import time
+from contextlib import closing
+from http.client import HTTPConnection
 from pathlib import Path
 
 ROOT = Path(__file__).parents[2]
@@ -33,7 +35,7 @@ def free_port():
 class Server:
     """`threshold-desk serve` on loopback, or with bare=True `streamlit run app.py`."""
 
-    def __init__(self, *args, home, bare=False, env=None):
+    def __init__(self, *args, home, bare=False, public=False, env=None):
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
         serve = ["metrics_core", "serve", "--no-browser", f"--port={self.port}"]
@@ -47,6 +49,8 @@ class Server:
             ]
         self._command = [sys.executable, "-u", "-m", *serve, *map(str, args)]
         self._env = {**os.environ, "THRESHOLD_DESK_HOME": str(home), **(env or {})}
+        if public:
+            self._command.append(f"--public-url={self.url}")
         self._log = Path(tempfile.mkdtemp()) / "server.log"
 
     @property
@@ -61,7 +65,9 @@ class Server:
         for _ in range(1200):
             assert self.process.poll() is None, self.output
             try:
-                socket.create_connection(("127.0.0.1", self.port), 1).close()
+                with closing(HTTPConnection("127.0.0.1", self.port, timeout=60)) as probe:
+                    probe.request("GET", "/_stcore/health")
+                    probe.getresponse()
             except OSError:
                 time.sleep(0.1)
             else:

@@ -31,8 +31,8 @@ const ratioScale = (centre) => ({
 
 // A slider and a box for one number. `move` is called on every change and `commit` on release.
 function numberControl({ label, unit, value, scale, most, move, commit }) {
-  const slider = html("input", { type: "range", min: 0, max: 200, step: 1, "aria-label": label });
-  const box = html("input", { type: "text", inputmode: "decimal", "aria-label": `${label}, as a number` });
+  const slider = html("input", { type: "range", min: 0, max: 200, step: 1 });
+  const box = html("input", { type: "text", inputmode: "decimal" });
   const problem = html("p", { class: "problem", role: "alert" });
 
   function show(next, source) {
@@ -71,5 +71,13 @@ function numberControl({ label, unit, value, scale, most, move, commit }) {
   });
   slider.addEventListener("change", commit);
   show(value);
-  return html("div", {}, html("div", { class: "number" }, slider, box, html("span", { class: "unit" }, unit)), problem);
+  const control = html("div", {}, html("div", { class: "number" }, slider, box, html("span", { class: "unit" }, unit)), problem);
+  return labelled(control, label);
+}
+
+function labelled(control, label) {
+  const [slider, box] = control.querySelectorAll("input");
+  slider.setAttribute("aria-label", label);
+  box.setAttribute("aria-label", `${label}, as a number`);
+  return control;
 }

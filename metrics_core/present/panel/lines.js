@@ -11,8 +11,9 @@ function lineControl(data, line, panel) {
 
   function figure(field, factor, unit, scale) {
     let ownSign = Math.sign(line[field]); // a line can hold a cost and a gain
+    const label = () => `${lineTitle(data, line)}: ${field === "each" ? "for each case" : "percent of the amount"}`;
     const control = numberControl({
-      label: `${lineTitle(data, line)}: ${field === "each" ? "for each case" : "percent of the amount"}`,
+      label: label(),
       unit,
       scale,
       value: Number((Math.abs(line[field]) * factor).toPrecision(15)),
@@ -23,7 +24,7 @@ function lineControl(data, line, panel) {
       },
       commit: panel.commit,
     });
-    return { control, follow: () => (ownSign = 0) };
+    return { control, relabel: () => labelled(control, label()), follow: () => (ownSign = 0) };
   }
 
   const typical = Math.max(...panel.state.costs.map((other) => Math.abs(other.each))) || 10;
@@ -34,6 +35,8 @@ function lineControl(data, line, panel) {
 
   const edit = (change) => (event) => {
     change(event.target.value);
+    [each, share].forEach((part) => part.relabel());
+    toggle.setAttribute("aria-label", `Edit ${lineTitle(data, line)}`);
     panel.redraw();
     panel.commit();
   };

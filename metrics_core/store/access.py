@@ -1,0 +1,95 @@
+"""Who counts as the analyst. The rules live here, apart from any web framework."""
+
+import hmac
+import ipaddress
+import os
+import secrets
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from metrics_core.errors import InputError
+
+_PROXY_HEADERS = ("forwarded", "x-forwarded-", "x-real-ip", "x-original-", "via", "cf-")
+
+
+def is_loopback(host: str | None) -> bool:
+    try:
+        address = ipaddress.ip_address(host or "")
+    except ValueError:
+        return host == "localhost"
+    return (getattr(address, "ipv4_mapped", None) or address).is_loopback
+
+
+def checked_public_url(url: str) -> str:
+    try:
+        parts = urlsplit(url)
+        usable = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+    except ValueError:
+        usable = False
+    if not usable or parts.query or parts.fragment or parts.username:
+        raise InputError(
+            f"The public URL '{url}' is not a plain web address. Write it like "
+            "https://desk.example.com or http://desk.example.com:8501."
+        )
+    return url.rstrip("/")
+
+
+@cache
+def analyst_key(home: Path) -> str:
+    """Kept beside the projects, so that it outlives a restart. Delete the file for a new one."""
+    path, key = home / "analyst.key", secrets.token_urlsafe(24)
+    try:
+        if path.exists() and len(kept := path.read_text("ascii", "ignore").strip()) >= len(key):
+            return kept
+        home.mkdir(mode=0o700, parents=True, exist_ok=True)
+        with os.fdopen(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600), "w") as file:
+            file.write(key + "\n")
+    except OSError:
+        pass  # the key then lasts only as long as this server
+    return key
+
+
+@dataclass(frozen=True)
+class Site:
+    """How the server was started."""
+
+    address: str | None
+    port: int
+    public_url: str | None
+    key: str
+
+    @property
+    def is_private(self) -> bool:
+        return is_loopback(self.address) and not self.public_url
+
+    def is_key(self, offered: str | None) -> bool:
+        return hmac.compare_digest((offered or "").encode(errors="replace"), self.key.encode())
+
+    def admits_analyst(
+        self, headers: Mapping[str, str], client: str | None, key: str | None
+    ) -> bool:
+        """`headers` has lower-case names. Without the key, nothing may hint at another machine."""
+        if self.is_key(key):
+            return True
+        try:
+            host = urlsplit("//" + headers.get("host", ""))
+            addressed_here = is_loopback(host.hostname) and (host.port or 80) == self.port
+        except ValueError:
+            return False
+        return (
+            self.is_private
+            and addressed_here
+            and is_loopback(client)
+            and self.allows_origin(headers)
+            and not any(name.startswith(_PROXY_HEADERS) for name in headers)
+        )
+
+    def allows_origin(self, headers: Mapping[str, str]) -> bool:
+        """Only our own pages may open a connection, not another site in the same browser."""
+        if "origin" not in headers:
+            return True
+        ours = (headers.get("host"), urlsplit(self.public_url or "").netloc or None)
+        return headers["origin"].partition("://")[2] in ours

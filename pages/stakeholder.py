@@ -1,0 +1,119 @@
+"""What do my numbers mean, and do I accept the proposal?"""
+
+import streamlit as st
+
+from metrics_core.evaluation import BinaryReport
+from metrics_core.present.meeting import default_question, disagreement
+from metrics_core.scenario import Proposal
+from metrics_core.scenario.costs import LONGEST_NAME
+from metrics_core.scenario.scenario import LONGEST_REASON
+from metrics_core.store import Motion, Store, Visit
+from pages.ui import gate, project, text, widgets
+from pages.ui.meeting import views
+from pages.ui.meeting.draft import draft_for, edit
+
+store = Store()
+visit = Visit(store, st.session_state["link"], gate.visitor_secret())
+meeting = visit.read()
+saved = meeting.project
+report = BinaryReport(store.predictions(saved), saved.scenario)
+mine = next((entry for entry in meeting.proposals if entry.owner == visit.owner), None)
+said = [response for response in meeting.responses if response.owner == visit.owner]
+my_name = mine.proposal.name if mine else said[-1].name if said else ""
+draft = draft_for(saved.id, mine.proposal.changes if mine else ())
+
+
+def show_refusal(form: str) -> None:
+    """Beside the form, since on a phone the top of the page is out of sight."""
+    if message := st.session_state.pop(f"refused-{form}", None):
+        text.notice(message, "error", "Not saved")
+
+
+def propose() -> None:
+    visit.propose(
+        Proposal(st.session_state["my-name"], draft.changes, st.session_state["my-reason"])
+    )
+
+
+def respond(motion: Motion, accepts: bool) -> None:
+    name, comment = (st.session_state[f"{key}-{motion.id}"] for key in ("responder", "comment"))
+    visit.respond(motion.id, name, accepts, comment)
+
+
+def response_form(motion: Motion) -> None:
+    if said and not said[-1].void:
+        text.notice(
+            f"Saved: you {'accept' if said[-1].accepts else 'object'}. You can change that below.",
+            "success",
+        )
+    elif said:
+        text.notice("This has changed since you responded, so please respond again.", "warning")
+    with st.form(f"respond-{motion.id}", border=False, enter_to_submit=False):
+        st.text_input(
+            "Responding as", my_name, max_chars=LONGEST_NAME, key=f"responder-{motion.id}"
+        )
+        st.text_area("Comment", max_chars=LONGEST_REASON, key=f"comment-{motion.id}", height=70)
+        with st.container(horizontal=True):
+            for label, accepts in (("I accept", True), ("I object", False)):
+                st.form_submit_button(
+                    label,
+                    on_click=widgets.attempt_at,
+                    args=("refused-response", respond, motion, accepts),
+                )
+
+
+text.title(saved.question or default_question(report.words))
+with st.container():
+    if meeting.motion:
+        with st.container(border=True):
+            decided = meeting.motion.decided
+            views.motion(
+                report.predictions, meeting.motion, "Decided" if decided else "Do you accept this"
+            )
+            views.responses(meeting)
+            if not decided:
+                response_form(meeting.motion)
+            show_refusal("response")
+    text.say("Change the costs that you know about, and the answer moves with them.", quiet=True)
+
+edit(draft, report)
+
+with st.form("propose"):
+    text.heading("Send in your numbers", "Everyone with this link can see them, and your reason.")
+    st.text_input("Your name or department", my_name, max_chars=LONGEST_NAME, key="my-name")
+    reason = mine.proposal.reason if mine else ""
+    st.text_area("Your reason", reason, max_chars=LONGEST_REASON, key="my-reason", height=70)
+    label = "Update my numbers" if mine else "Submit my numbers"
+    st.form_submit_button(
+        label,
+        type="primary",
+        key="submit",
+        on_click=widgets.attempt_at,
+        args=("refused-proposal", propose),
+    )
+    if "refused-proposal" in st.session_state:
+        show_refusal("proposal")
+    elif (
+        mine
+        and mine.proposal.on(saved.scenario.costs).costs
+        != Proposal(my_name, draft.changes).on(saved.scenario.costs).costs
+    ):
+        text.notice(
+            "You have changed a figure since you submitted. Update to send it in.", "warning"
+        )
+    elif mine:
+        aside = " The analyst has set them aside for now." if mine.set_aside else ""
+        text.notice(
+            f"Your numbers are saved. Open this link in this browser to revise them.{aside}",
+            "success",
+        )
+
+with widgets.folded("What the others say", "others") as fold:
+    if fold.open:
+        together = views.with_proposals(report, meeting)
+        if together.proposals:
+            text.heading(*disagreement(together))
+            views.proposals(together)
+        else:
+            text.say("Nobody has sent in numbers yet.")
+project.refresh_on_change(saved, visit.project)

@@ -1,0 +1,135 @@
+"""The server's door: cookies, the analyst's key, and what is refused before Streamlit sees it."""
+
+import os
+import secrets
+import threading
+import webbrowser
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from urllib.parse import urlencode
+
+import streamlit as st
+from starlette.requests import HTTPConnection
+from starlette.responses import PlainTextResponse, RedirectResponse, Response
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from metrics_core.store import home_folder
+from metrics_core.store.access import Site, analyst_key, checked_public_url, is_loopback
+
+_VISITOR_COOKIE = "threshold_desk_visitor"
+_YEAR = 365 * 24 * 3600
+
+
+def site() -> Site:
+    public = os.environ.get("THRESHOLD_DESK_PUBLIC_URL")
+    return Site(
+        st.get_option("server.address"),
+        st.get_option("server.port"),
+        checked_public_url(public) if public else None,
+        analyst_key(home_folder()),
+    )
+
+
+def _key_cookie(here: Site) -> str:
+    return f"threshold_desk_key_{here.port}"  # browsers share cookies between ports
+
+
+def _set_cookie(response: Response, request: HTTPConnection, name: str, value: str) -> None:
+    secure = request.url.scheme == "https" or request.headers.get("x-forwarded-proto") == "https"
+    response.set_cookie(name, value, max_age=_YEAR, httponly=True, secure=secure)
+
+
+class Gate:
+    def __init__(self, app: ASGIApp) -> None:
+        self._app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] == "lifespan":
+            return await self._app(scope, receive, send)
+        request, here = HTTPConnection(scope), site()
+        headers = dict(request.headers)
+        if not here.allows_origin(headers):
+            # Left to Streamlit, an unknown origin makes it ask an outside service for its address.
+            if scope["type"] == "websocket":
+                return await send({"type": "websocket.close", "code": 1008})
+            return await PlainTextResponse("Unknown origin.", 403)(scope, receive, send)
+        if scope["type"] == "http":
+            client, key = (
+                request.client and request.client.host,
+                request.cookies.get(_key_cookie(here)),
+            )
+            if "/_stcore/upload_file" in scope["path"] and not here.admits_analyst(
+                headers, client, key
+            ):
+                return await PlainTextResponse("Only the analyst can upload.", 403)(
+                    scope, receive, send
+                )
+            if "key" in request.query_params:
+                return await _take_key(request, here)(scope, receive, send)
+            if _VISITOR_COOKIE not in request.cookies and "text/html" in headers.get("accept", ""):
+                send = _with_visitor_cookie(request, send)
+        return await self._app(scope, receive, send)
+
+
+def _take_key(request: HTTPConnection, here: Site) -> Response:
+    """Move the key from the address bar into a cookie."""
+    rest = [(name, value) for name, value in request.query_params.multi_items() if name != "key"]
+    path = "/" + request.url.path.lstrip("/\\")  # two slashes would name another host
+    response = RedirectResponse(f"{path}?{urlencode(rest)}".removesuffix("?"), 303)
+    if here.is_key(request.query_params["key"].strip()):
+        _set_cookie(response, request, _key_cookie(here), here.key)
+    return response
+
+
+def _with_visitor_cookie(request: HTTPConnection, send: Send) -> Send:
+    carrier = Response()
+    _set_cookie(carrier, request, _VISITOR_COOKIE, secrets.token_urlsafe(24))
+    cookie = [header for header in carrier.raw_headers if header[0] == b"set-cookie"]
+
+    async def sending(message: Message) -> None:
+        if message["type"] == "http.response.start":
+            message["headers"] = [*message["headers"], *cookie]
+        await send(message)
+
+    return sending
+
+
+def is_analyst() -> bool:
+    here, headers = site(), {name.lower(): value for name, value in st.context.headers.items()}
+    if not headers:  # no request stands behind this run, as in Streamlit's AppTest
+        return here.is_private
+    client = st.context.ip_address or "127.0.0.1"  # Streamlit gives None for loopback
+    return here.admits_analyst(headers, client, st.context.cookies.get(_key_cookie(here)))
+
+
+def visitor_secret() -> str:
+    """What makes a proposal this browser's own. With cookies blocked, it lasts for this visit."""
+    cookie = st.context.cookies.get(_VISITOR_COOKIE)
+    if isinstance(cookie, str) and len(cookie) >= 32:
+        return cookie
+    return st.session_state.setdefault("visitor", secrets.token_urlsafe(24))
+
+
+def own_url(here: Site) -> str:
+    """Where this machine reaches the server."""
+    host = "localhost" if here.address in (None, "", "0.0.0.0", "::") else str(here.address)
+    base = st.get_option("server.baseUrlPath").strip("/")
+    return f"http://{f'[{host}]' if ':' in host else host}:{here.port}/{base}".rstrip("/")
+
+
+@asynccontextmanager
+async def announce(app: object) -> AsyncIterator[None]:
+    here = site()
+    url = f"{here.public_url or own_url(here)}/"
+    if here.is_private:
+        print(f"Threshold Desk is at {url}  (Ctrl+C stops it)")
+        print(f"Through a proxy or tunnel, the analyst's key is {here.key}", flush=True)
+    else:
+        url += f"?key={here.key}"
+        print(f"Threshold Desk is running (Ctrl+C stops it). The analyst's address:\n  {url}")
+        print("Keep it to yourself. Stakeholders get their link from the Share page.", flush=True)
+        if not url.startswith("https") and not is_loopback(here.address):
+            print("Traffic is not encrypted; docs/sharing.md shows how to add HTTPS.", flush=True)
+    if not st.get_option("server.headless"):
+        threading.Timer(0.5, webbrowser.open, [url]).start()
+    yield

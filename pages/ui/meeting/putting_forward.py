@@ -1,0 +1,87 @@
+"""Choosing the costs and the rule to put to the stakeholders."""
+
+from dataclasses import replace
+
+import streamlit as st
+
+from metrics_core.analysis.point import Point
+from metrics_core.evaluation import BinaryReport
+from metrics_core.formats import counted, listed
+from metrics_core.present import cost_lines, verdict
+from metrics_core.present import meeting as wording
+from metrics_core.scenario import Cost
+from metrics_core.store import Meeting, Store
+from pages.ui import text, widgets
+
+
+def _agreed_costs(together: BinaryReport, key: str) -> list[Cost]:
+    """For each line, the starting value or any that was proposed."""
+    base, words, agreed = together.scenario.costs, together.words, []
+    groups = wording.lines_in_play(base, together.proposals)
+    columns = st.columns(min(len(groups), 3))
+    for position, versions in enumerate(groups):
+        first = versions[0]
+        lines: dict[str, Cost | None] = {} if first in base else {"Leave it out": None}
+        backers: dict[str, list[str]] = {}
+        for line in versions:
+            lines.setdefault(wording.line_value(line, words), line)
+        for proposal in together.proposals:
+            if held := wording.holds(proposal, versions):
+                backers.setdefault(wording.line_value(held, words), []).append(proposal.name)
+        # The choice is kept as the value itself, so a new proposal cannot shift what is selected.
+        shown = {v: f"{v} ({listed(backers[v])})" if v in backers else v for v in lines}
+        slot = f"pick-{key}-{first.id}"
+        wanted = st.session_state.setdefault("picks", {}).get(slot)
+        picked = columns[position % 3].selectbox(
+            text.literal(cost_lines.title(first, words)),
+            list(lines),
+            format_func=shown.__getitem__,
+            **widgets.bound(
+                slot,
+                wanted if wanted in lines else next(iter(lines)),
+                lambda value, slot=slot: st.session_state["picks"].update({slot: value}),  # type: ignore[misc]
+            ),
+        )
+        if chosen := lines[picked]:
+            agreed.append(chosen if first in base else replace(chosen, id=""))
+    return agreed
+
+
+def _rule(agreed: BinaryReport, together: BinaryReport, key: str) -> Point | None:
+    middle = together.agreement and together.agreement.compromise
+    options = {
+        "The compromise": middle and agreed.following(middle.rule, middle.threshold),
+        "The cheapest for these costs": agreed.best,
+        "Today's": agreed.current,
+    }
+    points = {name: point for name, point in options.items() if point}
+    typed = ["Another threshold"] * agreed.has_score
+    choice = st.radio("Threshold", [*points, *typed], horizontal=True, key=f"rule-{key}")
+    if choice in points:
+        return points[choice]
+    slot = f"typed-{key}"
+    cut = st.session_state.get(slot)
+    widgets.number_box(
+        "The threshold", f"{slot}-box", cut, lambda t: st.session_state.update({slot: t}), width=220
+    )
+    return None if cut is None else agreed.at(cut)
+
+
+def form(together: BinaryReport, meeting: Meeting) -> None:
+    project, motion = meeting.project, meeting.motion
+    costs = _agreed_costs(together, project.id)
+    agreed = BinaryReport(together.predictions, replace(project.scenario, costs=costs))
+    point = _rule(agreed, together, project.id)
+    if point is None:
+        return
+    text.table(wording.beside_cheapest(agreed, point))
+    if not agreed.limits.allow(point.totals):
+        text.notice(f"To {verdict.rule(point, agreed)} is outside the limits.", "warning")
+    if motion and not motion.decided and (live := sum(not r.void for r in meeting.responses)):
+        text.say(f"A change voids the {counted(live, 'response', 'responses')} so far.", quiet=True)
+    st.button(
+        "Put this forward",
+        type="primary",
+        on_click=widgets.attempt,
+        args=(Store().put_forward, project.id, agreed, point, motion and motion.id),
+    )

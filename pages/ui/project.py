@@ -1,0 +1,152 @@
+"""Keeping a tab's work and its saved project in step."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import streamlit as st
+
+from metrics_core.errors import InputError
+from metrics_core.evaluation import BinaryReport, evaluate
+from metrics_core.ingest import read_column
+from metrics_core.present.meeting import default_question
+from metrics_core.scenario.costs import LONGEST_NAME
+from metrics_core.store import Conflict, Meeting, Project, Store, StoreError
+from metrics_core.store.datasets import is_same_reading
+from metrics_core.store.projects import LONGEST_QUESTION
+from pages.ui import state, text, widgets
+
+
+def open_saved(project_id: str) -> None:
+    store = Store()
+    project = store.project(project_id)
+    predictions = store.predictions(project)
+    state.start(predictions, project.scenario, options=predictions.options, project=project)
+
+
+def _adopt(stored: Project) -> None:
+    state.set_scenario(stored.scenario)
+    state.update(project=stored)
+
+
+def _keep_mine(stored: Project) -> None:
+    state.update(project=Store().save(replace(stored, scenario=st.session_state["work"].scenario)))
+
+
+def synchronise() -> str:
+    """Save this tab's changes, or take another tab's. Returns the state in a few words."""
+    work = state.current()
+    if work is None or work.project is None:
+        return "Not saved as a project."
+    if not is_same_reading(work.project.dataset, work.predictions):
+        state.update(project=None)
+        text.notice("The rows are now read differently, so the saved project stays as it was.")
+        return "Not saved as a project."
+    store = Store()
+    try:
+        stored = store.project(work.project.id)
+        if work.scenario in (work.project.scenario, stored.scenario):
+            _adopt(stored)
+        elif stored.scenario == work.project.scenario:
+            _keep_mine(stored)
+        else:
+            _ask_whose(stored)
+            return "Your last change is not saved."
+    except (StoreError, Conflict) as error:
+        text.notice(str(error), "error", "Your changes are not being saved")
+        return "Your last change is not saved."
+    except InputError as error:
+        state.update(project=None)
+        text.notice(f"{error} Your work is still here, but is no longer saved.", "warning")
+        return "Not saved as a project."
+    return f"Saved as “{stored.name}”."
+
+
+def _ask_whose(stored: Project) -> None:
+    text.notice(
+        "Its costs or limits were changed in another tab, so your change has not been saved.",
+        "warning",
+        "This project is open twice",
+    )
+    with st.container(horizontal=True):
+        st.button("Use the other tab's", on_click=widgets.attempt, args=(_adopt, stored))
+        st.button("Overwrite with mine", on_click=widgets.attempt, args=(_keep_mine, stored))
+
+
+def _create(key: str) -> None:
+    work, typed = st.session_state["work"], st.session_state
+    predictions, names = work.predictions, typed.get(f"keep-{key}", [])
+    if set(names) != set(predictions.kept):
+        kept = {
+            name: predictions.kept[name]
+            if name in predictions.kept
+            else read_column(work.table, predictions, name)
+            for name in dict.fromkeys([*predictions.kept, *names])
+        }
+        predictions = replace(predictions, kept=kept)
+    question = typed.get(f"question-{key}", "")
+    project = Store().create(typed[f"name-{key}"], predictions, work.scenario, question)
+    state.update(project=project, report=evaluate(predictions, work.scenario))
+
+
+def save_form(work: state.Work) -> None:
+    predictions, key = work.predictions, work.key
+    with st.form(f"save-{key}"):
+        name = predictions.name.rsplit(".", 1)[0][:LONGEST_NAME]
+        st.text_input("Project name", name, max_chars=LONGEST_NAME, key=f"name-{key}")
+        if isinstance(work.report, BinaryReport):
+            st.text_input(
+                "The question for stakeholders",
+                default_question(work.report.words),
+                max_chars=LONGEST_QUESTION,
+                key=f"question-{key}",
+            )
+        used = [
+            n
+            for names in predictions.columns.values()
+            for n in (names if isinstance(names, list | tuple) else [names])
+        ]
+        if spare := [n for n in (work.table.columns if work.table else ()) if n not in used]:
+            st.multiselect(
+                "Other columns to keep, such as ids, dates, segments or rival scores",
+                spare,
+                key=f"keep-{key}",
+                placeholder="None",
+            )
+        text.say("Only the columns in use, and any that you add, are saved.", quiet=True)
+        st.form_submit_button(
+            "Save the project", type="primary", on_click=widgets.attempt, args=(_create, key)
+        )
+
+
+def meeting_for(question: str) -> tuple[BinaryReport, Meeting]:
+    """For the pages that need a saved project with costs. Otherwise the page ends, saying why."""
+    report = widgets.binary(question)
+    work = st.session_state["work"]
+    if not report.scenario.costs:
+        widgets.empty(
+            question, "Give the costs first, as a starting point.", "pages/costs.py", "Go to Costs"
+        )
+    if work.project is None:
+        text.answer(question, "Save this as a project first.", "What people say is kept with it.")
+        save_form(work)
+        st.stop()
+    return report, Store().meeting_of(work.project.id)
+
+
+def refresh_on_change(seen: Project, read: Callable[[], Project]) -> None:
+    """Rerun the page when anyone changes the project, or it can no longer be read."""
+
+    @st.fragment(run_every=2)
+    def poll() -> None:
+        try:
+            changed = read().activity != seen.activity
+        except InputError:
+            changed = True
+        if changed:
+            st.rerun()
+
+    poll()
+
+
+def follow(seen: Project) -> None:
+    refresh_on_change(seen, lambda: Store().project(seen.id))

@@ -1,0 +1,128 @@
+from dataclasses import replace
+
+import pytest
+
+import metrics_core as mc
+from metrics_core.scenario import Proposal
+from metrics_core.store import Store
+from metrics_core.store.database import FILE_NAME
+from tests.app.conftest import App
+from tests.support import DATA, FRAUD_COSTS
+
+
+@pytest.fixture
+def saved(app):
+    page = app("fraud").go("projects")
+    page.test.multiselect[0].set_value(["country_risk"])
+    return page.click("Save the project")
+
+
+def opened(**address):
+    page = App()
+    page.test.query_params.update(address)
+    return page.run()
+
+
+def set_beta(page, beta):
+    page.widget("text_input", "Or any beta").set_value(beta)
+    return page.run()
+
+
+def test_a_project_saves_each_change_and_reopens_from_its_address(saved):
+    set_beta(saved.go("matrix"), "3")
+    again = opened(project=saved.work.project.id)
+    assert (again.work.scenario.beta, again.work.scenario.words.case) == (3, "payment")
+    assert list(again.work.predictions.kept) == ["country_risk"]
+    assert "2,797" in again.go("overview").text
+    again.go("projects").click("Delete for good")
+    assert "no longer saved" in saved.run().text
+    assert saved.work.report.best.flagged == 2797
+
+
+@pytest.mark.parametrize(
+    ("choice", "kept"), [("Use the other tab's", 3), ("Overwrite with mine", 4)]
+)
+def test_a_second_tab_is_asked_before_it_overwrites(saved, choice, kept):
+    other = opened(project=saved.work.project.id).go("matrix")
+    set_beta(saved.go("matrix"), "3")
+    assert "This project is open twice" in set_beta(other, "4").text
+    assert Store().all_projects()[0].scenario.beta == 3
+    assert other.click(choice).work.scenario.beta == kept
+    assert Store().all_projects()[0].scenario.beta == saved.run().work.scenario.beta == kept
+
+
+def test_a_damaged_store_is_a_message_and_the_work_stays(saved, home):
+    (home / FILE_NAME).write_bytes(b"x" * 5000)
+    assert "damaged" in saved.go("projects").text
+    text = saved.go("overview").text
+    assert "not being saved" in text
+    assert "2,797" in text
+
+
+def test_a_local_link_says_how_to_serve_colleagues(saved):
+    page = saved.go("share").click("Make the link")
+    assert "works only on this machine" in page.text
+    assert "--address 0.0.0.0" in page.text
+
+
+def test_import_set_aside_and_pick_each_lines_value(saved):
+    files = [
+        (f"{n}.json", (DATA / f"{n}.json").read_bytes(), "application/json")
+        for n in ("finance", "operations")
+    ]
+    saved.go("agree").test.file_uploader[0].set_value(files)
+    saved.widget("text_area", "Or paste a proposal").set_value(
+        f"Hello,\n{(DATA / 'customer_care.json').read_text()}\nThanks"
+    )
+    assert "1,643 payments" in saved.click("Import").text
+    assert "(19.7%)" in saved.text
+    assert "1,643" not in saved.set("checkbox", "Set aside Customer care", True).text
+
+    saved.go("decide").set("selectbox", "Review", "9").set(
+        "radio", "Threshold", "The cheapest for these costs"
+    )
+    saved.click("Put this forward")
+    assert "Put forward: Review 1,441 payments" in saved.text
+    assert "Give a name" in saved.click("Record the decision").text
+    saved.widget("text_input", "Recorded by").set_value("Analyst")
+    assert "Decision 1 was recorded" in saved.click("Record the decision").text
+    assert Store().decisions(saved.work.project.id)[0].outcomes["cost"] == 24_005.98
+
+
+def test_a_stakeholder_estimates_a_line_and_other_lines_follow_the_analyst(fraud):
+    store = Store()
+    project = store.set_shared(store.create("Fraud", fraud, mc.Scenario(FRAUD_COSTS)).id, True)
+    page, fold = opened(share=project.link), f"estimate-{project.id}"
+    for label in ("", *["No, not worth it", "Yes, worth it"] * 2, "Yes, worth it"):
+        if label:
+            assert "Would you check" in page.text
+            page.widget("button", label).click()
+        page.test.session_state[fold] = True
+        page.run()
+    assert "Your answers put “Review” between" in page.text
+    page.test.session_state[fold] = True
+    page.click(next(button.label for button in page.test.button if button.label.startswith("Use")))
+    review, chargeback = project.scenario.costs
+    store.save(replace(project, scenario=mc.Scenario([review, replace(chargeback, each=40)])))
+
+    assert "Give a name" in page.click("Submit my numbers").text
+    page.widget("text_input", "Your name or department").set_value("Operations")
+    assert "Your numbers are saved" in page.click("Submit my numbers").text
+    (proposal,) = store.meeting_of(project.id).scenarios().values()
+    assert proposal.costs[0].each > 3.5
+    assert proposal.costs[1].each == 40
+
+
+def test_a_link_never_opens_the_analysts_side(fraud, monkeypatch):
+    store = Store()
+    project = store.set_shared(
+        store.create("Secret name", fraud, mc.Scenario(FRAUD_COSTS)).id, True
+    )
+    store.enter_proposal(project.id, Proposal("<b>Finance</b>", reason="<img src=x>"))
+    page = opened(share=project.link, project=project.id)
+    page.test.session_state["others"] = True
+    assert "&lt;img src=x&gt;" in page.run().markup
+    assert "work" not in page.test.session_state
+    assert "does not work" in opened(share="guess", project=project.id).text
+    monkeypatch.setenv("THRESHOLD_DESK_PUBLIC_URL", "https://desk.example")
+    assert "needs the analyst's key" in opened(project=project.id).text

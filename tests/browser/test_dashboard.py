@@ -1,0 +1,156 @@
+"""From a file to the cheapest threshold, in a real browser."""
+
+import numpy as np
+import pytest
+from playwright.sync_api import expect
+
+import metrics_core as mc
+from metrics_core.present import cost_lines, verdict
+from metrics_core.present.panel import SCRIPT, STYLE, panel_data
+from tests.browser.driver import drag, go, settle
+from tests.support import FRAUD, FRAUD_COSTS, random_costs, random_problem, report
+
+
+def upload(page, file):
+    page.locator("input[type=file]").first.set_input_files(file)
+    expect(page.get_by_test_id("stSidebarNav").get_by_role("link", name="Overview")).to_be_visible()
+    settle(page)
+
+
+def row(page, rule):
+    return page.locator(f'[data-rule="{rule}"] td')
+
+
+def test_upload_visit_each_page_and_drag_a_cost(visit, server, fraud):
+    page = visit(server.url)
+    upload(page, FRAUD)
+    go(page, "Overview")
+    page.get_by_label("of a flagged case costs").fill("3.5")
+    page.get_by_label("A missed fraud case costs").fill("25")
+    page.get_by_text("A miss also loses its amount").click()
+    page.get_by_role("button", name="Find the cheapest threshold").click()
+    expect(page.get_by_text("Check 2,797 cases instead of 122")).to_be_visible()
+
+    go(page, "Curves")
+    dot = (
+        page.locator(".js-plotly-plot")
+        .first.locator(".scatterlayer .trace")
+        .first.locator(".point")
+        .nth(500)
+    )
+    box = dot.bounding_box()
+    page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2, delay=150)
+    expect(page.get_by_label("Or type it")).not_to_have_value("0.5")
+    cut = page.get_by_label("Or type it").input_value()
+    go(page, "Confusion matrix")
+    flagged = (fraud.model.values >= float(cut)).sum()
+    expect(page.locator(".td-answer")).to_contain_text(f"At {cut}, you flag {flagged:,} cases")
+    go(page, "Calibration")
+    expect(page.get_by_text("0.0139")).to_be_visible()
+
+    go(page, "Costs")
+    expect(row(page, "Recommended")).to_have_text(["0.017", "2,797", "12,784.42"])
+    expect(row(page, "Today")).to_have_text(["0.5", "122", "54,571.21"])
+    panel, curve = page.locator(".td-panel"), page.locator(".curve.outside").get_attribute("d")
+    drag(page, page.get_by_role("slider", name="Check: for each case"), 0.7)
+    expect(panel).to_have_attribute("data-settled", "false")
+    expect(page.locator(".notes")).to_have_class("notes stale")
+    page.wait_for_timeout(100)
+    each = float(page.get_by_label("Check: for each case, as a number").input_value())
+    python = mc.evaluate(fraud, mc.Scenario([mc.Cost("flagged", each), FRAUD_COSTS[1]]))
+    assert python.best.flagged < 2797
+    expected = [str(python.best.threshold), f"{python.best.flagged:,}", f"{python.best.cost:,.2f}"]
+    for settled in ("false", "true"):  # while it is held, and after it is released
+        expect(panel).to_have_attribute("data-settled", settled)
+        expect(row(page, "Recommended")).to_have_text(expected)
+        expect(page.locator(".headline")).to_have_text(verdict.recommendation(python)[0])
+        expect(page.locator('[data-cell="tp"] b')).to_have_text(str(python.best.tp))
+        assert page.locator(".curve.outside").get_attribute("d") != curve
+        page.mouse.up()
+
+    page.reload()
+    expect(row(page, "Recommended")).to_have_text(expected)
+
+
+def test_a_capacity_applies_only_once_its_period_is_known(visit, server):
+    page = visit(server.url)
+    page.get_by_role("button", name="Card fraud").click()
+    go(page, "Costs")
+    page.get_by_label("We can only do so many reviews").check()
+    page.get_by_label("Capacity, as a number").fill("400")
+    expect(page.get_by_text("applies once you say what period")).to_be_visible()
+    expect(row(page, "Recommended").nth(1)).to_have_text("2,797")
+    page.get_by_label("That is for").select_option("file")
+    expect(row(page, "Recommended")).to_have_text(["0.193", "399", "33,593.59"])
+    expect(page.locator(".chart").get_by_text("Outside the limits")).to_be_visible()
+    expect(page.get_by_text("cost of 26,684, against 399 and 33,594")).to_be_visible()
+
+    page.get_by_label("That is for").select_option("week")
+    page.get_by_label("How many payments does that week have?").fill("1,800")
+    page.keyboard.press("Enter")
+    expect(page.locator(".headline")).to_contain_text(
+        "Review 280 payments instead of 12 and save about 4,200 per week"
+    )
+    box = page.get_by_label("Review: for each case, as a number")
+    box.fill("cheap")
+    box.press("Enter")
+    expect(page.get_by_text("That is not a number")).to_be_visible()
+
+
+def test_labels_and_column_names_stay_text(visit, server):
+    label = "![x](http://localhost:9/x.png) <i>$a$</i>"
+    rows = "".join(
+        f"{label if n % 3 == 0 else '> 50K'},{(n % 7 + (n % 3 == 0) * 3) / 10}\n" for n in range(90)
+    )
+    page = visit(server.url)
+    requests = []
+    page.on("request", lambda request: requests.append(request.url))
+    upload(
+        page,
+        {"name": "**a**.csv", "mimeType": "text/csv", "buffer": f"actual,score\n{rows}".encode()},
+    )
+    expect(page.get_by_text(label).first).to_be_visible()
+    for title in ("Overview", "Confusion matrix", "Costs"):
+        go(page, title)
+        expect(
+            page.locator("[data-testid=stMain] :is(img, i, .katex, a[href*='localhost:9'])")
+        ).to_have_count(0)
+    assert not [url for url in requests if "x.png" in url]
+
+
+@pytest.mark.parametrize("address", ["data", "overview", "costs", "agree"])
+def test_a_page_opens_by_its_own_address(visit, server, address):
+    page = visit(f"{server.url}/{address}")
+    expect(page.get_by_text("Page not found")).to_have_count(0)
+    expect(page.locator(".td-answer")).to_be_visible()
+
+
+def test_the_script_says_what_python_says(visit, fraud):
+    """Each problem's points go to the panel with costs that Python has not priced."""
+    page = visit("about:blank", wait=False)
+    page.set_content(f"<style>{STYLE}</style><script>{SCRIPT}</script>")
+    for seed in range(60):
+        rng = np.random.default_rng(seed)
+        y, scores, amount = random_problem(rng)
+        limits = [{}, {"capacity": 20}, {"min_recall": 0.8}, {"min_precision": 0.5}][seed % 4]
+        words = mc.Words(unit=["", "£", "hours"][seed % 3])
+        costs = random_costs(rng) if seed % 10 else []
+        scenario = mc.Scenario(costs, None if seed % 7 == 0 else 0.3, words=words, **limits)
+        python = (
+            mc.evaluate(fraud, scenario)
+            if seed < 12
+            else report(y, scores, scenario, amount=amount)
+        )
+        data = panel_data(python, analyst=True)
+        shown = panel_data(
+            mc.evaluate(python.predictions, mc.Scenario(threshold=scenario.threshold, words=words))
+        )
+        live = page.evaluate(
+            """([shown, state]) => {
+              const { headline, outcome } = solve(shown, state, false);
+              return [headline, outcome, state.costs.map((line) => lineSentence(shown, line))];
+            }""",
+            [shown, {"costs": data["costs"], "limits": data["limits"]}],
+        )
+        sentences = [cost_lines.sentence(line, python.words) for line in scenario.costs]
+        assert live == [*verdict.recommendation(python), sentences], seed

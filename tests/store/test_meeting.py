@@ -1,0 +1,236 @@
+"""Proposals, responses and decisions, and who may do what."""
+
+import json
+import sqlite3
+from contextlib import closing
+from dataclasses import replace
+from datetime import date, timedelta
+
+import pytest
+
+import metrics_core as mc
+from metrics_core.analysis.estimate import estimate
+from metrics_core.evaluation.record import Record
+from metrics_core.present import meeting as wording
+from metrics_core.scenario import Proposal
+from metrics_core.store import Closed, Conflict, Visit, meeting
+from metrics_core.store.database import FILE_NAME
+from tests.support import DATA, FRAUD, FRAUD_COSTS
+
+LATER = date.today() + timedelta(30)
+THREE = [mc.Scenario.read(DATA / f"{n}.json") for n in ("finance", "operations", "customer_care")]
+
+
+def put_forward(store, project, threshold):
+    report = mc.evaluate(store.predictions(project), project.scenario)
+    before = store.meeting_of(project.id).motion
+    store.put_forward(project.id, report, report.at(threshold), before and before.id)
+    return store.meeting_of(project.id).motion.id
+
+
+def test_a_proposal_holds_only_its_changes_and_follows_corrections(store, project, visitor):
+    visitor("ops").propose(Proposal.of(THREE[1], project.scenario.costs))
+    review, chargeback = project.scenario.costs
+    corrected = [replace(review, each=4, name="Manual review"), replace(chargeback, each=40)]
+    store.save(replace(project, scenario=mc.Scenario(corrected)))
+    seen = store.meeting_of(project.id)
+    assert len(seen.proposals[0].proposal.changes) == 1
+    (costs,) = [scenario.costs for scenario in seen.scenarios().values()]
+    assert [(line.name, line.each) for line in costs] == [("Manual review", 9), ("Chargeback", 40)]
+
+
+@pytest.mark.parametrize(
+    "base",
+    [
+        [mc.Cost("flagged", 3.5), mc.Cost("fn", 25, 1)],
+        [mc.Cost("fn", 25), mc.Cost("fn", 0, 1), mc.Cost("tn", 7)],
+        [mc.Cost("tp", 5, id="flagged-review")],
+    ],
+)
+def test_a_proposal_file_costs_the_same_whatever_lines_the_analyst_has(fraud, base):
+    lines = mc.Scenario(base).costs
+    costs = [mc.evaluate(fraud, Proposal.of(file, lines).on(lines)).best.cost for file in THREE]
+    assert costs == [12_784.42, 24_005.98, 30_785.08]
+
+
+def test_whether_the_disagreement_matters(fraud):
+    free, capped = (
+        mc.evaluate(fraud, mc.Scenario(FRAUD_COSTS, capacity=c), THREE) for c in (None, 400)
+    )
+    assert wording.disagreement(free)[0].startswith(
+        "The disagreement matters, and “Lost goodwill” drives it"
+    )
+    assert wording.disagreement(capped)[0].startswith("The disagreement hardly matters")
+    assert wording.side_by_side(free).rows[1][:4] == [
+        "Operations",
+        "9 *",
+        "its amount plus 25",
+        "–",
+    ]
+
+
+@pytest.mark.parametrize(("position", "truth"), [(0, 1.2), (0, 20), (1, 0.3), (2, 15)])
+def test_five_answers_bound_a_lines_value(fraud, position, truth):
+    costs = mc.Scenario([*FRAUD_COSTS, mc.Cost("fp", 0)]).costs
+    line, curve = costs[position], mc.evaluate(fraud).sweep
+    review, share, goodwill = (truth if n == position else v for n, v in enumerate((3.5, 1, 0)))
+    answers = []
+    while trade := (found := estimate(curve, costs, line, answers)).next_trade:
+        spent = review * (trade.false_alarms + trade.caught) + goodwill * trade.false_alarms
+        answers.append(25 * trade.caught + share * trade.amount_caught > spent)
+    assert 3 <= len(answers) <= 5
+    assert found.low <= truth <= found.high <= 3 * found.low
+    assert found.low <= found.suggestion <= found.high
+
+
+def test_a_visitor_alters_only_their_own_proposal_even_under_anothers_name(store, project, visitor):
+    visitor("a").propose(Proposal("Finance", reason="first"))
+    visitor("b").propose(Proposal("Finance", reason="other"))
+    visitor("analyst:finance").propose(Proposal("Finance", reason="third"))
+    store.enter_proposal(project.id, Proposal("Finance", reason="in the room"))
+    visitor("a").propose(Proposal("Finance", reason="revised"))
+    seen = store.meeting_of(project.id).scenarios().values()
+    assert [s.reason for s in seen] == ["revised", "other", "third", "in the room"]
+    assert len({s.name for s in seen}) == 4
+
+
+def test_a_link_is_unguessable_and_gives_one_project(store, project, fraud, visitor):
+    other = store.set_shared(store.create("Other", fraud, project.scenario).id, True)
+    assert len(project.link) >= 32
+    assert project.link != other.link
+    assert visitor("a").project().name == "Fraud"
+    with pytest.raises(Conflict):
+        visitor("a").respond(put_forward(store, other, 0.2), "Finance", True)
+    for guess in ("", project.id, project.link[:-1], "%", "' OR 1=1 --"):
+        with pytest.raises(Closed):
+            Visit(store, guess, "a").read()
+
+
+def test_revoking_ends_a_visit_for_good(store, project, visitor):
+    visit, motion = visitor("a"), put_forward(store, project, 0.2)
+    visit.propose(Proposal("Finance"))
+    store.set_shared(project.id, False)
+    store.set_shared(project.id, True)
+    for action in (
+        visit.read,
+        lambda: visit.propose(Proposal("F")),
+        lambda: visit.respond(motion, "F", True),
+    ):
+        with pytest.raises(Closed):
+            action()
+    assert len(store.meeting_of(project.id).proposals) == 1
+
+
+def test_lengths_and_numbers_are_limited(store, project, visitor, monkeypatch):
+    motion, base = put_forward(store, project, 0.2), project.scenario.costs
+    monkeypatch.setattr(meeting, "MOST_PEOPLE", 1)
+    visitor("a").propose(Proposal("One"))
+    visitor("a").respond(motion, "One", True)
+    for action, cause in [
+        (lambda: Proposal(" "), "Give a name"),
+        (lambda: Proposal("x" * 81), "Shorten it to 80"),
+        (lambda: Proposal("x", reason="x" * 2001), "Shorten it to 2,000"),
+        (
+            lambda: Proposal.of(mc.Scenario([mc.Cost("tn", 1)] * 11, name="x"), base),
+            "10 cost lines",
+        ),
+        (
+            lambda: visitor("a").propose(Proposal("x", (mc.Cost("under", 1, id="u"),))),
+            "predicted numbers",
+        ),
+        (lambda: visitor("a").respond(motion, "x", True, "x" * 2001), "Shorten it to 2,000"),
+        (lambda: visitor("b").propose(Proposal("Two")), "already 1 proposals"),
+        (lambda: visitor("b").respond(motion, "Two", True), "already 1 responses"),
+    ]:
+        with pytest.raises(mc.InputError, match=cause):
+            action()
+    seen = store.meeting_of(project.id)
+    assert (len(seen.proposals), len(seen.responses)) == (1, 1)
+
+
+def test_a_change_voids_acceptances_and_a_repeat_does_not(store, project, visitor):
+    first = put_forward(store, project, 0.2)
+    visitor("a").respond(first, "Finance", True)
+    assert put_forward(store, project, 0.2) == first
+    second = put_forward(store, project, 0.3)
+    assert [response.void for response in store.meeting_of(project.id).responses] == [True]
+    for stale in (
+        lambda: visitor("b").respond(first, "Late", True),
+        lambda: store.record(project.id, first, "Analyst", LATER),
+        lambda: store.put_forward(
+            project.id,
+            r := mc.evaluate(store.predictions(project), project.scenario),
+            r.best,
+            first,
+        ),
+    ):
+        with pytest.raises(Conflict):
+            stale()
+    assert store.record(project.id, second, "Analyst", LATER).responses[0]["void"]
+
+
+def test_a_record_holds_everything_and_never_changes(store, project, visitor, fraud):
+    import hashlib
+
+    for file in THREE:
+        visitor(file.name).propose(Proposal.of(file, project.scenario.costs))
+    store.set_aside(project.id, 2, True)
+    motion = put_forward(store, project, 0.017)
+    visitor("Finance").respond(motion, "Finance", False, "Too many")
+    record = store.record(project.id, motion, "Analyst", LATER, "Cheapest")
+    assert record.file["sha256"] == hashlib.sha256(FRAUD.read_bytes()).hexdigest()
+    assert (record.rule["threshold"], record.outcomes["cost"], record.review_date) == (
+        0.017,
+        12_784.42,
+        str(LATER),
+    )
+    assert record.expected["saving"] == mc.evaluate(fraud, project.scenario).expected.saving
+    assert [(len(p["costs"]), p["set_aside"]) for p in record.proposals] == [
+        (2, False),
+        (2, True),
+        (3, False),
+    ]
+    assert (record.responses[0]["comment"], "self-declared" in record.names) == ("Too many", True)
+
+    for late in (
+        lambda: visitor("b").respond(motion, "Late", True),
+        lambda: store.record(project.id, motion, "A", LATER),
+    ):
+        with pytest.raises(Conflict, match="already been recorded"):
+            late()
+    with (
+        closing(sqlite3.connect(store.home / FILE_NAME)) as db,
+        pytest.raises(sqlite3.Error, match="never changes"),
+    ):
+        db.execute("UPDATE decisions SET record = '{}'")
+    store.save(replace(project, scenario=mc.Scenario([mc.Cost("fp", 1)])))
+    later = store.record(project.id, put_forward(store, project, 0.2), "Analyst", LATER)
+    assert (later.number, later.supersedes, later.responses) == (2, 1, [])
+    assert [r.to_json() for r in store.decisions(project.id)] == [record.to_json(), later.to_json()]
+
+
+def test_a_threshold_picked_from_the_file_is_promised_less_than_it_saved_there(fraud):
+    report = mc.evaluate(fraud, mc.Scenario(FRAUD_COSTS))
+    allowance = report.expected.cost - 12_784.42
+    assert allowance > 0
+    assert report.expected_at(report.at(0.193)).saving == pytest.approx(
+        54_571.21 - 33_593.59 - allowance
+    )
+    assert report.expected_at(report.current).saving_interval == (0, 0)
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        ({"kind": None}, "not a decision record"),
+        ({"format": 2}, "format 2"),
+        ({"rule": None}, "lacks the field 'rule'"),
+        ({"rule": {"rule": "threshold", "threshold": "high"}}, "damaged"),
+        ({"outcomes": []}, "damaged"),
+        ({"date": "soon"}, "damaged"),
+    ],
+)
+def test_a_damaged_record_is_refused(store, project, change, cause):
+    record = store.record(project.id, put_forward(store, project, 0.2), "Analyst", LATER)
+    with pytest.raises(mc.InputError, match=cause):
+        Record.from_json(json.dumps(record.to_dict() | change))

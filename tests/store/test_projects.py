@@ -1,0 +1,219 @@
+"""Projects, and the promise that nothing is lost."""
+
+import errno
+import os
+import shutil
+import sqlite3
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from dataclasses import replace
+
+import pandas as pd
+import pytest
+
+import metrics_core as mc
+from metrics_core.scenario import Proposal
+from metrics_core.store import Conflict, Store, StoreError, Visit, datasets
+from metrics_core.store.database import FILE_NAME
+from tests.support import DATA, FRAUD, FRAUD_COSTS, ROOT
+
+
+def elsewhere(store, tmp_path):
+    """A copy, as after a restart or a restore: nothing of it is in memory."""
+    return Store(shutil.copytree(store.home, tmp_path / "copy"))
+
+
+def contents(folder):
+    return {path.name: path.read_bytes() for path in folder.iterdir()}
+
+
+@pytest.mark.parametrize(
+    ("file", "options"),
+    [
+        (FRAUD, {"score": ["score", "challenger_score"], "segment": "country_risk"}),
+        (DATA / "awkward" / "nan_inf_scores.csv", {}),
+        (DATA / "awkward" / "confidence_of_predicted.csv", {}),
+        (DATA / "awkward" / "zero_weight.csv", {"weight": "weight"}),
+        (DATA / "always_no.csv", {"count": "count"}),
+        (DATA / "awkward" / "na_is_a_label.csv", {"segment": "region"}),
+        (DATA / "demand.csv", {}),
+        (
+            pd.DataFrame(
+                {
+                    "actual": list("abcabc"),
+                    **{name: [0.6 if name == c else 0.2 for c in "abccba"] for name in "abc"},
+                    "day": pd.date_range("2025-01-01", periods=6, freq="20D"),
+                    "id": list("uvwxyz"),
+                }
+            ),
+            {"date": "day", "id": "id"},
+        ),
+    ],
+)
+def test_a_reopened_project_gives_the_same_report(store, tmp_path, file, options):
+    loaded = mc.load(file, **options)
+    scenario = mc.Scenario(words=mc.Words(unit="€"))
+    store.create("Any", loaded, scenario)
+    other = elsewhere(store, tmp_path)
+    (project,) = other.all_projects()
+    reopened = other.predictions(project)
+    assert (
+        mc.evaluate(reopened, project.scenario).to_dict() == mc.evaluate(loaded, scenario).to_dict()
+    )
+    assert [model.origin for model in reopened.models] == [model.origin for model in loaded.models]
+    assert datasets.is_same_reading(project.dataset, reopened)
+    for name, column in loaded.kept.items():
+        assert reopened.kept[name].tolist() == column.tolist()
+
+
+def test_nothing_else_from_the_file_is_stored(store):
+    frame = pd.DataFrame(
+        {"actual": [0, 1], "score": [0.2, 0.7], "email": "private", "area": "north"}
+    )
+    project = store.create("Few", mc.load(frame, keep=["area"]), mc.Scenario())
+    cells = str(pd.read_parquet(store.home / f"{project.id}.parquet").to_numpy().tolist())
+    assert "north" in cells
+    assert "private" not in cells
+    assert b"private" not in (store.home / FILE_NAME).read_bytes()
+
+
+def test_deleting_leaves_no_trace(store, project, visitor):
+    visitor("a").propose(Proposal("Finance", reason="a private reason"))
+    store.delete(project.id)
+    assert store.all_projects() == []
+    assert list(contents(store.home)) == [FILE_NAME]
+    assert b"a private reason" not in contents(store.home)[FILE_NAME]
+
+
+def test_looking_creates_nothing(store):
+    assert store.all_projects() == []
+    assert not store.home.exists()
+
+
+def test_the_version_1_store_opens_whole(tmp_path):
+    store = Store(shutil.copytree(DATA / "store_v1", tmp_path / "v1"))
+    (project,) = store.all_projects()
+    meeting, rows = store.meeting_of(project.id), store.predictions(project)
+    assert (project.name, project.scenario.capacity, project.scenario.words.unit) == (
+        "Small",
+        6,
+        "£",
+    )
+    assert (rows.rows, rows.skipped, rows.kept["region"].iloc[0]) == (8, 1, "north")
+    # Six reviews at 2 catch all four positives.
+    assert mc.evaluate(rows, project.scenario).best.cost == 12
+    assert [
+        [line.each for line in s.costs] for s in meeting.scenarios(set_aside=True).values()
+    ] == [[9, 25], [2, 25, 15]]
+    assert [entry.set_aside for entry in meeting.proposals] == [False, True]
+    first, second = store.decisions(project.id)
+    assert (first.rule["threshold"], second.rule["threshold"], second.supersedes) == (0.4, 0.8, 1)
+    assert [(r["name"], r["accepts"]) for r in first.responses] == [("Operations", False)]
+    assert Visit(store, project.link, "operations").owner == meeting.proposals[0].owner
+
+
+def test_a_newer_store_is_refused_and_left_untouched(store, project, fraud):
+    with closing(sqlite3.connect(store.home / FILE_NAME)) as db:
+        db.execute("PRAGMA user_version = 2")
+    before = contents(store.home)
+    for action in (store.all_projects, lambda: store.create("New", fraud, mc.Scenario())):
+        with pytest.raises(StoreError, match="newer Threshold Desk"):
+            action()
+    assert contents(store.home) == before
+
+
+def test_two_tabs_do_not_overwrite_each_other(store, project):
+    store.save(replace(project, scenario=mc.Scenario(FRAUD_COSTS, capacity=400)))
+    with pytest.raises(Conflict):
+        store.save(replace(project, name="From the other tab"))
+    assert store.project(project.id).scenario.capacity == 400
+
+
+def test_twenty_people_at_once_all_land(store, project, visitor):
+    with ThreadPoolExecutor(20) as pool:
+        list(pool.map(lambda n: visitor(str(n)).propose(Proposal(f"Team {n}")), range(20)))
+    assert len(store.meeting_of(project.id).proposals) == 20
+
+
+def test_what_was_called_saved_survives_a_kill(store, project):
+    script = (
+        "import sys; from metrics_core.store import *; from metrics_core.scenario import Proposal\n"
+        "for n in range(100):\n"
+        "    Visit(Store(), sys.argv[1], str(n)).propose(Proposal(str(n))); print(n, flush=True)"
+    )
+    command = [sys.executable, "-c", script, project.link]
+    with subprocess.Popen(command, cwd=ROOT, stdout=subprocess.PIPE, text=True) as writer:
+        saved = [writer.stdout.readline().strip() for _ in range(5)]
+        writer.kill()
+        saved += writer.stdout.read().split()
+    assert {entry.proposal.name for entry in store.meeting_of(project.id).proposals} >= set(saved)
+
+
+def test_a_full_disk_under_the_rows_leaves_no_half_project(store, project, fraud, monkeypatch):
+    def full(descriptor):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    before = contents(store.home)
+    monkeypatch.setattr(os, "fsync", full)
+    with pytest.raises(StoreError, match="is full"):
+        store.create("Second", fraud, mc.Scenario())
+    assert contents(store.home) == before
+
+
+@pytest.mark.parametrize(
+    ("pragma", "cause"),
+    [("max_page_count = 1", "is full"), ("query_only = ON", "cannot be written")],
+)
+def test_a_store_that_cannot_grow_or_be_written_says_so(
+    store, project, fraud, monkeypatch, pragma, cause
+):
+    connect = sqlite3.connect
+
+    def limited(*args, **options):
+        db = connect(*args, **options)
+        db.execute(f"PRAGMA {pragma}")
+        return db
+
+    before = contents(store.home)
+    monkeypatch.setattr(sqlite3, "connect", limited)
+    with pytest.raises(StoreError, match=cause):
+        store.create("Second", replace(fraud, notes=("x" * 50_000,)), mc.Scenario())
+    assert contents(store.home) == before
+    assert len(store.all_projects()) == 1
+
+
+def test_a_folder_that_cannot_be_made_says_so(tmp_path, fraud):
+    (tmp_path / "file").touch()
+    with pytest.raises(StoreError, match="cannot be written"):
+        Store(tmp_path / "file" / "home").create("Any", fraud, mc.Scenario())
+
+
+@pytest.mark.parametrize("damage", [lambda b: b[:5000], lambda b: b"not a database" * 99])
+def test_a_damaged_store_is_reported_and_left_as_it_is(store, project, fraud, damage):
+    path = store.home / FILE_NAME
+    path.write_bytes(damage(path.read_bytes()))
+    before = contents(store.home)
+    for action in (store.all_projects, lambda: store.create("New", fraud, mc.Scenario())):
+        with pytest.raises(StoreError, match="damaged"):
+            action()
+    assert contents(store.home) == before
+
+
+def test_one_changed_bit_in_the_rows_is_noticed(store, project, tmp_path):
+    other = elsewhere(store, tmp_path)
+    path = other.home / f"{project.id}.parquet"
+    content = bytearray(path.read_bytes())
+    content[len(content) // 4] ^= 1
+    path.write_bytes(content)
+    with pytest.raises(StoreError, match="rows are missing or damaged"):
+        other.predictions(project)
+
+
+def test_visitors_share_one_copy_and_old_copies_are_let_go(store, project):
+    first = store.predictions(project)
+    assert Store(store.home).predictions(project) is first
+    for n in range(3):
+        store.create(str(n), mc.from_counts(tp=1, fp=1, fn=1, tn=n), mc.Scenario())
+    assert store.predictions(project) is not first
