@@ -92,7 +92,7 @@ class Binary:
             frame.note(f"{quoted(self.label)} is set against all the other classes together.")
         choices = {
             "score": tuple(scores),
-            "predicted": tuple(classes) if classes else o.predicted,
+            "predicted": tuple(classes) if classes else self.options.predicted,
             "positive": self.label,
             "score_is": reading,
         }

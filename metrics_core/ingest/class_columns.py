@@ -6,7 +6,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from metrics_core.ingest import conventions
-from metrics_core.ingest.cells.labels import key, number_of, truth
+from metrics_core.ingest.cells.labels import by_meaning, key, number_of, truth
+from metrics_core.ingest.cells.text import some
 from metrics_core.ingest.frame import Frame
 
 _EDGE = r"(?<![^\W_]){}(?![^\W_])"
@@ -37,6 +38,13 @@ def class_sets(
     frame: Frame, names: Sequence[str], labels: Sequence[str], target: str
 ) -> list[dict[str, str]]:
     """Each set of columns that shares the probability out among the classes: label -> column."""
+    named = _named_sets(frame, names, labels, target)
+    return named or _numbered_sets(frame, names, labels) or _worded_sets(frame, names, labels)
+
+
+def _named_sets(
+    frame: Frame, names: Sequence[str], labels: Sequence[str], target: str
+) -> list[dict[str, str]]:
     groups: dict[str, dict[str, str]] = {}
     for name in names:
         if found := class_in_name(name, labels, target):
@@ -50,10 +58,11 @@ def class_sets(
             if name not in group.values() and (label := _other_class(name, rest))
         }
         for candidate in (group, group | {label: name for name, label in others.items()}):
-            if len(candidate) >= max(2, len(labels)) and sums_to_one(frame, [*candidate.values()]):
+            complete = len(candidate) >= max(2, len(labels))
+            if complete and ("logit" in rest or sums_to_one(frame, [*candidate.values()])):
                 sets.append(candidate)
                 break
-    return sets or _numbered_sets(frame, names, labels)
+    return sets
 
 
 def _other_class(name: str, rest: str) -> str:
@@ -71,9 +80,26 @@ def _numbered_sets(
         return []
     return [
         {label: found[number] for label, number in zip(labels, numbers, strict=True)}
-        for found in class_sets(frame, names, numbers, "")
+        for found in _named_sets(frame, names, numbers, "")
         if len(found) == len(labels)
     ]
+
+
+def _worded_sets(frame: Frame, names: Sequence[str], labels: Sequence[str]) -> list[dict[str, str]]:
+    """`prob_legit` and `prob_fraud` beside an actual of 0 and 1."""
+    chosen = {name for name in names if conventions.says_probability(name)}
+    columns = [name for name in frame.columns if name in chosen]  # in the file's order
+    if len(columns) != len(labels) or len(labels) < 2 or not sums_to_one(frame, columns):
+        return []
+    pair = len(labels) == 2
+    event = by_meaning(*labels) if pair else None
+    theirs = by_meaning(*map(conventions.stem, columns)) if pair else None
+    if event is not None and theirs is not None:
+        columns = columns if event == theirs else columns[::-1]
+    elif any(number_of(label) is None for label in labels):
+        return []
+    frame.note(f"Took {some(columns)} to be for the classes {some(list(labels))}, in that order.")
+    return [dict(zip(labels, columns, strict=True))]
 
 
 def sums_to_one(frame: Frame, names: Sequence[str]) -> bool:

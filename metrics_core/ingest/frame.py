@@ -158,6 +158,11 @@ class Frame:
                 "chosen and that they are filled in."
             )
 
+    def skip_total(self) -> None:
+        self.used[-1] = False
+        last = self.where(np.array([len(self.used) - 1]))
+        self.note(f"Skipped {last}, the total of the rows above it.")
+
     def where(self, positions: NDArray[np.integer], *, total: bool = True) -> str:
         numbers = [str(number) for number in positions[:5] + self.table.first_row]
         if len(positions) > 5:

@@ -9,6 +9,7 @@ LINE_BYTES = 2**23
 COLUMNS = 10_000
 ROWS = 200_000_000
 SHEET_CELLS = 50_000_000
+UNEVEN_ROWS = 1_000_000  # rows of another width than the rest, which are mended one by one
 PARTS = 10_000
 CLASSES_UNASKED = 100
 CLASSES = 1_000

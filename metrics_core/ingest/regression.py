@@ -40,11 +40,9 @@ def read_regression(frame: Frame, actual: str, rivals: list[str]) -> Outcome:
 
 def _skip_total(frame: Frame, columns: list[Floats]) -> None:
     """A last row that is the sum of the rest is a total, even with no word to say so."""
-    last = len(frame.used) - 1
-    if not frame.used[last] or frame.used.sum() < 5:
+    if not frame.used[-1] or frame.used.sum() < 5:
         return
     with np.errstate(over="ignore", invalid="ignore"):
         sums = [values[:-1].sum(where=np.isfinite(values[:-1])) for values in columns]
         if all(sums) and np.allclose(sums, [values[-1] for values in columns], rtol=1e-4, atol=0):
-            frame.used[last] = False
-            frame.note(f"Skipped {frame.where(np.array([last]))}, the total of the rows above it.")
+            frame.skip_total()

@@ -8,6 +8,7 @@ from metrics_core.ingest import limits, roles
 from metrics_core.ingest.cells.labels import UNDECIDED, Labels, key, number_of
 from metrics_core.ingest.cells.text import quoted, some
 from metrics_core.ingest.class_columns import class_sets
+from metrics_core.ingest.conventions import ranked
 from metrics_core.ingest.frame import Frame
 
 _FEW = 20  # whole numbers with more distinct values than this are usually quantities
@@ -19,11 +20,16 @@ def is_regression(frame: Frame, actual: str) -> bool:
     if o.task:
         return o.task == "regression"
     truth = frame.profile(actual)
-    if not truth.is_numeric or truth.distinct <= 2 or o.positive is not None:
+    if not truth.is_numeric or o.positive is not None:
+        return False
+    values = set(truth.finite.tolist())
+    if not o.score and not values <= {-1, 0, 1, 2} and _predicts_quantity(frame, actual, values):
+        return True
+    # One stray among two classes, such as a draw at 0.5, is put to the user instead.
+    if len(values) <= 2 or (len(values) == 3 and {0, 1} <= values and truth.is_two_way):
         return False
     if truth.is_fractional:
-        # One stray among two classes, such as a draw at 0.5, is put to the user instead.
-        return truth.distinct > 3 or not {0, 1} <= set(truth.finite.tolist())
+        return len(values) > 3 or not {0, 1} <= values
     names = [*(o.score or ()), *roles.free_columns(frame, actual)]
     if truth.distinct <= limits.CLASSES and class_sets(frame, names, truth.labels.names, actual):
         return False
@@ -45,9 +51,28 @@ def is_regression(frame: Frame, actual: str) -> bool:
     return bool(np.mean(said.numbers.values == truth.numbers.values) < 0.4)
 
 
+def _predicts_quantity(frame: Frame, actual: str, values: set[float]) -> bool:
+    """Predictions of the actual's size that are mostly not among its values."""
+    names = frame.options.predicted or ranked(roles.free_columns(frame, actual), "predicted")
+    if not names or not (said := frame.profile(names[0])).is_numeric or said.is_share:
+        return False
+    size, own = (np.median(p.finite.clip(-1e150, 1e150)) for p in (frame.profile(actual), said))
+    return bool(np.isin(said.finite, list(values)).mean() < 0.5 and abs(own - size) < abs(size) / 2)
+
+
+def _skip_total(frame: Frame, labels: Labels) -> None:
+    """Under a column of 0 and 1, a last cell that counts the ones is a total."""
+    if labels.keys[:2] != ["0", "1"] or len(labels.keys) != 3 or labels.codes[-1] != 2:
+        return
+    ones = np.count_nonzero(labels.codes == 1)
+    if labels.keys[2] == str(ones) and ones > 2 and np.count_nonzero(labels.codes == 2) == 1:
+        frame.skip_total()
+
+
 def actual_classes(frame: Frame, actual: str) -> Labels:
     """The actual column, without its gaps and the labels that the user leaves out."""
     labels = frame.labels(actual)
+    _skip_total(frame, labels)
     frame.drop(labels.codes < 0, f"{quoted(actual)} is missing")
     for label in frame.options.leave_out or ():
         if (code := labels.find(label)) is not None:
@@ -85,6 +110,7 @@ def has_several_classes(frame: Frame, actual: str, labels: Labels) -> bool:
     names = [*(o.score or ()), *roles.free_columns(frame, actual)]
     scores = o.score if o.score is not None else roles.scores(frame, actual)
     predicted = o.predicted if o.predicted is not None else roles.predicted_classes(frame, actual)
+    scores = [name for name in scores if name not in predicted]
     if not scores and not predicted and len(labels.names) > 2:
         predicted = roles.unnamed_classes(frame, actual)
     is_class = predicted and not frame.profile(predicted[0]).is_fractional

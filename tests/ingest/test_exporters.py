@@ -37,6 +37,8 @@ EXPORTS = {
     "pandas, predict_proba as it comes": {"y_test": BIT, "0": Q, "1": P},
     "pandas, words beside bits": {"Churn": BIT, "Predicted": as_(SAID, "Yes", "No"), "Prob": P},
     "pandas, a prediction that is a probability": {"is_fraud": Y, "prediction": P},
+    "pandas, classes in words beside bits": {"y": BIT, "prob_fraud": P, "prob_not_fraud": Q},
+    "pandas, classes in the order of their codes": {"y": BIT, "p_cat": Q, "p_dog": P},
     "caret": {"pred": as_(SAID), "obs": as_(Y), "no": Q, "yes": P, "rowIndex": range(1, 61)},
     "tidymodels": {".pred_class": as_(SAID), ".pred_no": Q, ".pred_yes": P, "bought": as_(Y)},
     "ROCR": {"predictions": P, "labels": as_(Y, 1, -1)},

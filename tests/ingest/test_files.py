@@ -92,6 +92,10 @@ def test_reads_like_the_clean_file(read, kind):
     assert_clean(read(SAME[kind], name="misleading.xlsx"))
 
 
+def test_a_first_case_with_a_rare_label_is_not_a_header(read):
+    assert read("fraud,900\n" + "legit,100\nlegit,250\n" * 3).positives == 1
+
+
 def test_xls_and_feather(read):
     book = xlwt.Workbook()
     sheet = book.add_sheet("Scores")

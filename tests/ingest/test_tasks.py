@@ -41,6 +41,9 @@ def test_the_samples_need_no_flags():
         (SALES, SALES + RNG.integers(-9, 9, 90), "regression"),
         (TRUTH + 1, TRUTH + RNG.normal(1, 0.4, 90), "regression"),
         (PROBABILITIES[:, 0], PROBABILITIES[:, 1], "regression"),
+        ([10, 20, 30], [12, 18, 33], "regression"),
+        ([10, 10, 10], [12, 9, 11], "regression"),
+        (TRUTH % 2, SAID, "multiclass"),
         (TRUTH, SAID, "multiclass"),
         (np.arange(90) % 30, np.minimum(np.arange(90) % 30, 25), "multiclass"),
         (ANIMALS[TRUTH], ANIMALS[SAID % 2], "multiclass"),
@@ -133,6 +136,9 @@ def test_a_text_classifiers_label_and_score():
 def test_an_unlabelled_totals_row_is_not_a_case():
     columns = {"actual": [1.5, 2, 3, 4, 10.5], "predicted": [1, 2.5, 3, 5, 11.5]}
     assert load(columns).actual.tolist() == [1.5, 2, 3, 4]
+    bits, scores = TRUTH % 2, PROBABILITIES[:, 0]
+    binary = load({"actual": [*bits, bits.sum()], "score": [*scores, scores.sum()]})
+    assert (binary.task, binary.rows, binary.model.is_probability) == ("binary", 90, True)
 
 
 def test_a_row_that_one_model_lacks_is_left_out_for_all():

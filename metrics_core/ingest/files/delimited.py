@@ -133,7 +133,7 @@ class Delimited(Reader):
         def set_aside(row: arrow_csv.InvalidRow) -> str:
             assert uneven is not None
             uneven.append(row)
-            return "skip"
+            return "skip" if len(uneven) <= limits.UNEVEN_ROWS else "error"
 
         fields = {str(self._position[name]): kind for name, kind in types.items()}
         size = max(PIECE, 16 * self._line)

@@ -54,6 +54,8 @@ def find_layout(rows: Sequence[Row], offset: int = 0) -> Layout:
         text = sum(c in numeric and not _number_or_gap(cell) for c, cell in _cells(row))
         if any(c in numeric and re.fullmatch(r"-?\d*[.,]\d+", cell) for c, cell in _cells(row)):
             return 0
+        if not text and any(c in numeric and len(cell) > 1 for c, cell in _cells(row)):
+            return known(row)  # numbers over numbers: a first case, unless a name says otherwise
         rare = copies[tuple(row)] == 1 or any(map(conventions.is_known, row[:_JUDGED_COLUMNS]))
         return text + sum(
             rare and c in repeating and seen[c, cell] == 1 and not _number_or_gap(cell)
@@ -82,7 +84,8 @@ def find_layout(rows: Sequence[Row], offset: int = 0) -> Layout:
         top = next((i for i in used if 2 * _filled(rows[i]) > typical), used[0])
         first = rows[top]
         words = not numeric and all(seen[c, cell] == 1 for c, cell in _cells(first))
-        if not (words and (known(first) or len(used) < 4)) and not _numbered(first, body):
+        words = words and bool(known(first) or len(used) < 4 or max(seen.values()) > 1)
+        if not words and not _numbered(first, body):
             note = "The table has no header, so its columns are numbered."
             return Layout(top, None, (*_above(used, top, offset), note))
     start = _after_header(rows, top)

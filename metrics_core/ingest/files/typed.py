@@ -2,11 +2,14 @@
 
 import hashlib
 import json
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any
 
 import pandas as pd
 import pyarrow as pa
+import pyarrow.parquet as pq
 
 from metrics_core.errors import InputError
 from metrics_core.ingest import limits
@@ -24,6 +27,8 @@ from metrics_core.ingest.files.reader import (
     spread,
     whole,
 )
+
+_SAMPLED_TOGETHER = 64
 
 
 def _leaves(field: pa.Field, path: tuple[int, ...] = ()) -> Iterator[tuple[str, tuple[int, ...]]]:
@@ -46,49 +51,69 @@ def _leaf(column: pa.Array, path: tuple[int, ...]) -> pa.Array:
 
 class Parquet(Reader):
     def __init__(self, blob: Blob) -> None:
-        import pyarrow.parquet as pq
-
         self._blob = blob
         with blob.arrow() as source:
             file = pq.ParquetFile(source)
             self._metadata = file.metadata
             fields = list(file.schema_arrow)
         limits.check_shape(len(fields), self._metadata.num_rows)
-        leaves = [
-            (name, (field.name, [f.name for f in fields[:index]].count(field.name), path))
-            for index, field in enumerate(fields)
-            for name, path in _leaves(field)
-        ]
+        seen: Counter[str] = Counter()
+        leaves = []
+        for field in fields:
+            leaves += [
+                (name, (field.name, seen[field.name], path)) for name, path in _leaves(field)
+            ]
+            seen[field.name] += 1
+        self._samples: dict[str, pa.Array] = {}
         names, notes = column_names([name for name, _ in leaves])
         self._places = dict(zip(names, (place for _, place in leaves), strict=True))
         self.columns, self.notes = tuple(names), tuple(notes)
 
-    def _column(self, name: str, first_only: bool) -> pa.Array:
-        import pyarrow.parquet as pq
-
-        field, repeat, path = self._places[name]
+    @contextmanager
+    def _file(self) -> Iterator[pq.ParquetFile]:
         with self._blob.arrow() as source:
-            file = pq.ParquetFile(source, metadata=self._metadata)
-            groups = range(file.num_row_groups)
-            if first_only and self._metadata.num_rows > 50 * SAMPLE_ROWS:
-                ends = sorted({groups[0], groups[len(groups) // 2], groups[-1]})
-                starts = (next(file.iter_batches(SAMPLE_ROWS, [g], [field]), None) for g in ends)
-                table = pa.Table.from_batches([batch for batch in starts if batch is not None])
-            else:
-                table = file.read([field])
-        limits.check_size(table.nbytes, self._blob.name)
+            yield pq.ParquetFile(
+                source, metadata=self._metadata, pre_buffer=False, buffer_size=2**16
+            )
+
+    def _pick(self, table: pa.Table, name: str) -> pa.Array:
+        field, repeat, path = self._places[name]
         return _leaf(whole(table.column(table.schema.get_all_field_indices(field)[repeat])), path)
 
     def sample(self, name: str) -> pa.Array:
-        column = self._column(name, first_only=True)
-        return column.take(spread(len(column)))
+        if name not in self._samples:
+            # Opening a wide file is slow, so neighbours are sampled together.
+            start = self.columns.index(name) // _SAMPLED_TOGETHER * _SAMPLED_TOGETHER
+            names = self.columns[start : start + _SAMPLED_TOGETHER]
+            fields = list(dict.fromkeys(self._places[other][0] for other in names))
+            with self._file() as file:
+                table = _some_rows(file, fields)
+            table = table.take(spread(len(table)))
+            self._samples |= {other: self._pick(table, other) for other in names}
+        return self._samples[name]
 
     def read(self, uses: Mapping[str, Use], progress: Progress) -> Block:
         cells = {}
-        for index, name in enumerate(uses):
-            progress(index / len(uses), "Reading the columns")
-            cells[name] = self._column(name, first_only=False)
+        with self._file() as file:
+            for index, name in enumerate(uses):
+                progress(index / len(uses), "Reading the columns")
+                batches, size = [], 0
+                fields = [self._places[name][0]]
+                for batch in file.iter_batches(2**18, columns=fields):
+                    limits.check_size(size := size + batch.nbytes, self._blob.name)
+                    batches.append(batch)
+                table = pa.Table.from_batches(batches) if batches else file.read(fields)
+                cells[name] = self._pick(table, name)
         return Block(cells)
+
+
+def _some_rows(file: pq.ParquetFile, fields: list[str]) -> pa.Table:
+    """A small file whole; of a large one, the starts of its first, middle and last row groups."""
+    if file.metadata.num_rows <= 5 * SAMPLE_ROWS:
+        return file.read(fields)
+    groups = [g for g in range(file.num_row_groups) if file.metadata.row_group(g).num_rows]
+    chosen = sorted({groups[0], groups[len(groups) // 2], groups[-1]})
+    return pa.Table.from_batches(next(file.iter_batches(SAMPLE_ROWS, [g], fields)) for g in chosen)
 
 
 def _held(columns: Iterable[tuple[str, pa.Array]]) -> Held:

@@ -1,0 +1,128 @@
+"""The files that come with right answers give them through the uploader too."""
+
+import json
+import re
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+from pages.ui.data_wording import LABELS
+from tests.browser.driver import go, settle
+from tests.support import DATA, FRAUD, REAL
+
+
+def upload(page, path, place="file"):
+    field = page.locator(f".st-key-data-{place} input[type=file]")
+    field.set_input_files(path)
+    expect(page.get_by_test_id("stMain")).to_contain_text(f"'{Path(path).name}'")
+    settle(page)
+
+
+def choose(page, option, value):
+    """Set a control to one value, unless that is what was detected."""
+    control = page.locator(f".st-key-data-option-{option}")
+    if not control.is_visible():
+        page.get_by_text("other ways to read it").click()
+        settle(page)
+    box = control.get_by_role("combobox")
+    shown = [*control.inner_text().splitlines()[1:], box.input_value()]
+    if value not in shown:
+        box.click()
+        box.fill(value)
+        page.get_by_role("option", name=value, exact=True).click()
+        settle(page)
+        page.locator(".td-answer").click()  # closes the list
+    if option == "score" and (others := [name for name in shown if name not in ("", value)]):
+        for name in set(others) & set(control.inner_text().splitlines()):
+            control.get_by_role("button", name=re.compile(re.escape(name))).click()
+            settle(page)
+
+
+def load(page, folder, entry):
+    upload(page, folder / entry["file"])
+    for flag, value in zip(entry["args"][::2], entry["args"][1::2], strict=True):
+        if flag == "--labels":
+            upload(page, folder / value, "labels")
+        elif flag == "--threshold":
+            page.get_by_label("Threshold in use today").fill(value)
+            page.keyboard.press("Enter")
+            settle(page)
+        else:
+            choose(page, flag.removeprefix("--"), value)
+
+
+def shown_values(page, wanted):
+    """What the pages say, under the names that the JSON report gives it."""
+
+    def number(text):
+        return None if text == "–" else float(text.replace(",", ""))
+
+    line = re.match(r"([\d,]+) cases, ([\d,]+) of them “?([^”]*)", page.inner_text(".td-answer"))
+    left_out = re.search(r"Download the ([\d,]+) rows? left out", page.inner_text("body"))
+    found = {
+        "data.rows": number(line[1]),
+        "data.positives": number(line[2]),
+        "data.positive": line[3],
+        "data.skipped": number(left_out[1]) if left_out else 0,
+    }
+
+    def read_cards(names):
+        for path, name in names.items():
+            title = page.locator(".td-name", has_text=re.compile(f"^{name}"))
+            if path in wanted:
+                value = page.locator(".td-card", has=title).locator("b").first.inner_text()
+                found[path] = number(value.rstrip("%"))
+                found[path] = found[path] / 100 if value.endswith("%") else found[path]
+
+    if any(path.startswith("ranking") for path in wanted):
+        page.get_by_role("button", name="Go to the Overview").click()
+        expect(page).to_have_url(re.compile("/overview"))
+        settle(page)
+        read_cards({"ranking.roc_auc": "ROC AUC", "ranking.average_precision": "Average precision"})
+    if any(path.startswith("current") for path in wanted):
+        go(page, "Confusion matrix")
+        expect(page.locator(".annotation-text")).to_have_count(12)
+        cells = " ".join(page.locator(".annotation-text").all_text_contents())
+        for code, value in re.findall(r"\((TP|FP|FN|TN)\) ([\d,]+)", cells):
+            found[f"current.{code.lower()}"] = number(value)
+        read_cards(
+            {"current.recall": "Recall", "current.specificity": "Specificity", "current.mcc": "MCC"}
+        )
+    return {path: found[path] for path in wanted}
+
+
+@pytest.mark.parametrize("folder", [DATA / "awkward", REAL], ids=["awkward", "real"])
+def test_right_answers_through_the_uploader(server, visit, folder):
+    if not (folder / "expected.json").exists():
+        pytest.skip("the public prediction files (../shared/real) are not here")
+    entries = [e for e in json.loads((folder / "expected.json").read_text()) if e["issue"] <= 3]
+    assert entries
+    page = visit(server.url, viewport={"width": 1366, "height": 1600})
+    for entry in entries:
+        load(page, folder, entry)
+        expected = entry["expected"]
+        assert shown_values(page, expected) == pytest.approx(expected, abs=6e-4), entry["file"]
+        go(page, "Data")
+
+
+def test_a_question_a_download_and_a_refusal(server, visit, tmp_path):
+    odd = "![x](http://localhost/x) $a$"
+    (tmp_path / "odd.csv").write_text(f"actual,score\n1,0.9\n0,0.2\n{odd},0.4\n0,0.1\n1,0.6\n")
+    (tmp_path / "photo.png").write_bytes(b"\x89PNG\r\n\x1a\n" + bytes(range(256)))
+    page = visit(server.url)
+    upload(page, FRAUD)
+    page.get_by_role("button", name="Support tickets").scroll_into_view_if_needed()
+    upload(page, tmp_path / "odd.csv")
+    expect(page.locator(".st-key-data-question")).to_be_in_viewport()
+    button = page.locator(".st-key-data-answer-0 button")
+    assert button.inner_text().replace("\u2060", "") == f"Leave out '{odd}'"
+    button.click()
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download the 1 row left out").click()
+    assert download.value.path().read_text("utf-8-sig").splitlines()[1].endswith(f"{odd},0.4")
+
+    upload(page, tmp_path / "photo.png")
+    expect(page.get_by_role("alert")).to_contain_text("is not a table")
+    expect(page.locator(".td-answer")).to_contain_text("4 cases")
+    expect(page.get_by_label(LABELS["actual"])).to_be_visible()
