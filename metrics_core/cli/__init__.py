@@ -7,7 +7,7 @@ import sys
 from collections.abc import Sequence
 from typing import Any, NoReturn
 
-from metrics_core.cli import report, serve
+from metrics_core.cli import check, record, report, serve
 from metrics_core.cli.output import tell
 from metrics_core.errors import InputError
 
@@ -28,7 +28,7 @@ def parser() -> argparse.ArgumentParser:
         description="From a predictions file to the cheapest threshold, agreed and written down.",
     )
     commands = top.add_subparsers(required=True, metavar="COMMAND")
-    for command in (serve, report):
+    for command in (serve, report, check, record):
         command.add_to(commands)
     return top
 

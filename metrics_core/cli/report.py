@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import argparse
 import json
+import sys
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -15,25 +17,25 @@ from metrics_core.errors import InputError
 if TYPE_CHECKING:
     from metrics_core.evaluation import Report
 
-
-def _text(report: Report) -> str:
-    from metrics_core.present.text import as_text
-
-    return as_text(report)
-
-
-def _json(report: Report) -> str:
-    return json.dumps(report.to_dict(), indent=2, allow_nan=False) + "\n"
-
-
-_FORMATS = {"text": _text, "json": _json}
+_OF_THE_REPORT = ("text", "json", "html", "xlsx")
+_OF_A_RULE = ("sql", "python", "flagged", "misses")
 
 
 def add_to(commands: Any) -> None:
-    about = "Print the cheapest threshold, and the evidence for it."
+    about = "Print the cheapest threshold and the evidence for it, or export them."
     parser = commands.add_parser("report", help=about, description=about)
     parser.add_argument("file", metavar="FILE", help="a table of actual outcomes and predictions")
-    parser.add_argument("--format", choices=list(_FORMATS), default="text")
+    parser.add_argument(
+        "--format",
+        choices=[*_OF_THE_REPORT, *_OF_A_RULE],
+        default="text",
+        help="html works offline; sql and python give the rule; flagged and misses give CSV",
+    )
+    parser.add_argument(
+        "--rule",
+        choices=["recommended", "today", "per-case"],
+        help="for the last four formats (default: recommended)",
+    )
     parser.add_argument("--output", metavar="PATH", help="write here, not to standard output")
     add_column_flags(parser)
     add_scenario_flags(parser)
@@ -48,17 +50,56 @@ def report_of(args: argparse.Namespace) -> Report:
     return evaluate(load(args.file, **load_options(args)), scenario, proposals)
 
 
-def _refuse_overwriting_input(args: argparse.Namespace) -> None:
-    if args.output and Path(args.output).exists():
-        for source in (args.file, args.labels, args.scenario, *args.proposal):
-            if source and Path(source).exists() and Path(source).samefile(args.output):
+def refuse_overwriting(output: str | None, sources: Iterable[str | None]) -> None:
+    if output and Path(output).exists():
+        for source in sources:
+            if source and Path(source).exists() and Path(source).samefile(output):
                 raise InputError(f"--output would overwrite {source}. Choose another name.")
 
 
+def _whole(report: Report, form: str) -> tuple[str | bytes, Iterable[str]]:
+    """The content, and what to tell its sender."""
+    if form == "json":
+        return json.dumps(report.to_dict(), indent=2, allow_nan=False) + "\n", ()
+    if form == "text":
+        from metrics_core.present.text import as_text
+
+        return as_text(report), ()
+    from metrics_core.present.exports.offline import disclosure, offline_report
+    from metrics_core.present.exports.workbook import workbook
+
+    # As bytes, because the page says that it is UTF-8, whatever the console's encoding is.
+    content = offline_report(report).encode() if form == "html" else workbook(report)
+    return content, [disclosure(report)]
+
+
+def _of_rule(whole: Report, form: str, which: str) -> tuple[str | bytes, Iterable[str]]:
+    from metrics_core.present import verdict
+    from metrics_core.present.exports import cases, choices, rule
+
+    report, point = choices.chosen_rule(whole, which)
+    notes = [f"The rule: {verdict.rule(point, report)}.", *choices.cautions(report, point)]
+    if form in ("flagged", "misses"):
+        write = cases.flagged_cases if form == "flagged" else cases.costliest_misses
+        return write(report, point), notes
+    code = rule.snippets(report, point)
+    return f"{getattr(code, form)}\n".encode(), [*notes, *code.assumes]
+
+
 def run(args: argparse.Namespace) -> int:
-    _refuse_overwriting_input(args)
+    refuse_overwriting(
+        args.output, (args.file, args.labels, args.rival, args.scenario, *args.proposal)
+    )
+    if args.format == "xlsx" and args.output is None and sys.stdout.isatty():
+        raise InputError("A workbook cannot be shown in a terminal. Add --output report.xlsx.")
+    if args.rule and args.format not in _OF_A_RULE:
+        raise InputError("--rule goes with --format sql, python, flagged or misses. Add one.")
     report = report_of(args)
-    deliver(_FORMATS[args.format](report), args.output)
-    for note in report.notes:
+    if args.format in _OF_A_RULE:
+        content, notes = _of_rule(report, args.format, args.rule or "recommended")
+    else:
+        content, notes = _whole(report, args.format)
+    deliver(content, args.output)
+    for note in (*report.notes, *notes):
         tell(f"Note: {note}")
     return 0

@@ -1,0 +1,156 @@
+"""The first sheet: today beside the cheapest row, a chart, and what was found at export."""
+
+from collections.abc import Sequence
+from datetime import date
+from typing import Any
+
+from metrics_core.evaluation import BinaryReport
+from metrics_core.formats import DASH, count, money
+from metrics_core.present import answers, meeting, verdict
+from metrics_core.present.exports import method
+from metrics_core.present.exports.workbook.sheet import Sheet
+from metrics_core.present.exports.workbook.table import Table, shown
+from metrics_core.present.exports.workbook.thresholds import (
+    COST,
+    FLAGGED,
+    THRESHOLD,
+    totals_column,
+    whole_column,
+)
+from metrics_core.present.outcomes import MAIN, MUTED, OUTCOMES
+
+_THRESHOLD_ROW, _FLAGGED_ROW, _COST_ROW, _SAVING_ROW, _CHART_ROW, _NOTES_ROW = 6, 7, 12, 13, 15, 33
+_UNPRICED = "Enter what each mistake costs on the Costs sheet."
+
+
+def write(sheet: Sheet, report: BinaryReport, table: Table, question: str) -> None:
+    page, words = sheet.page, report.words
+    page.hide_gridlines(2)
+    page.set_column("A:A", 30)
+    page.set_column("B:D", 20)
+    sheet.paragraph(1, "D", question or meeting.default_question(words), "wrap quiet")
+    _headline(sheet, table)
+    side = "at or below" if report.sweep.lower_is_positive else "at or above"
+    rule = f" A score {side} the threshold is flagged." if report.has_score else ""
+    about = f"Totals are {report.scope}, and follow the Costs sheet.{rule}"
+    sheet.paragraph(3, "D", about, "wrap quiet")
+    _comparison(sheet, report, table)
+    page.insert_chart(f"A{_CHART_ROW}", _chart(sheet.book, report, table))
+
+    heading = (
+        f"As exported on {date.today().isoformat()}: this part does not follow the Costs sheet"
+    )
+    sheet.put(f"A{_NOTES_ROW}", heading, "heading")
+    notes = [
+        " ".join(verdict.recommendation(report)) if report.recommended or report.prices else "",
+        answers.expected_saving(report),
+        *meeting.assumptions(report.scenario, words),
+        *method.limits(report.scenario, words, report.scope),
+        *report.predictions.warnings,
+        *(f"{f.title}. {f.message}" for f in report.findings if f.level == "warning"),
+        *method.source(report),
+    ]
+    for row, note in enumerate(filter(None, notes), _NOTES_ROW + 1):
+        sheet.paragraph(row, "D", note)
+
+
+def _headline(sheet: Sheet, table: Table) -> None:
+    conflict = verdict.TEMPLATES["conflict"]
+    flagged, cost = f"FIXED(C{_FLAGGED_ROW},0)", f"FIXED(C{_COST_ROW},2)"
+    sentence = f'"The cheapest rule flags "&{flagged}&" and costs "&{cost}'
+    value = conflict if table.prices.any() else _UNPRICED
+    if table.today is not None:
+        sentence += f'&", against "&FIXED(B{_COST_ROW},2)&" today"'
+    if table.best is not None:
+        value = f"The cheapest rule flags {count(int(table.flagged[table.best] + 0.5))} and costs "
+        value += money(table.costs[table.best], exact=True)
+        if table.today is not None:
+            value += f", against {money(table.costs[table.today], exact=True)} today"
+        value += "."
+    otherwise = f'IF(SUMSQ(Prices)=0,"{_UNPRICED}","{conflict}")'
+    sheet.paragraph(2, "D", "", "title")
+    sheet.page.set_row(1, 42)
+    sheet.formula("A2", f'IF(ISNUMBER(CheapestRow),{sentence}&".",{otherwise})', value, "title")
+
+
+def _comparison(sheet: Sheet, report: BinaryReport, table: Table) -> None:
+    unit = f" ({report.words.unit})" if report.words.unit else ""
+    lines: list[tuple[str, str, Sequence[Any] | Any, str]] = [
+        ("Threshold", THRESHOLD, table.thresholds, "threshold"),
+        ("Flagged", FLAGGED, table.flagged, table.count_style),
+        *(
+            (name, totals_column(n), table.totals[:, n], table.count_style)
+            for n, name in enumerate(table.heads[: len(OUTCOMES)])
+        ),
+        (f"Cost{unit}", COST, table.costs, "money total"),
+    ]
+    for column, name in zip("ABCD", ("", "Today", "Cheapest", "Change"), strict=True):
+        sheet.put(f"{column}{_THRESHOLD_ROW - 1}", name, "head right")
+    both = table.today is not None and table.best is not None
+    for row, (name, column, values, style) in enumerate(lines, _THRESHOLD_ROW):
+        source = whole_column(column, table)
+        sheet.put(f"A{row}", name, "total" if row == _COST_ROW else "plain")
+        if table.today is None:
+            sheet.put(f"B{row}", DASH, style)
+        elif row == _THRESHOLD_ROW:
+            as_given = report.current and report.current.threshold
+            sheet.put(f"B{row}", "as predicted" if as_given is None else shown(as_given), style)
+        else:
+            sheet.formula(
+                f"B{row}", f"INDEX({source},{table.today + 1})", values[table.today], style
+            )
+        cheapest = f'IF(ISNUMBER(CheapestRow),INDEX({source},CheapestRow),"{DASH}")'
+        sheet.formula(
+            f"C{row}", cheapest, DASH if table.best is None else values[table.best], style
+        )
+        if row != _THRESHOLD_ROW:
+            change = values[table.best] - values[table.today] if both else DASH  # type: ignore[index]
+            sheet.formula(f"D{row}", _difference(f"C{row}", f"B{row}"), change, style)
+    saving = table.costs[table.today] - table.costs[table.best] if both else DASH
+    sheet.put(f"A{_SAVING_ROW}", f"Saving{unit}")
+    sheet.formula(f"C{_SAVING_ROW}", _difference(f"B{_COST_ROW}", f"C{_COST_ROW}"), saving, "money")
+
+
+def _difference(left: str, right: str) -> str:
+    return f'IF(COUNT({left},{right})=2,{left}-{right},"{DASH}")'
+
+
+def _chart(book: Any, report: BinaryReport, table: Table) -> Any:
+    # Rare positives put everything of interest in the first few percent. A log axis has no zero.
+    log = report.positive_rate < 0.1 and len(table.thresholds) > 20
+    chart = book.add_chart({"type": "scatter", "subtype": "straight_with_markers"})
+    chart.add_series(
+        {
+            "name": "Each threshold",
+            "categories": "=" + whole_column(FLAGGED, table, skip=log),
+            "values": "=" + whole_column(COST, table, skip=log),
+            "line": {"color": MAIN, "width": 2},
+            "marker": {"type": "none"},
+        }
+    )
+    marks = [("Cheapest", "C", "diamond", OUTCOMES["tp"].colour)]
+    if table.today is not None:
+        marks.insert(0, ("Today", "B", "square", MUTED))
+    for name, column, shape, colour in marks:
+        paint = {"color": colour}
+        chart.add_series(
+            {
+                "name": name,
+                "categories": f"=Summary!${column}${_FLAGGED_ROW}",
+                "values": f"=Summary!${column}${_COST_ROW}",
+                "line": {"none": True, **paint},
+                "marker": {"type": shape, "size": 10, "fill": paint, "border": paint},
+            }
+        )
+    axis = {"num_format": "#,##0", "label_position": "low", "name_font": {"bold": False}}
+    across = (
+        {"name": "Flagged (log scale)", "log_base": 10} if log else {"name": "Flagged", "min": 0}
+    )
+    ruled = {"visible": True, "line": {"color": "#DDE2E8"}}
+    small = {"num_format": "General"} if abs(table.costs).max() < 10 else {}
+    chart.set_x_axis(axis | across)
+    chart.set_y_axis(axis | {"name": "Total cost", "major_gridlines": ruled} | small)
+    chart.set_title({"none": True})
+    chart.set_legend({"position": "top"})
+    chart.set_size({"width": 648, "height": 335})
+    return chart
