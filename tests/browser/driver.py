@@ -33,9 +33,9 @@ def free_port():
 
 
 class Server:
-    """`threshold-desk serve` on loopback, or with bare=True `streamlit run app.py`."""
+    """`threshold-desk serve` on loopback, or with bare="app.py" a plain `streamlit run`."""
 
-    def __init__(self, *args, home, bare=False, public=False, env=None):
+    def __init__(self, *args, home, bare=None, public=False, env=None):
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
         serve = ["metrics_core", "serve", "--no-browser", f"--port={self.port}"]
@@ -43,7 +43,7 @@ class Server:
             serve = [
                 "streamlit",
                 "run",
-                "app.py",
+                bare,
                 "--server.headless=true",
                 f"--server.port={self.port}",
             ]

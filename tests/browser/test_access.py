@@ -47,7 +47,7 @@ def test_only_the_analyst_can_upload(server):
 
 def test_a_cold_deep_link_under_bare_streamlit_run_needs_the_key(visit, home):
     public = {"THRESHOLD_DESK_PUBLIC_URL": "http://localhost:1"}
-    with Server(home=home, bare=True, env=public) as server:
+    with Server(home=home, bare="app.py", env=public) as server:
         page = visit(f"{server.url}/projects?key=wrong")
         expect(page.get_by_text(LOCKED)).to_be_visible()
         page.get_by_label("Key").fill(re.search(r"key=(\S+)", server.output)[1])
@@ -96,7 +96,8 @@ def nginx(tmp_path):
             for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
         )
         (tmp_path / "nginx.conf").write_text(
-            f"daemon off; master_process off; pid {tmp_path}/pid; events {{}} http {{ access_log off; {scratch} {block} }}"
+            f"daemon off; master_process off; pid {tmp_path}/pid; events {{}} "
+            f"http {{ access_log off; {scratch} {block} }}"
         )
         running.append(
             subprocess.Popen(["nginx", "-e", tmp_path / "log", "-c", tmp_path / "nginx.conf"])

@@ -1,0 +1,33 @@
+"""python dev.py bench [NAME ...]"""
+
+import argparse
+import os
+import platform
+import sys
+import tempfile
+from importlib import import_module
+from pathlib import Path
+
+USUAL = ("engine", "command", "pages", "crowd", "uploads")
+ON_REQUEST = ("coverage", "spark")
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(prog="dev.py bench")
+    parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join(USUAL + ON_REQUEST))
+    names = parser.parse_args().names or USUAL
+    if unknown := set(names) - {*USUAL, *ON_REQUEST}:
+        parser.error(f"there is no benchmark called {', '.join(sorted(unknown))}")
+    print(f"{platform.platform()}, {os.cpu_count()} cores, Python {platform.python_version()}\n")
+    print("| Work | Measured | Result | Target | Met |\n|---|---|---|---|---|")
+    missed = 0
+    with tempfile.TemporaryDirectory() as scratch:
+        for name in names:
+            for row in import_module(f"benchmarks.{name}").run(Path(scratch)):
+                print(row, flush=True)
+                missed += not row.met
+    return int(missed > 0)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

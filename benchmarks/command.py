@@ -1,0 +1,69 @@
+"""`report`, as a whole process, against one that only reads the file with pandas."""
+
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+from benchmarks.shared import COST_FLAGS, MILLION, Row, csv_file, label
+
+# The child reports its own peak, since a child's rusage starts from its parent's on Linux.
+_PEAK = """
+import atexit, os, re, sys
+def peak():
+    if os.path.exists("/proc/self/status"):
+        return int(re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read())[1]) * 1024
+    if os.name == "nt":
+        return __import__("psutil").Process().memory_info().peak_wset
+    return __import__("resource").getrusage(0).ru_maxrss
+atexit.register(lambda: print(peak(), file=sys.stderr))
+"""
+_OURS = "from metrics_core.cli import main; sys.exit(main(sys.argv[1:]))"
+_PANDAS = "import pandas; pandas.read_csv(sys.argv[1])"
+
+
+def measure(script: str, *arguments: object) -> tuple[float, int]:
+    """The least seconds and peak bytes of three runs."""
+    runs = []
+    for _ in range(3):
+        start = time.perf_counter()
+        command = [sys.executable, "-c", _PEAK + script, *map(str, arguments)]
+        done = subprocess.run(command, capture_output=True, text=True, check=True)
+        runs.append((time.perf_counter() - start, int(done.stderr.split()[-1])))
+    return min(run[0] for run in runs), min(run[1] for run in runs)
+
+
+def report(file: Path) -> tuple[float, int]:
+    return measure(_OURS, "report", file, "--amount", "amount", *COST_FLAGS, "--format", "json")
+
+
+def run(scratch: Path) -> Iterator[Row]:
+    rows = 5 * MILLION
+    (ours, peak), (pandas, _) = (
+        report(csv_file(scratch, rows)),
+        measure(_PANDAS, csv_file(scratch, rows)),
+    )
+    work = f"`report --format json`, {label(rows)} rows"
+    yield Row(work, f"{ours:.2f} s; pandas.read_csv {pandas:.2f} s", ours / pandas, "×", at_most=3)
+    yield Row(work, f"{peak / 1e6:,.0f} MB at peak", peak / rows, " bytes a row", at_most=200)
+
+    small, large = (report(csv_file(scratch, rows)) for rows in (MILLION, 10 * MILLION))
+    work = "the same, 10M rows against 1M"
+    yield Row(work, f"{large[0]:.2f} s; {small[0]:.2f} s", large[0] / small[0], "×", at_most=13)
+    memory = f"{large[1] / 1e6:,.0f} MB; {small[1] / 1e6:,.0f} MB"
+    yield Row(work, memory, large[1] / small[1], "×", at_most=11)
+
+    for work, arguments in (
+        ("`--help`", ["-m", "metrics_core", "--help"]),
+        ("`import metrics_core`", ["-c", "import metrics_core"]),
+    ):
+        log = subprocess.run(
+            [sys.executable, "-X", "importtime", *arguments],
+            capture_output=True,
+            text=True,
+            check=True,
+        )
+        loaded = {line.rpartition("|")[2].strip() for line in log.stderr.splitlines()}
+        heavy = loaded & {"streamlit", "plotly", "sklearn"}
+        yield Row(work, "Streamlit, Plotly and scikit-learn", len(heavy), " loaded", at_most=0)

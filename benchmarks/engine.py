@@ -1,0 +1,59 @@
+"""The sweep, against scikit-learn and against a bare sort."""
+
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from sklearn import metrics
+
+import metrics_core as mc
+from benchmarks.shared import MILLION, Row, columns, label, seconds
+
+
+def ours(y: np.ndarray, scores: np.ndarray, **extra: Any) -> tuple[Any, Any]:
+    curve = mc.sweep(y, scores, **extra)
+    if curve.has_amounts:  # amounts are summed only on demand, so demand them, for both classes
+        totals = curve.at(0.5)
+        assert totals.amount("tp") + totals.amount("fp") > 0
+    return curve.roc_auc, curve.average_precision
+
+
+def theirs(y: np.ndarray, scores: np.ndarray, weight: np.ndarray | None) -> tuple[Any, Any]:
+    metrics.roc_curve(y, scores, sample_weight=weight)
+    metrics.precision_recall_curve(y, scores, sample_weight=weight)
+    return (
+        metrics.roc_auc_score(y, scores, sample_weight=weight),
+        metrics.average_precision_score(y, scores, sample_weight=weight),
+    )
+
+
+def run(scratch: Path) -> Iterator[Row]:
+    for rows in (MILLION, 10 * MILLION):
+        skewed = columns(rows)
+        cases = (
+            ("2% positive", skewed, {}, 40),
+            ("balanced", columns(rows, 0.5), {}, 8),
+            ("weights", skewed, {"weight": np.random.default_rng(1).uniform(0.5, 2, rows)}, 8),
+            ("amounts", skewed, {"amount": skewed["amount"]}, 8),
+        )
+        for name, data, extra, target in cases:
+            y, scores, areas = data["is_fraud"], data["score"], []
+            slow = seconds(
+                lambda: areas.append(theirs(y, scores, extra.get("weight"))),  # noqa: B023
+                3 if rows == MILLION else 1,
+            )
+            np.testing.assert_allclose(ours(y, scores, **extra), areas[0], rtol=1e-9)
+            fast, work = (
+                seconds(partial(ours, y, scores, **extra)),
+                f"sweep, {label(rows)} rows, {name}",
+            )
+            yield Row(
+                work, f"{fast:.3f} s; scikit-learn {slow:.2f} s", slow / fast, "× faster", target
+            )
+            if target == 40:
+                sort = seconds(partial(np.sort, scores))
+                yield Row(
+                    work, f"{fast:.3f} s; np.sort {sort:.3f} s", fast / sort, "×", at_most=2.5
+                )
