@@ -48,7 +48,8 @@ else:
 if is_loopback(urlsplit(base_url()).hostname):
     text.notice(
         "To let colleagues on your network open it, stop the app and start it again with:\n"
-        "python dev.py serve --address 0.0.0.0   (if installed: threshold-desk serve --address 0.0.0.0)\n"
+        "threshold-desk serve --address 0.0.0.0\n"
+        "(in a checkout: python dev.py serve --address 0.0.0.0)\n"
         "The project will still be here. Or agree by email: send the offline report from the "
         "Take away page, and import the replies on the Agree page.",
         "warning",

@@ -100,7 +100,7 @@ def read(path: Path, about: dict[str, Any]) -> Predictions:
 
 
 def is_same_reading(about: dict[str, Any], predictions: Predictions) -> bool:
-    """Whether the main figures still come from the saved rows. Added segments or rivals may differ."""
+    """Whether the main figures still come from the saved rows. Segments and rivals may differ."""
 
     def core(described: dict[str, Any]) -> list[Any]:
         roles = [described["columns"].get(role) for role in ("actual", "amount", "count", "weight")]

@@ -39,12 +39,11 @@ def _status(work: state.Work, saved: str) -> None:
     report, lines = work.report, [saved]
     if isinstance(report, BinaryReport) and report.has_score:
         points = {
-            "today": report.current,
-            "recommended": report.recommended,
-            "in view": state.in_view(report),
+            "Today's threshold": report.current,
+            "Recommended": report.recommended,
+            "In view": state.in_view(report),
         }
-        shown = ", ".join(f"{name} {short_rule(point)}" for name, point in points.items() if point)
-        lines.insert(0, f"Threshold: {shown}.")
+        lines[:0] = [f"{name}: {short_rule(point)}" for name, point in points.items() if point]
     text.heading(work.predictions.name or "Predictions", data_line(work.predictions))
     text.say(*lines, quiet=True)
 
@@ -57,12 +56,13 @@ def _for_analyst() -> st.Page:
     data = st.Page(
         "pages/data.py", title="Data", icon=":material/table:", url_path="home", default=True
     )
+    address = st.Page("pages/data.py", title="Data", url_path="data", visibility="hidden")
     page = st.navigation(
-        [
-            data,
-            st.Page("pages/data.py", title="Data", url_path="data", visibility="hidden"),
-            *(_page(entry, work) for entry in (*ANALYSIS, *_DECISION, *_ALWAYS)),
-        ],
+        {
+            "": [data, address, *(_page(entry, work) for entry in _ALWAYS)],
+            "Examine the model": [_page(entry, work) for entry in ANALYSIS],
+            "Reach a decision": [_page(entry, work) for entry in _DECISION],
+        },
         expanded=True,
     )
     resume.remember()

@@ -2,6 +2,7 @@ import html
 import re
 
 import pytest
+from streamlit.runtime.pages_manager import PagesManager
 from streamlit.testing.v1 import AppTest
 
 import metrics_core as mc
@@ -9,6 +10,12 @@ from metrics_core.ingest import open_table
 from metrics_core.samples import SAMPLES
 from pages.ui.state import Work
 from tests.support import ROOT
+
+
+@pytest.fixture(autouse=True)
+def through_the_entry_file(monkeypatch):
+    """As on a real server. Left alone, AppTest would run a file in pages/ and skip app.py."""
+    monkeypatch.setattr(PagesManager, "is_pages_directory_enabled", False)
 
 
 class App:

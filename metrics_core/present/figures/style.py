@@ -28,7 +28,7 @@ def figure(
     """Traces and axes are plain dicts. An axis's "title" is escaped here."""
 
     def axis(given: dict[str, Any]) -> dict[str, Any]:
-        title = {"text": literal(given.get("title", "")), "standoff": 8}
+        title = {"text": literal(given.get("title", "")), "standoff": 12}
         return {"fixedrange": True, "zeroline": False, "automargin": True, **given, "title": title}
 
     return go.Figure(

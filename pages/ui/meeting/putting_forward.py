@@ -29,7 +29,8 @@ def _agreed_costs(together: BinaryReport, key: str) -> list[Cost]:
             if held := wording.holds(proposal, versions):
                 backers.setdefault(wording.line_value(held, words), []).append(proposal.name)
         # The choice is kept as the value itself, so a new proposal cannot shift what is selected.
-        shown = {v: f"{v} ({listed(backers[v])})" if v in backers else v for v in lines}
+        who = {v: listed(n) if len(n) < 3 else f"{len(n)} proposals" for v, n in backers.items()}
+        shown = {value: f"{value} ({who[value]})" if value in who else value for value in lines}
         slot = f"pick-{key}-{first.id}"
         wanted = st.session_state.setdefault("picks", {}).get(slot)
         picked = columns[position % 3].selectbox(
