@@ -134,5 +134,7 @@ class Controls:
             if self.predictions or option not in ("score", "predicted")
             else "Detect",
             help=hint or None,
+            wrap=True,
+            select_all=False,
             **self._bound(option, value, []),
         )

@@ -51,11 +51,18 @@ class Draft:
 
 
 def pending() -> Draft | None:
-    return st.session_state.get("draft")
+    """The draft lapses if another page replaces the work, as opening a saved project does."""
+    draft, over = st.session_state.get("draft", (None, None))
+    return draft if over == _work_key() else None
 
 
 def begin(draft: Draft | None) -> None:
-    st.session_state["draft"] = draft
+    st.session_state["draft"] = draft, _work_key()
+
+
+def _work_key() -> str | None:
+    work = state.current()
+    return work.key if work else None
 
 
 def change(option: str, value: Any, *, answering: bool = False) -> None:
@@ -140,6 +147,7 @@ def _start(draft: Draft, predictions: Predictions) -> None:
     scenario, work = draft.scenario, state.current()
     if work and draft.again:
         scenario = _carried_over(work.scenario, work.predictions, predictions)
+        source["project"] = work.project
     elif work and scenario is None and not work.sample and _alike(work.predictions, predictions):
         scenario = work.scenario
         st.session_state["data-kept"] = scenario != Scenario()

@@ -10,7 +10,7 @@ from metrics_core.errors import Question
 from metrics_core.evaluation import BinaryReport
 from metrics_core.formats import counted, plain
 from metrics_core.ingest import Table, left_out_rows
-from metrics_core.ingest.cells.text import quoted
+from metrics_core.ingest.cells.text import quoted, some
 from metrics_core.predictions import Predictions
 from metrics_core.present.summary import data_line
 from metrics_core.present.tables import Grid
@@ -19,7 +19,7 @@ from metrics_core.scenario import Words
 from pages.ui import data_loading as loading
 from pages.ui import state, text, widgets
 from pages.ui.data_controls import Controls
-from pages.ui.data_wording import CHOICES, on_page
+from pages.ui.data_wording import CHOICES, LABELS, on_page
 
 TITLE = "What did I load, and was it read correctly?"
 _BUTTONS = 8  # more choices than this go in a list
@@ -88,6 +88,12 @@ def loaded(work: state.Work) -> None:
         text.notice(on_page(warning), "warning")
     _next_step(work)
     if work.table is None:
+        if work.project:
+            roles = (
+                f"{LABELS[role]}: {some([names] if isinstance(names, str) else names)}"
+                for role, names in predictions.columns.items()
+            )
+            text.say(*roles, "To read it another way, load the file again.", quiet=True)
         _notes(predictions, None)
         _words(work)
         return
@@ -148,7 +154,7 @@ def _preview(table: Table, chosen: dict[str, Any]) -> None:
     )
     text.say(f"The first rows of {quoted(table.name)}{more}", quiet=True)
     with st.container(key="data-preview"):
-        text.table(Grid(list(names), rows, text_columns=len(names)))
+        text.table(Grid(list(names), rows, text_columns=0))
 
 
 def _notes(predictions: Predictions, table: Table | None) -> None:

@@ -106,6 +106,7 @@ class Delimited(Reader):
         if self._end <= self._start:
             return Block({name: pa.array([], kind) for name, kind in text.items()})
         quotes = sum(piece.count(b'"') for piece in self._blob.pieces() if b'"' in piece)
+        quotes -= self._blob.read(0, self._start).count(b'"')  # many tools quote only the header
         typed = {name: self._type(name, use) for name, use in uses.items()}
         try:
             block = Block(self._parse(typed, quotes > 0, progress, None))
