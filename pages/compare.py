@@ -3,6 +3,7 @@
 import streamlit as st
 
 from metrics_core.evaluation.rivals import model_curves
+from metrics_core.evaluation.worse import rival_findings
 from metrics_core.ingest import open_table
 from metrics_core.present import comparison
 from metrics_core.present.figures import overlays, ranges
@@ -19,7 +20,7 @@ rivals = [rival.name for rival in report.rivals]
 
 def choose(names: list[str]) -> None:
     # The second file goes when its column does.
-    gone = {"rival": None} if set(names) <= set(work.table.columns) else {}
+    gone = {"rival": None} if work.table and set(names) <= set(work.table.columns) else {}
     rereading.reread(None, **{role: [main.name, *names]}, **gone)
 
 
@@ -30,42 +31,45 @@ def add_file() -> None:
         rereading.reread(None, rival=second, **{role: [main.name, *own]})
 
 
-can_choose = work.table is not None and main.kind != "probabilities"
+kinds = {"class": ("number", "text") if work.table else (), "probabilities": ()}
+spare = [
+    name
+    for name, kind in rereading.spare_columns(work, "amount", "id", "segment").items()
+    if kind in kinds.get(main.kind, ("number",))
+]
+can_add_file = work.table is not None and main.kind != "probabilities"
 if rivals:
     with st.spinner("Comparing the models on cases that they were not tuned on…"):
         verdict = comparison.verdict(report)
     text.answer(QUESTION, *verdict)
-elif can_choose:
+elif spare or can_add_file:
     text.answer(QUESTION, "Choose another model's column, or add its file, to compare the two.")
-elif work.table is None:
-    widgets.empty(QUESTION, "To compare models, load a file that has a column for each.")
 else:
-    widgets.empty(QUESTION, "To compare models, load a file with each one's predicted class.")
+    wanted = "each one's predicted class" if main.kind == "probabilities" else "a column for each"
+    widgets.empty(QUESTION, f"To compare models, load a file that has {wanted}.")
 
-if can_choose:
-    kinds = ("number", "text") if main.kind == "class" else ("number",)
-    taken = [predictions.columns.get(name) for name in ("amount", "count", "weight", "id")]
-    spare = [n for n in rereading.spare_columns(work, *kinds) if n not in (main.name, *taken)]
-    columns, file = st.columns([3, 1.2], vertical_alignment="bottom")
+columns, file = st.columns([3, 1.2], vertical_alignment="bottom")
+if spare or can_add_file or set(rivals) & set(predictions.kept):
     columns.multiselect(
         text.literal(f"Compare “{main.name}” with"),
         list(dict.fromkeys([*rivals, *spare])),
         placeholder="Choose a column" if spare else "This file has no other column to compare",
         **widgets.bound("rivals", rivals, choose),
     )
+if can_add_file:
     file.popover("Add a second file", width="stretch").file_uploader(
         "Another model's predictions, with an id column that both files have",
         key=f"rival-{work.key}",
         on_change=widgets.attempt,
         args=(add_file,),
     )
-    rereading.ask(work)
+rereading.ask(work)
 
 if rivals:
     if gains := ranges.gains(report):
         widgets.chart(gains, "What each other model gains, with its range")
     text.table(comparison.table(report))
-    text.findings(found for found in report.findings if found.code == "model_got_worse")
+    text.findings(rival_findings(report))
     if curves := model_curves(report):
         overlaid.show(curves)
         if len(curves) > overlays.MOST_CURVES:

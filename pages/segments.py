@@ -15,19 +15,25 @@ report, predictions = work.report, work.predictions
 segments = {groups.column: groups for groups in segment_groups(predictions)}
 date = predictions.columns.get("date")
 ready = [*segments, *([date] if date else [])]
-offered = list(dict.fromkeys([*ready, *rereading.spare_columns(work, "text", "date", "number")]))
+spare = rereading.spare_columns(work, "id")
+offered = list(dict.fromkeys([*ready, *spare]))
 if not offered:
     widgets.empty(
         QUESTION, "Load a file that has a column to divide by, such as a region or a date."
     )
 
 
-def choose(name: str) -> None:
+def choose(name: str | None) -> None:
     st.session_state["divided-by"] = name
-    if name not in ready and work.table.profile(name).kind == "date":
+    if name is None or name in ready:
+        return
+    if spare[name] == "date":
         rereading.reread(date=name, date_order=None)
-    elif name not in ready:
-        rereading.reread(segment=[*segments, name])
+    else:
+        # Segments are saved and exported, so one that was only tried makes way for the next.
+        tried = st.session_state.get("tried-segment")
+        rereading.reread(segment=[*(other for other in segments if other != tried), name])
+        st.session_state["tried-segment"] = name
 
 
 column = st.session_state.get("divided-by")

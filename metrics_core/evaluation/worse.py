@@ -59,7 +59,7 @@ def _rival_finding(rival: Rival) -> Finding:
         f"for “{main}”",
     )
     remedy = " Find out what differs in its data or training before you switch to it."
-    return Finding("model_got_worse", f"“{rival.name}” is worse", message + remedy, "warning")
+    return Finding("model_got_worse", f"“{rival.name}” is worse", message + remedy)
 
 
 def _named(groups: Groups, periods: Periods) -> str:
@@ -88,8 +88,11 @@ def period_finding(report: Report, groups: Groups) -> Finding | None:
     return Finding("model_got_worse", "The model got worse over time", message + remedy, "warning")
 
 
+def rival_findings(report: Report) -> list[Finding]:
+    return [_rival_finding(r) for r in report.rivals if _is_worse(r, len(report.rivals))]
+
+
 def model_got_worse(report: Report) -> list[Finding]:
-    rivals, groups = report.rivals, period_groups(report.predictions)
-    found = [_rival_finding(rival) for rival in rivals if _is_worse(rival, len(rivals))]
+    groups = period_groups(report.predictions)
     later = None if groups is None else period_finding(report, groups)
-    return [*found, later] if later else found
+    return [*filter(None, [later]), *rival_findings(report)]

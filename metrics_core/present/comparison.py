@@ -12,7 +12,6 @@ from metrics_core.present import regression
 from metrics_core.present.tables import Grid
 from metrics_core.present.verdict import short_rule
 
-_MEASURE = {"binary": "ROC AUC", "regression": "MAE", "multiclass": "accuracy"}
 _TUNING = {
     "binary": "moving the threshold",
     "regression": "adjusting the predictions",
@@ -31,6 +30,13 @@ def p_text(p: float | None) -> str:
     return DASH if p is None else "under 0.001" if p < 0.001 else ratio(p)
 
 
+def measure(report: Report) -> str:
+    """What the models are tested on. The ROC AUC of predicted classes is balanced accuracy."""
+    if isinstance(report, BinaryReport):
+        return "ROC AUC" if report.has_score else "balanced accuracy"
+    return "MAE" if report.predictions.task == "regression" else "accuracy"
+
+
 def _score(report: Any) -> str:
     task = report.predictions.task
     if task == "binary":
@@ -44,12 +50,12 @@ def _score(report: Any) -> str:
 
 def _by_measure(rival: Rival, rivals: int) -> tuple[str, str]:
     name, main = f"“{rival.name}”", f"“{rival.main.predictions.model.name}”"
-    figures = f"{capital(_MEASURE[rival.task])} is {_score(rival.report)} for {name} and "
+    figures = f"{capital(measure(rival.main))} is {_score(rival.report)} for {name} and "
     figures += f"{_score(rival.main)} for {main}"
     if rival.gain is None:
         return "There are too few cases to compare the models.", f"{figures}."
     winner = side(rival.gain, rivals)
-    better = "ranks the cases better" if rival.task == "binary" else "is more accurate"
+    better = "ranks the cases better" if measure(rival.main) == "ROC AUC" else "is more accurate"
     headline = {
         1: f"{name} {better} than {main}.",
         0: f"Too close to call between {main} and {name}.",
@@ -71,7 +77,7 @@ def _by_money(rival: Rival, rivals: int, saving: float) -> tuple[str, str]:
     if not saving:
         change = f"{name} costs the same {report.scope}"
     if (report.saving or 0) > 0:
-        change += f", while only {_TUNING[rival.task]} saves about {about(report.saving, unit)}"
+        change += f", while {_TUNING[rival.task]} alone saves about {about(report.saving, unit)}"
     winner = side(gain, rivals)
     winner = winner if winner * saving > 0 else 0
     lead = {1: "The other model is cheaper", 0: "Too close to call", -1: "Keep the main model"}[
@@ -151,6 +157,8 @@ def _measures(report: Any) -> dict[str, str]:
             "Accuracy": percent(table.accuracy, 1),
         }
     cells = {"ROC AUC": ratio(report.roc_auc), "Average precision": ratio(report.average_precision)}
+    if not report.has_score:
+        cells = {"Balanced accuracy": ratio(report.sweep.roc_auc)}
     point = report.recommended or (None if report.has_score else report.current)
     if point:
         cells |= {"Threshold": short_rule(point), "Flagged": count(point.flagged)}
@@ -161,7 +169,7 @@ def _measures(report: Any) -> dict[str, str]:
 def table(report: Report) -> Grid:
     """Each model at its own cheapest setting, under the same costs and limits."""
     unit, rows = report.words.unit, []
-    test = f"p for {_MEASURE[report.predictions.task]}"
+    test = f"p for {measure(report)}"
     for rival in (None, *report.rivals):
         own = rival.report if rival else report
         cells = {"Model": own.predictions.model.name, **_measures(own)}

@@ -21,9 +21,10 @@ def quality(report: MulticlassReport) -> tuple[str, str]:
     weakest = min(present, key=lambda result: (result.recall, -result.actual))
     if weakest.recall == 1:
         return "Every prediction is right.", "Check that the two columns are not copies."
+    least = f"only {percent(weakest.recall)}" if weakest.recall else "none"
     return (
-        f"The model recognises {percent(table.balanced_accuracy)} of the average class, but only "
-        f"{percent(weakest.recall)} of “{weakest.label}”."
+        f"The model recognises {percent(table.balanced_accuracy)} of the average class, but "
+        f"{least} of “{weakest.label}”."
         if (weakest.recall or 0) < (table.balanced_accuracy or 0) - 0.05
         else f"The model recognises about {percent(table.balanced_accuracy)} of each class.",
         f"It is right for {count(table.right)} of "

@@ -127,11 +127,12 @@ def worst(report: RegressionReport) -> tuple[str, str]:
     )
     if found.without is None:
         return headline, ""
-    return headline, (
-        f"Without {'it' if found.cases == 1 else 'them'}, RMSE is {quantity(found.without.rmse)} "
-        f"instead of {quantity(report.fit.rmse)}, and MAE {quantity(found.without.mae)} instead "
-        f"of {quantity(report.fit.mae)}."
+    rmse, mae = (
+        " instead of ".join(quantity(getattr(fit, key), 4) for fit in (found.without, report.fit))
+        for key in ("rmse", "mae")
     )
+    them = "it" if found.cases == 1 else "them"
+    return headline, f"Without {them}, RMSE is {rmse}, and MAE {mae}."
 
 
 def without_worst(report: RegressionReport) -> Grid:
@@ -188,6 +189,6 @@ def cost_table(report: RegressionReport) -> Grid:
     rows = []
     for name, added in (("As predicted", 0.0), ("Adjusted", offset)):
         parts = report.cost_parts(added)
-        sums = (money(value, unit, exact=True) for value in (*parts, sum(parts)))
+        sums = (money(value, unit, exact=True) for value in (sum(parts), *parts))
         rows.append([name, quantity(added, 5, signed=True) if added else DASH, *sums])
-    return Grid(["Predictions", "Added", "Too low", "Too high", "Total cost"], rows)
+    return Grid(["Predictions", "Added", "Total cost", "From too low", "From too high"], rows)

@@ -17,11 +17,12 @@ def _single_out(label: str | None) -> None:
         rereading.reread(replace(work.scenario, class_costs=()), task="binary", positive=label)
 
 
-def _one_against_the_rest(work: state.Work) -> None:
+def _one_against_the_rest(report: MulticlassReport) -> None:
+    work: state.Work = st.session_state["work"]
     if work.table is not None:
         st.selectbox(
             "Or choose a threshold for one class against the rest",
-            work.predictions.labels,
+            [result.label for result in report.confusion.classes if result.actual],
             index=None,
             placeholder="Choose the class to flag",
             **widgets.bound("single-out", None, _single_out),
@@ -48,7 +49,7 @@ def overview(question: str, report: MulticlassReport) -> None:
             text.say(f"The {ranges.MOST_CLASSES} weakest of {size:,} classes.", quiet=True)
     with step:
         direct.next_step(multiclass.recommendation(report)[0], "")
-        _one_against_the_rest(st.session_state["work"])
+        _one_against_the_rest(report)
     text.cards(multiclass.headline_measures(report))
     direct.advice(report)
 
@@ -67,7 +68,8 @@ def matrix(question: str, report: MulticlassReport) -> None:
     widgets.chart(classes.class_matrix(report, most), "The confusion matrix")
     text.say(
         f"Totals {report.scope}. Right answers are on the diagonal, in green, and mistakes are in "
-        "orange. The deeper the shade, the larger the share of that row's class.",
+        "orange. The deeper the shade, the larger the share of that row's class; "
+        "the worst mistake has the deepest orange.",
         quiet=True,
     )
     if (mistakes := multiclass.mistake_table(report)).rows:

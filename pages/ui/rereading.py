@@ -6,6 +6,7 @@ import streamlit as st
 
 from metrics_core.errors import Question
 from metrics_core.evaluation import evaluate
+from metrics_core.evaluation.kept_columns import kind_of, with_roles
 from metrics_core.formats import capital
 from metrics_core.ingest import load
 from metrics_core.scenario import Scenario
@@ -20,7 +21,12 @@ def reread(scenario: Scenario | None = None, **changes: Any) -> None:
     st.session_state.pop("reread-question", None)
     options = {**work.options, **changes}
     try:
-        predictions = load(work.table, **{**work.options, **work.predictions.options, **changes})
+        if work.table is None:  # a saved project has only the columns that were kept with it
+            predictions = with_roles(work.predictions, **changes)
+        else:
+            predictions = load(
+                work.table, **{**work.options, **work.predictions.options, **changes}
+            )
     except Question as question:
         st.session_state["reread-question"] = (work.key, question, scenario, changes)
         return
@@ -51,8 +57,14 @@ def ask(work: state.Work) -> None:
                 )
 
 
-def spare_columns(work: state.Work, *kinds: str) -> list[str]:
-    """The file's columns that hold dates, numbers or text, but for the outcome."""
-    names = () if work.table is None else work.table.columns[:_MOST_COLUMNS]
-    actual = work.predictions.columns.get("actual")
-    return [name for name in names if name != actual and work.table.profile(name).kind in kinds]
+def spare_columns(work: state.Work, *also_taken: str) -> dict[str, str]:
+    """Whether each column holds a date, number or text. Without the file, the kept ones."""
+    predictions, table = work.predictions, work.table
+    taken: list[str] = []
+    for role in ("actual", "score", "predicted", "count", "weight", *also_taken):
+        names = predictions.columns.get(role, ())
+        taken += [names] if isinstance(names, str) else names
+    if table is None:
+        return {name: kind_of(predictions, name) for name in predictions.kept if name not in taken}
+    names = table.columns[:_MOST_COLUMNS]
+    return {name: table.profile(name).kind for name in names if name not in taken}

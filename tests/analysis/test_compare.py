@@ -12,7 +12,7 @@ from metrics_core.analysis.paired_costs import _flagged, _ranks, _steps
 from metrics_core.present import comparison
 from metrics_core.scenario import ClassCost
 from tests.support import FRAUD, FRAUD_COSTS, random_problem
-from tests.tasks import build, codes
+from tests.tasks import build, codes, rows_of
 
 COSTS = mc.Scenario([mc.Cost("fp", 1), mc.Cost("fn", 8)])
 
@@ -107,6 +107,16 @@ def test_the_interval_on_the_saving_covers_the_truth():
     rng = np.random.default_rng(0)
     ends = [mc.evaluate(pair(rng), COSTS).rivals[0].expected_saving.interval for _ in range(120)]
     assert 0.87 <= np.mean([low <= 0 <= high for low, high in ends]) < 1
+
+
+def test_a_large_counted_file_saves_what_it_does_written_out():
+    rng = np.random.default_rng(0)
+    count = rng.integers(1, 1200, 600)
+    counted = replace(pair(rng), count=count.astype(float))
+    written = rows_of(counted, np.repeat(np.arange(600), count), count=None)
+    ours, theirs = (mc.evaluate(one, COSTS).rivals[0] for one in (counted, written))
+    assert ours.expected_saving.interval == approx(theirs.expected_saving.interval)
+    assert ours.expected_saving.value == approx(ours.saving, rel=0.1)
 
 
 def test_a_clearly_better_model_wins_and_a_worse_one_loses():

@@ -1,5 +1,7 @@
 """The pages for regression, several classes, rival models and segments."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -27,7 +29,8 @@ def test_only_the_pages_that_apply_are_listed_and_all_open(app, sample, shown, h
     listed = {entry.name for entry in ANALYSIS if entry.applies(page.work.report)}
     assert shown <= listed and not hidden & listed
     for name in ("overview", "segments", "compare", *shown, *hidden):
-        assert "td-answer" in page.go(name, *FOLDS).markup.split("</style>")[-1]
+        assert 'class="td-answer"' in page.go(name, *FOLDS).markup
+        assert "cannot be shown" not in page.text
 
 
 def test_regression_costs_move_the_adjustment(app):
@@ -84,7 +87,23 @@ def test_segments_follow_the_threshold_in_view(app):
     assert "catches none of 96 frauds" in page.set("selectbox", "Divide by", "country_risk").text
     assert "none of 96" not in page.click("Recommended").text
     assert "or more" in page.set("selectbox", "Divide by", "amount").text
-    assert page.work.view == 0.017
+    assert page.work.view == 0.017 and list(page.work.predictions.kept) == ["amount"]
+    assert "or more" in page.set("selectbox", "Divide by", None).text
+
+
+def test_without_the_file_the_kept_columns_still_serve(app):
+    def reopened(sample, **options):
+        page = app(sample, **options)
+        page.test.session_state["work"] = replace(page.work, table=None)
+        return page
+
+    page = reopened("fraud", keep=["country_risk", "challenger_score"])
+    assert "none of 96" in page.go("segments").set("selectbox", "Divide by", "country_risk").text
+    page.go("compare").test.multiselect[0].set_value(["challenger_score"])
+    assert "saves about 1,400" in page.run().text
+    page = reopened("tickets", date=None, keep="opened")
+    assert "Over 6 months" in page.go("segments").set("selectbox", "Divide by", "opened").text
+    assert "To compare models, load a file" in page.go("compare").text
 
 
 def test_dates_that_could_be_either_way_round_get_a_question(app, tmp_path):
@@ -98,7 +117,7 @@ def test_dates_that_could_be_either_way_round_get_a_question(app, tmp_path):
 
 def test_many_odd_labels_stay_text_and_pages_stay_small(app, tmp_path):
     rng = np.random.default_rng(0)
-    labels = np.array([f"<img src=x> $a$ class {n}" for n in range(90)])
+    labels = np.array([f"<img src=x> $a$ {'класс' * 9} {n}" for n in range(90)])
     path = saved(tmp_path, actual=rng.choice(labels, 30_000), predicted=rng.choice(labels, 30_000))
     page = app(path)
     for name in ("overview", "matrix", "costs"):

@@ -26,16 +26,8 @@ def class_matrix(report: MulticlassReport, most: int = MOST_CLASSES) -> go.Figur
     shade = np.where(right, shares, -shares / worst).astype(np.float32)
     good, bad = OUTCOMES["tp"].colour, OUTCOMES["fn"].colour
     strongest = 0.62 if size <= WITH_NUMBERS else 1.0
-    names = [short(label, 30) for label in labels]
-    hover = [
-        [
-            f"{names[row]}, taken for {names[column]}<br>{count(n)}: {percent(share)} of the class"
-            if n
-            else ""
-            for column, (n, share) in enumerate(zip(*cells, strict=True))
-        ]
-        for row, cells in enumerate(zip(cases.tolist(), shares.tolist(), strict=True))
-    ]
+    # Invisible marks keep names that look like numbers, or like each other, apart on the axes.
+    names = [short(label, 60) + "\u200b" * (n + 1) for n, label in enumerate(labels)]
     heatmap = {
         "type": "heatmap",
         "z": shade,
@@ -50,8 +42,11 @@ def class_matrix(report: MulticlassReport, most: int = MOST_CLASSES) -> go.Figur
         ],
         "showscale": False,
         **dict.fromkeys(("xgap", "ygap"), 3 if size <= WITH_NUMBERS else 1),
-        "hovertext": hover,
-        "hoverinfo": "text",
+        "x": names,
+        "y": names,
+        "customdata": np.dstack([cases, shares]).round(4).tolist(),
+        "hovertemplate": "%{y}, taken for %{x}<br>%{customdata[0]:,.1~f}: "
+        "%{customdata[1]:.1~%} of the class<extra></extra>",
     }
     # Annotations take the theme's text colour; a heatmap's own text picks black or white blindly.
     numbers = [
@@ -65,12 +60,12 @@ def class_matrix(report: MulticlassReport, most: int = MOST_CLASSES) -> go.Figur
         }
         for row, column in (np.argwhere(cases) if size <= WITH_NUMBERS else ())
     ]
-    font = {"tickfont": {"size": 13 if size <= 20 else 11}}
+    ticks = {"type": "category", "tickvals": names, "tickfont": {"size": 13 if size <= 20 else 11}}
     upright = {"tickangle": -90} if size > WITH_NUMBERS else {}
     return figure(
         [heatmap],
-        {**label_axis(labels, 16), **font, **upright, "side": "top", "title": "Predicted"},
-        {**label_axis(labels, 16, downward=True), **font, "title": "Actual"},
+        {**label_axis(labels, 16), **ticks, **upright, "side": "top", "title": "Predicted"},
+        {**label_axis(labels, 16, downward=True), **ticks, "title": "Actual"},
         height=int(np.clip(130 + 58 * size, 320, max(560, 150 + 15 * size))),
         annotations=numbers,
     )

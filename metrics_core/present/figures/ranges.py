@@ -7,6 +7,7 @@ import plotly.graph_objects as go
 
 from metrics_core.evaluation import MulticlassReport, Report
 from metrics_core.evaluation.falls import falls
+from metrics_core.evaluation.quantities import quantity
 from metrics_core.evaluation.slices import SHARES, Breakdown, Reading
 from metrics_core.formats import about, percent
 from metrics_core.present import breakdowns, comparison
@@ -73,7 +74,11 @@ def _rows(
     return figure(
         [*guide, *_traces(dots, write, "Clearly worse", across=True)],
         axis,
-        label_axis([dot.label for dot in dots], downward=True),
+        {
+            **label_axis([dot.label for dot in dots], 18, downward=True),
+            "showgrid": True,
+            "ticklabelstandoff": 6,
+        },
         height=110 + len(dots) * (40 if len(dots) < 8 else 24),
         showlegend=True,
     )
@@ -95,7 +100,8 @@ def by_group(report: Report, whole: Breakdown, key: str) -> go.Figure:
     guide = [] if overall is None else [baseline(name, time["range"], [overall] * 2, MUTED)]
     title = "Week starting" if groups.unit == "week" else ""
     traces = [*guide, *_traces(dots, write, "Model got worse", across=False)]
-    return figure(traces, {**time, "title": title}, axis, height=340, showlegend=True)
+    drawn = figure(traces, {**time, "title": title}, axis, height=340, showlegend=True)
+    return drawn.update_yaxes(title_standoff=24)
 
 
 def recall_by_class(report: MulticlassReport) -> go.Figure:
@@ -125,13 +131,14 @@ def gains(report: Report) -> go.Figure | None:
     ]
     if not dots:
         return None
-    key = {"regression": "mae", "multiclass": "accuracy"}.get(report.predictions.task, "bias")
-    title = {"mae": "Fall in average error", "accuracy": "Rise in accuracy"}.get(
-        key, "Rise in ROC AUC"
-    )
-    write = breakdowns.writer(key, report)
-    if in_money:
-        title, key = "Saving on new cases", "cost"
-        write = lambda value: about(value, report.words.unit)  # noqa: E731
-    axis = _value_axis(f"{title}, with 95% range", key in SHARES)
+    measure = comparison.measure(report)
+    title = f"{'Fall' if measure == 'MAE' else 'Rise'} in {measure}"
+    is_share = measure == "accuracy" and not in_money
+    axis = _value_axis(f"{'Saving on new cases' if in_money else title}, with 95% range", is_share)
+
+    def write(value: float | None) -> str:
+        if in_money:
+            return about(value, report.words.unit)
+        return percent(value) if is_share else quantity(value)
+
     return _rows(dots, write, axis, (f"Same as {short(report.predictions.model.name)}", 0.0))
