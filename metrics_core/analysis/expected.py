@@ -60,6 +60,15 @@ class _Hand:
         self.bounds = self.upto(edges)
         self._stretch = np.repeat(np.arange(len(edges) - 1) * FOLDS, np.diff(self.bounds))
 
+    @property
+    def typical_mistake(self) -> float:
+        """What a wrong decision on one case costs, leaning towards the cases that cost most."""
+        size = np.abs(self.added)
+        if not np.ndim(size):
+            return float(size)
+        total = self.times_held(size).sum()
+        return float((self.times_held(size) * size).sum() / total) if total else 0.0
+
     def upto(self, keys: Any) -> Any:
         return np.searchsorted(self.keys, keys, "right")
 
@@ -203,11 +212,15 @@ def expected(
             ]
         )
     (cost, cost_variance), (saving, saving_variance) = np.mean(rounds, axis=0)
+    # A few dear mistakes make up much of the cost, so it can be far higher more easily than far
+    # lower. As in Wilson's interval, about two more mistakes of the dearer kind allow for that.
+    lean = max(hand.typical_mistake for hand in hands) * Z / 2
+    costs_around = _around(cost + Z * lean, cost_variance + lean**2)
     if today is None:
-        return Expected(money(cost), _around(cost, cost_variance), None, None)
-    return Expected(
-        money(cost), _around(cost, cost_variance), money(saving), _around(saving, saving_variance)
-    )
+        return Expected(money(cost), costs_around, None, None)
+    # Where every fold keeps today's rule there is no change, and nothing to be unsure of.
+    savings_around = _around(saving, saving_variance and saving_variance + lean**2)
+    return Expected(money(cost), costs_around, money(saving), savings_around)
 
 
 def _around(value: float, variance: float) -> Interval:

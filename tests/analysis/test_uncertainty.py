@@ -103,7 +103,8 @@ def test_the_savings_interval_is_normal_on_each_cases_saving():
     # Two scores, so that every fold chooses the same threshold and each saving is known.
     y, scores = np.repeat([1, 0, 0], [30, 20, 150]), np.repeat([0.3, 0.1], [50, 150])
     savings = np.repeat([40, -1, 0], [30, 20, 150])
-    reach = stats.norm.ppf(0.975) * savings.std(ddof=1) * len(savings) ** 0.5
+    z = stats.norm.ppf(0.975)
+    reach = z * (savings.var(ddof=1) * len(savings) + (40 * z / 2) ** 2) ** 0.5
     found = report(y, scores, mc.Scenario(COSTS)).expected
     assert found.saving_interval == pytest.approx((1180 - reach, 1180 + reach))
 
