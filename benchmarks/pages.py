@@ -38,7 +38,8 @@ _STOPWATCH = """() => {
     const all = { subtree: true, childList: true, attributes: true, characterData: true };
     const panels = [...document.querySelectorAll("*")].flatMap((node) => node.shadowRoot ?? []);
     watcher.observe(app, { attributes: true });
-    [document.querySelector("[data-testid=stMain]"), ...panels].forEach((root) => watcher.observe(root, all));
+    const roots = [document.querySelector("[data-testid=stMain]"), ...panels];
+    roots.forEach((root) => watcher.observe(root, all));
     const timer = setInterval(() => {
       if (!ran || state() !== "notRunning" || performance.now() - last < 200) return;
       watcher.disconnect();

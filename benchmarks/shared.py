@@ -34,7 +34,8 @@ class Row:
         ends = (("≥", self.at_least), ("≤", self.at_most))
         target = ", ".join(f"{sign} {end:g}" for sign, end in ends if math.isfinite(end))
         verdict = ("yes" if self.met else "NO") if target else ""
-        return f"| {self.work} | {self.measured} | {self.value:.3g}{self.unit} | {target} | {verdict} |"
+        result = f"{self.value:.3g}{self.unit}"
+        return f"| {self.work} | {self.measured} | {result} | {target} | {verdict} |"
 
 
 def label(rows: int) -> str:

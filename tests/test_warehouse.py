@@ -1,0 +1,45 @@
+"""The GROUP BY in the manual, run in DuckDB, against the rows that it reduces."""
+
+import re
+
+import duckdb
+import numpy as np
+import pandas as pd
+import pytest
+
+import metrics_core as mc
+from tests.support import FRAUD, FRAUD_COSTS, ROOT
+
+QUERY = re.search(r"```sql\n(.*?)```", (ROOT / "docs" / "performance.md").read_text("utf-8"), re.S)[
+    1
+]
+
+
+def reduced(rows):
+    with duckdb.connect() as db:
+        db.register("predictions", rows)
+        return mc.load(db.sql(QUERY).df(), count="cases", amount="amount")
+
+
+@pytest.mark.parametrize("digits", [None, 4, 2])  # short scores sit exactly on the rounding's edges
+def test_every_threshold_of_the_reduced_file_is_exact_on_the_rows(digits):
+    rows = pd.read_csv(FRAUD).rename(columns={"is_fraud": "actual"})
+    if digits:
+        rows["score"] = rows.score.round(digits)
+    edges = np.arange(1, 9000, 7) / 10_000
+    rows.loc[: len(edges) - 1, "score"] = np.nextafter(edges, 0)
+    report = mc.evaluate(reduced(rows), mc.Scenario(FRAUD_COSTS))
+    assert report.predictions.rows < report.predictions.cases == 18_000
+    scores, loss = rows.score.to_numpy(), (rows.actual * (25 + rows.amount)).to_numpy()
+    for point in report.points(range(1, len(report.sweep))):
+        flagged = scores >= point.threshold
+        assert point.flagged == flagged.sum()
+        assert point.cost == pytest.approx(3.5 * flagged.sum() + loss[~flagged].sum(), rel=1e-9)
+
+
+def test_the_fraud_sample_keeps_its_answer():
+    rows = pd.read_csv(FRAUD).rename(columns={"is_fraud": "actual"})
+    report = mc.evaluate(reduced(rows), mc.Scenario(FRAUD_COSTS))
+    assert (report.best.threshold, report.best.flagged) == (0.017, 2797)
+    assert report.best.cost == pytest.approx(12_784.42)
+    assert report.roc_auc == pytest.approx(0.948327, abs=1e-3)
