@@ -51,7 +51,7 @@ def _free_port(address: str, wanted: int | None) -> int:
         try:
             socket.create_server((address, port), family=family).close()
         except OSError as error:
-            reason = os.strerror(error.errno) if (error.errno or 0) > 0 else "no such address"
+            reason = os.strerror(code) if (code := error.errno or 0) > 0 else "no such address"
         else:
             return port
     raise InputError(

@@ -90,7 +90,9 @@ def read(path: Path, about: dict[str, Any]) -> Predictions:
             ),
             **{key: array(key) for key in _OPTIONAL},
             **{key: about[key] for key in _PLAIN},
-            **{key: tuple(about[key]) for key in _TUPLES},
+            labels=tuple(about["labels"]),
+            notes=tuple(about["notes"]),
+            warnings=tuple(about["warnings"]),
         )
     except (OSError, pa.ArrowException, AttributeError, KeyError, ValueError) as error:
         raise StoreError(

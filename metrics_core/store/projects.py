@@ -40,7 +40,8 @@ def stored_json(text: str) -> Any:
 
 def from_row(row: sqlite3.Row) -> Project:
     scenario = Scenario.from_dict(stored_json(row["scenario"]))
-    return Project(**dict(row) | {"scenario": scenario, "dataset": stored_json(row["dataset"])})
+    values: dict[str, Any] = {**row, "scenario": scenario, "dataset": stored_json(row["dataset"])}
+    return Project(**values)
 
 
 def get(db: sqlite3.Connection, project_id: str) -> Project:

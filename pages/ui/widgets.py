@@ -13,19 +13,17 @@ from metrics_core.present.trace import threshold_stops
 from pages.ui import state, text
 
 
-def attempt_at(slot: str, action: Callable[..., object], *arguments: Any, **keywords: Any) -> bool:
+def attempt_at(slot: str, action: Callable[..., object], *arguments: Any, **keywords: Any) -> None:
     """Run an action. If it refuses its input, the message waits in the session under `slot`."""
     try:
         action(*arguments, **keywords)
     except InputError as error:
         st.session_state[slot] = str(error)
-        return False
-    return True
 
 
-def attempt(action: Callable[..., object], *arguments: Any, **keywords: Any) -> bool:
+def attempt(action: Callable[..., object], *arguments: Any, **keywords: Any) -> None:
     """As `attempt_at`, with the message at the top of the page."""
-    return attempt_at("problem", action, *arguments, **keywords)
+    attempt_at("problem", action, *arguments, **keywords)
 
 
 def show_messages() -> None:

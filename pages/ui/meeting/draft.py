@@ -1,5 +1,6 @@
 """Writing a proposal: the live panel, and help with a figure that is hard to name."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -25,7 +26,7 @@ class Draft:
     revision: int = 0
     answers: tuple[bool, ...] = ()
 
-    def take(self, costs: list[Cost] | tuple[Cost, ...], base: Scenario) -> None:
+    def take(self, costs: Sequence[Cost], base: Scenario) -> None:
         self.changes, self.answers = changes_from(base.costs, costs), ()
 
 

@@ -1,6 +1,7 @@
 """Choosing the costs and the rule to put to the stakeholders."""
 
 from dataclasses import replace
+from typing import Any
 
 import streamlit as st
 
@@ -33,7 +34,7 @@ def _agreed_costs(together: BinaryReport, key: str) -> list[Cost]:
         shown = {value: f"{value} ({who[value]})" if value in who else value for value in lines}
         slot = f"pick-{key}-{first.id}"
         wanted = st.session_state.setdefault("picks", {}).get(slot)
-        picked = columns[position % 3].selectbox(
+        picked: Any = columns[position % 3].selectbox(
             text.literal(cost_lines.title(first, words)),
             list(lines),
             format_func=shown.__getitem__,
