@@ -133,15 +133,18 @@ def _refuse_misfit(record: Record, predictions: Predictions) -> None:
         raise InputError(f"The rule flags {side} scores. Read the file in the same direction.")
 
 
+def _same(then: Any, now: Any) -> bool:
+    if isinstance(then, int | float) and now is not None:
+        return math.isclose(then, now, rel_tol=1e-9, abs_tol=1e-9)
+    return bool(then == now)
+
+
 def _differences(record: Record, report: BinaryReport, point: Point) -> tuple[Difference, ...]:
     again, found = evidence(report, point), []
     for part, keys in _FIGURES.items():
         for key in keys:
             then, now = ((got or {}).get(key) for got in (getattr(record, part), again[part]))
-            numbers = isinstance(then, int | float) and now is not None
-            if not (
-                math.isclose(then, now, rel_tol=1e-9, abs_tol=1e-9) if numbers else then == now
-            ):
+            if not _same(then, now):
                 found.append(Difference(f"{part}.{key}", then, now))
     best, cheapest = report.best, record.cheapest or {}
     if best and cheapest and best.threshold != cheapest.get("threshold"):

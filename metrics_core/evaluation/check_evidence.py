@@ -8,8 +8,10 @@ import numpy as np
 
 from metrics_core.analysis.expected import expected
 from metrics_core.analysis.intervals import Interval, Part, Z, part_of, share_interval
+from metrics_core.analysis.limits import Limits
 from metrics_core.analysis.point import Point
-from metrics_core.analysis.prices import Prices
+from metrics_core.analysis.prices import FLAGGED_CELL, Prices
+from metrics_core.analysis.search import cheapest
 from metrics_core.analysis.sensitivity import NEAR
 from metrics_core.evaluation.binary import BinaryReport
 from metrics_core.evaluation.record import Record
@@ -33,10 +35,10 @@ class Sign:
         return self.worse and self.beyond_noise
 
 
-def cost_error(report: BinaryReport, point: Point) -> float:
+def cost_error(report: BinaryReport, point: Point, prices: Prices | None = None) -> float:
     """The standard error of a fixed rule's total cost."""
-    sweep, prices = report.sweep, Prices.of(report.scenario.costs)
-    variance = 0.0
+    sweep, prices = report.sweep, prices or Prices.of(report.scenario.costs)
+    overall, variance = float(prices.at(point.totals)) / sweep.total, 0.0
     for side, rows, scale, cells in zip(
         (sweep.positive, sweep.negative),
         (point.totals.positive_rows, point.totals.negative_rows),
@@ -46,10 +48,10 @@ def cost_error(report: BinaryReport, point: Point) -> float:
     ):
         costs = np.empty(len(side))
         for cell, part in zip(cells, (slice(rows), slice(rows, None)), strict=True):
-            rate = prices.per_amount[cell]
+            rate = prices.per_amount.get(cell)
             costs[part] = prices.each[cell] + (rate * side.amount[part] if rate else 0.0)
         by_class = report.fixed_prevalence  # then the size of each class is given, not sampled
-        mean = side.sum(costs) / side.total if by_class else (point.cost or 0) / sweep.total
+        mean = side.sum(costs) / side.total if by_class else overall
         weight = 1.0 if side.weight is None else side.weight
         variance += scale**2 * side.sum((costs - mean) ** 2 * weight)
     return math.sqrt(variance)
@@ -79,7 +81,56 @@ def cost_rose(record: Record, report: BinaryReport, point: Point) -> Sign:
         then = max(then, _error(record.expected["cost_interval"]) * 1000 / record.cases)
     rise = cost - promised
     matters = rise > (NEAR - 1) * max(0.0, report.loss(point) * per - rise)
-    return Sign("cost_rose", cost, promised, matters, rise > COST_BAR * math.hypot(now, then))
+    sure = rise > COST_BAR * math.hypot(now, then) or _outcomes_worsened(record, report, point)
+    return Sign("cost_rose", cost, promised, matters, sure)
+
+
+def _outcomes_worsened(record: Record, report: BinaryReport, point: Point) -> bool:
+    """The same test with every case at its class's mean amount.
+
+    A few large amounts can make the money so noisy that it hides a plain rise in mistakes.
+    """
+    sweep, prices = report.sweep, Prices.of(report.scenario.costs)
+    each: dict[str, float] = {}
+    for side, cells in ((sweep.positive, ("tp", "fn")), (sweep.negative, ("fp", "tn"))):
+        mean = side.sum(side.amount) / side.total if sweep.has_amounts and len(side) else 0.0
+        each |= {cell: prices.each[cell] + prices.per_amount[cell] * mean for cell in cells}
+    flattered = max(0.0, (record.expected or record.outcomes)["cost"] - record.outcomes["cost"])
+    before = sum(price * record.outcomes[cell] for cell, price in each.items()) + flattered
+    rise = Prices(each).at(point.totals) - before * sweep.total / record.cases
+    error = cost_error(report, point, Prices(each))
+    return bool(rise > COST_BAR * math.hypot(error, _as_in_record(error, record, report)))
+
+
+def _one_more_case(report: BinaryReport, prices: Prices) -> float:
+    """The noise of one more case of each class between two thresholds.
+
+    Where by luck no positive lies between them, the saving would otherwise seem certain.
+    """
+    sweep, variance = report.sweep, 0.0
+    sides = (sweep.positive, sweep.negative)
+    for side, scale, cell in zip(sides, sweep.scales, FLAGGED_CELL, strict=True):
+        each, rate = prices.of_flagging(cell)
+        added = each + rate * side.amount if rate else np.full(len(side), each)
+        variance += (scale * side.total / side.cases) ** 2 * side.sum(added**2) / side.total
+    return math.sqrt(variance)
+
+
+def _with_margin(report: BinaryReport, best: Point) -> Limits:
+    """The limits, tightened by their noise: a rival must not win by meeting one through luck."""
+    limits, reach = report.limits, COST_BAR / Z
+    rates = report.intervals(best)
+    recall, precision = (
+        min(1.0, least + reach * (getattr(best, key) - interval[0]))
+        if least and (interval := rates[key])
+        else None
+        for key, least in (("recall", limits.min_recall), ("precision", limits.min_precision))
+    )
+    capacity = limits.capacity
+    if capacity is not None and (passed := _passed_interval(report, best)):
+        most = report.sweep.total * (1 - passed[0])
+        capacity = max(0.0, capacity - reach * (most - best.flagged))
+    return Limits(capacity, recall, precision)
 
 
 def threshold_moved(record: Record, report: BinaryReport, point: Point) -> Sign | None:
@@ -88,13 +139,16 @@ def threshold_moved(record: Record, report: BinaryReport, point: Point) -> Sign 
     if best is None or report.prices is None:
         return None
     agreed = sweep.turned(float(sweep.last_key(sweep.step_at(point.totals))))
-    found = expected(sweep, report.prices, report.limits, agreed, report.fixed_prevalence)
+    limits = _with_margin(report, best)
+    if cheapest(sweep, report.prices, limits) is None:
+        return None
+    found = expected(sweep, report.prices, limits, agreed, report.fixed_prevalence)
     if found is None or found.saving is None or found.saving_interval is None:
         return None
     per = 1000 / sweep.total
     given_up = record.outcomes["cost"] - (record.cheapest or record.outcomes)["cost"]
     accepted = 1000 * max(0.0, given_up) / record.cases
-    error = _error(found.saving_interval) * per
+    error = math.hypot(_error(found.saving_interval), _one_more_case(report, report.prices)) * per
     if accepted:
         error = math.hypot(error, _as_in_record(error, record, report))
     more = found.saving * per - accepted

@@ -57,7 +57,7 @@ def costliest_misses(report: BinaryReport, point: Point) -> bytes:
 def _columns(report: BinaryReport, rows: Indices) -> list[tuple[str, pa.Array]]:
     predictions = report.predictions
     columns = [("row", pa.array(predictions.numbers_of(rows)))]
-    if (name := predictions.columns.get("id")) in predictions.kept:
+    if (name := predictions.columns.get("id", "")) in predictions.kept:
         ids = predictions.kept[name].iloc[rows].astype("string")
         columns.append((name, pa.array(ids, pa.large_string())))
     labels = pa.array(predictions.labels)

@@ -59,12 +59,21 @@ def _evidence(report: BinaryReport, slack: float) -> list[Section]:
     sure = [answers.expected_saving(report), answers.workload(report), answers.near_best(report)]
     capacity = [answers.at_capacity(report), answers.more_capacity(report)]
     per_case = answers.per_case(report) if report.per_case_wins else ""
+    basis = "Recall, precision and accuracy are for today's rule." if report.current else ""
     return sections(
-        ("How sure are we?", [*sure, measure_grid(measures.headline_measures(report))]),
+        ("How sure are we?", sure),
+        ("How good is the model?", [basis, measure_grid(measures.headline_measures(report))]),
         ("What if the costs are wrong?", ranges),
         ("What else would help?", [*capacity, per_case]),
         ("Method", [*method.choosing(report), sliders, *method.source(report)]),
     )
+
+
+def _line_totals(report: BinaryReport) -> tables.Grid:
+    """Without the column of sentences, so that it fits a phone."""
+    grid = tables.line_totals(report)
+    head, *rows = ([row[0], *row[2:]] for row in (grid.head, *grid.rows))
+    return tables.Grid(head, rows)
 
 
 def _with_sliders(report: BinaryReport, question: str) -> str:
@@ -88,7 +97,7 @@ def _with_sliders(report: BinaryReport, question: str) -> str:
         answer=verdict.recommendation(report),
         rule=verdict.rule(chosen, report) if chosen else "",
         notes=notes,
-        costs=tables.line_totals(report) if report.prices else None,
+        costs=_line_totals(report) if report.best else None,
         limits=method.limits(report.scenario, report.words, report.scope),
         longest={"name": LONGEST_NAME, "reason": LONGEST_REASON},
         agreement=sections(("The proposals so far", agreement)),

@@ -16,7 +16,7 @@ def named_steps(report: BinaryReport) -> dict[str, int]:
 
 def _within_limits(report: BinaryReport, steps: Indices) -> Indices:
     """Those steps, the nearest allowed one at or before each, and the ends of the sweep."""
-    parts = [steps, [0, len(report.sweep) - 1, *named_steps(report).values()]]
+    parts = [steps, np.array([0, len(report.sweep) - 1, *named_steps(report).values()])]
     if report.scenario.has_limits:
         allowed = np.flatnonzero(report.limits.allow(report.sweep.totals()))
         before = np.searchsorted(allowed, steps, "right") - 1

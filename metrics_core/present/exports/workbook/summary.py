@@ -1,11 +1,10 @@
 """The first sheet: today beside the cheapest row, a chart, and what was found at export."""
 
-from collections.abc import Sequence
 from datetime import date
 from typing import Any
 
 from metrics_core.evaluation import BinaryReport
-from metrics_core.formats import DASH, count, money
+from metrics_core.formats import DASH, count, ratio
 from metrics_core.present import answers, meeting, verdict
 from metrics_core.present.exports import method
 from metrics_core.present.exports.workbook.sheet import Sheet
@@ -32,7 +31,7 @@ def write(sheet: Sheet, report: BinaryReport, table: Table, question: str) -> No
     _headline(sheet, table)
     side = "at or below" if report.sweep.lower_is_positive else "at or above"
     rule = f" A score {side} the threshold is flagged." if report.has_score else ""
-    about = f"Totals are {report.scope}, and follow the Costs sheet.{rule}"
+    about = f"The figures {report.scope} follow the costs and limits on the Costs sheet.{rule}"
     sheet.paragraph(3, "D", about, "wrap quiet")
     _comparison(sheet, report, table)
     page.insert_chart(f"A{_CHART_ROW}", _chart(sheet.book, report, table))
@@ -54,18 +53,24 @@ def write(sheet: Sheet, report: BinaryReport, table: Table, question: str) -> No
         sheet.paragraph(row, "D", note)
 
 
+def _as_fixed(cost: float) -> str:
+    """What FIXED(ROUND(cost, 8), 2) shows. The first rounding settles half a penny."""
+    return ratio(round(cost, 8), 2)
+
+
 def _headline(sheet: Sheet, table: Table) -> None:
     conflict = verdict.TEMPLATES["conflict"]
-    flagged, cost = f"FIXED(C{_FLAGGED_ROW},0)", f"FIXED(C{_COST_ROW},2)"
-    sentence = f'"The cheapest rule flags "&{flagged}&" and costs "&{cost}'
+    flagged, cost = f"FIXED(C{_FLAGGED_ROW},0)", f"FIXED(ROUND(C{_COST_ROW},8),2)"
+    sentence = f'"The cheapest allowed rule flags "&{flagged}&" and costs "&{cost}'
     value = conflict if table.prices.any() else _UNPRICED
     if table.today is not None:
-        sentence += f'&", against "&FIXED(B{_COST_ROW},2)&" today"'
+        sentence += f'&", against "&FIXED(ROUND(B{_COST_ROW},8),2)&" today"'
     if table.best is not None:
-        value = f"The cheapest rule flags {count(int(table.flagged[table.best] + 0.5))} and costs "
-        value += money(table.costs[table.best], exact=True)
+        whole = count(int(table.flagged[table.best] + 0.5))
+        value = f"The cheapest allowed rule flags {whole} and costs "
+        value += _as_fixed(table.costs[table.best])
         if table.today is not None:
-            value += f", against {money(table.costs[table.today], exact=True)} today"
+            value += f", against {_as_fixed(table.costs[table.today])} today"
         value += "."
     otherwise = f'IF(SUMSQ(Prices)=0,"{_UNPRICED}","{conflict}")'
     sheet.paragraph(2, "D", "", "title")
@@ -75,7 +80,7 @@ def _headline(sheet: Sheet, table: Table) -> None:
 
 def _comparison(sheet: Sheet, report: BinaryReport, table: Table) -> None:
     unit = f" ({report.words.unit})" if report.words.unit else ""
-    lines: list[tuple[str, str, Sequence[Any] | Any, str]] = [
+    lines: list[tuple[str, str, Any, str]] = [
         ("Threshold", THRESHOLD, table.thresholds, "threshold"),
         ("Flagged", FLAGGED, table.flagged, table.count_style),
         *(
@@ -86,14 +91,13 @@ def _comparison(sheet: Sheet, report: BinaryReport, table: Table) -> None:
     ]
     for column, name in zip("ABCD", ("", "Today", "Cheapest", "Change"), strict=True):
         sheet.put(f"{column}{_THRESHOLD_ROW - 1}", name, "head right")
-    both = table.today is not None and table.best is not None
     for row, (name, column, values, style) in enumerate(lines, _THRESHOLD_ROW):
         source = whole_column(column, table)
         sheet.put(f"A{row}", name, "total" if row == _COST_ROW else "plain")
         if table.today is None:
             sheet.put(f"B{row}", DASH, style)
         elif row == _THRESHOLD_ROW:
-            as_given = report.current and report.current.threshold
+            as_given = report.current.threshold if report.current else None
             sheet.put(f"B{row}", "as predicted" if as_given is None else shown(as_given), style)
         else:
             sheet.formula(
@@ -104,11 +108,15 @@ def _comparison(sheet: Sheet, report: BinaryReport, table: Table) -> None:
             f"C{row}", cheapest, DASH if table.best is None else values[table.best], style
         )
         if row != _THRESHOLD_ROW:
-            change = values[table.best] - values[table.today] if both else DASH  # type: ignore[index]
+            change = _less(values, table.best, table.today)
             sheet.formula(f"D{row}", _difference(f"C{row}", f"B{row}"), change, style)
-    saving = table.costs[table.today] - table.costs[table.best] if both else DASH
+    saving = _less(table.costs, table.today, table.best)
     sheet.put(f"A{_SAVING_ROW}", f"Saving{unit}")
     sheet.formula(f"C{_SAVING_ROW}", _difference(f"B{_COST_ROW}", f"C{_COST_ROW}"), saving, "money")
+
+
+def _less(values: Any, left: int | None, right: int | None) -> str | float:
+    return DASH if left is None or right is None else float(values[left] - values[right])
 
 
 def _difference(left: str, right: str) -> str:
@@ -128,7 +136,7 @@ def _chart(book: Any, report: BinaryReport, table: Table) -> Any:
             "marker": {"type": "none"},
         }
     )
-    marks = [("Cheapest", "C", "diamond", OUTCOMES["tp"].colour)]
+    marks = [("Cheapest within any limits", "C", "diamond", OUTCOMES["tp"].colour)]
     if table.today is not None:
         marks.insert(0, ("Today", "B", "square", MUTED))
     for name, column, shape, colour in marks:
