@@ -10,8 +10,9 @@ from metrics_core.analysis.intervals import Z, average_precision_interval, roc_a
 from metrics_core.analysis.ordering import Indices, running
 from metrics_core.analysis.prices import CELLS, Prices
 from metrics_core.analysis.side import Side
-from metrics_core.analysis.sweep import Sweep, Totals, sweep
+from metrics_core.analysis.sweep import Sweep, sweep
 from metrics_core.analysis.tally import FEWEST_CASES, Cases, Tally
+from metrics_core.analysis.totals import Totals
 from metrics_core.predictions import Floats, Predictions
 
 # rate: (the outcome that counts, the other one below the line)

@@ -8,7 +8,8 @@ import numpy as np
 
 from metrics_core.analysis.ordering import Indices, running
 from metrics_core.analysis.side import Side
-from metrics_core.analysis.sweep import Sweep, Totals
+from metrics_core.analysis.sweep import Sweep
+from metrics_core.analysis.totals import Totals
 from metrics_core.predictions import Floats
 
 Z = NormalDist().inv_cdf(0.975)

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from metrics_core.analysis.prices import Prices
-from metrics_core.analysis.sweep import Totals
+from metrics_core.analysis.totals import Totals
 from metrics_core.scenario import Scenario
 
 

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from metrics_core.analysis.ordering import running, stable_order
-from metrics_core.analysis.sweep import Sweep, Totals, sweep_of
+from metrics_core.analysis.sweep import Sweep, sweep_of
 from metrics_core.analysis.tally import Cases, Gain
+from metrics_core.analysis.totals import Totals
 from metrics_core.predictions import Floats, Predictions
 
 

@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 from metrics_core.analysis.metrics import METRICS, Counts
 from metrics_core.analysis.prices import CELLS, Prices
-from metrics_core.analysis.sweep import Totals
+from metrics_core.analysis.totals import Totals
 
 Rule = Literal["threshold", "all", "none", "as_predicted", "per_case"]
 

@@ -8,7 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from metrics_core.analysis.sweep import Sweep, Totals
+from metrics_core.analysis.sweep import Sweep
+from metrics_core.analysis.totals import Totals
 from metrics_core.scenario import OUTCOMES, Cost
 
 CELLS = ("tp", "fp", "fn", "tn")

@@ -13,7 +13,8 @@ import numpy as np
 from metrics_core.analysis.limits import NO_LIMITS, Limits
 from metrics_core.analysis.ordering import Indices
 from metrics_core.analysis.prices import Prices
-from metrics_core.analysis.sweep import Sweep, Totals
+from metrics_core.analysis.sweep import Sweep
+from metrics_core.analysis.totals import Totals
 
 
 def edges_of(sweep: Sweep) -> Indices:

@@ -3,109 +3,26 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, TypeVar
 from weakref import WeakKeyDictionary
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
-from metrics_core.analysis import arrays
-from metrics_core.analysis.ordering import Indices, run_ends
+from metrics_core.analysis import areas, arrays
+from metrics_core.analysis.merged import Merged
+from metrics_core.analysis.ordering import Indices
 from metrics_core.analysis.side import Side
 from metrics_core.analysis.thresholds import shortest
+from metrics_core.analysis.totals import Totals
 from metrics_core.errors import InputError
-from metrics_core.lazy import Memory, lazy
+from metrics_core.lazy import Memory
 from metrics_core.predictions import Floats, Model, Predictions
 
 if TYPE_CHECKING:
     import pandas as pd
 
 T = TypeVar("T")
-
-
-@dataclass(frozen=True, eq=False)
-class Totals:
-    """The four outcomes where so many rows of each class are flagged: numbers, or arrays."""
-
-    sweep: Sweep
-    positive_rows: Any
-    negative_rows: Any
-
-    def _total(self, outcome: str, of_amounts: bool) -> Any:
-        positive = outcome in ("tp", "fn")
-        side = self.sweep.positive if positive else self.sweep.negative
-        upto = side.amount_upto if of_amounts else side.mass_upto
-        flagged = upto(self.positive_rows if positive else self.negative_rows)
-        total = flagged if outcome in ("tp", "fp") else upto(len(side)) - flagged
-        return total * self.sweep.scales[0 if positive else 1]
-
-    def cases(self, outcome: str) -> Any:
-        return self._total(outcome, of_amounts=False)
-
-    def amount(self, outcome: str) -> Any:
-        return self._total(outcome, of_amounts=True)
-
-    @lazy
-    def tp(self) -> Any:
-        return self.cases("tp")
-
-    @lazy
-    def fp(self) -> Any:
-        return self.cases("fp")
-
-    @property
-    def fn(self) -> Any:
-        return self.cases("fn")
-
-    @property
-    def tn(self) -> Any:
-        return self.cases("tn")
-
-    @property
-    def flagged(self) -> Any:
-        return self.tp + self.fp
-
-
-class _Sorted:
-    """Both classes and what follows from their order. Rescaled sweeps share one."""
-
-    def __init__(self, positive: Side, negative: Side) -> None:
-        self.positive = positive
-        self.negative = negative
-        self.memory = Memory(64)
-
-    @lazy
-    def corners(self) -> tuple[Indices, Indices, Indices]:
-        """At each distinct positive score: positives flagged, negatives ahead, negatives flagged.
-
-        The areas need no more than this, which at 2% positives is a fiftieth of the curve.
-        """
-        ends = run_ends(self.positive.keys)
-        keys, others = self.positive.keys[ends - 1], self.negative.keys
-        ahead = np.searchsorted(others, keys, "left")
-        through = ahead.copy()
-        if len(others):
-            tied = others.take(ahead, mode="clip") == keys
-            through[tied] = np.searchsorted(others, keys[tied], "right")
-        return ends, ahead, through
-
-    @lazy
-    def steps(self) -> tuple[NDArray[np.integer], NDArray[np.integer]]:
-        """Rows of each class flagged at every candidate, starting from flagging nothing."""
-        positives, negatives = self.positive.keys, self.negative.keys
-        size = len(positives) + len(negatives)
-        is_positive = np.zeros(size, bool)
-        is_positive[np.searchsorted(negatives, positives) + np.arange(len(positives))] = True
-        merged = np.empty(size)
-        merged[is_positive] = positives
-        merged[~is_positive] = negatives
-        kind = np.int32 if size < 2**31 else np.int64
-        ends = np.r_[0, run_ends(merged)].astype(kind)
-        caught = np.zeros(size + 1, kind)
-        np.cumsum(is_positive, out=caught[1:])
-        caught = caught[ends]
-        return caught, ends - caught
 
 
 class Sweep:
@@ -118,7 +35,7 @@ class Sweep:
 
     def __init__(
         self,
-        rows: _Sorted,
+        rows: Merged,
         lower_is_positive: bool,
         has_amounts: bool,
         scales: tuple[float, float] = (1.0, 1.0),
@@ -239,12 +156,12 @@ class Sweep:
     @property
     def roc_auc(self) -> float | None:
         """The chance that a positive outranks a negative. A tie counts as half."""
-        return self.remembered(_roc_auc) if self.has_both_classes else None
+        return self.remembered(areas.roc_auc) if self.has_both_classes else None
 
     @property
     def average_precision(self) -> float | None:
         """The precision at each gain in recall, weighted by that gain."""
-        return self.remembered(_average_precision) if len(self.positive) else None
+        return self.remembered(areas.average_precision) if len(self.positive) else None
 
     # Whole columns, for notebooks. The product itself reads only the steps that it needs.
 
@@ -282,22 +199,6 @@ class Sweep:
         return frame
 
 
-def _roc_auc(curve: Sweep) -> float:
-    positive, negative = curve.positive, curve.negative
-    ends, ahead, through = curve.corners
-    caught = np.diff(positive.mass_upto(ends), prepend=0.0)
-    outranked = (negative.mass_upto(ahead) + negative.mass_upto(through)) / 2
-    wins = (caught * (negative.total - outranked)).sum()
-    return min(1.0, float(wins / (positive.total * negative.total)))
-
-
-def _average_precision(curve: Sweep) -> float:
-    ends, _, through = curve.corners
-    totals = Totals(curve, ends, through)
-    gains = np.diff(totals.tp, prepend=0.0)
-    return min(1.0, float((gains * totals.tp / totals.flagged).sum() / curve.positives))
-
-
 def sweep(
     y: ArrayLike,
     scores: ArrayLike,
@@ -321,7 +222,7 @@ def sweep(
         actual, values = actual[used], values[used]
         columns = {name: column[used] for name, column in columns.items()}
     sides = (Side(member, values, lower_is_positive, columns) for member in (actual, ~actual))
-    return Sweep(_Sorted(*sides), lower_is_positive, amount is not None)
+    return Sweep(Merged(*sides), lower_is_positive, amount is not None)
 
 
 _SWEEPS: WeakKeyDictionary[Predictions, Memory] = WeakKeyDictionary()

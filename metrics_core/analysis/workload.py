@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from statistics import NormalDist
 
 from metrics_core.analysis.intervals import Interval, Z, part_of
-from metrics_core.analysis.sweep import Totals
+from metrics_core.analysis.totals import Totals
 
 
 @dataclass(frozen=True)

@@ -64,12 +64,13 @@ def _number(text: str, flag: str) -> float:
 
 def _costs(args: argparse.Namespace) -> list[Cost]:
     lines: list[Cost] = []
-    for field, name in (("each", "cost"), ("per_amount", "cost_per_amount")):
+    for name in ("cost", "cost_per_amount"):
         for entry in getattr(args, name):
             on, equals, text = (part.strip() for part in entry.partition("="))
             if not equals:
                 raise InputError(f"{_flag(name)} needs ON=X, such as fn=25, not '{entry}'.")
-            line = Cost(on.lower(), **{field: _number(text, f"{_flag(name)} {on}")})
+            value = _number(text, f"{_flag(name)} {on}")
+            line = Cost(on.lower(), value) if name == "cost" else Cost(on.lower(), per_amount=value)
             # A fixed sum and a share of the amount on one outcome read best as one sentence.
             twins = [n for n, c in enumerate(lines) if c.on == line.on and not c.per_amount]
             if line.per_amount and twins:

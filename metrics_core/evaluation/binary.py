@@ -1,12 +1,11 @@
 """The report on one model that says yes or no."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 from metrics_core import formats
 from metrics_core.analysis import conflicts, intervals, search, sensitivity
-from metrics_core.analysis.agreement import compromise
 from metrics_core.analysis.calibration import Calibration, calibration
 from metrics_core.analysis.expected import Expected, expected
 from metrics_core.analysis.intervals import Interval
@@ -17,58 +16,21 @@ from metrics_core.analysis.prices import Prices
 from metrics_core.analysis.recalibration import Recalibrated, recalibrated
 from metrics_core.analysis.sweep import Sweep, sweep_of
 from metrics_core.analysis.workload import Workload, workload
-from metrics_core.errors import InputError
+from metrics_core.evaluation.agreement import Agreement, agreement_of
+from metrics_core.evaluation.binary_checks import assumptions, refuse_misfits
 from metrics_core.evaluation.binary_findings import binary_findings
 from metrics_core.evaluation.report import Finding, Report
 from metrics_core.lazy import lazy
-from metrics_core.scenario import OUTCOMES, Cost
+from metrics_core.scenario import Cost
 
 FEW_CASES = 30  # under this many of either class, estimates are too loose to promise
-
-
-@dataclass(frozen=True)
-class Stand:
-    """One proposal: its own cheapest point, and what it gives up at the compromise."""
-
-    name: str
-    best: Point
-    regret: float
-    given_up: float
-
-
-@dataclass(frozen=True)
-class Agreement:
-    compromise: Point
-    proposals: tuple[Stand, ...]
-    regret_in_money: bool
 
 
 class BinaryReport(Report):
     """Counts and costs are for the cases in the file or, given a volume, for one period."""
 
     def check(self) -> None:
-        for scenario in (self.scenario, *self.proposals):
-            for line in scenario.costs:
-                if line.on not in OUTCOMES:
-                    raise InputError(
-                        f"A cost on '{line.on}' is for predicted numbers, and this file has two "
-                        f"classes. Put it on {formats.listed(list(OUTCOMES), 'or')}."
-                    )
-                if line.per_amount and self.predictions.amount is None:
-                    raise InputError(
-                        f"The cost on '{line.on}' depends on each case's amount, and no amount "
-                        "column is in use. Name one with --amount, or give a cost for each case."
-                    )
-            if scenario.class_costs:
-                raise InputError(
-                    "Class costs are for three classes or more, and this file has two. "
-                    "Give costs on fp, fn, tp, tn or flagged instead."
-                )
-        for position, proposal in enumerate(self.proposals, 1):
-            if not proposal.costs:
-                raise InputError(
-                    f"The proposal '{proposal.name or position}' has no costs. Add its cost lines."
-                )
+        refuse_misfits(self.predictions, self.scenario, self.proposals)
         self.sweep: Sweep = sweep_of(self.predictions).scaled(
             self.scenario.volume, self.scenario.prevalence
         )
@@ -121,21 +83,7 @@ class BinaryReport(Report):
 
     @property
     def notes(self) -> list[str]:
-        notes, scenario = super().notes, self.scenario
-        if self.today is None and not any("--threshold" in note for note in notes):
-            notes.append(
-                "The scores are not probabilities, so 0.5 means nothing for them. Give the "
-                "threshold in use today with --threshold to see what it costs."
-            )
-        if not self.has_score and scenario.threshold is not None:
-            notes.append("The threshold is not used: the file has predicted classes and no score.")
-        if scenario.capacity is not None and scenario.volume is None:
-            notes.append(
-                f"The capacity of {formats.count(scenario.capacity)} is taken to be for all "
-                f"{formats.count(self.sweep.total)} cases in the file. If it is for a week or a "
-                "month, give the number of cases in that period with --volume."
-            )
-        return notes
+        return [*super().notes, *assumptions(self)]
 
     # Points
 
@@ -276,16 +224,7 @@ class BinaryReport(Report):
 
     @lazy
     def agreement(self) -> Agreement | None:
-        found = compromise(self.sweep, [p.costs for p in self.proposals], self.limits)
-        if found is None:
-            return None
-        stands = (
-            Stand(p.name or f"Proposal {n + 1}", self.point(step, Prices.of(p.costs)), *regret)
-            for n, (p, step, *regret) in enumerate(
-                zip(self.proposals, found.own_steps, found.regrets, found.given_up, strict=True)
-            )
-        )
-        return Agreement(self.point(found.step), tuple(stands), found.in_money)
+        return agreement_of(self)
 
     # How good, and how sure
 

@@ -154,7 +154,7 @@ def make_record(report: BinaryReport, point: Point | None = None, **meeting: Any
     if chosen is None:
         raise InputError("There is no cheapest threshold to record. Check the costs and limits.")
     today = date.today()
-    blank = {
+    blank: dict[str, Any] = {
         "project": report.predictions.name,
         "question": "",
         "number": 1,

@@ -9,7 +9,7 @@ import plotly.graph_objects as go
 
 from metrics_core.analysis.prices import Prices
 from metrics_core.evaluation import BinaryReport
-from metrics_core.evaluation.binary import Agreement
+from metrics_core.evaluation.agreement import Agreement
 from metrics_core.formats import capital, count
 from metrics_core.present.figures.style import figure, literal
 from metrics_core.present.outcomes import MAIN, MUTED, SECOND

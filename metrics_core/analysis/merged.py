@@ -1,0 +1,49 @@
+"""The two sorted classes, merged by search rather than sorted again."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from metrics_core.analysis.ordering import Indices, run_ends
+from metrics_core.analysis.side import Side
+from metrics_core.lazy import Memory, lazy
+
+
+class Merged:
+    """Both classes and what follows from their order. Rescaled sweeps share one."""
+
+    def __init__(self, positive: Side, negative: Side) -> None:
+        self.positive = positive
+        self.negative = negative
+        self.memory = Memory(64)
+
+    @lazy
+    def corners(self) -> tuple[Indices, Indices, Indices]:
+        """At each distinct positive score: positives flagged, negatives ahead, negatives flagged.
+
+        The areas need no more than this, which at 2% positives is a fiftieth of the curve.
+        """
+        ends = run_ends(self.positive.keys)
+        keys, others = self.positive.keys[ends - 1], self.negative.keys
+        ahead = np.searchsorted(others, keys, "left")
+        through = ahead.copy()
+        if len(others):
+            tied = others.take(ahead, mode="clip") == keys
+            through[tied] = np.searchsorted(others, keys[tied], "right")
+        return ends, ahead, through
+
+    @lazy
+    def steps(self) -> tuple[NDArray[np.integer], NDArray[np.integer]]:
+        """Rows of each class flagged at every candidate, starting from flagging nothing."""
+        positives, negatives = self.positive.keys, self.negative.keys
+        size = len(positives) + len(negatives)
+        is_positive = np.zeros(size, bool)
+        is_positive[np.searchsorted(negatives, positives) + np.arange(len(positives))] = True
+        merged = np.empty(size)
+        merged[is_positive] = positives
+        merged[~is_positive] = negatives
+        kind = np.int32 if size < 2**31 else np.int64
+        ends = np.r_[0, run_ends(merged)].astype(kind)
+        caught = np.zeros(size + 1, kind)
+        np.cumsum(is_positive, out=caught[1:])
+        caught = caught[ends]
+        return caught, ends - caught
