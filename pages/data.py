@@ -3,29 +3,30 @@
 import streamlit as st
 
 from metrics_core.errors import Question
-from pages.ui import data_loading, data_review, data_sources, state, text
-from pages.ui.data_wording import on_page
+from pages.ui import state, text
+from pages.ui.data import loading, review, sources
+from pages.ui.options import on_page
 
-data_loading.run()
-work, draft = state.current(), data_loading.pending()
+loading.run()
+work, draft = state.current(), loading.pending()
 
 with st.container():
     if draft and (draft.table or isinstance(draft.problem, Question)):
-        data_review.unread(draft, draft.table)
+        review.unread(draft, draft.table)
     else:
         if draft:  # not a table at all, so there is nothing to correct
             text.notice(on_page(str(draft.problem)), "error")
-            data_loading.begin(None)
+            loading.begin(None)
         if work:
-            data_review.loaded(work)
+            review.loaded(work)
         else:
             text.answer(
-                data_review.TITLE,
+                review.TITLE,
                 "Drop in a file of actual outcomes and your model's predictions.",
                 "You will see whether the model is any good, what today's threshold costs, and "
                 "where to move it.",
             )
-    if work or data_loading.pending():
+    if work or loading.pending():
         text.heading("Load something else")
-data_sources.own_data()
-data_sources.samples()
+sources.own_data()
+sources.samples()

@@ -6,6 +6,7 @@ from metrics_core.errors import InputError, Question
 from metrics_core.ingest import conventions, roles
 from metrics_core.ingest.cells.labels import by_meaning, truth
 from metrics_core.ingest.cells.text import quoted, some
+from metrics_core.ingest.class_columns import class_in_name
 from metrics_core.ingest.conventions import rank, words
 from metrics_core.ingest.frame import Frame
 from metrics_core.ingest.profile import Profile
@@ -88,6 +89,8 @@ def _by_value(
 ) -> list[str]:
     if said and (alike := [name for name in names if roles.comparable(frame, name, said.name)]):
         return alike
+    if named := [name for name in names[:50] if _has_class_columns(frame, name)]:
+        return named
     two_way = [name for name in names if frame.profile(name).is_two_way]
     if frame.options.task == "regression" or (main and may_be_number and not main.is_share):
         numeric = [name for name in names if frame.profile(name).is_numeric]
@@ -101,3 +104,14 @@ def _by_value(
     if two_way or said or (main and len(names) > 3):
         return two_way
     return [name for name in names if frame.profile(name).is_classes]
+
+
+def _has_class_columns(frame: Frame, name: str) -> bool:
+    """Whether other columns are named for each of this one's labels, as `prob_billing` is."""
+    profile = frame.profile(name)
+    if not profile.is_classes or profile.is_numeric or profile.distinct < 3:
+        return False
+    labels = profile.labels.names
+    others = (other for other in frame.columns[:200] if other != name)
+    mentioned = {found[0] for other in others if (found := class_in_name(other, labels, name))}
+    return mentioned == set(labels)

@@ -10,21 +10,12 @@ import streamlit as st
 from metrics_core.evaluation import Finding
 from metrics_core.present.measures import Measure
 from metrics_core.present.tables import Grid
-
-# Messages are written for the command line; in the app they point at the controls instead.
-_CONTROLS = {
-    r" \(--[^)]*\)": "",
-    r"leave out --lower-is-positive": "switch off “Low scores are flagged” on the Data page",
-    r"with --lower-is-positive": "on the Data page",
-    r"with --(threshold|amount|actual|score|predicted|positive|count|weight)\b": "on the Data page",
-    r"with --volume": "on the Costs page",
-}
+from pages.ui.options import on_page
 
 
 def in_app(message: str) -> str:
-    for pattern, control in _CONTROLS.items():
-        message = re.sub(pattern, control, message)
-    return message
+    """A message that was written for the command line, for any page but the Data page."""
+    return on_page(message, elsewhere=True)
 
 
 def literal(text: str) -> str:

@@ -7,7 +7,7 @@ import pytest
 import metrics_core as mc
 from metrics_core.ingest import open_table
 from metrics_core.samples import SAMPLES
-from pages.ui.data_review import left_out_csv
+from pages.ui.data.review import left_out_csv
 from tests.support import FRAUD, FRAUD_COSTS
 
 CLEAN = "id,actual,score\na,1,0.9\nb,0,0.2\nc,0,0.6\nd,1,0.4\n"

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from pages.ui.data_wording import LABELS
+from pages.ui.options import LABELS
 from tests.browser.driver import go, settle
 from tests.support import DATA, FRAUD, REAL
 

@@ -181,3 +181,11 @@ def test_every_keyword_has_its_flag():
     assert set(vars(parser.parse_args([]))) == keywords
     args = parser.parse_args(["--score", "a", "--score", "b", "--positive", "0"])
     assert load_options(args) == {"score": ["a", "b"], "positive": "0"}
+
+
+def test_columns_named_for_its_labels_show_which_column_is_the_actual():
+    text = "queue,channel,prob_bug,prob_fee,prob_sale\n" + (
+        "bug,web,0.7,0.2,0.1\nfee,mail,0.1,0.6,0.3\nsale,web,0.5,0.2,0.3\n" * 4
+    )
+    loaded = mc.load(text.encode())
+    assert (loaded.task, loaded.columns["actual"]) == ("multiclass", "queue")

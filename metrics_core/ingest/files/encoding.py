@@ -20,7 +20,9 @@ def as_utf8(blob: Blob, encoding: str | None) -> tuple[Blob, list[str]]:
     head = blob.read(0, 4096)
     encoding = encoding or _wide_encoding(head)
     if encoding is None:
-        if len(head.translate(None, _TEXT_BYTES)) > len(head) // 50 or head.startswith(b"%PDF"):
+        if len(head.translate(None, _TEXT_BYTES)) > max(2, len(head) // 50) or head.startswith(
+            b"%PDF"
+        ):
             raise not_a_table(blob.name)
         if _is_utf8(blob):
             return blob, []

@@ -34,9 +34,10 @@ def _agreed_costs(together: BinaryReport, key: str) -> list[Cost]:
         shown = {value: f"{value} ({who[value]})" if value in who else value for value in lines}
         slot = f"pick-{key}-{first.id}"
         wanted = st.session_state.setdefault("picks", {}).get(slot)
+        options: Any = list(lines)
         picked: Any = columns[position % 3].selectbox(
             text.literal(cost_lines.title(first, words)),
-            list(lines),
+            options,
             format_func=shown.__getitem__,
             **widgets.bound(
                 slot,

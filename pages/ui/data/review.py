@@ -1,0 +1,201 @@
+"""What the Data page shows of a file: a question about it, or how it was read."""
+
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import streamlit as st
+
+from metrics_core.errors import Question
+from metrics_core.evaluation import BinaryReport
+from metrics_core.formats import counted, plain
+from metrics_core.ingest import Table, left_out_rows
+from metrics_core.ingest.cells.text import quoted, some
+from metrics_core.predictions import Predictions
+from metrics_core.present.summary import data_line
+from metrics_core.present.tables import Grid
+from metrics_core.samples import SAMPLES
+from metrics_core.scenario import Words
+from pages.ui import state, text, widgets
+from pages.ui.data import loading
+from pages.ui.data.controls import Controls
+from pages.ui.options import CHOICES, LABELS, on_page
+
+TITLE = "What did I load, and was it read correctly?"
+_BUTTONS = 8  # more choices than this go in a list
+_NOUNS = {
+    "case": ("One row is a", "payment"),
+    "positive": ("What you look for", "fraud"),
+    "negative": ("Any other is a", "good customer"),
+    "action": ("A flagged one gets a", "review"),
+    "unit": ("Costs are in", "£ or hours"),
+}
+
+
+def unread(draft: loading.Draft, table: Table | None) -> None:
+    """One question, or what stops the file from being read, with the means to settle it."""
+    problem, work = draft.problem, state.current()
+    if isinstance(problem, Question):
+        text.answer(TITLE, f"One question about {quoted(draft.source.name)}")
+        with st.container(border=True, key="data-question"):
+            text.say(on_page(problem.question))
+            _choices(problem)
+    else:
+        text.answer(TITLE, f"{quoted(draft.source.name)} cannot be read this way yet.")
+        text.notice(on_page(str(problem)), "error")
+    back = "Undo this change" if draft.again else "Cancel"
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.button(back, on_click=loading.begin, args=(None,))
+        if work:
+            text.say(f"{quoted(work.predictions.name)} stays loaded as it was.", quiet=True)
+    if table:
+        controls = Controls(table, draft.options)
+        left, right = st.columns([2, 3], gap="medium")
+        with left:
+            controls.main()
+        with right:
+            _preview(table, controls.shown)
+        controls.second_files(expanded="--labels" in str(problem))
+        controls.more()
+
+
+def _choices(question: Question) -> None:
+    names = CHOICES.get(question.option, {})
+    if question.option == "leave_out":
+        names = {choice: f"Leave out {quoted(choice)}" for choice in question.choices}
+    if len(question.choices) > _BUTTONS:
+        answer = partial(loading.answer, question)
+        bound = widgets.bound("data-answer", None, answer)
+        st.selectbox("Your answer", question.choices, index=None, **bound)
+        return
+    with st.container(horizontal=True):
+        for index, choice in enumerate(question.choices):
+            st.button(
+                text.literal(names.get(choice, choice)),
+                key=f"data-answer-{index}",
+                on_click=loading.answer,
+                args=(question, choice),
+            )
+
+
+def loaded(work: state.Work) -> None:
+    predictions = work.predictions
+    story = f"A synthetic sample. {SAMPLES[work.sample].story}" if work.sample in SAMPLES else ""
+    text.answer(TITLE, data_line(predictions), story)
+    if st.session_state.pop("data-kept", False):
+        text.notice("The columns match the last file's, so your costs and threshold were kept.")
+    for warning in predictions.warnings:
+        text.notice(on_page(warning), "warning")
+    _next_step(work)
+    if work.table is None:
+        if work.project:
+            roles = (
+                f"{LABELS[role]}: {some([names] if isinstance(names, str) else names)}"
+                for role, names in predictions.columns.items()
+            )
+            text.say(*roles, "To read it another way, load the file again.", quiet=True)
+        _notes(predictions, None)
+        _words(work)
+        return
+    controls = Controls(work.table, work.options, predictions)
+    left, right = st.columns([2, 3], gap="medium")
+    with left:
+        controls.main()
+    with right:
+        _preview(work.table, controls.shown)
+        _notes(predictions, work.table)
+    _words(work)
+    controls.second_files()
+    controls.more()
+
+
+def _next_step(work: state.Work) -> None:
+    report = work.report
+    with st.container(border=True, horizontal=True, vertical_alignment="bottom"):
+        if isinstance(report, BinaryReport) and report.has_score:
+            cut, today = work.predictions.cut, report.current
+            default = (
+                cut if cut is not None else 0.5 if work.predictions.model.is_probability else None
+            )
+            widgets.number_box(
+                "Threshold in use today",
+                "data-threshold",
+                work.scenario.threshold,
+                lambda threshold: state.change_scenario(threshold=threshold),
+                placeholder="" if default is None else plain(default),
+                width=190,
+            )
+            if today is None:
+                hint = "These scores are not probabilities. Give today's threshold to see a saving."
+            elif work.scenario.threshold is None:
+                hint = f"Savings are measured against {plain(default)} until you give another."
+            else:
+                hint = "Savings are measured against it."
+        else:
+            hint = "Check the reading below, then go on."
+        text.say(hint, quiet=True)
+        if st.button("Go to the Overview", type="primary", icon=":material/arrow_forward:"):
+            st.switch_page("pages/overview.py")
+
+
+def _preview(table: Table, chosen: dict[str, Any]) -> None:
+    """The first rows, with the columns in use first."""
+    roles = [chosen.get(role) for role in ("actual", "score", "predicted", "amount", "count")]
+    used = [name for role in roles for name in (role if isinstance(role, list) else [role])]
+    names = dict.fromkeys(
+        name for name in [*used[:20], *table.columns[:20]] if name in table.columns
+    )
+    frame = table.preview(6, tuple(names))
+    rows = [
+        [cell if len(cell) <= 40 else cell[:39] + "…" for cell in row] for row in frame.to_numpy()
+    ]
+    more = f", in {len(names)} of its {len(table.columns):,} columns" * (
+        len(names) < len(table.columns)
+    )
+    text.say(f"The first rows of {quoted(table.name)}{more}", quiet=True)
+    with st.container(key="data-preview"):
+        text.table(Grid(list(names), rows, text_columns=0))
+
+
+def _notes(predictions: Predictions, table: Table | None) -> None:
+    notes = [on_page(note) for note in predictions.notes if note not in predictions.warnings]
+    if notes:
+        text.heading("How it was read")
+        text.say(*notes, quiet=True)
+    if predictions.skipped and table:
+        st.download_button(
+            f"Download the {counted(predictions.skipped, 'row', 'rows')} left out",
+            partial(left_out_csv, table, predictions),
+            "rows left out.csv",
+            "text/csv",
+            on_click="ignore",
+            icon=":material/download:",
+        )
+
+
+def left_out_csv(table: Table, predictions: Predictions) -> bytes:
+    """An apostrophe stops a spreadsheet from running a cell that starts like a formula."""
+
+    def inert(cell: object) -> str:
+        return f"'{cell}" if str(cell).startswith(("=", "+", "-", "@")) else str(cell)
+
+    frame = left_out_rows(table, predictions).map(inert).rename(columns=inert)
+    return frame.to_csv(index=False).encode("utf-8-sig")
+
+
+def _words(work: state.Work) -> None:
+    words, usual = work.scenario.words, Words()
+    binary = work.predictions.task == "binary"
+    nouns = [noun for noun in _NOUNS if binary or noun in ("case", "unit")]
+
+    def rename(noun: str, word: str) -> None:
+        now = st.session_state["work"].scenario.words
+        state.change_scenario(words=replace(now, **{noun: word}))
+
+    with st.expander("Use your own words and currency"):
+        for column, noun in zip(st.columns(len(nouns)), nouns, strict=True):
+            label, example = _NOUNS[noun]
+            word = "" if getattr(words, noun) == getattr(usual, noun) else getattr(words, noun)
+            bound = widgets.bound(f"data-word-{noun}", word, partial(rename, noun))
+            column.text_input(label, placeholder=f"e.g. {example}", **bound)
+        text.say("Write each in the singular, and an odd plural like person/people.", quiet=True)

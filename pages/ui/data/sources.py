@@ -1,0 +1,85 @@
+"""The ways in: a file, a pasted table, four counts or a sample."""
+
+from collections.abc import Callable
+
+import streamlit as st
+
+from metrics_core.ingest import from_counts
+from metrics_core.samples import SAMPLES, Sample
+from metrics_core.scenario import Scenario
+from pages.ui import state, text, widgets
+from pages.ui.data import loading
+from pages.ui.data.loading import Draft, Upload
+
+_COUNTS = {
+    "tp": "Caught (TP)",
+    "fn": "Missed (FN)",
+    "fp": "False alarms (FP)",
+    "tn": "Left alone (TN)",
+}
+
+
+def uploader(label: str, name: str, take: Callable[[Upload], None]) -> None:
+    """Emptied after each file, so that Streamlit lets go of it and it can be dropped in again."""
+    key = f"data-upload-{name}-{st.session_state.get('data-uploads', 0)}"
+
+    def received() -> None:
+        if file := st.session_state[key]:
+            st.session_state["data-uploads"] = st.session_state.get("data-uploads", 0) + 1
+            take(Upload(file.getvalue(), file.name))
+
+    with st.container(key=f"data-{name}"):
+        st.file_uploader(label, key=key, on_change=received)
+
+
+def own_data() -> None:
+    file, paste, counts = st.tabs(["Upload a file", "Paste a table", "Type four counts"])
+    with file:
+        uploader("Predictions file", "file", lambda upload: loading.begin(Draft(upload)))
+        text.say(
+            "One row for each case, with what happened and what the model said. CSV, Excel, "
+            "Parquet or JSON, zipped or not, just as it was exported.",
+            quiet=True,
+        )
+    with paste, st.form("data-paste", border=False):
+        st.text_area(
+            "Cells copied from a spreadsheet, with their header",
+            key="data-pasted",
+            placeholder="actual\tscore\n1\t0.91\n0\t0.12",
+        )
+        st.form_submit_button("Read the table", on_click=_paste)
+    with counts, st.form("data-counts", border=False):
+        for column, (cell, label) in zip(st.columns(4), _COUNTS.items(), strict=True):
+            column.number_input(label, min_value=0, step=1, key=f"data-{cell}")
+        st.form_submit_button("Use these counts", on_click=_use_counts)
+
+
+def _paste() -> None:
+    content = st.session_state["data-pasted"].encode(errors="replace")
+    loading.begin(Draft(Upload(content, "Pasted table")))
+
+
+def _use_counts() -> None:
+    def start() -> None:
+        predictions = from_counts(**{cell: st.session_state[f"data-{cell}"] for cell in _COUNTS})
+        work = state.current()
+        retyped = work and work.predictions.name == predictions.name and work.table is None
+        state.start(predictions, work.scenario if work and retyped else Scenario())
+        loading.begin(None)
+
+    widgets.attempt(start)
+
+
+def samples() -> None:
+    text.heading("Or open a sample", "All are synthetic. Each comes with its own costs.")
+    every = list(SAMPLES.values())
+    for start in range(0, len(every), 3):
+        for column, sample in zip(st.columns(3), every[start : start + 3], strict=False):
+            with column.container(border=True, height="stretch", gap="xsmall"):
+                st.button(sample.title, on_click=_open_sample, args=(sample,), width="stretch")
+                text.say(sample.story, quiet=True)
+
+
+def _open_sample(sample: Sample) -> None:
+    upload = Upload(sample.content(), sample.file_name)
+    loading.begin(Draft(upload, sample.options, sample.scenario, sample=sample.key))
