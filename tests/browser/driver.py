@@ -35,7 +35,9 @@ def free_port():
 class Server:
     """`threshold-desk serve` on loopback, or with bare="app.py" a plain `streamlit run`."""
 
-    def __init__(self, *args, home, bare=None, public=False, env=None):
+    def __init__(
+        self, *args, home, bare=None, public=False, env=None, python=sys.executable, cwd=ROOT
+    ):
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
         serve = ["metrics_core", "serve", "--no-browser", f"--port={self.port}"]
@@ -47,7 +49,8 @@ class Server:
                 "--server.headless=true",
                 f"--server.port={self.port}",
             ]
-        self._command = [sys.executable, "-u", "-m", *serve, *map(str, args)]
+        self._command = [python, "-u", "-m", *serve, *map(str, args)]
+        self._cwd = cwd
         self._env = {**os.environ, "THRESHOLD_DESK_HOME": str(home), **(env or {})}
         if public:
             self._command.append(f"--public-url={self.url}")
@@ -60,7 +63,7 @@ class Server:
     def start(self):
         with self._log.open("a") as log:
             self.process = subprocess.Popen(
-                self._command, cwd=ROOT, env=self._env, stdout=log, stderr=log
+                self._command, cwd=self._cwd, env=self._env, stdout=log, stderr=log
             )
         for _ in range(1200):
             assert self.process.poll() is None, self.output
