@@ -1,5 +1,6 @@
 """The controls of the Check page. What is checked here never replaces the loaded file."""
 
+import re
 from collections.abc import Callable
 from functools import partial
 from typing import Any, TypeVar
@@ -17,6 +18,7 @@ from metrics_core.store import Store
 from pages.ui import state, text
 
 T = TypeVar("T")
+_DIFFERS = "If the file differs from the record's"
 _ROLES = {
     "actual": "What happened",
     "score": "Score",
@@ -59,11 +61,11 @@ def from_controls() -> tuple[Check | None, str]:
             )
         return _checked(record, table, f"check-{upload.file_id}"), ""
     except InputError as error:
-        return None, str(error)
+        return None, re.sub(r"with --[\w-]+", f"under “{_DIFFERS}”", str(error))
 
 
 def _checked(record: Record, table: Table, key: str) -> Check | None:
-    with st.expander("If the file differs from the record's"):
+    with st.expander(_DIFFERS):
         options = _columns(record, table, key)
         outcomes = st.file_uploader("A second file with the outcomes", key=f"{key}-labels")
         if outcomes:

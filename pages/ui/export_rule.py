@@ -19,7 +19,7 @@ from pages.ui.export_files import download
 def _on_offer(report: BinaryReport, record: Record | None) -> dict[str, Callable[[], Point]]:
     """The first is the default. The per-case rule takes a while, so none is computed here."""
     offers: dict[str, Callable[[], Point]] = {}
-    if record:
+    if record and choices.applies(record, report):
         rule = record.rule
         offers["The recorded decision"] = partial(report.following, rule["rule"], rule["threshold"])
     if chosen := report.recommended:

@@ -84,3 +84,6 @@ def test_a_recorded_decision_comes_first(app):
         "file_uploader", "Predictions file", ("f.csv", FRAUD.read_bytes(), "text/csv")
     )
     assert "Decision 2" in page.text and "its figures reproduce" in page.text
+    rival = mc.evaluate(mc.load(FRAUD, score="challenger_score"), report.scenario)
+    page.test.session_state["work"] = replace(page.work, report=rival)
+    assert "The recorded decision" not in page.go("export").widget("radio", "Which rule").options

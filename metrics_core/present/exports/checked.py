@@ -128,7 +128,7 @@ def table(check: Check) -> Grid:
         return Grid(["Figure", "In the record", "From the file"], rows)
     record, report = check.record, check.report
     named = [
-        ("Agreed rule, as recorded", record.outcomes, record.cases),
+        ("Agreed rule, in the record", record.outcomes, record.cases),
         ("Agreed rule, on this file", check.point.to_dict(), report.sweep.total),
     ]
     if report.best:

@@ -3,11 +3,19 @@
 from metrics_core.analysis.point import Point
 from metrics_core.errors import InputError
 from metrics_core.evaluation import BinaryReport, Report
+from metrics_core.evaluation.record import Record
 
 
 def offers_per_case(report: BinaryReport) -> bool:
     """Without a cost that depends on the amount, that rule is only another threshold."""
     return report.has_probabilities and any(line.per_amount for line in report.scenario.costs)
+
+
+def applies(record: Record, report: BinaryReport) -> bool:
+    """Not once the project's file is read with another score, class or direction."""
+    read = report.predictions
+    then = record.origin, record.file["positive"], record.rule["lower_is_positive"]
+    return then == (read.model.origin, read.positive, report.sweep.lower_is_positive)
 
 
 def chosen_rule(report: Report, which: str) -> tuple[BinaryReport, Point]:

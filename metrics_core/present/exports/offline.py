@@ -28,14 +28,14 @@ def disclosure(report: Report) -> str:
     """What someone who is sent the file can learn from it."""
     if not isinstance(report, BinaryReport):
         return (
-            "It holds totals and charts, for any segments and periods too, but no ids or row "
-            "numbers. Single cases can show as points in a chart."
+            "An export holds totals and charts, for any segments and periods too, but no ids or "
+            "row numbers. Single cases can show as points in a chart."
         )
     single = "scores and outcomes"
     if report.sweep.has_amounts:
         single = "amounts, scores and outcomes"
     return (
-        "It holds running totals by threshold, and no ids or other columns. Single cases' "
+        "An export holds running totals by threshold, and no ids or other columns. Single cases' "
         f"{single} can be worked out from those totals, so send it only to people who may see them."
     )
 
@@ -46,10 +46,8 @@ def _findings(report: Report) -> list[Finding]:
 
 
 def _evidence(report: BinaryReport, slack: float) -> list[Section]:
-    words = report.words
-    ranges = [answers.cost_range(span, words) for span in report.cost_ranges]
-    if ranges:
-        ranges.insert(0, "The recommendation stays within 5% of the best while, one at a time:")
+    ranges = [answers.cost_range(span, report.words) for span in report.cost_ranges]
+    leeway = "Any one of these can change, and the rule still costs within 5% of the best:"
     sliders = "The sliders try every threshold, so their answers are exact."
     if slack:
         sliders = (
@@ -63,7 +61,7 @@ def _evidence(report: BinaryReport, slack: float) -> list[Section]:
     return sections(
         ("How sure are we?", sure),
         ("How good is the model?", [basis, measure_grid(measures.headline_measures(report))]),
-        ("What if the costs are wrong?", ranges),
+        ("What if the costs are wrong?", [leeway, *ranges] if ranges else []),
         ("What else would help?", [*capacity, per_case]),
         ("Method", [*method.choosing(report), sliders, *method.source(report)]),
     )
