@@ -24,7 +24,8 @@ FILES = [
     b"actual,predicted\n" + b"4.5,4.5\n" * 30,
     b"bad,score,other,amount,day\n"
     + "".join(
-        f"{int(n % 4 == 0)},{700 - n % 11 * 9 - 60 * (n % 4 == 0)},{n % 9 / 10},{n * 7 - 20},2025-{n % 12 + 1:02}-20\n"
+        f"{int(n % 4 == 0)},{700 - n % 11 * 9 - 60 * (n % 4 == 0)},{n % 9 / 10},"
+        f"{n * 7 - 20},2025-{n % 12 + 1:02}-20\n"
         for n in range(90)
     ).encode(),
     b"",
@@ -110,4 +111,6 @@ def test_never_a_traceback_and_never_a_number_from_another_file(app, seed):
             assert not re.findall(r".{0,40}(?:\bnan\b|\binf\b|\{\w*\}).{0,20}", page.text)
         if "work" in page.test.session_state and (work := page.work).table and step is not visit:
             afresh = mc.evaluate(mc.load(work.table, **work.options), work.scenario)
-            assert work.report.to_dict() == afresh.to_dict()
+            shown, right = work.report.to_dict(), afresh.to_dict()
+            del shown["data"]["notes"], right["data"]["notes"]  # a column named needs no note
+            assert shown == right

@@ -71,7 +71,7 @@ def show(question: str, report: BinaryReport) -> None:
     widgets.threshold_control(report)
     picture, figures = st.columns([5, 6], gap="medium")
     with picture:
-        widgets.chart(confusion_matrix(report, point), "The confusion matrix", key="binary-matrix")
+        widgets.chart(confusion_matrix(report, point), "The confusion matrix")
         text.say(f"Totals {report.scope}. Shading shows the share of each row.", quiet=True)
     with figures:
         keys = ("recall", "precision", "specificity", "accuracy", "balanced_accuracy", "mcc")
