@@ -56,13 +56,12 @@ if is_loopback(urlsplit(base_url()).hostname):
         "This link works only on this machine",
     )
 
-amounts = ""
-if report.predictions.amount is not None:
-    amounts = " The amounts of single cases can be worked out from those totals."
+hidden = "scores, outcomes and amounts" if report.sweep.has_amounts else "scores and outcomes"
 text.heading("What the link gives")
 text.say(
     "Anyone who has it sees this project's running totals by threshold, and everyone's proposals "
-    f"and comments, and can add their own.{amounts}",
+    f"and comments, and can add their own. The {hidden} of single cases can be worked out from "
+    "those totals.",
     "It never gives rows, ids, other projects or your pages.",
 )
 with st.form("question"):

@@ -11,7 +11,7 @@ from metrics_core.present.tables import Grid
 _WIDTH = 100
 
 
-def _lines(part: str | Grid) -> list[str]:
+def lines_of(part: str | Grid) -> list[str]:
     if isinstance(part, str):
         return textwrap.wrap(
             printable(part), _WIDTH, subsequent_indent="  ", break_on_hyphens=False
@@ -33,10 +33,10 @@ def as_text(report: Report) -> str:
     if predictions.task == "binary":
         head += f" The positive class is '{predictions.positive}'."
     findings = [*predictions.warnings, *(f"{f.title}. {f.message}" for f in report.findings)]
-    lines = _lines(head)
+    lines = lines_of(head)
     for section in (*outline(report), *sections(("Findings", [f"- {f}" for f in findings]))):
         title = printable(section.title)
         lines += ["", title, "-" * len(title)]
         for part in section.parts:
-            lines += _lines(part)
+            lines += lines_of(part)
     return "\n".join(lines) + "\n"

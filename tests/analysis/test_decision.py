@@ -198,3 +198,16 @@ def test_the_per_case_rule_flags_break_even_cases_and_never_splits_ties():
     assert report(scenario=mc.Scenario(costs), **rows).per_case.point.flagged == 3
     assert report(scenario=mc.Scenario(costs, capacity=2), **rows).per_case.rule.min_gain == 47
     assert report(scenario=mc.Scenario(costs, capacity=1), **rows).per_case.point.flagged == 0
+
+
+def test_the_per_case_rule_mirrors_and_is_not_offered_outside_the_limits():
+    costs = [mc.Cost("flagged", 3), mc.Cost("fn", per_amount=1)]
+    y, p, amount = [1, 0, 1, 0], np.array([0.125, 0.5, 0.75, 0.25]), [100, 2, 2, 1]
+    low = report(y, 1 - p, mc.Scenario(costs), amount=amount, lower_is_positive=True)
+    assert (low.per_case.point.flagged, low.per_case.point.cost, low.per_case_wins) == (1, 5, True)
+    assert not report(y, p, mc.Scenario(costs, min_recall=1), amount=amount).per_case_wins
+
+
+def test_a_given_threshold_outranks_the_files_own_cut():
+    assert report([1, 0], [0.9, 0.1], cut=0.8).current.threshold == 0.8
+    assert report([1, 0], [0.9, 0.1], mc.Scenario(threshold=0), cut=0.8).current.threshold == 0

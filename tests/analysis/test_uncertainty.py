@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from scipy import stats
@@ -72,7 +74,7 @@ def plain_cross_validation(y, scores, amount, weight, scenario):
         )
         for held in (fold == k for k in range(expected.FOLDS)):
             capacity = scenario.capacity and scenario.capacity * weight[~held].sum() / weight.sum()
-            chosen = mc.Scenario(scenario.costs, capacity=capacity, min_recall=scenario.min_recall)
+            chosen = replace(scenario, capacity=capacity)
             best = report(
                 y[~held], scores[~held], chosen, amount=amount[~held], weight=weight[~held]
             ).best
@@ -84,13 +86,13 @@ def plain_cross_validation(y, scores, amount, weight, scenario):
     return total / expected.REPEATS
 
 
-@pytest.mark.parametrize("seed", range(9))
+@pytest.mark.parametrize("seed", range(12))
 def test_expected_cost_equals_plain_cross_validation(seed):
     rng = np.random.default_rng(seed)
     y = rng.random(400) < 0.2
     scores, amount = np.round(rng.normal(1.5 * y), 2), np.round(rng.lognormal(1, 1, 400), 2)
     weight = rng.uniform(0.5, 2, 400) if seed % 2 else np.ones(400)
-    limits = [{}, {"capacity": 40}, {"min_recall": 0.9}][seed % 3]
+    limits = [{}, {"capacity": 40}, {"min_recall": 0.9}, {"min_precision": 0.6}][seed // 2 % 4]
     scenario = mc.Scenario(random_costs(rng), 1.0, **limits)
     result = report(y, scores, scenario, amount=amount, weight=weight if seed % 2 else None)
     assert result.expected.cost == pytest.approx(
@@ -107,6 +109,15 @@ def test_the_savings_interval_is_normal_on_each_cases_saving():
     reach = z * (savings.var(ddof=1) * len(savings) + (40 * z / 2) ** 2) ** 0.5
     found = report(y, scores, mc.Scenario(COSTS)).expected
     assert found.saving_interval == pytest.approx((1180 - reach, 1180 + reach))
+    costs = np.repeat([0, 1, 0], [30, 20, 150])
+    centre, reach = 20 + 40 * z**2 / 2, z * (costs.var(ddof=1) * 200 + (40 * z / 2) ** 2) ** 0.5
+    assert found.cost_interval == pytest.approx((centre - reach, centre + reach))
+
+    # A given prevalence fixes the size of each class, so only the spread within each is left.
+    within = savings[30:].var(ddof=1) * 170
+    reach = z * (within + (40 * z / 2) ** 2) ** 0.5
+    fixed = report(y, scores, mc.Scenario(COSTS, prevalence=0.15)).expected
+    assert fixed.saving_interval == pytest.approx((1180 - reach, 1180 + reach))
 
 
 @pytest.mark.parametrize(("positives", "given"), [(9, False), (10, True)])
@@ -176,3 +187,44 @@ def test_recalibration_is_priced_on_cases_it_has_not_seen():
     rng = np.random.default_rng(0)
     result = report(rng.random(200) < 0.5, rng.random(200))
     assert result.recalibrated[1].brier > result.calibration.brier_baseline
+
+
+def test_precision_under_a_prevalence_is_as_unsure_as_the_two_rates():
+    counts, rng = [180, 20, 300, 2700], np.random.default_rng(0)
+    scenario = mc.Scenario(prevalence=0.01, volume=10_000)
+    result = report([1, 1, 0, 0], [0.9, 0.1, 0.9, 0.1], scenario, count=counts)
+    recall, alarms = rng.binomial(200, 0.9, 40_000) / 200, rng.binomial(3000, 0.1, 40_000) / 3000
+    low, high = result.intervals(result.current)["precision"]
+    assert high - low == pytest.approx(3.92 * np.std(recall / (recall + 99 * alarms)), rel=0.05)
+
+    next_period = rng.binomial(10_000, 0.01 * recall + 0.99 * alarms)
+    low, high = result.workload_at(result.current).interval
+    assert high - low == pytest.approx(3.92 * next_period.std(), rel=0.02)
+
+
+def test_workload_under_a_prevalence_ignores_how_the_file_was_mixed():
+    y = np.arange(200) < 100  # a perfect model, so only the next period's chance is left
+    result = report(y, y * 1.0, mc.Scenario(prevalence=0.1, volume=1000))
+    assert result.workload_at(result.current).interval == pytest.approx(
+        stats.norm.interval(0.95, 100, 90**0.5)
+    )
+
+
+def test_no_false_alarm_among_heavy_negatives_is_little_comfort():
+    y = np.arange(200) < 100
+    result = report(y, y * 1.0, weight=np.where(y, 1, 50))
+    plain = stats.binomtest(100, 100).proportion_ci(method="wilson").low
+    assert result.intervals(result.current)["precision"][0] == pytest.approx(
+        plain / (plain + 50 * (1 - plain))
+    )
+
+
+def test_big_groups_with_one_score_keep_their_own_amounts():
+    costs = [mc.Cost("fp", 1), mc.Cost("fn", per_amount=1)]
+    rows = {"amount": [0.5, 3, 1], "count": [300_000, 300_000, 5_000_000]}
+    found = report([1, 1, 0], [0.1] * 3, mc.Scenario(costs), **rows).expected
+    assert found.cost == pytest.approx(300_000 * 3.5)
+
+
+def test_a_slight_miscalibration_is_not_a_finding_however_certain():
+    assert not report([1, 0], [0.51, 0.51], count=[5e6, 5e6]).calibration.is_off

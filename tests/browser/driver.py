@@ -50,7 +50,7 @@ class Server:
                 f"--server.port={self.port}",
             ]
         self._command = [python, "-u", "-m", *serve, *map(str, args)]
-        self._cwd = cwd
+        self._cwd, self.home = cwd, home
         self._env = {**os.environ, "THRESHOLD_DESK_HOME": str(home), **(env or {})}
         if public:
             self._command.append(f"--public-url={self.url}")

@@ -1,5 +1,6 @@
 """Proposals, responses and decisions, and who may do what."""
 
+import hashlib
 import json
 import sqlite3
 from contextlib import closing
@@ -12,6 +13,7 @@ import metrics_core as mc
 from metrics_core.analysis.estimate import estimate
 from metrics_core.evaluation.record import Record
 from metrics_core.present import meeting as wording
+from metrics_core.present.panel import with_edits
 from metrics_core.scenario import Proposal
 from metrics_core.store import Closed, Conflict, Visit, meeting
 from metrics_core.store.database import FILE_NAME
@@ -170,8 +172,6 @@ def test_a_change_voids_acceptances_and_a_repeat_does_not(store, project, visito
 
 
 def test_a_record_holds_everything_and_never_changes(store, project, visitor, fraud):
-    import hashlib
-
     for file in THREE:
         visitor(file.name).propose(Proposal.of(file, project.scenario.costs))
     store.set_aside(project.id, 2, True)
@@ -234,3 +234,20 @@ def test_a_damaged_record_is_refused(store, project, change, cause):
     record = store.record(project.id, put_forward(store, project, 0.2), "Analyst", LATER)
     with pytest.raises(mc.InputError, match=cause):
         Record.from_json(json.dumps(record.to_dict() | change))
+
+
+def test_one_project_cannot_set_aside_anothers_proposal(store, project, visitor, fraud):
+    visitor("a").propose(Proposal("Finance"))
+    (entry,) = store.meeting_of(project.id).proposals
+    store.set_aside(store.create("Other", fraud, project.scenario).id, entry.id, True)
+    assert list(store.meeting_of(project.id).scenarios()) == [entry.id]
+
+
+def test_a_review_cannot_be_in_the_past(store, project):
+    with pytest.raises(mc.InputError, match="has passed"):
+        store.record(project.id, put_forward(store, project, 0.2), "Analyst", date(2020, 1, 1))
+
+
+def test_only_the_analysts_panel_changes_the_limits():
+    edits, base = {"costs": [], "limits": {"capacity": 9}}, mc.Scenario(capacity=400)
+    assert [with_edits(base, edits, analyst=who).capacity for who in (False, True)] == [400, 9]

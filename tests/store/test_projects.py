@@ -217,3 +217,26 @@ def test_visitors_share_one_copy_and_old_copies_are_let_go(store, project):
     for n in range(3):
         store.create(str(n), mc.from_counts(tp=1, fp=1, fn=1, tn=n), mc.Scenario())
     assert store.predictions(project) is not first
+
+
+def test_another_programs_database_is_left_alone(store, fraud):
+    store.home.mkdir()
+    with closing(sqlite3.connect(store.home / FILE_NAME)) as db:
+        db.execute("CREATE TABLE theirs (x)")
+    before = contents(store.home)
+    with pytest.raises(StoreError):
+        store.create("New", fraud, mc.Scenario())
+    assert contents(store.home) == before
+
+
+@pytest.mark.parametrize(
+    ("options", "same"),
+    [
+        ({"segment": "country_risk"}, True),
+        ({"score": "challenger_score"}, False),
+        ({"positive": 0}, False),
+        ({"amount": ""}, False),
+    ],
+)
+def test_another_reading_of_the_file_is_not_the_saved_project(project, options, same):
+    assert datasets.is_same_reading(project.dataset, mc.load(FRAUD, **options)) == same

@@ -6,7 +6,7 @@ from metrics_core.formats import about, capital, count, money, percent, plain
 from metrics_core.present import verdict
 from metrics_core.present.exports.record_page import rule_in_words, threshold_of
 from metrics_core.present.tables import Grid
-from metrics_core.present.text import _lines
+from metrics_core.present.text import lines_of
 
 _REMEDIES = {
     "cost_rose": "Look for a change in the cases or in the model.",
@@ -153,4 +153,4 @@ def table(check: Check) -> Grid:
 
 def as_text(check: Check) -> str:
     blocks: list[str | Grid] = [headline(check), detail(check), *failures(check), table(check)]
-    return "\n\n".join("\n".join(_lines(block)) for block in [*blocks, *cautions(check)]) + "\n"
+    return "\n\n".join("\n".join(lines_of(block)) for block in [*blocks, *cautions(check)]) + "\n"

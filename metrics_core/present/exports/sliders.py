@@ -8,7 +8,7 @@ import numpy as np
 from metrics_core.analysis.thinning import thinned
 from metrics_core.evaluation import BinaryReport
 from metrics_core.present.exports.shortlist import SLACK, close_enough, named_steps
-from metrics_core.present.panel.data import _rows, panel_data
+from metrics_core.present.panel.data import panel_data, rows_at
 
 MOST_ROWS = 25_000  # a slider still follows the pointer with this many
 _MOST_BYTES = 4_500_000
@@ -22,7 +22,7 @@ def offline_data(report: BinaryReport) -> tuple[dict[str, Any], float]:
         steps = np.arange(len(sweep))
         if slack:
             steps = np.union1d(close_enough(report, slack), thinned(sweep, 2000))
-        rows = list(_rows(sweep, steps.tolist()).values())
+        rows = list(rows_at(sweep, steps.tolist()).values())
         # Scores like 1e-300 are long when written out, so a count of rows does not bound the size.
         if len(json.dumps(rows, separators=(",", ":"))) <= _MOST_BYTES:
             break

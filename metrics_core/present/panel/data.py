@@ -20,7 +20,7 @@ from metrics_core.scenario.proposal import MOST_OWN_LINES, MOST_PROJECT_LINES
 _LIMITS = ("capacity", "min_recall", "min_precision", "volume", "period")
 
 
-def _rows(sweep: Sweep, steps: list[int]) -> dict[int, list[Any]]:
+def rows_at(sweep: Sweep, steps: list[int]) -> dict[int, list[Any]]:
     """By step: the threshold as text, caught, false alarms, and the amounts of those two."""
     totals = sweep.totals(steps)
     columns = [totals.tp, totals.fp]
@@ -39,7 +39,7 @@ def _short(value: float) -> float:
 
 
 def _thinned_rows(sweep: Sweep, most: int) -> dict[int, list[Any]]:
-    return _rows(sweep, thinned(sweep, most).tolist())
+    return rows_at(sweep, thinned(sweep, most).tolist())
 
 
 def panel_data(report: BinaryReport, *, most: int = 2000, analyst: bool = False) -> dict[str, Any]:
@@ -57,7 +57,7 @@ def panel_data(report: BinaryReport, *, most: int = 2000, analyst: bool = False)
     marks = {name: sweep.step_at(point.totals) for name, point in points.items() if point}
     rows = sweep.remembered(_thinned_rows, most)
     if marks:
-        rows = rows | _rows(sweep, list(marks.values()))
+        rows = rows | rows_at(sweep, list(marks.values()))
     steps = sorted(rows)
     headline, outcome = verdict.recommendation(report)
     return {
