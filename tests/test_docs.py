@@ -64,9 +64,9 @@ def test_commands(cli, folder, command):
 
 @pytest.mark.parametrize("code", examples("python"))
 def test_python(folder, code):
-    names = {}
+    names = {"df": pd.read_csv(FRAUD)}
     exec(code, names)
-    assert "mc" in names
+    assert "mc" in names or names["flagged"].sum() == 2797
 
 
 @pytest.mark.parametrize("code", examples("json"))

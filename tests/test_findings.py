@@ -44,6 +44,8 @@ def test_the_fraud_samples_findings_quote_its_numbers(fraud):
         ("few_positives", lambda y, p: report(y[:40], p[:40])),
         ("one_class", lambda y, p: report(y[y], p[y])),
         ("one_class", lambda y, p: report(y[~y], p[~y])),
+        ("costs_one_sided", lambda y, p: report(y, p, mc.Scenario([mc.Cost("fn", 5)]))),
+        ("costs_one_sided", lambda y, p: report(y, p, mc.Scenario([mc.Cost("flagged", 5)]))),
         ("not_calibrated", lambda y, p: report(y, p**3)),
     ],
 )

@@ -48,7 +48,7 @@ def per_case(
 ) -> PerCase:
     benefit, benefit_rate = prices.of_flagging("tp")
     terms = (0.0 - benefit, 0.0 - benefit_rate, *prices.of_flagging("fp"))
-    odds = scaled.scales[0] / scaled.scales[1]
+    odds = float(f"{scaled.scales[0] / scaled.scales[1]:.6g}")  # short enough to copy out
     rule = GainRule(*terms, odds, predictions.lower_is_positive)
     gains = rule.gain(predictions.model.values, predictions.amount)
     # Break-even cases are flagged, also when rounding leaves their gain a hair under zero.

@@ -17,7 +17,7 @@ from metrics_core.analysis.recalibration import Recalibrated, recalibrated
 from metrics_core.analysis.sweep import Sweep, sweep_of
 from metrics_core.analysis.workload import Workload, workload
 from metrics_core.evaluation.agreement import Agreement, agreement_of
-from metrics_core.evaluation.binary_checks import assumptions, refuse_misfits
+from metrics_core.evaluation.binary_checks import assumptions, is_percentage, refuse_misfits
 from metrics_core.evaluation.binary_findings import binary_findings
 from metrics_core.evaluation.report import Finding, Report
 from metrics_core.lazy import lazy
@@ -78,7 +78,10 @@ class BinaryReport(Report):
         """The threshold in use. Predicted classes are scores of 0 and 1."""
         if not self.has_score:
             return 0.5
-        known = (self.scenario.threshold, self.predictions.cut)
+        given = self.scenario.threshold
+        if given is not None and is_percentage(given, self.predictions):
+            return float(f"{given / 100:.15g}")
+        known = (given, self.predictions.cut)
         return next((t for t in known if t is not None), 0.5 if self.has_probabilities else None)
 
     @property

@@ -39,6 +39,14 @@ def refuse_misfits(predictions: Predictions, own: Scenario, proposals: Sequence[
             )
 
 
+def is_percentage(threshold: float, predictions: Predictions) -> bool:
+    """Whether a threshold is in the file's units of 0 to 100, while its scores now run to 1."""
+    origin = predictions.model.origin
+    return bool(
+        origin and origin.divisor == 100 and predictions.model.is_probability and threshold > 1
+    )
+
+
 def assumptions(report: BinaryReport) -> list[str]:
     notes, scenario = [], report.scenario
     if report.today is None and not any("--threshold" in note for note in report.predictions.notes):
@@ -48,6 +56,11 @@ def assumptions(report: BinaryReport) -> list[str]:
         )
     if not report.has_score and scenario.threshold is not None:
         notes.append("The threshold is not used: the file has predicted classes and no score.")
+    if scenario.threshold is not None and is_percentage(scenario.threshold, report.predictions):
+        notes.append(
+            f"The threshold of {formats.plain(scenario.threshold)} is taken as a percentage, like "
+            f"the scores, and so is {formats.plain(report.today)}."
+        )
     if scenario.capacity is not None and scenario.volume is None:
         notes.append(
             f"The capacity of {formats.count(scenario.capacity)} is taken to be for all "

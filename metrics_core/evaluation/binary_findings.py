@@ -104,6 +104,10 @@ def threshold_flags_nothing(report: BinaryReport) -> Finding | None:
         rule = f"Today's threshold of {formats.plain(now.threshold)}"
         way = "Raise" if report.predictions.lower_is_positive else "Lower"
         remedy = f"{way} the threshold before you give up on the model."
+        if report.has_probabilities and (now.threshold or 0) > 1:
+            remedy = (
+                "The scores run only from 0 to 1, so write a percentage as a share: 0.2 for 20%."
+            )
     else:
         rule, remedy = "The model", "Export its scores, so that another threshold can be tried."
     return Finding(
@@ -166,6 +170,21 @@ def no_costs_given(report: BinaryReport) -> Finding | None:
     )
 
 
+def costs_one_sided(report: BinaryReport) -> Finding | None:
+    prices, limits = report.prices, report.limits
+    if prices is None:
+        return None
+    alarm, miss = any(prices.of_flagging("fp")), prices.of_flagging("tp")
+    if not alarm and any(miss) and limits.capacity is None and not limits.min_precision:
+        action = formats.a(report.words.one("action"))
+        gap = f"A false alarm is treated as free. Say what {action} costs, or set a capacity."
+    elif alarm and min(miss) >= 0 and not limits.min_recall:
+        gap = "A miss is treated as free. Say what one costs, or how much must be caught."
+    else:
+        return None
+    return Finding("costs_one_sided", "Only one kind of mistake has a cost", gap, "warning")
+
+
 def f1_disagrees_with_costs(report: BinaryReport) -> Finding | None:
     best = report.best
     if best is None or not report.has_score or (f1 := report.best_f1) is None:
@@ -180,7 +199,8 @@ def f1_disagrees_with_costs(report: BinaryReport) -> Finding | None:
     return Finding(
         "f1_disagrees_with_costs",
         "The best F1 is not the cheapest",
-        f"The threshold with the best F1, {formats.plain(f1.threshold)}, costs "
+        f"The {'allowed ' * report.scenario.has_limits}threshold with the best F1, "
+        f"{formats.plain(f1.threshold)}, costs "
         f"{money(f1.cost, unit)} against {money(best.cost, unit)} for the cheapest{times}. "
         "F1 knows nothing of your costs: choose by cost.",
     )
@@ -207,6 +227,7 @@ _FINDINGS = (
     limits_conflict,
     few_positives,
     threshold_flags_nothing,
+    costs_one_sided,
     no_costs_given,
     accuracy_hides_skew,
     auc_hides_false_alarms,

@@ -11,6 +11,7 @@ from metrics_core.analysis.sensitivity import CostRange
 from metrics_core.evaluation import BinaryReport
 from metrics_core.formats import about, count, counted, money, percent, plain
 from metrics_core.present import cost_lines
+from metrics_core.present.tables import within_limits
 from metrics_core.scenario import Words
 
 
@@ -44,7 +45,9 @@ def promise(report: BinaryReport, result: Expected | None) -> str:
             return f"On new {words.many('case')}, expect no change from today."
         centre = _change(result.saving, words.unit).replace(" of ", " of about ", 1)
         span = f"{about(low, words.unit)} to {about(high, words.unit)}"
-        if low < 0:
+        if high < 0:
+            span = f"{about(-high, words.unit)} to {about(-low, words.unit)} more"
+        elif low < 0:
             span = f"from {_change(low, words.unit)} to {_change(high, words.unit)}"
     if report.few_cases:
         return (
@@ -72,6 +75,26 @@ def workload(report: BinaryReport) -> str:
         )
         text += f" That passes the capacity of {count(report.limits.capacity)} {often}."
     return text
+
+
+def floors(report: BinaryReport) -> str:
+    """A minimum that is only just met on the file may not be met on new cases."""
+    chosen, words = report.recommended, report.words
+    if chosen is None:
+        return ""
+    shares = {
+        "recall": f"the share of {words.many('positive')} caught",
+        "precision": "the share of flags that are right",
+    }
+    doubts = [
+        f"{share} could be anywhere from {percent(span[0])} to {percent(span[1])}, so it may fall "
+        f"short of {percent(least, 1)}"
+        for key, share in shares.items()
+        if (least := getattr(report.limits, f"min_{key}"))
+        and (span := report.intervals(chosen)[key])
+        and span[0] < least
+    ]
+    return f"On new {words.many('case')}, {'; '.join(doubts)}." if doubts else ""
 
 
 def near_best(report: BinaryReport) -> str:
@@ -135,8 +158,11 @@ def cost_range(span: CostRange, words: Words) -> str:
         figure_value(span, value, words) if value < math.inf else ""
         for value in (span.low, span.high, span.value)
     )
-    reach = f"from {low} to {high}" if high else f"from {low} up"
-    return f"{figure_name(span, words)} can be anything {reach} (now {now})."
+    reach = (
+        f"anything from {low} to {high}" if high else f"{low} or more" if span.low else "anything"
+    )
+    verb = "gain" if getattr(span.line, span.field) < 0 else "cost"
+    return f"“{figure_name(span, words)}” can {verb} {reach} (now {now})."
 
 
 def most_sensitive(report: BinaryReport) -> str:
@@ -147,7 +173,7 @@ def most_sensitive(report: BinaryReport) -> str:
     if tightest is None:
         return ""
     if room(tightest) > 3:
-        return "No one cost is worth arguing about: each could be off threefold and barely matter."
+        return "None of the costs is worth arguing about: being three times off barely matters."
     return f"The cost most worth checking is “{figure_name(tightest, report.words)}”."
 
 
@@ -165,7 +191,7 @@ def implied_costs(report: BinaryReport) -> list[str]:
     beta, lines = report.scenario.beta, []
     named: list[tuple[str, Point | None]] = [("Today's rule", report.current)]
     if report.has_score:
-        named.append((f"The best F{plain(beta)}", report.best_fbeta(beta)))
+        named.append((f"The best F{plain(beta)}{within_limits(report)}", report.best_fbeta(beta)))
     for name, point in named:
         if point and (ratio := report.implied_ratio(point)):
             lines.append(f"{name} acts as if one miss cost as much as {_alarms(ratio)}.")
@@ -187,8 +213,7 @@ def gain_formula(rule: GainRule) -> list[str]:
     score = "(1 − score)" if rule.complement else "score"
     steps = [f"p = {score}"]
     if rule.odds != 1:
-        odds = plain(rule.odds)
-        steps = [f"p = {score} × {odds} ÷ ({score} × {odds} + 1 − {score})"]
+        steps = [f"k = {plain(rule.odds)}", f"p = k × {score} ÷ (k × {score} + 1 − {score})"]
     stake = _linear(rule.benefit + rule.harm, rule.benefit_rate + rule.harm_rate)
     steps.append(f"gain = p × {stake} − {_linear(rule.harm, rule.harm_rate)}")
     if rule.min_gain is None:

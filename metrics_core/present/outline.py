@@ -34,7 +34,15 @@ def sections(*entries: tuple[str, Sequence[str | Grid]]) -> list[Section]:
 
 
 def measure_grid(shown: Sequence[measures.Measure]) -> Grid:
-    rows = [[m.name, m.value, m.baseline, m.interval.removeprefix("95% range ")] for m in shown]
+    rows = [
+        [
+            m.name,
+            m.value,
+            m.meaning if m.value == formats.DASH else m.baseline,
+            m.interval.removeprefix("95% range "),
+        ]
+        for m in shown
+    ]
     return Grid(["Measure", "Value", "Baseline", "95% range"], rows, text_columns=4)
 
 
@@ -49,13 +57,19 @@ def _binary(report: BinaryReport) -> list[Section]:
     chosen, fit, words = report.recommended, report.calibration, report.words
     action = list(verdict.recommendation(report))
     if chosen:
-        action += [f"The rule: {verdict.rule(chosen, report)}.", answers.expected_saving(report)]
+        action += [
+            f"The rule: {verdict.rule(chosen, report)}.",
+            answers.expected_saving(report),
+            answers.floors(report),
+        ]
     per_case = [answers.per_case(report)]
     if report.per_case and report.per_case_wins:
         per_case += answers.gain_formula(report.per_case.rule)
     ranges = [answers.cost_range(span, words) for span in report.cost_ranges]
     if ranges:
-        ranges.insert(0, "The recommendation stays within 5% of the best while, one at a time:")
+        ranges.insert(
+            0, "Changing one figure at a time, the recommendation stays within 5% of the best:"
+        )
     calibration = ""
     if fit:
         calibration = (

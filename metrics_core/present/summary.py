@@ -1,5 +1,6 @@
 """What was loaded, in a line."""
 
+from metrics_core.analysis.sweep import sweep_of
 from metrics_core.evaluation.nouns import subject
 from metrics_core.formats import count, counted, percent
 from metrics_core.predictions import Predictions
@@ -14,4 +15,8 @@ def data_line(predictions: Predictions) -> str:
         return f"{cases} in {count(len(predictions.labels))} classes"
     name = subject(predictions) or f"“{predictions.positive}”"
     share = percent(predictions.positives / predictions.cases)
-    return f"{cases}, {count(predictions.positives)} of them {name} ({share})"
+    line = f"{cases}, {count(predictions.positives)} of them {name} ({share})"
+    if predictions.weight is None:
+        return line
+    sweep = sweep_of(predictions)
+    return f"{line}; weighted, {count(sweep.total)} and {percent(sweep.positives / sweep.total)}"

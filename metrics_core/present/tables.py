@@ -22,11 +22,16 @@ def _side_by_side(report: BinaryReport) -> list[tuple[str, Point]]:
     return [(name, point) for name, point in named if point]
 
 
+def within_limits(report: BinaryReport) -> str:
+    """For a best F-beta, which is sought among the allowed thresholds only."""
+    return " within the limits" if report.scenario.has_limits else ""
+
+
 def alternatives(report: BinaryReport) -> Grid:
     """The recommendation beside today and the rules that people fall back on."""
     named = _side_by_side(report)
     if report.has_score and report.best_f1:
-        named.append(("Best F1", report.best_f1))
+        named.append(("Best F1" + within_limits(report), report.best_f1))
     named += [("Flag nothing", report.flag_nothing), ("Flag everything", report.flag_everything)]
     head = [
         "Rule",
@@ -40,7 +45,7 @@ def alternatives(report: BinaryReport) -> Grid:
     ]
     rows = [
         [
-            name,
+            name + ("" if report.limits.allow(point.totals) else " (outside the limits)"),
             short_rule(point),
             *(count(n) for n in (point.flagged, point.tp, point.fn, point.fp)),
             percent(point.recall),

@@ -32,9 +32,17 @@ def as_text(report: Report) -> str:
     head = f"{predictions.name or 'Predictions'}: {data_line(predictions)}."
     if predictions.task == "binary":
         head += f" The positive class is '{predictions.positive}'."
-    findings = [*predictions.warnings, *(f"{f.title}. {f.message}" for f in report.findings)]
+    said: dict[str, list[str]] = {"warning": [f"- {w}" for w in predictions.warnings], "advice": []}
+    for found in report.findings:
+        said[found.level].append(
+            f"- {found.title}{'.' * found.title[-1].isalnum()} {found.message}"
+        )
+    first, last = (
+        sections(("Read this first", said["warning"])),
+        sections(("Findings", said["advice"])),
+    )
     lines = lines_of(head)
-    for section in (*outline(report), *sections(("Findings", [f"- {f}" for f in findings]))):
+    for section in (*first, *outline(report), *last):
         title = printable(section.title)
         lines += ["", title, "-" * len(title)]
         for part in section.parts:

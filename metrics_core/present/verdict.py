@@ -13,6 +13,8 @@ TEMPLATES = {
     "stay": "Keep today's rule: {verb} {flagged} {scope}. No other is cheaper.",
     "pay": "To stay within the limits, {verb} {flagged} instead of {today}. "
     "That costs about {saving} more {scope}.",
+    "comply": "To stay within the limits, {verb} {flagged} instead of {today}. "
+    "That also saves about {saving} {scope}.",
     "cheapest": "The cheapest rule is to {verb} {flagged}, at a cost of about {cost} {scope}.",
     "limits": "To meet the limits, {verb} {flagged} {scope}.",
     "conflict": "No rule meets all of the limits.",
@@ -32,7 +34,9 @@ def _case(report: BinaryReport) -> str:
         return "cheapest"
     if abs(report.saving) <= 1e-9 * abs(now.cost or 0) and report.limits.allow(now.totals):
         return "stay"
-    return "save" if report.saving > 0 else "pay"
+    if report.saving <= 0:
+        return "pay"
+    return "save" if report.limits.allow(now.totals) else "comply"
 
 
 def recommendation(report: BinaryReport) -> tuple[str, str]:
@@ -89,12 +93,28 @@ def quality(report: BinaryReport) -> str:
     return f"{verdict}, {joint} today's threshold {today}."
 
 
+def scale(report: BinaryReport) -> str:
+    """Where the score is not the file's column as it stands, what it is instead."""
+    origin = report.predictions.model.origin
+    if origin is None or not report.has_score:
+        return ""
+    if origin.predicted_column:
+        chance = f"the chance of “{report.predictions.positive}”"
+        return f" (the score being {chance}, not “{origin.column}” as written)"
+    value = f"“{origin.column}”" + " ÷ 100" * (origin.divisor == 100)
+    if origin.complement:
+        return f" (the score being 1 minus {value})"
+    return f" (the score being {value})" if origin.divisor == 100 else ""
+
+
 def rule(point: Point, report: BinaryReport) -> str:
     """What to put into production, in words."""
     case = report.words.one("case")
     if point.rule == "threshold":
         side = "or less" if report.predictions.lower_is_positive else "or more"
-        return f"flag every {case} that scores {formats.plain(point.threshold)} {side}"
+        return (
+            f"flag every {case} that scores {formats.plain(point.threshold)} {side}{scale(report)}"
+        )
     return {
         "all": f"flag every {case}",
         "none": "flag nothing",

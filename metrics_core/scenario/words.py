@@ -21,7 +21,7 @@ class Words:
 
     case: str = "case"  # one row: payment
     positive: str = "real case"  # what is looked for: fraud
-    negative: str = "other case"  # the rest: good customer
+    negative: str = "ordinary case"  # the rest: good customer
     action: str = "check"  # what happens to a flagged case: review
     unit: str = ""  # of the costs: £, EUR, hours
 

@@ -70,13 +70,15 @@ def test_the_threshold_table(app):
 
 
 def test_the_costs_page_answers_the_meetings_questions(app):
-    text = app("fraud", mc.Scenario(FRAUD_COSTS, capacity=400)).go("costs", *FOLDS).text
+    page = app("fraud", mc.Scenario(FRAUD_COSTS, capacity=400)).go("costs", *FOLDS)
+    assert "gain = p × (amount + 25) − 3.5\nflag when gain ≥ 32" in page.test.code[0].value
+    text = page.text
     for part in (
         "Of the top 400 cases, 138",
         "36,826 of the 64,523",
         "passes the capacity of 400",
         "Today's rule acts as if",
-        "gain = p × (amount + 25) − 3.5",
+        "cost of 26,684",
     ):
         assert part in text
 

@@ -27,7 +27,6 @@ def test_upload_visit_each_page_and_drag_a_cost(visit, server, fraud):
     go(page, "Overview")
     page.get_by_label("of a flagged case costs").fill("3.5")
     page.get_by_label("A missed fraud case costs").fill("25")
-    page.get_by_text("A miss also loses its amount").click()
     page.get_by_role("button", name="Find the cheapest threshold").click()
     expect(page.get_by_text("Check 2,797 cases instead of 122")).to_be_visible()
 

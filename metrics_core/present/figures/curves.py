@@ -19,9 +19,9 @@ Marks = Mapping[str, Point]
 
 # Shapes and sizes differ, so that the markers can be told apart without colour and when they meet.
 _MARKERS = {
-    "Today": {"symbol": "square", "size": 11, "color": MUTED},
-    "Recommended": {"symbol": "diamond", "size": 13, "color": OUTCOMES["tp"].colour},
-    "In view": {"symbol": "circle-open", "size": 22, "color": SECOND, "line": {"width": 2.5}},
+    "Today": {"symbol": "square", "size": 15, "color": MUTED},
+    "Recommended": {"symbol": "diamond", "size": 12, "color": OUTCOMES["tp"].colour},
+    "In view": {"symbol": "circle-open", "size": 26, "color": SECOND, "line": {"width": 2.5}},
 }
 
 

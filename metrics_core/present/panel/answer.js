@@ -81,7 +81,7 @@ function kindOf({ curve, allowed, priced, limited, today, best, saving }) {
   if (!priced) return "limits";
   if (today === null) return "cheapest";
   if (Math.abs(saving) <= 1e-9 * Math.abs(curve[today]) && allowed[today]) return "stay";
-  return saving > 0 ? "save" : "pay";
+  return saving <= 0 ? "pay" : allowed[today] ? "save" : "comply";
 }
 
 function sentences(data, { kind, curve, today, best, saving }) {

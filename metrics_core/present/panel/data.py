@@ -69,6 +69,7 @@ def panel_data(report: BinaryReport, *, most: int = 2000, analyst: bool = False)
         "today": verdict.short_rule(report.current) if report.current else None,
         "analyst": analyst,
         "hasScore": report.has_score,
+        "scale": verdict.scale(report),
         "lower": sweep.lower_is_positive,
         "scope": report.scope,
         "unit": words.unit,

@@ -104,7 +104,7 @@ function mountPanel(root, onChange) {
 
 function ruleSentence(data, { best, kind }) {
   if (best === null || !data.hasScore || best === 0 || best === data.rows.length - 1) return "";
-  return `The rule: flag a score of ${kind === "stay" ? data.today : data.rows[best][0]} or ${data.lower ? "less" : "more"}.`;
+  return `The rule: flag a score of ${kind === "stay" ? data.today : data.rows[best][0]} or ${data.lower ? "less" : "more"}${data.scale}.`;
 }
 
 function outcomeTiles(data, { best, today }) {
@@ -118,8 +118,8 @@ function outcomeTiles(data, { best, today }) {
   });
 }
 
-function comparison(data, { best, today, f1, curve, priced, allowed, kind }) {
-  const named = [["Recommended", best], ["Today", today], ["Best F1", f1], ["Flag nothing", 0], ["Flag everything", data.rows.length - 1]];
+function comparison(data, { best, today, f1, curve, priced, allowed, limited, kind }) {
+  const named = [["Recommended", best], ["Today", today], [limited ? "Best F1 within the limits" : "Best F1", f1], ["Flag nothing", 0], ["Flag everything", data.rows.length - 1]];
   const heads = ["Rule", "Threshold", "Flagged", ...(priced ? ["Cost"] : [])];
   const rows = named.filter(([, index]) => index !== null).map(([name, index]) => {
     const isToday = name === "Today" || (name === "Recommended" && kind === "stay");

@@ -4,7 +4,9 @@ from typing import Any
 
 import streamlit as st
 
+from metrics_core.analysis.per_case import GainRule
 from metrics_core.evaluation import BinaryReport
+from metrics_core.formats import count
 from metrics_core.present import answers, measures, tables
 from metrics_core.present.figures.cost_ranges import cost_ranges
 from metrics_core.present.panel import panel_data, with_edits
@@ -26,13 +28,15 @@ def _slow_notes(report: BinaryReport) -> list[str]:
 
 
 def _notes(report: BinaryReport) -> list[dict[str, Any]]:
+    found = [f.message for f in report.findings if f.code in ("limits_conflict", "costs_one_sided")]
+    notes: list[dict[str, Any]] = [
+        {"text": said} for said in (*found, answers.floors(report)) if said
+    ]
     if report.best is None:
-        found = [f.message for f in report.findings if f.code == "limits_conflict"]
-        return [{"text": message} for message in found]
+        return notes
     slow = background.later("cost-notes", report, lambda: _slow_notes(report))
-    if slow is None:
-        return [{"text": "Estimating the saving on new cases…", "pending": True}]
-    return [{"text": slow[0]}]
+    pending = {"text": "Estimating the saving on new cases…", "pending": True}
+    return [pending if slow is None else {"text": slow[0]}, *notes]
 
 
 def _staffing(report: BinaryReport) -> None:
@@ -49,16 +53,16 @@ def _production(report: BinaryReport) -> None:
         quiet=True,
     )
 
-    def set_volume(volume: float | None) -> None:
-        # A capacity is for a period, so it cannot outlive a change in what the totals are for.
-        same_basis = (volume is None) == (scenario.volume is None)
-        capacity = scenario.capacity if same_basis else None
-        state.change_scenario(volume=volume, period=scenario.period or "month", capacity=capacity)
-        if capacity != scenario.capacity:
-            st.session_state["problem"] = (
-                "The capacity was for another period, so it is now off. Set it again under Limits."
+    def rebase(volume: float | None, period: str) -> None:
+        state.change_scenario(volume=volume, period=period)
+        if scenario.capacity is not None and (volume or scenario.volume):
+            basis = f"each {period}" if volume else "the whole file"
+            st.session_state["done"] = (
+                f"The capacity of {count(scenario.capacity)} now counts for {basis}. "
+                "If that is wrong, change it under Limits."
             )
 
+    named = scenario.period or "month"
     volume, period, rate = st.columns(3)
     volume.number_input(
         text.literal(f"We see this many {words.many('case')}"),
@@ -66,13 +70,12 @@ def _production(report: BinaryReport) -> None:
         step=1000.0,
         placeholder="as in the file",
         value=None,
-        **widgets.bound("volume", scenario.volume, set_volume),
+        **widgets.bound("volume", scenario.volume, lambda given: rebase(given, named)),
     )
-    named = scenario.period or "month"
     period.selectbox(
         "each",
         list(dict.fromkeys(["day", "week", "month", "quarter", "year", named])),
-        **widgets.bound("period", named, lambda name: state.change_scenario(period=name)),
+        **widgets.bound("period", named, lambda name: rebase(scenario.volume, name)),
     )
     with rate:
         widgets.number_box(
@@ -86,10 +89,12 @@ def _production(report: BinaryReport) -> None:
 
 def _how_sure(report: BinaryReport) -> None:
     if report.recommended:
-        text.say(answers.near_best(report), answers.workload(report))
+        text.say(answers.near_best(report))
         keys = ("recall", "precision")
         at_best = [measures.of_point(key, report.recommended, report) for key in keys]
         text.cards([*at_best, *measures.of_ranking(report)], formulas=False)
+    if report.best is None:
+        return
     text.say(
         "The headline is the saving on the cases that the threshold was tuned on. The figure for "
         "new cases chooses the threshold on nine tenths of the file and prices it on the rest, "
@@ -106,7 +111,15 @@ def _wrong_costs(report: BinaryReport) -> None:
             "figures unchanged.",
         )
         widgets.chart(cost_ranges(report.cost_ranges, report.words), "How far each cost can move")
+        text.say(
+            *(answers.cost_range(span, report.words) for span in report.cost_ranges), quiet=True
+        )
     text.say(*answers.implied_costs(report))
+
+
+def _formula(rule: GainRule) -> None:
+    st.code("\n".join(answers.gain_formula(rule)), language=None, wrap_lines=True)
+    st.page_link("pages/calibration.py", label="Check the probabilities that it relies on")
 
 
 def _per_case(report: BinaryReport) -> None:
@@ -114,8 +127,7 @@ def _per_case(report: BinaryReport) -> None:
         rule = report.per_case
     if rule:
         text.say(answers.per_case(report))
-        st.code("\n".join(answers.gain_formula(rule.rule)), language=None, wrap_lines=True)
-        st.page_link("pages/calibration.py", label="Check the probabilities that it relies on")
+        _formula(rule.rule)
 
 
 def show(question: str, report: BinaryReport) -> None:
@@ -131,8 +143,8 @@ def show(question: str, report: BinaryReport) -> None:
     with st.container():
         slow = report.best and background.later("cost-notes", report, lambda: _slow_notes(report))
         if slow and slow[1] and report.per_case:
-            steps = "\n".join(answers.gain_formula(report.per_case.rule))
-            text.notice(f"{slow[1]}\n{steps}", "success", "A better rule than any threshold")
+            text.notice(slow[1], "success", "A better rule than any threshold")
+            _formula(report.per_case.rule)
 
     can_weigh = report.best and report.has_probabilities and report.predictions.amount is not None
     folds = (
@@ -144,7 +156,7 @@ def show(question: str, report: BinaryReport) -> None:
             lambda r: text.table(tables.line_totals(r)),
             report.best,
         ),
-        ("Would weighing each amount do better?", _per_case, can_weigh),
+        ("Would weighing each amount do better?", _per_case, can_weigh and not (slow and slow[1])),
         ("What does it mean per week or month?", _production, True),
         ("Save or load these costs", scenario_file.controls, True),
     )

@@ -38,7 +38,11 @@ def show(question: str, report: BinaryReport) -> None:
             text.heading(headline)
             expected = background.later("expected", report, lambda: answers.expected_saving(report))
             rule = f"The rule: {verdict.rule(report.recommended, report)}."
-            text.say(f"{outcome} {rule}", "Estimating new cases…" if expected is None else expected)
+            text.say(
+                f"{outcome} {rule}",
+                "Estimating new cases…" if expected is None else expected,
+                answers.floors(report),
+            )
             st.page_link(
                 "pages/costs.py", label="Try other costs and limits", icon=":material/tune:"
             )

@@ -1,0 +1,66 @@
+"""Sentences that people will quote must be true as they stand."""
+
+import pytest
+
+import metrics_core as mc
+from metrics_core.present import answers, verdict
+from metrics_core.present.summary import data_line
+from metrics_core.present.text import as_text
+from tests.support import DATA, FRAUD_COSTS, report
+
+COSTS = [mc.Cost("fp", 1), mc.Cost("fn", 5)]
+PERCENTAGES = b"actual,probability\n1,91.5\n0,35.5\n1,27.5\n0,12.5\n"
+
+
+def test_a_threshold_in_the_files_percentages_is_read_as_one():
+    for given in (20, 0.2):
+        result = mc.evaluate(mc.load(PERCENTAGES), mc.Scenario(threshold=given))
+        assert (result.current.threshold, result.current.flagged) == (0.2, 3)
+        assert any("taken as a percentage" in note for note in result.notes) == (given == 20)
+
+
+@pytest.mark.parametrize(
+    ("file", "options", "scale"),
+    [
+        (PERCENTAGES, {}, "being “probability” ÷ 100"),
+        (
+            b"actual,p_legit\nfraud,0.2\nlegit,0.9\nlegit,0.7\n",
+            {"positive": "fraud"},
+            "being 1 minus “p_legit”",
+        ),
+        (DATA / "awkward" / "confidence_of_predicted.csv", {}, "not “prediction_score” as written"),
+    ],
+)
+def test_a_rule_on_a_converted_score_says_so(file, options, scale):
+    result = mc.evaluate(mc.load(file, **options), mc.Scenario(COSTS))
+    assert scale in verdict.rule(result.best, result)
+
+
+def test_the_headline_gives_the_limit_as_the_reason_when_today_breaks_it(fraud):
+    result = mc.evaluate(
+        fraud, mc.Scenario(FRAUD_COSTS, capacity=400, volume=100_000, prevalence=0.005)
+    )
+    assert verdict.recommendation(result)[0].startswith("To stay within the limits")
+    text = as_text(result)
+    assert "Today (outside the limits)" in text
+    assert "Best F1 within the limits" in text
+
+
+def test_a_floor_that_is_only_just_met_comes_with_its_doubt(fraud):
+    assert "may fall short of 95%" in answers.floors(
+        mc.evaluate(fraud, mc.Scenario(min_recall=0.95))
+    )
+    assert answers.floors(mc.evaluate(fraud, mc.Scenario(FRAUD_COSTS, min_recall=0.5))) == ""
+
+
+def test_warnings_come_before_the_advice_that_they_undermine():
+    text = as_text(
+        mc.evaluate(mc.load(DATA / "awkward" / "reversed_score.csv"), mc.Scenario(COSTS))
+    )
+    assert text.index("the wrong way") < text.index("What to do")
+
+
+def test_the_opening_line_gives_weighted_totals_too():
+    assert data_line(report([1, 0], [0.9, 0.1], weight=[1, 49]).predictions).endswith(
+        "weighted, 50 and 2%"
+    )
