@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from metrics_core import formats
 from metrics_core.analysis.expected import FEWEST_CASES
-from metrics_core.evaluation.report import Finding
+from metrics_core.evaluation.finding import Finding
 from metrics_core.formats import count, counted, money, percent, ratio
 
 if TYPE_CHECKING:
