@@ -4,7 +4,7 @@ import streamlit as st
 
 from metrics_core.evaluation.rivals import model_curves
 from metrics_core.evaluation.worse import rival_findings
-from metrics_core.ingest import open_table
+from metrics_core.ingest import could_be_rival, open_table
 from metrics_core.present import comparison
 from metrics_core.present.figures import overlays, ranges
 from pages.ui import overlaid, rereading, text, widgets
@@ -36,6 +36,7 @@ spare = [
     name
     for name, kind in rereading.spare_columns(work, "amount", "id", "segment").items()
     if kind in kinds.get(main.kind, ("number",))
+    and (work.table is None or could_be_rival(work.table, predictions, name))
 ]
 can_add_file = work.table is not None and main.kind != "probabilities"
 if rivals:
@@ -53,7 +54,7 @@ if spare or can_add_file or set(rivals) & set(predictions.kept):
     columns.multiselect(
         text.literal(f"Compare “{main.name}” with"),
         list(dict.fromkeys([*rivals, *spare])),
-        placeholder="Choose a column" if spare else "This file has no other column to compare",
+        placeholder="Choose a column" if spare else "No other column looks like a prediction",
         **widgets.bound("rivals", rivals, choose),
     )
 if can_add_file:
@@ -63,6 +64,8 @@ if can_add_file:
         on_change=widgets.attempt,
         args=(add_file,),
     )
+if work.table is not None:
+    text.say("A column that is not listed can be named on the Data page.", quiet=True)
 rereading.ask(work)
 
 if rivals:

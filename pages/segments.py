@@ -67,7 +67,13 @@ rereading.ask(work)
 if whole is None:
     st.stop()
 
-key = shown.selectbox("Show", list(whole.overall), format_func=breakdowns.NAMES.__getitem__)
+measures, leading = list(whole.overall), breakdowns.leading_measure(whole)
+key = shown.selectbox(
+    "Show",
+    measures,
+    index=measures.index(leading) if leading else 0,
+    format_func=breakdowns.NAMES.__getitem__,
+)
 if over_time:
     per.selectbox(
         "For each",

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import TYPE_CHECKING
@@ -24,6 +25,10 @@ RARE = 20  # cases
 BINS = 5
 MOST_PERIODS = 160
 MISSING = "(missing)"
+_CODE_NAME = re.compile(
+    r"(?:.* )?(?:id|code|key|no|nr|number|store|shop|branch|site|region|district|zip|zipcode"
+    r"|postcode|sku|product|category|type|dept|department|agent|team|merchant|mcc|cluster|segment)"
+)
 
 # unit: (pandas frequency, the most for it to be chosen unasked)
 _UNITS = {
@@ -66,8 +71,13 @@ def _groups(column: str, labels: list[str], codes: NDArray[np.integer]) -> Group
     return Groups(column, names, renumbered, has_missing=bool(used[-1]))
 
 
-def by_value(column: pd.Series, count: Floats | None = None) -> Groups:
-    """A group for each value. Numbers with many values are binned, and rare values pooled."""
+def _names_codes(name: str) -> bool:
+    words = re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).casefold())
+    return "per" not in words and _CODE_NAME.fullmatch(" ".join(words)) is not None
+
+
+def by_value(column: pd.Series, count: Floats | None = None, *, quantity: bool = False) -> Groups:
+    """A group for each value. Quantities with many values are binned, and rare values pooled."""
     import pandas as pd
 
     name = str(column.name)
@@ -78,9 +88,11 @@ def by_value(column: pd.Series, count: Floats | None = None) -> Groups:
         column = column.where(np.isfinite(column))
     codes, values = pd.factorize(column, sort=True)
     sizes = np.bincount(codes + 1, count, len(values) + 1)[1:].astype(float)
-    if len(values) <= ALL_SHOWN:
-        return _groups(name, [_number(v) if numeric else str(v) for v in values], codes)
-    if numeric:
+    write = _whole if numeric and _names_codes(name) else _number if numeric else str
+    whole = numeric and not quantity and not (np.asarray(values, float) % 1).any()
+    if len(values) <= (MOST_VALUES if whole else ALL_SHOWN):
+        return _groups(name, [write(value) for value in values], codes)
+    if numeric and not (whole and _names_codes(name)):
         return _binned(name, np.asarray(values, float), sizes, codes)
     commonest = np.argsort(-sizes, kind="stable")[: MOST_VALUES - 1]
     own = np.sort(commonest[sizes[commonest] >= RARE])
@@ -89,8 +101,13 @@ def by_value(column: pd.Series, count: Floats | None = None) -> Groups:
     pooled = len(values) - len(own)
     place = np.r_[np.full(len(values), len(own)), -1]
     place[own] = np.arange(len(own))
-    labels = [*(str(value) for value in values[own]), f"({pooled:,} rarer values)"]
+    labels = [*(write(value) for value in values[own]), f"({pooled:,} rarer values)"]
     return replace(_groups(name, labels, place[codes]), pooled=pooled)
+
+
+def _whole(value: float) -> str:
+    """A code is written without thousands separators."""
+    return _number(value) if value % 1 else str(int(value))
 
 
 def _number(value: float) -> str:

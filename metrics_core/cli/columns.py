@@ -34,6 +34,12 @@ _FLAGS: dict[str, dict[str, tuple[str, dict[str, Any]]]] = {
             "leave out the rows with this actual label; repeatable",
             {"metavar": "LABEL", "action": "append"},
         ),
+        "blank_outcome": ("what an empty actual means", {"choices": ("no", "leave-out")}),
+        "no_score": (
+            "leave out the rows with this code, such as -1, in place of a score; repeatable",
+            {"metavar": "NUMBER", "action": "append"},
+        ),
+        "class_order": ("the classes that numbered predictions stand for", {"metavar": "A,B,C"}),
         "missing_amount": ("for rows with no amount", {"choices": ("leave-out", "median", "zero")}),
         "unreadable": ("for rows with text in place of a number", {"choices": ("leave-out",)}),
         "decimal": ("the decimal mark in numbers like 1,234", {"choices": ("point", "comma")}),

@@ -19,6 +19,7 @@ from metrics_core.evaluation.multiclass_findings import multiclass_findings
 from metrics_core.formats import count, listed
 from metrics_core.lazy import lazy
 from metrics_core.predictions import Floats, Model, Predictions
+from metrics_core.scenario.costs import DIRECTIONS
 
 _ONE_CLASS = ", or set one class against the rest with --task binary --positive LABEL"
 
@@ -48,6 +49,12 @@ class MulticlassReport(DirectReport):
         labels = self.predictions.labels
         self.refuse_threshold_parts(f"{len(labels)} classes", _ONE_CLASS)
         for line in self.scenario.costs:
+            if line.on in DIRECTIONS:
+                raise InputError(
+                    f"A cost on '{line.on}' is for predicted numbers, and this file was read as "
+                    f"{len(labels)} classes. If they are quantities, add --task regression. "
+                    "If not, price each kind of mistake under 'class_costs' in a --scenario file."
+                )
             raise InputError(
                 f"A cost on '{line.on}' does not fit a file with {len(labels)} classes. Price each "
                 f"kind of mistake under 'class_costs' in a --scenario file{_ONE_CLASS}."

@@ -40,7 +40,8 @@ def _shape(predictions: Predictions, reduce: Any) -> Any:
 def _sizes(predictions: Predictions) -> Groups:
     import pandas as pd
 
-    return by_value(pd.Series(predictions.model.values, name="Predicted"), predictions.count)
+    predicted = pd.Series(predictions.model.values, name="Predicted")
+    return by_value(predicted, predictions.count, quantity=True)
 
 
 class RegressionReport(DirectReport):
@@ -133,6 +134,15 @@ class RegressionReport(DirectReport):
     def best_cost(self) -> float | None:
         return None if self.best_offset is None else money(sum(self.cost_parts(self.best_offset)))
 
+    @lazy
+    def made_negative(self) -> int:
+        """The cases that the adjustment takes below zero, where no actual value is."""
+        offset, predicted = self.best_offset or 0.0, self.errors.predicted
+        if offset >= 0 or self.errors.actual.min() < 0:
+            return 0
+        turned, count = (predicted >= 0) & (predicted + offset < -1e-9), self.predictions.count
+        return int(turned.sum() if count is None else count[turned].sum())
+
     @property
     def saving(self) -> float | None:
         return None if self.cost is None else money(self.cost - (self.best_cost or 0))
@@ -166,6 +176,7 @@ class RegressionReport(DirectReport):
             "worst": worst
             and {"cases": worst.cases, "share": worst.share, "without": worst.without},
             "saving": self.saving,
+            "made_negative": self.made_negative,
             "expected_saving": self.expected_saving,
         }
         return {"scope": self.scope, "regression": {**self.summary(), **details}}

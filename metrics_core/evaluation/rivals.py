@@ -40,6 +40,17 @@ class Rival:
         scenario = replace(main.scenario, threshold=None)
         self.report: Any = type(main)(kept(main.predictions, _alone, model), scenario)
 
+    @lazy
+    def backwards(self) -> Any:
+        """The report of the model that clearly ranks the wrong way, if only one of them does."""
+        from metrics_core.evaluation.binary_findings import score_reversed  # it imports this module
+
+        pair = (self.main, self.report)
+        if self.task != "binary" or not all(own.has_score for own in pair):
+            return None
+        found = [own for own in pair if score_reversed(own)]
+        return found[0] if len(found) == 1 else None
+
     @property
     def areas(self) -> AreaGains | None:
         if self.task != "binary":
@@ -113,6 +124,7 @@ def _entry(report: Any, rival: Rival | None) -> dict[str, Any]:
         **own,
         f"{measure}_p_value": rival and rival.p_value,
         f"{measure}_gain": rival and rival.gain,
+        "opposite_direction": rival and rival.backwards is not None,
         "saving": rival and rival.saving,
         "expected_saving": rival and rival.expected_saving,
     }

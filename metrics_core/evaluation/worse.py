@@ -12,7 +12,7 @@ from metrics_core.evaluation.finding import Finding
 from metrics_core.evaluation.quantities import quantity
 from metrics_core.evaluation.rivals import Rival
 from metrics_core.evaluation.slices import period_groups
-from metrics_core.formats import count, listed, percent
+from metrics_core.formats import count, listed, percent, ratio
 
 if TYPE_CHECKING:
     from metrics_core.evaluation.report import Report
@@ -62,6 +62,19 @@ def _rival_finding(rival: Rival) -> Finding:
     return Finding("model_got_worse", f"“{rival.name}” is worse", message + remedy)
 
 
+def opposed(rival: Rival) -> str:
+    back = rival.backwards
+    other = rival.main if back is rival.report else rival.report
+    name, area = f"“{back.predictions.model.name}”", back.roc_auc
+    flag = "leave out" if back.predictions.lower_is_positive else "say so with"
+    return (
+        f"{name} has a ROC AUC of {ratio(area)} as it stands and {ratio(1 - area)} turned round, "
+        f"against {ratio(other.roc_auc)} for “{other.predictions.model.name}”. To compare them, "
+        f"add a column with minus {name} to the file. To judge it alone, make it the only score "
+        f"and {flag} --lower-is-positive."
+    )
+
+
 def _named(groups: Groups, periods: Periods) -> str:
     first, last = groups.labels[periods[0]], groups.labels[periods[-1]]
     if len(periods) == 1:
@@ -89,7 +102,14 @@ def period_finding(report: Report, groups: Groups) -> Finding | None:
 
 
 def rival_findings(report: Report) -> list[Finding]:
-    return [_rival_finding(r) for r in report.rivals if _is_worse(r, len(report.rivals))]
+    found = []
+    for rival in report.rivals:
+        if rival.backwards:
+            title = f"“{rival.name}” points the other way"
+            found.append(Finding("rival_reversed", title, opposed(rival), "warning"))
+        elif _is_worse(rival, len(report.rivals)):
+            found.append(_rival_finding(rival))
+    return found
 
 
 def model_got_worse(report: Report) -> list[Finding]:

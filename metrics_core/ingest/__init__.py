@@ -1,7 +1,7 @@
 """Reading prediction files: bytes, then a table, then column roles, then Predictions."""
 
 from metrics_core.ingest.counts import from_counts
-from metrics_core.ingest.extras import left_out_rows, read_column
+from metrics_core.ingest.extras import could_be_rival, left_out_rows, read_column
 from metrics_core.ingest.joining import column_choices
 from metrics_core.ingest.loading import load
 from metrics_core.ingest.table import Table, open_table
@@ -9,6 +9,7 @@ from metrics_core.ingest.table import Table, open_table
 __all__ = [
     "Table",
     "column_choices",
+    "could_be_rival",
     "from_counts",
     "left_out_rows",
     "load",

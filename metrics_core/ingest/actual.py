@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from metrics_core.errors import InputError, Question
-from metrics_core.ingest import conventions, roles
+from metrics_core.ingest import contest, conventions, roles
 from metrics_core.ingest.cells.labels import by_meaning, truth
 from metrics_core.ingest.cells.text import quoted, some
 from metrics_core.ingest.class_columns import class_in_name
@@ -24,13 +24,20 @@ def find_actual(frame: Frame, outcomes: Sequence[str], rivals: Sequence[str]) ->
 
     found = _by_name(frame, names, said, main)
     named = bool(found)
+    if not any(frame.profile(name).is_two_way for name in found):
+        _refuse_bands(frame, names, bool(main and main.name in predictions and not main.is_share))
     if not named:
         plain = [name for name in roles.unnamed(names) if not conventions.is_output(name)]
         found = _by_value(frame, plain, said, main, bool(main and main.name in predictions))
     if said and len(found) > 1:
         found = [n for n in found if frame.profile(n).labels.keys == said.labels.keys] or found
     if named and all(roles.one_to_one(frame, found[0], name) for name in found[1:]):
-        return found[0]
+        own = frame.places[found[0]].name
+        if (rank(own, "actual") or 0) < 2 or words(own) in conventions.targets_named(frame.columns):
+            return found[0]
+        return contest.confirm(
+            frame, found[0], names, main or (said if said and said.is_two_way else None)
+        )
     if len(found) == 1:
         yes_or_no = all(truth(key) is not None for key in frame.profile(found[0]).labels.keys)
         frame.note(
@@ -46,6 +53,22 @@ def find_actual(frame: Frame, outcomes: Sequence[str], rivals: Sequence[str]) ->
         )
     where = "" if found else " If none does, bring the outcomes from a second file with --labels."
     raise Question(f"Which column says what really happened?{where}", "actual", found or free)
+
+
+def _refuse_bands(frame: Frame, names: list[str], predicts_number: bool) -> None:
+    """A gains table has a row for each band of scores, and its outcomes as tallies."""
+    if predicts_number or frame.options.task == "regression":
+        return
+    profiles = [frame.profile(name) for name in names if conventions.says_tally(name)]
+    tallies = [p.name for p in profiles if p.is_numeric and p.distinct > 2 and not p.is_fractional]
+    totals = [n for n in frame.columns if words(n) == "total" or rank(n, "count") is not None]
+    if tallies and len(tallies) + len(totals) > 1:
+        raise InputError(
+            f"{quoted(frame.table.name)} looks like a summary, with the cases of each band counted "
+            f"in {some([*tallies, *totals])}. Give a row for each case, with its outcome and "
+            "score. Or give each band two rows, one for each outcome, under the headings "
+            "score, actual and n, and name n with --count."
+        )
 
 
 def _by_name(

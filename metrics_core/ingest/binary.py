@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from metrics_core.errors import InputError
-from metrics_core.ingest import conventions, cuts, roles
+from metrics_core.ingest import conventions, cuts, roles, stand_ins
 from metrics_core.ingest.cells.labels import Labels, key
 from metrics_core.ingest.cells.numbers import complement, hundredth
 from metrics_core.ingest.cells.text import quoted
@@ -210,7 +210,10 @@ class Binary:
         reading = self.options.score_is if main or self.options.score_is != "confidence" else None
         values, origin = self._raw(name)
         frame.require(name, values)
+        stand_ins.drop_no_score(frame, name, values)
         low, high = frame.in_use(values).min(), frame.in_use(values).max()
+        if low < 0 or high > 1:
+            stand_ins.warn_of_codes(frame, name, values, any_value=True)
         percent = low >= 0 and 1.5 < high <= 100 and conventions.says_probability(name)
         if (
             origin.divisor == 1

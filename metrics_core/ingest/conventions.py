@@ -78,6 +78,16 @@ TARGET_FORMS = (
     r"i (.+)",  # SAS
 )
 
+_QUANTITY = re.compile(
+    _has("demand|forecasts?|fcst|sales|sold|units|qty|quantity|orders|volume|visits|count|usage")
+)
+_MONEY = re.compile(
+    _has("amount|amt|value|price|revenue|balance|exposure|premium|spend|charges|ltv|clv|mrr|arr")
+)
+_TALLY = re.compile(
+    r"(?:(?:n|num|no of|number of|total) )?(?:non ?)?"
+    r"(?:bads?|goods?|events|positives|negatives|defaults|frauds|responders|churners)(?: count)?"
+)
 _SIGNS_OF_OUTPUT = re.compile(_has(f"{_PREDICTED}|{_SCORE}|{_PROBABILITY}"))
 _SIGNS_OF_PROBABILITY = re.compile(_has(f"{_PROBABILITY}|confidence|percent|pct"))
 _FILLER = re.compile(
@@ -120,6 +130,18 @@ def is_output(name: str) -> bool:
 
 def says_probability(name: str) -> bool:
     return "%" in name or _SIGNS_OF_PROBABILITY.fullmatch(words(name)) is not None
+
+
+def says_quantity(name: str) -> bool:
+    return _QUANTITY.fullmatch(words(name)) is not None
+
+
+def says_money(name: str) -> bool:
+    return _MONEY.fullmatch(words(name)) is not None and not is_output(name)
+
+
+def says_tally(name: str) -> bool:
+    return _TALLY.fullmatch(words(name)) is not None
 
 
 def stem(name: str) -> str:

@@ -5,7 +5,7 @@ from decimal import ROUND_FLOOR, Context, Decimal
 import numpy as np
 from numpy.typing import NDArray
 
-from metrics_core.formats import plain
+from metrics_core.formats import counted, plain
 from metrics_core.ingest.cells.text import quoted
 from metrics_core.ingest.frame import Frame
 from metrics_core.predictions import Floats, Model
@@ -43,6 +43,23 @@ def roundest(above: float, up_to: float) -> float:
         exponent -= 1
 
 
+def closest(scores: Floats, flags: NDArray[np.int32]) -> tuple[float, int]:
+    """The roundest of the cuts that come closest to these flags, and the rows it gets wrong."""
+    passed, flagged = np.sort(scores[flags == 0]), np.sort(scores[flags == 1])
+
+    def wrong(cut: Floats | float) -> NDArray[np.intp]:
+        return np.asarray(
+            np.searchsorted(flagged, cut) + len(passed) - np.searchsorted(passed, cut)
+        )
+
+    misses = wrong(flagged)
+    options = []
+    for top in np.unique(flagged[misses == misses.min()])[:20]:
+        below = [side[at - 1] for side in (passed, flagged) if (at := np.searchsorted(side, top))]
+        options.append(roundest(float(max(below, default=top)), float(top)))
+    return min(options, key=lambda cut: len(repr(cut))), int(misses.min())
+
+
 def find_cut(
     frame: Frame, model: Model, predicted: str, flags: NDArray[np.int32], classes: int
 ) -> float | None:
@@ -55,8 +72,13 @@ def find_cut(
     if model.is_probability and (passed < half <= flagged or passed == flagged == half):
         return None
     score, said = quoted(model.name), quoted(predicted)
+    assumed = " Today's threshold is assumed to be 0.5: give the real one with --threshold."
+    assumed *= model.is_probability
     if not np.isfinite([passed, flagged]).all():
-        frame.note(f"{said} flags all the cases or none, so it does not show where {score} is cut.")
+        frame.note(
+            f"{said} flags all the cases or none, so it does not show where {score} is "
+            f"cut.{assumed}"
+        )
     elif separates(scores, flags):
         cut = sign * roundest(passed, flagged) + 0.0
         why = " (it passes scores of exactly 0.5)" * (model.is_probability and passed == half)
@@ -72,8 +94,18 @@ def find_cut(
             warn=True,
         )
     elif classes == 2:
+        cut, wrong = closest(scores, flags)
+        sizes = np.bincount(flags[flags >= 0])
+        if wrong <= min(0.05 * sizes.sum(), 0.25 * sizes.min()):
+            cut = sign * cut + 0.0
+            frame.note(
+                f"{said} follows a cut of {score} at {plain(cut)} in all but "
+                f"{counted(wrong, 'row', 'rows')}, so that is today's threshold unless another is "
+                "given. The results follow the cut in every row."
+            )
+            return None if model.is_probability and cut == 0.5 else cut
         frame.note(
             f"No single cut of {score} gives {said}, so the results follow the score and not that "
-            "column."
+            f"column.{assumed}"
         )
     return None

@@ -9,12 +9,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from metrics_core.errors import InputError
-from metrics_core.ingest import limits
+from metrics_core.ingest import conventions, limits, roles
 from metrics_core.ingest.cells.dates import parse_dates
 from metrics_core.ingest.cells.labels import parse_labels
 from metrics_core.ingest.cells.text import GAPS, among, as_text, is_number_type, quoted
-from metrics_core.ingest.files.reader import Use
-from metrics_core.ingest.frame import numbers_in
+from metrics_core.ingest.files.reader import Use, no_progress
+from metrics_core.ingest.frame import Frame, numbers_in
 from metrics_core.ingest.options import Options
 from metrics_core.ingest.table import Table, find_column
 from metrics_core.predictions import Predictions
@@ -94,6 +94,27 @@ def read_column(
     if len(cells) != predictions.rows:
         cells = cells.take(predictions.numbers_of(np.arange(predictions.rows)) - table.first_row)
     return as_series(table, name, cells, kind, options)
+
+
+def could_be_rival(table: Table, predictions: Predictions, name: str) -> bool:
+    """Whether a column's name or values are like those of another model's predictions."""
+    main, column = predictions.model, table.profile(name)
+    frame = Frame(table, Options(), no_progress)
+    named = conventions.rank(name, "predicted" if main.kind == "class" else "score") is not None
+    actual = predictions.columns.get("actual")
+    if main.kind == "class":
+        beside = [other for other in (actual, main.name) if other in table.columns]
+        alike = any(roles.comparable(frame, name, other) for other in beside)
+        return column.is_classes and (named or alike)
+    if not column.is_numeric or (conventions.rank(name, "id") is not None):
+        return False
+    if main.kind == "number":
+        beside = [other for other in (actual, main.name) if other in table.columns]
+        return named or any(roles.is_near(frame, name, other) for other in beside)
+    if named or (column.is_share and column.is_fractional):
+        return True
+    within = main.values.min() <= np.median(column.finite) <= main.values.max()
+    return bool(within and column.distinct > 2 and not main.is_probability)
 
 
 def left_out_rows(table: Table, predictions: Predictions) -> pd.DataFrame:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -111,6 +111,9 @@ class Frame:
                 more = "; and likewise for other classes" * (len(merged) > 4)
                 self.note(f"In {quoted(name)}, read {'; '.join(merged[:4])}{more}.")
         return self._labels[name]
+
+    def rename_classes(self, name: str, names: tuple[str, ...]) -> None:
+        self._labels[name] = replace(self.labels(name), names=names)
 
     def parsed(self, name: str) -> Numbers:
         """The column as numbers, with any text in it still to be dealt with."""

@@ -9,7 +9,7 @@ import pandas as pd
 
 from metrics_core.errors import InputError
 from metrics_core.formats import percent
-from metrics_core.ingest import extras, roles, sizes, tasks
+from metrics_core.ingest import extras, roles, sizes, stand_ins, tasks
 from metrics_core.ingest.actual import find_actual
 from metrics_core.ingest.binary import Binary
 from metrics_core.ingest.cells.text import quoted
@@ -51,6 +51,9 @@ def load(
     score_is: str | None = None,
     predicted_positive: object = None,
     leave_out: object = None,
+    blank_outcome: str | None = None,
+    no_score: object = None,
+    class_order: str | None = None,
     missing_amount: str | None = None,
     unreadable: str | None = None,
     decimal: str | None = None,
@@ -104,7 +107,7 @@ def _read(frame: Frame, outcomes: list[str], rivals: list[str]) -> Predictions:
     o = frame.options
     actual = o.actual or find_actual(frame, outcomes, rivals)
     regression = tasks.is_regression(frame, actual)
-    amount = o.amount if o.amount is not None or regression else sizes.likely_amount(frame)
+    amount = o.amount if o.amount is not None or regression else sizes.likely_amount(frame, actual)
     kinds: dict[str, extras.Kind] = dict.fromkeys([*(o.segment or ()), *(o.keep or ())], "auto")
     kinds |= {o.id: "text"} if o.id else {}
     kinds |= {o.date: "date"} if o.date else {}
@@ -116,7 +119,11 @@ def _read(frame: Frame, outcomes: list[str], rivals: list[str]) -> Predictions:
     if outcome.task != "binary" and not o.amount:
         amount = None
     amounts = sizes.read_amount(frame, amount) if amount else None
-    sizes.point_at_multipliers(frame, [actual, *(model.name for model in outcome.models)])
+    taken = [actual, *(model.name for model in outcome.models)]
+    if outcome.task == "binary" and amount is None:
+        sizes.point_at_amounts(frame, taken)
+    sizes.point_at_multipliers(frame, taken)
+    sizes.note_multipliers(frame, count, weight)
     _warn_of_left_out(frame, outcome)
 
     amount = o.amount if amounts is None else amount
@@ -167,6 +174,7 @@ def _read_outcome(frame: Frame, actual: str, regression: bool, rivals: list[str]
         return read_regression(frame, actual, rivals)
     o = frame.options
     classes = tasks.actual_classes(frame, actual)
+    stand_ins.decode_classes(frame, actual, classes)
     several = tasks.has_several_classes(frame, actual, classes)
     if o.task == "multiclass" or (several and o.task is None and o.positive is None):
         return read_multiclass(frame, actual, classes, rivals)

@@ -15,10 +15,11 @@ CHOICES = {
     "score_is": ("as-written", "percent", "confidence"),
     "missing_amount": ("leave-out", "median", "zero"),
     "unreadable": ("leave-out",),
+    "blank_outcome": ("no", "leave-out"),
     "decimal": ("point", "comma"),
     "date_order": ("day-first", "month-first"),
 }
-_LISTS = ("score", "predicted", "segment", "keep", "leave_out")
+_LISTS = ("score", "predicted", "segment", "keep", "leave_out", "no_score")
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,9 @@ class Options:
     keep: tuple[str, ...] | None = None
     score_is: str | None = None
     leave_out: tuple[str, ...] | None = None
+    blank_outcome: str | None = None
+    no_score: tuple[str, ...] | None = None
+    class_order: str | None = None
     missing_amount: str | None = None
     unreadable: str | None = None
     decimal: str | None = None

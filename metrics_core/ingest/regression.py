@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from metrics_core.ingest import roles
+from metrics_core.ingest import roles, stand_ins
 from metrics_core.ingest.cells.text import quoted
 from metrics_core.ingest.frame import Frame
 from metrics_core.ingest.outcome import Outcome
@@ -35,6 +35,9 @@ def read_regression(frame: Frame, actual: str, rivals: list[str]) -> Outcome:
     truth = column(actual)
     models = [Model(name, "number", column(name), origin=Origin(name)) for name in names]
     _skip_total(frame, [truth, models[0].values])
+    for model in models:
+        stand_ins.drop_no_score(frame, model.name, model.values)
+        stand_ins.warn_of_codes(frame, model.name, model.values, any_value=False)
     return Outcome("regression", truth, models, choices={"predicted": tuple(names), "score": None})
 
 

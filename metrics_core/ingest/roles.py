@@ -97,12 +97,16 @@ def predicted_classes(frame: Frame, actual: str) -> list[str]:
         return said.is_two_way or shared
 
     found = [name for name in dict.fromkeys(named_predictions(frame, names)) if suits(name)]
+    if found:
+        return found
+    score = next(map(frame.profile, scores(frame, actual)), None)
+    confident = score is not None and score.is_share and score.finite.min() >= 0.5
     # Beside a true label, a plain `label` is the model's, as text classifiers write it.
-    return found or [
+    return [
         name
         for name in names
         if words(name) in ("label", "class")
-        and comparable(frame, name, actual)
+        and (comparable(frame, name, actual) or (confident and frame.profile(name).is_two_way))
         and not one_to_one(frame, name, actual)
     ]
 

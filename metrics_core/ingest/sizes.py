@@ -5,7 +5,7 @@ import numpy as np
 from metrics_core.errors import InputError, Question
 from metrics_core.formats import counted, plain
 from metrics_core.ingest import conventions, roles
-from metrics_core.ingest.cells.text import quoted
+from metrics_core.ingest.cells.text import quoted, some
 from metrics_core.ingest.frame import Frame
 from metrics_core.ingest.options import CHOICES
 from metrics_core.predictions import Floats
@@ -13,9 +13,40 @@ from metrics_core.predictions import Floats
 _LARGEST = 1e15  # whole numbers are exact up to here, and sums of them stay finite
 
 
-def likely_amount(frame: Frame) -> str | None:
-    names = conventions.ranked(roles.free_columns(frame), "amount")
+def _may_be_amounts(frame: Frame, *taken: str) -> list[str]:
+    """A column can be the amount and a segment too."""
+    names = [*roles.free_columns(frame), *(frame.options.segment or ())]
+    return [name for name in names if name not in taken]
+
+
+def likely_amount(frame: Frame, actual: str) -> str | None:
+    names = conventions.ranked(_may_be_amounts(frame, actual), "amount")
     return next((name for name in names if frame.profile(name).is_numeric), None)
+
+
+def point_at_amounts(frame: Frame, taken: list[str]) -> None:
+    if frame.options.amount is not None:
+        return
+    named = [name for name in _may_be_amounts(frame, *taken) if conventions.says_money(name)]
+    profiles = map(frame.profile, named[:20])
+    if likely := [p.name for p in profiles if p.is_numeric and p.distinct > 2 and not p.is_share]:
+        frame.note(
+            f"No amount is in use. If the money at stake in each case is in {some(likely, 3)}, "
+            "name the column with --amount."
+        )
+
+
+def note_multipliers(frame: Frame, count: Floats | None, weight: Floats | None) -> None:
+    o, rows = frame.options, counted(int(frame.used.sum()), "row", "rows")
+    if o.count and count is not None:
+        cases = counted(int(frame.in_use(count).sum()), "case", "cases")
+        frame.note(f"Each row counts as many times as {quoted(o.count)} says: {cases} in {rows}.")
+    if o.weight and weight is not None:
+        total = frame.in_use(weight) * (1 if count is None else frame.in_use(count))
+        frame.note(
+            f"Weighted by {quoted(o.weight)}, which totals {plain(float(f'{total.sum():.9g}'))} "
+            f"over {rows}. Counts, rates and costs are weighted."
+        )
 
 
 def read_multiplier(frame: Frame, name: str, role: str) -> Floats:

@@ -4,12 +4,13 @@ import numpy as np
 
 from metrics_core.errors import InputError, Question
 from metrics_core.formats import listed
-from metrics_core.ingest import limits, roles
+from metrics_core.ingest import limits, roles, stand_ins
 from metrics_core.ingest.cells.labels import UNDECIDED, Labels, key, number_of
 from metrics_core.ingest.cells.text import quoted, some
 from metrics_core.ingest.class_columns import class_sets
-from metrics_core.ingest.conventions import ranked
+from metrics_core.ingest.conventions import ranked, says_quantity
 from metrics_core.ingest.frame import Frame
+from metrics_core.ingest.profile import Profile
 
 _FEW = 20  # whole numbers with more distinct values than this are usually quantities
 
@@ -46,9 +47,27 @@ def is_regression(frame: Frame, actual: str) -> bool:
         )
     if not truth.is_classes:
         return True
-    if truth.distinct <= _FEW or len(said.cells) != len(truth.cells):
+    if truth.distinct > 3 and any(says_quantity(name) for name in (actual, said.name)):
+        return True
+    if len(said.cells) != len(truth.cells):
         return truth.distinct > _FEW
-    return bool(np.mean(said.numbers.values == truth.numbers.values) < 0.4)
+    agreement = float(np.mean(said.numbers.values == truth.numbers.values))
+    return (truth.distinct > _FEW and agreement < 0.4) or _are_counts(truth, said, agreement)
+
+
+def _are_counts(truth: Profile, said: Profile, agreement: float) -> bool:
+    """Counts thin out as they rise from zero, and a wrong guess at one is still near it."""
+    values, sizes = np.unique(truth.finite, return_counts=True)
+    if len(values) < 6 or values[0] != 0 or values[-1] > 1e6:
+        return False
+    half = len(values) // 2
+    if sizes[-half:].sum() > 0.2 * sizes.sum() or sizes[-2:].sum() > 0.03 * sizes.sum():
+        return False
+    x, y = said.numbers.values, truth.numbers.values
+    wrong = (np.abs(x) < 1e6) & np.isfinite(y) & (x != y)
+    if wrong.sum() < 20 or not (x[wrong].std() and y[wrong].std()):
+        return False
+    return agreement < 0.5 or bool(np.corrcoef(x[wrong], y[wrong])[0, 1] > 0.3)
 
 
 def _predicts_quantity(frame: Frame, actual: str, values: set[float]) -> bool:
@@ -73,6 +92,7 @@ def actual_classes(frame: Frame, actual: str) -> Labels:
     """The actual column, without its gaps and the labels that the user leaves out."""
     labels = frame.labels(actual)
     _skip_total(frame, labels)
+    labels = stand_ins.fill_blanks(frame, actual, labels)
     frame.drop(labels.codes < 0, f"{quoted(actual)} is missing")
     for label in frame.options.leave_out or ():
         if (code := labels.find(label)) is not None:

@@ -59,6 +59,21 @@ def _complaint(report: Report, part: Slice, key: str, whole: Breakdown) -> str:
     return f"{where}, {NAMES[key].lower()} is {own}, against {overall} overall."
 
 
+def _worst_first(whole: Breakdown) -> list[tuple[Slice, str]]:
+    def badness(entry: tuple[Slice, str]) -> tuple[bool, float]:
+        part, key = entry
+        low, high = part.readings[key].interval or (part.readings[key].value or 0.0,) * 2
+        return key == "false_alarm_rate", high if key in ("recall", "accuracy") else -low
+
+    return sorted(((part, key) for part in whole.slices for key in part.stands_out), key=badness)
+
+
+def leading_measure(whole: Breakdown) -> str | None:
+    """The measure that the headline is about, and so the one to chart first."""
+    worst = [] if whole.groups.unit else _worst_first(whole)
+    return worst[0][1] if worst else next(iter(whole.overall), None)
+
+
 def segment_answer(report: Report, whole: Breakdown) -> tuple[str, str]:
     """The group that fares worst beyond doubt, and then any others."""
     column = whole.groups.column
@@ -67,13 +82,7 @@ def segment_answer(report: Report, whole: Breakdown) -> tuple[str, str]:
         return f"“{column}” {why}, so there is nothing to compare. Choose another column.", ""
     if not whole.overall:
         return "Give the threshold in use today to see how each group fares.", ""
-
-    def badness(entry: tuple[Slice, str]) -> tuple[bool, float]:
-        part, key = entry
-        low, high = part.readings[key].interval or (part.readings[key].value or 0.0,) * 2
-        return key == "false_alarm_rate", high if key in ("recall", "accuracy") else -low
-
-    out = sorted(((part, key) for part in whole.slices for key in part.stands_out), key=badness)
+    out = _worst_first(whole)
     if not out:
         return (
             f"No value of “{column}” fares clearly worse than the rest.",

@@ -7,6 +7,7 @@ from metrics_core.evaluation import BinaryReport, Report
 from metrics_core.evaluation.binary_findings import score_reversed
 from metrics_core.evaluation.quantities import quantity
 from metrics_core.evaluation.rivals import Rival, least_cost
+from metrics_core.evaluation.worse import opposed
 from metrics_core.formats import DASH, about, capital, count, money, percent, ratio
 from metrics_core.present import regression
 from metrics_core.present.tables import Grid
@@ -85,11 +86,17 @@ def _by_money(rival: Rival, rivals: int, saving: float) -> tuple[str, str]:
     ]
     if gain is None:
         return f"{lead}: {change}.", "There are too few cases to say what would happen on new ones."
+    cases = report.words.many("case")
     low, high = (_signed(end, unit) for end in gain.interval)
     return f"{lead}: {change}.", (
-        f"On new {report.words.many('case')}, the effect of switching lies between {low} and "
-        f"{high} (95% range)."
+        f"That is measured on the {cases} here. On new {cases}, the best estimate for switching is "
+        f"{_signed(gain.value, unit)}, and it lies between {low} and {high} (95% range)."
     )
+
+
+def comparable(report: Report) -> list[Rival]:
+    """A score that points the other way would lose for that reason alone."""
+    return [rival for rival in report.rivals if not rival.backwards]
 
 
 def leader(report: Report) -> Rival:
@@ -100,11 +107,14 @@ def leader(report: Report) -> Rival:
             return True, rival.saving
         return False, rival.gain.value if rival.gain else 0.0
 
-    return max(report.rivals, key=strength)
+    return max(comparable(report) or report.rivals, key=strength)
 
 
 def verdict(report: Report) -> tuple[str, str]:
     rival, rivals = leader(report), len(report.rivals)
+    if rival.backwards:
+        main = report.predictions.model.name
+        return f"No verdict: “{rival.name}” points the other way from “{main}”.", opposed(rival)
     headline, detail = _by_measure(rival, rivals)
     priced = (
         any(c.each or c.per_amount for c in report.scenario.costs) or report.scenario.class_costs
@@ -116,8 +126,8 @@ def verdict(report: Report) -> tuple[str, str]:
         detail += " The limits cannot be met by both, so their costs cannot be compared."
     else:
         detail += " Give costs to see what the difference is worth."
-    if rivals > 1:
-        detail += f" “{rival.name}” is the strongest of the {rivals} other models."
+    if (judged := len(comparable(report))) > 1:
+        detail += f" “{rival.name}” is the strongest of the {judged} other models."
     for each in (report, *(other.report for other in report.rivals)):
         if isinstance(each, BinaryReport) and score_reversed(each):
             detail += f" “{each.predictions.model.name}” seems to point the wrong way."
@@ -168,16 +178,21 @@ def _measures(report: Any) -> dict[str, str]:
 
 def table(report: Report) -> Grid:
     """Each model at its own cheapest setting, under the same costs and limits."""
-    unit, rows = report.words.unit, []
+    unit, cases, rows = report.words.unit, report.words.many("case"), []
     test = f"p for {measure(report)}"
     for rival in (None, *report.rivals):
         own = rival.report if rival else report
         cells = {"Model": own.predictions.model.name, **_measures(own)}
+        if rival and rival.backwards:
+            rows.append({"Model": rival.name, "ROC AUC": f"{cells['ROC AUC']} (other way round)"})
+            continue
         if (cost := least_cost(own)) is not None:
             cells["Cost"] = money(cost, unit, exact=True)
+        if rival and rival.saving is not None:
+            cells[f"Saving on these {cases}"] = about(rival.saving, unit)
         if rival and (gain := rival.expected_saving):
             low, high = (about(end, unit) for end in gain.interval)
-            cells["Saving on new cases"] = f"{about(gain.value, unit)} ({low} to {high})"
+            cells[f"Saving on new {cases}"] = f"{about(gain.value, unit)} ({low} to {high})"
         rows.append({**cells, test: p_text(rival.p_value)} if rival else cells)
     head = list(dict.fromkeys(key for row in sorted(rows, key=len, reverse=True) for key in row))
     return Grid(head, [[row.get(key, DASH) for key in head] for row in rows])

@@ -180,6 +180,11 @@ def recommendation(report: RegressionReport) -> tuple[str, str]:
             detail += f"{about(high, unit)} (95% range)."
         else:
             detail += " So small a saving could be chance, and may not hold on new data."
+    if report.made_negative:
+        detail += (
+            f" That takes {counted(report.made_negative, 'prediction', 'predictions')} below zero, "
+            "where no actual value is. Stop at zero: the saving is then at least as large."
+        )
     change = formats.capital(adjustment(offset))
     return f"{change} every prediction and save about {about(report.saving, unit)} {scope}.", detail
 

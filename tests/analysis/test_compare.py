@@ -183,3 +183,18 @@ def test_several_classes_are_compared_in_pairs():
     assert (clear.gain.value, clear.saving) == approx((0.04, 180))
     assert clear.p_value < 0.001 and clear.expected_saving.interval[0] > 0
     assert rival([95, 4, 1]).p_value > 0.05
+
+
+def test_a_rival_that_points_the_other_way_does_not_lose():
+    predictions = pair(np.random.default_rng(0), 2000, apart=(2, 2))
+    ours, theirs = (model.values for model in predictions.models)
+    report = mc.evaluate(build("binary", predictions.actual, ours, -theirs), COSTS)
+    headline, detail = comparison.verdict(report)
+    turned = mc.evaluate(predictions).rivals[0].report.roc_auc
+    assert headline.startswith("No verdict") and f"{turned:.3f} turned round" in detail
+    assert "rival_reversed" in codes(report) and "model_got_worse" not in codes(report)
+
+
+def test_both_savings_are_labelled():
+    report = mc.evaluate(pair(np.random.default_rng(0), 2000), COSTS)
+    assert {"Saving on these cases", "Saving on new cases"} <= set(comparison.table(report).head)

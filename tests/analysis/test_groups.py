@@ -80,7 +80,7 @@ def test_numbers_are_binned_and_every_value_lies_in_its_bin():
     rng = np.random.default_rng(0)
     spikes = [np.r_[np.full(900, end), rng.random(100)] for end in (0.0, 5.0)]
     for values in (rng.lognormal(3, 1, 1000), 1e6 + rng.random(1000), np.arange(13.0), *spikes):
-        groups = by_value(pd.Series(np.r_[values, np.nan]))
+        groups = by_value(pd.Series(np.r_[values, np.nan]), quantity=True)
         assert 3 <= len(groups) <= 6 and groups.labels[-1] == "(missing)"
         for label, rows in zip(groups.labels[:-1], groups.rows, strict=False):
             words = label.split()

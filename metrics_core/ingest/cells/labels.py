@@ -88,7 +88,8 @@ def tidy(label: str) -> str:
 
 def key(label: str) -> str:
     text = unicodedata.normalize("NFKC", label)
-    return re.sub(r"(?<=[^\W\d]{2})\.$", "", tidy(text).casefold())  # "Yes." is yes
+    text = re.sub(r"^label_(?=\d+$)", "", tidy(text).casefold())  # Hugging Face's LABEL_1 is 1
+    return re.sub(r"(?<=[^\W\d]{2})\.$", "", text)  # "Yes." is yes
 
 
 def number_of(label: str) -> float | None:

@@ -122,10 +122,11 @@ def recall_by_class(report: MulticlassReport) -> go.Figure:
 
 def gains(report: Report) -> go.Figure | None:
     """What each rival gains on the main model, in money if there are costs."""
-    in_money = any(rival.expected_saving for rival in report.rivals)
-    found = [(r.name, r.expected_saving if in_money else r.gain) for r in report.rivals]
+    rivals = comparison.comparable(report)
+    in_money = any(rival.expected_saving for rival in rivals)
+    found = [(r.name, r.expected_saving if in_money else r.gain) for r in rivals]
     dots = [
-        Dot(name, Reading(gain.value, gain.interval), comparison.side(gain, len(found)) < 0)
+        Dot(name, Reading(gain.value, gain.interval), comparison.side(gain, len(report.rivals)) < 0)
         for name, gain in found
         if gain
     ]

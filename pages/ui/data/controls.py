@@ -62,6 +62,7 @@ class Controls:
                 for option in ("count", "weight", "id"):
                     self._one(option, self.columns, empty="None")
                 self._several("leave_out", choices=self._classes())
+                self._several("no_score", "Type a number, such as -1 or 9999.", ["-1", "9999"])
             with second:
                 self._several("segment")
                 self._one("date", self.columns, empty="None")
@@ -70,10 +71,12 @@ class Controls:
             with third:
                 for option in ("score_is", "decimal"):
                     self._one(option, list(CHOICES[option]), empty="Detect")
-                for option in ("missing_amount", "unreadable"):
+                for option in ("missing_amount", "unreadable", "blank_outcome"):
                     self._one(option, list(CHOICES[option]), empty="Ask me")
                 if "predicted_positive" in self.given:
                     self._one("predicted_positive", [], empty="Ask me")
+                if "class_order" in self.given:
+                    self._one("class_order", [], empty="Ask me")
 
     def second_files(self, *, expanded: bool = False) -> None:
         with st.expander("Add outcomes or a rival model from a second file", expanded):
@@ -136,5 +139,6 @@ class Controls:
             help=hint or None,
             wrap=True,
             select_all=False,
+            accept_new_options=option == "no_score",
             **self._bound(option, value, []),
         )

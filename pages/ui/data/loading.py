@@ -18,11 +18,11 @@ SECOND_FILES = ("labels", "rival")
 _SCROLL_UP = "<script>document.querySelector('[data-testid=stMain]')?.scrollTo(0, 0) // {}</script>"
 # Choices that were made for one column, and lapse when it changes.
 _DEPENDENT = {
-    "actual": ("positive", "task", "leave_out", "predicted_positive"),
+    "actual": ("positive", "task", "leave_out", "predicted_positive", "blank_outcome"),
     "labels": ("actual", "positive", "task", "leave_out"),
     "task": ("positive", "leave_out", "score", "predicted", "score_is"),
-    "score": ("score_is",),
-    "predicted": ("predicted_positive",),
+    "score": ("score_is", "no_score"),
+    "predicted": ("predicted_positive", "class_order"),
     "amount": ("missing_amount",),
     "date": ("date_order",),
 }

@@ -1,0 +1,148 @@
+"""Columns and cells that look like one thing and are another."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import metrics_core as mc
+from metrics_core.ingest import could_be_rival, open_table
+
+RNG = np.random.default_rng(11)
+N = 400
+SCORE = RNG.beta(1, 2.5, N).round(4)
+TRUTH = (RNG.random(N) < SCORE).astype(int)
+CUT = (SCORE >= 0.3).astype(int)
+COIN = RNG.integers(0, 2, N)
+CABIN = np.where(COIN, "Business", "Economy")
+LEVEL = RNG.gamma(1.2, 1.5, N)
+SOLD, FORECAST = RNG.poisson(LEVEL), RNG.poisson(LEVEL)
+
+
+def load(columns, **options):
+    return mc.load(pd.DataFrame(columns), **options)
+
+
+def question(columns, **options):
+    with pytest.raises(mc.Question) as caught:
+        load(columns, **options)
+    return caught.value
+
+
+def said(predictions):
+    return " ".join(predictions.notes)
+
+
+@pytest.mark.parametrize("names", [("is_fraud", "score", "label"), ("survived", "Score", "Class")])
+def test_a_cut_of_the_score_is_the_prediction(names):
+    found = load(dict(zip(names, (TRUTH, SCORE, CUT), strict=True)))
+    assert (found.actual.tolist(), found.cut) == (TRUTH.tolist(), 0.3)
+
+
+def test_a_cut_with_no_sure_alternative_is_not_taken_in_silence():
+    assert question({"returned": TRUTH, "score": SCORE, "label": CUT}).choices[0] == "returned"
+    assert "exactly a cut" in load({"score": SCORE, "label": CUT}).warnings[0]
+
+
+@pytest.mark.parametrize("name", ["label", "class", "target"])
+def test_features_beside_a_conventional_outcome_raise_nothing(name):
+    found = load({"mobile": COIN, "new": CUT, name: TRUTH, "score": SCORE})
+    assert (found.columns["actual"], found.notes) == (name, ())
+
+
+def test_a_feature_with_a_generic_name_loses_to_the_outcome():
+    for outcome, score in (("churned", "churn_prob"), ("renewed", "renew_score"), ("bad", "p")):
+        found = load({outcome: TRUTH, score: SCORE, "class": CABIN})
+        assert found.columns["actual"] == outcome
+    assert question({"sold": TRUTH, "score": SCORE, "class": CABIN}).choices == ("sold", "class")
+    found = load({"forecast": LEVEL, "Sales": SOLD, "Target": RNG.integers(10, 30, N)})
+    assert found.actual.tolist() == SOLD.tolist()
+
+
+def test_a_runner_up_is_named():
+    found = load({"default": COIN, "y": TRUTH, "score": SCORE})
+    assert found.columns["actual"] == "y" and "and not 'default'" in said(found)
+
+
+def test_a_few_overrides_do_not_hide_the_cut():
+    flags = CUT.copy()
+    flags[np.argsort(SCORE)[[3, 40, 90, 350, 390]]] ^= 1
+    found = load({"y_true": TRUTH, "y_prob": SCORE, "y_pred": flags})
+    assert found.cut == 0.3 and "all but 5 rows" in said(found)
+    mirrored = {"y_true": TRUTH, "y_prob": 1 - SCORE, "y_pred": flags}
+    assert load(mirrored, lower_is_positive=True).cut == 0.7
+    found = load({"y_true": TRUTH, "y_prob": SCORE, "y_pred": COIN})
+    assert found.cut is None and "assumed to be 0.5" in said(found)
+
+
+def test_hugging_face_labels_and_confidence():
+    label = np.where(SCORE >= 0.5, "LABEL_1", "LABEL_0")
+    found = load({"true_label": TRUTH, "label": label, "score": np.maximum(SCORE, 1 - SCORE)})
+    assert found.model.values == pytest.approx(SCORE)
+
+
+@pytest.mark.parametrize("tick", ["Y", "1", "x", "Fraud"])
+def test_a_blank_may_mean_no(tick):
+    columns = {"outcome": np.where(TRUTH, tick, ""), "score": SCORE}
+    assert question(columns).option == "blank_outcome"
+    found = load(columns, blank_outcome="no")
+    assert (found.actual.tolist(), found.positive) == (TRUTH.tolist(), tick)
+    assert load(columns, **found.options).actual.tolist() == TRUTH.tolist()
+    assert load(columns, blank_outcome="leave-out").rows == TRUTH.sum()
+
+
+@pytest.mark.parametrize(
+    ("scores", "code"), [(SCORE, -1), *(((400 + 450 * SCORE).round(), c) for c in (9999, 999, 0))]
+)
+def test_codes_for_no_score(scores, code):
+    assert not load({"y": TRUTH, "score": scores}).warnings
+    columns = {"y": TRUTH, "score": np.r_[[code] * 7, scores[7:]]}
+    assert f"is {code} in 7 rows" in load(columns).warnings[0]
+    assert load(columns, no_score=code).model.values.tolist() == scores[7:].tolist()
+
+
+def test_small_counts_are_quantities_and_numbered_classes_are_not():
+    assert load({"demand": SOLD.clip(0, 4), "forecast": FORECAST.clip(0, 4)}).task == "regression"
+    assert load({"actual": SOLD, "predicted": FORECAST}).task == "regression"
+    guesses = np.where(RNG.random(N) < 0.75, SOLD, RNG.permutation(SOLD))
+    classes = load({"actual": SOLD, "predicted": guesses})
+    assert classes.task == "multiclass"
+    with pytest.raises(mc.InputError, match="--task regression"):
+        mc.evaluate(classes, mc.Scenario(costs=[mc.Cost("under", 1)]))
+
+
+def test_amounts_counts_and_weights_are_mentioned():
+    base, money = {"y": TRUTH, "score": SCORE}, 10.0 + np.arange(N)
+    assert load({**base, "amount": money}, segment="amount").amount.tolist() == money.tolist()
+    found = load({**base, "Deal Value": money})
+    assert found.amount is None and "'Deal Value'" in said(found)
+    assert "1,200 cases in 400 rows" in said(load({**base, "n": [3] * N}, count="n"))
+    assert "totals 200 over 400 rows" in said(load({**base, "w": [0.5] * N}, weight="w"))
+
+
+@pytest.mark.parametrize("first", [0, 1])
+def test_numbered_predictions_of_named_classes(first):
+    codes = SOLD % 3
+    names = np.array(["tech", "billing, other", "sales"])
+    guesses = np.where(np.arange(N) < 40, (codes + 1) % 3, codes)
+    columns = {"label": names[codes], "pred": guesses + first}
+    order = question(columns).choices[0]
+    assert order == question(columns, task="multiclass").choices[0] == 'tech,"billing, other",sales'
+    found = load(columns, class_order=order)
+    assert np.array(found.labels)[found.model.values].tolist() == names[guesses].tolist()
+    one = load(columns, class_order=order, task="binary", positive="sales")
+    assert one.model.values.tolist() == (guesses == 2).tolist()
+
+
+def test_a_gains_table_is_told_the_shape_that_is_needed():
+    with pytest.raises(mc.InputError, match="two rows, one for each outcome"):
+        load({"decile": [1, 2, 3, 4], "bads": [30, 9, 4, 1], "total": [40] * 4})
+
+
+def test_only_columns_like_predictions_are_offered_as_rivals():
+    others = {"rf": SCORE**2, "channel": COIN + SOLD % 2, "cabin": CABIN, "tree": COIN}
+    table = open_table(pd.DataFrame({"y": TRUTH, "xgb": SCORE, "pred": CUT, **others}))
+    for options, offered in (({"score": "xgb"}, "rf"), ({"score": ""}, "tree")):
+        found = mc.load(table, **options)
+        names = [name for name in ("rf", "cabin", offered) if could_be_rival(table, found, name)]
+        assert set(names) == {offered}
+    assert not could_be_rival(table, mc.load(table, score="xgb"), "channel")
