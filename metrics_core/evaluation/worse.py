@@ -62,7 +62,7 @@ def _rival_finding(rival: Rival) -> Finding:
     return Finding("model_got_worse", f"“{rival.name}” is worse", message + remedy)
 
 
-def opposed(rival: Rival) -> str:
+def _opposed(rival: Rival) -> str:
     back = rival.backwards
     other = rival.main if back is rival.report else rival.report
     name, area = f"“{back.predictions.model.name}”", back.roc_auc
@@ -70,7 +70,7 @@ def opposed(rival: Rival) -> str:
     return (
         f"{name} has a ROC AUC of {ratio(area)} as it stands and {ratio(1 - area)} turned round, "
         f"against {ratio(other.roc_auc)} for “{other.predictions.model.name}”. To compare them, "
-        f"add a column with minus {name} to the file. To judge it alone, make it the only score "
+        f"add a column of {name} times -1 to the file. To judge it alone, make it the only score "
         f"and {flag} --lower-is-positive."
     )
 
@@ -106,7 +106,7 @@ def rival_findings(report: Report) -> list[Finding]:
     for rival in report.rivals:
         if rival.backwards:
             title = f"“{rival.name}” points the other way"
-            found.append(Finding("rival_reversed", title, opposed(rival), "warning"))
+            found.append(Finding("rival_reversed", title, _opposed(rival), "warning"))
         elif _is_worse(rival, len(report.rivals)):
             found.append(_rival_finding(rival))
     return found

@@ -58,7 +58,8 @@ def drop_no_score(frame: Frame, name: str, values: Floats) -> None:
 
 def warn_of_codes(frame: Frame, name: str, values: Floats, *, any_value: bool) -> None:
     """A whole number far from all the others. Without `any_value`, only the likes of -1 or 999."""
-    values, found = frame.in_use(values), {}
+    values = frame.in_use(values)
+    found: dict[float, int] = {}
     while len(found) < 4 and (code := _outlying(values, any_value)) is not None:
         rest = values[values != code]
         found[code], values = len(values) - len(rest), rest
@@ -113,7 +114,9 @@ def decode_classes(frame: Frame, actual: str, truth: Labels) -> None:
         said = frame.labels(name)
         numbers = [number_of(label) for label in said.keys]
         first = int(numbers[0] != 0 and numbers[-1] == size)
-        places = [int(n) - first for n in numbers if n in range(first, first + size)]
+        places = [
+            int(n) - first for n in numbers if n is not None and n in range(first, first + size)
+        ]
         if len(places) < len(numbers):
             continue
         order = _class_order(frame, name, truth, said.recoded(places), first)

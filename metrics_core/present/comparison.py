@@ -7,7 +7,6 @@ from metrics_core.evaluation import BinaryReport, Report
 from metrics_core.evaluation.binary_findings import score_reversed
 from metrics_core.evaluation.quantities import quantity
 from metrics_core.evaluation.rivals import Rival, least_cost
-from metrics_core.evaluation.worse import opposed
 from metrics_core.formats import DASH, about, capital, count, money, percent, ratio
 from metrics_core.present import regression
 from metrics_core.present.tables import Grid
@@ -114,7 +113,10 @@ def verdict(report: Report) -> tuple[str, str]:
     rival, rivals = leader(report), len(report.rivals)
     if rival.backwards:
         main = report.predictions.model.name
-        return f"No verdict: “{rival.name}” points the other way from “{main}”.", opposed(rival)
+        return (
+            f"No verdict: “{rival.name}” points the other way from “{main}”.",
+            "Where one is high the other is low, so they cannot be compared as they stand.",
+        )
     headline, detail = _by_measure(rival, rivals)
     priced = (
         any(c.each or c.per_amount for c in report.scenario.costs) or report.scenario.class_costs

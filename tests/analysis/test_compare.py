@@ -189,10 +189,11 @@ def test_a_rival_that_points_the_other_way_does_not_lose():
     predictions = pair(np.random.default_rng(0), 2000, apart=(2, 2))
     ours, theirs = (model.values for model in predictions.models)
     report = mc.evaluate(build("binary", predictions.actual, ours, -theirs), COSTS)
-    headline, detail = comparison.verdict(report)
+    [detail] = [found.message for found in report.findings if found.code == "rival_reversed"]
+    headline = comparison.verdict(report)[0]
     turned = mc.evaluate(predictions).rivals[0].report.roc_auc
     assert headline.startswith("No verdict") and f"{turned:.3f} turned round" in detail
-    assert "rival_reversed" in codes(report) and "model_got_worse" not in codes(report)
+    assert "model_got_worse" not in codes(report)
 
 
 def test_both_savings_are_labelled():
