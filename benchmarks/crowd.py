@@ -29,7 +29,7 @@ _MOVES = 25
 class Visitor:
     def __init__(self, socket: Any, project: Project) -> None:
         self.socket, self.project = socket, project
-        self.panel = self.poll = ""
+        self.panel = self.fragment = self.poll = ""
         self.edits: dict[str, Any] = {}
         self.shown: dict[str, Any] = {}
 
@@ -37,7 +37,7 @@ class Visitor:
         message = BackMsg()
         state = message.rerun_script
         state.query_string = f"share={self.project.link}"
-        state.fragment_id, state.is_auto_rerun = fragment, bool(fragment)
+        state.fragment_id, state.is_auto_rerun = fragment, bool(fragment) and fragment == self.poll
         if self.edits:
             state.widget_states.widgets.add(
                 id=self.panel, json_value=json.dumps({"edits": self.edits})
@@ -47,6 +47,7 @@ class Visitor:
             reply = ForwardMsg.FromString(await asyncio.wait_for(self.socket.recv(), 120))
             if (panel := reply.delta.new_element.bidi_component).id:
                 self.panel, self.shown = panel.id, panel.json or panel.mixed.json
+                self.fragment = reply.delta.fragment_id
             self.poll = reply.auto_rerun.fragment_id or self.poll
             if reply.HasField("script_finished"):
                 return
@@ -55,7 +56,7 @@ class Visitor:
         self.edits = {"costs": self.project.scenario.to_dict()["costs"]}
         self.edits["costs"][0]["each"] = value
         start = time.perf_counter()
-        await self.rerun()
+        await self.rerun(self.fragment)
         took = time.perf_counter() - start
         assert f'"each": {value}' in self.shown, "the server did not price the move"
         return took

@@ -6,6 +6,7 @@ from metrics_core.evaluation import BinaryReport
 from metrics_core.present.meeting import default_question, disagreement
 from metrics_core.scenario import Proposal
 from metrics_core.scenario.costs import LONGEST_NAME
+from metrics_core.scenario.proposal import applied
 from metrics_core.scenario.scenario import LONGEST_REASON
 from metrics_core.store import Motion, Store, Visit
 from pages.ui import gate, project, text, widgets
@@ -62,6 +63,28 @@ def response_form(motion: Motion) -> None:
                 )
 
 
+@st.fragment
+def my_costs() -> None:
+    """A release reruns only this, which is what lets twenty people drag at once."""
+    if "problem" in st.session_state or project.has_changed(saved, visit.project):
+        st.rerun()
+    edit(draft, report)
+    base = saved.scenario.costs
+    with status.container():
+        if "refused-proposal" in st.session_state:
+            show_refusal("proposal")
+        elif mine and applied(base, mine.proposal.changes) != applied(base, draft.changes):
+            text.notice(
+                "You have changed a figure since you submitted. Update to send it in.", "warning"
+            )
+        elif mine:
+            aside = " The analyst has set them aside for now." if mine.set_aside else ""
+            text.notice(
+                f"Your numbers are saved. Open this link in this browser to revise them.{aside}",
+                "success",
+            )
+
+
 text.title(saved.question or default_question(report.words))
 with st.container():
     if meeting.motion:
@@ -76,37 +99,22 @@ with st.container():
             show_refusal("response")
     text.say("Change the costs that you know about, and the answer moves with them.", quiet=True)
 
-edit(draft, report)
-
+costs = st.container()
 with st.form("propose"):
     text.heading("Send in your numbers", "Everyone with this link can see them, and your reason.")
     st.text_input("Your name or department", my_name, max_chars=LONGEST_NAME, key="my-name")
     reason = mine.proposal.reason if mine else ""
     st.text_area("Your reason", reason, max_chars=LONGEST_REASON, key="my-reason", height=70)
-    label = "Update my numbers" if mine else "Submit my numbers"
     st.form_submit_button(
-        label,
+        "Update my numbers" if mine else "Submit my numbers",
         type="primary",
         key="submit",
         on_click=widgets.attempt_at,
         args=("refused-proposal", propose),
     )
-    if "refused-proposal" in st.session_state:
-        show_refusal("proposal")
-    elif (
-        mine
-        and mine.proposal.on(saved.scenario.costs).costs
-        != Proposal(my_name, draft.changes).on(saved.scenario.costs).costs
-    ):
-        text.notice(
-            "You have changed a figure since you submitted. Update to send it in.", "warning"
-        )
-    elif mine:
-        aside = " The analyst has set them aside for now." if mine.set_aside else ""
-        text.notice(
-            f"Your numbers are saved. Open this link in this browser to revise them.{aside}",
-            "success",
-        )
+status = st.empty()
+with costs:
+    my_costs()
 
 with widgets.folded("What the others say", "others") as fold:
     if fold.open:

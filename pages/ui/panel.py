@@ -9,18 +9,21 @@ from metrics_core.present.panel import SCRIPT, STYLE
 from pages.ui import widgets
 
 # Streamlit calls this again with each rerun's data, and the panel is made only the first time.
-_BRIDGE = """
+_SOURCE = (
+    SCRIPT
+    + """
 export default function ({ data, parentElement, setStateValue }) {
   parentElement.send = (edits) => setStateValue("edits", { ...edits, at: Date.now() });
   parentElement.panel ??= mountPanel(parentElement, (edits) => parentElement.send(edits));
   parentElement.panel.update(data);
 }
 """
+)
 
 
 def live_panel(key: str, data: dict[str, Any], apply: Callable[[Any], object]) -> None:
     """`apply` gets what the controls hold, each time that one is released."""
-    mount = st.components.v2.component("cost_panel", js=SCRIPT + _BRIDGE, css=STYLE)
+    mount = st.components.v2.component("cost_panel", js=_SOURCE, css=STYLE)
     mount(
         key=key,
         data=data,

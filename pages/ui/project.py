@@ -133,16 +133,18 @@ def meeting_for(question: str) -> tuple[BinaryReport, Meeting]:
     return report, Store().meeting_of(work.project.id)
 
 
-def refresh_on_change(seen: Project, read: Callable[[], Project]) -> None:
-    """Rerun the page when anyone changes the project, or it can no longer be read."""
+def has_changed(seen: Project, read: Callable[[], Project]) -> bool:
+    """Whether anyone has changed the project since, or it can no longer be read."""
+    try:
+        return read().activity != seen.activity
+    except InputError:
+        return True
 
+
+def refresh_on_change(seen: Project, read: Callable[[], Project]) -> None:
     @st.fragment(run_every=2)
     def poll() -> None:
-        try:
-            changed = read().activity != seen.activity
-        except InputError:
-            changed = True
-        if changed:
+        if has_changed(seen, read):
             st.rerun()
 
     poll()

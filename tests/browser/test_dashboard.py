@@ -34,8 +34,9 @@ def test_upload_visit_each_page_and_drag_a_cost(visit, server, fraud):
     dot = (
         page.locator(".js-plotly-plot")
         .first.locator(".scatterlayer .trace")
-        .first.locator(".point")
-        .nth(500)
+        .nth(1)
+        .locator(".point")
+        .nth(45)
     )
     box = dot.bounding_box()
     page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2, delay=150)
@@ -146,7 +147,7 @@ def test_the_script_says_what_python_says(visit, fraud):
         )
         live = page.evaluate(
             """([shown, state]) => {
-              const { headline, outcome } = solve(shown, state, false);
+              const { headline, outcome } = solve({ ...shown, rows: JSON.parse(shown.rows) }, state, false);
               return [headline, outcome, state.costs.map((line) => lineSentence(shown, line))];
             }""",
             [shown, {"costs": data["costs"], "limits": data["limits"]}],

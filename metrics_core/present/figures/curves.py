@@ -16,6 +16,7 @@ from metrics_core.present.trace import Trace, trace_of
 from metrics_core.present.verdict import short_rule
 
 Marks = Mapping[str, Point]
+_CLICKABLE = 70
 
 # Shapes and sizes differ, so that the markers can be told apart without colour and when they meet.
 _MARKERS = {
@@ -30,21 +31,46 @@ def marks_of(report: BinaryReport, in_view: Point | None = None) -> Marks:
     return {name: point for name, point in named.items() if point}
 
 
-def _curve(trace: Trace, name: str, x: Any, y: Any, start: int = 0, **line: Any) -> dict[str, Any]:
-    """Invisible markers make the line clickable. A click's threshold is its "text"."""
-    return {
-        "name": name,
-        "x": np.asarray(x[start:], np.float32),
-        "y": np.asarray(y[start:], np.float32),
-        "mode": "lines+markers",
-        "marker": {"opacity": 0, "size": 8},
-        "selected": {"marker": {"opacity": 0}},
-        "line": {"color": MAIN, "width": 2.5, **line},
-        "text": trace.labels[start:],
-        "customdata": np.column_stack([trace.tp + trace.fp, trace.tp, trace.fp])[start:],
-        "hovertemplate": "Threshold %{text}<br>%{customdata[0]:,.0f} flagged<br>"
-        "%{customdata[1]:,.0f} caught<br>%{customdata[2]:,.0f} false alarms<extra></extra>",
+def _curve(
+    trace: Trace, name: str, x: Any, y: Any, legend: bool = False, along: Any = None, **line: Any
+) -> list[dict[str, Any]]:
+    """A line, and invisible markers on it to hover over and click.
+
+    Only markers can be clicked, and they are slow to draw, so they are few and evenly spread.
+    `along` is x as a share of its axis, where it is not one already.
+    """
+    across = np.nan_to_num(x if along is None else along)
+    travelled = np.cumsum(np.hypot(np.diff(across[1:]), np.diff(y[1:])))
+    spots = np.linspace(0, travelled[-1] if len(travelled) else 0, _CLICKABLE)
+    picked = np.unique(np.searchsorted(np.r_[0, travelled], spots)) + 1
+    drawn: dict[str, Any] = {
+        "x": np.asarray(x, np.float32),
+        "y": np.asarray(y, np.float32),
+        "mode": "lines",
     }
+    return [
+        {
+            **drawn,
+            "name": name,
+            "line": {"color": MAIN, "width": 2.5, **line},
+            "hoverinfo": "skip",
+            "showlegend": legend,
+        },
+        {
+            "x": drawn["x"][picked],
+            "y": drawn["y"][picked],
+            "mode": "markers",
+            "marker": {"color": MAIN, "opacity": 0, "size": 8},
+            "showlegend": False,
+            "customdata": [trace.labels[n] for n in picked],  # a click's threshold, as text
+            "text": [
+                f"{formats.count(tp + fp)} flagged<br>{formats.count(tp)} caught<br>"
+                f"{formats.count(fp)} false alarms"
+                for tp, fp in zip(trace.tp[picked], trace.fp[picked], strict=True)
+            ],
+            "hovertemplate": "Threshold %{customdata}<br>%{text}<extra></extra>",
+        },
+    ]
 
 
 def _marked(marks: Marks, place: Callable[[Point], tuple[Any, Any]]) -> list[dict[str, Any]]:
@@ -75,7 +101,7 @@ def precision_recall(report: BinaryReport, marks: Marks) -> go.Figure:
     precision = np.r_[trace.precision[1], trace.precision[1:]]
     return figure(
         [
-            {**_curve(trace, "Model", trace.recall, precision, shape="vh"), "showlegend": False},
+            *_curve(trace, "Model", trace.recall, precision, shape="vh"),
             baseline("Guessing", [0, 1], [rate, rate], MUTED),
             *_marked(marks, lambda point: (point.recall, point.precision)),
         ],
@@ -88,7 +114,7 @@ def roc(report: BinaryReport, marks: Marks) -> go.Figure:
     trace = trace_of(report.sweep)
     return figure(
         [
-            {**_curve(trace, "Model", trace.false_alarm_rate, trace.recall), "showlegend": False},
+            *_curve(trace, "Model", trace.false_alarm_rate, trace.recall),
             baseline("Guessing", [0, 1], [0, 1], MUTED),
             *_marked(marks, lambda point: (divide(point.fp, point.fp + point.tn), point.recall)),
         ],
@@ -101,7 +127,7 @@ def gains(report: BinaryReport, marks: Marks) -> go.Figure:
     trace, total = trace_of(report.sweep), report.sweep.total
     return figure(
         [
-            {**_curve(trace, "Model", trace.share_flagged, trace.recall), "showlegend": False},
+            *_curve(trace, "Model", trace.share_flagged, trace.recall),
             baseline("Guessing", [0, 1], [0, 1], MUTED),
             *_marked(marks, lambda point: (point.flagged / total, point.recall)),
         ],
@@ -117,9 +143,12 @@ def against_threshold(report: BinaryReport, marks: Marks) -> go.Figure:
     above_zero = cuts[cuts > 0]
     log = report.has_probabilities and len(above_zero) > 1 and np.median(above_zero) < 0.2
     axis: dict[str, Any] = {"title": "Threshold"}
+    along = cuts / (np.ptp(cuts[1:]) or 1)
+    dashed: dict[str, Any] = {"color": OUTCOMES["fp"].colour, "dash": "dash"}
     if log:
         low = max(above_zero.min(), min(1e-4, np.median(above_zero) / 10))
         ticks = [10.0**power for power in range(0, -13, -1)] + ([0.03, 0.3] if low > 5e-4 else [])
+        along = np.log(np.maximum(cuts, low)) / -np.log(low)
         axis = {
             "title": "Threshold (log scale)",
             "type": "log",
@@ -129,16 +158,8 @@ def against_threshold(report: BinaryReport, marks: Marks) -> go.Figure:
         }
     return figure(
         [
-            _curve(trace, "Recall", cuts, trace.recall, 1),
-            _curve(
-                trace,
-                "Precision",
-                cuts,
-                trace.precision,
-                1,
-                color=OUTCOMES["fp"].colour,
-                dash="dash",
-            ),
+            *_curve(trace, "Recall", cuts, trace.recall, True, along),
+            *_curve(trace, "Precision", cuts, trace.precision, True, along, **dashed),
             *_marked(marks, lambda point: (point.threshold, point.recall)),
         ],
         axis,

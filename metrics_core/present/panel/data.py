@@ -1,5 +1,6 @@
 """What Python sends to the live panel, and what it takes back."""
 
+import json
 from dataclasses import asdict, replace
 from typing import Any
 
@@ -17,6 +18,7 @@ from metrics_core.scenario.checks import LARGEST
 from metrics_core.scenario.costs import LONGEST_NAME
 from metrics_core.scenario.proposal import MOST_OWN_LINES, MOST_PROJECT_LINES
 
+_POINTS = 2000
 _LIMITS = ("capacity", "min_recall", "min_precision", "volume", "period")
 
 
@@ -38,13 +40,20 @@ def _short(value: float) -> float:
     return int(value) if value.is_integer() else float(f"{value:.14g}")
 
 
-def _thinned_rows(sweep: Sweep, most: int) -> dict[int, list[Any]]:
-    return rows_at(sweep, thinned(sweep, most).tolist())
+def _row_texts(sweep: Sweep, steps: list[int]) -> dict[int, str]:
+    return {
+        step: json.dumps(row, separators=(",", ":")) for step, row in rows_at(sweep, steps).items()
+    }
 
 
-def panel_data(report: BinaryReport, *, most: int = 2000, analyst: bool = False) -> dict[str, Any]:
-    """Running totals at about `most` thresholds, with Python's own answer among them.
+def _thinned_rows(sweep: Sweep) -> dict[int, str]:
+    return _row_texts(sweep, thinned(sweep, _POINTS).tolist())
 
+
+def panel_data(report: BinaryReport, *, analyst: bool = False) -> dict[str, Any]:
+    """Running totals at a selection of thresholds, with Python's own answer among them.
+
+    The rows are JSON text, made once: encoding them on each release was most of a rerun's time.
     Only the analyst can change the limits or remove a given line, and only they see F1.
     """
     sweep, scenario, words = report.sweep, report.scenario, report.words
@@ -55,13 +64,13 @@ def panel_data(report: BinaryReport, *, most: int = 2000, analyst: bool = False)
         "capacity": report.at_capacity,
     }
     marks = {name: sweep.step_at(point.totals) for name, point in points.items() if point}
-    rows = sweep.remembered(_thinned_rows, most)
+    rows = sweep.remembered(_thinned_rows)
     if marks:
-        rows = rows | rows_at(sweep, list(marks.values()))
+        rows = rows | _row_texts(sweep, list(marks.values()))
     steps = sorted(rows)
     headline, outcome = verdict.recommendation(report)
     return {
-        "rows": [rows[step] for step in steps],
+        "rows": f"[{','.join(map(rows.__getitem__, steps))}]",
         "marks": {name: steps.index(step) for name, step in marks.items()},
         "answer": {"headline": headline, "outcome": outcome},
         "costs": [asdict(line) for line in scenario.costs],

@@ -86,7 +86,8 @@ function mountPanel(root, onChange) {
     get state() {
       return structuredClone(panel.state);
     },
-    update(data) {
+    update(given) {
+      const data = { ...given, rows: typeof given.rows === "string" ? JSON.parse(given.rows) : given.rows };
       const reset = !panel.data || data.revision !== panel.data.revision;
       panel.data = data;
       frame.style.setProperty("--main", data.colour);

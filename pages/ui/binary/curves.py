@@ -1,20 +1,18 @@
+from functools import partial
+
 import streamlit as st
 
 from metrics_core.evaluation import BinaryReport
 from metrics_core.formats import ratio
 from metrics_core.present import verdict
 from metrics_core.present.figures import curves
-from metrics_core.present.trace import trace_of
 from pages.ui import state, text, widgets
 
 
-def _clicked(key: str, report: BinaryReport, skipped: int) -> None:
-    """`skipped` is how many steps the chart leaves out at the start of its lines."""
+def _clicked(key: str) -> None:
     for point in st.session_state[key]["selection"]["points"][:1]:
-        if "customdata" in point:  # a line, not one of the markers on it
-            widgets.set_view(
-                trace_of(report.sweep).thresholds[max(1, point["point_index"] + skipped)]
-            )
+        if label := point.get("customdata"):  # the markers for today and so on have none
+            widgets.set_view(float(label if isinstance(label, str) else label[0]))
 
 
 def show(question: str, report: BinaryReport) -> None:
@@ -41,7 +39,7 @@ def show(question: str, report: BinaryReport) -> None:
         (curves.gains, "Cumulative gains", "How much does the top of the list catch?"),
     )
     for column, (draw, title, asks) in zip([*st.columns(2), *st.columns(2)], charts, strict=True):
-        key, skipped = draw.__name__, int(draw is curves.against_threshold)
+        key = draw.__name__
         with column:
             text.heading(title, asks)
             widgets.chart(
@@ -49,5 +47,5 @@ def show(question: str, report: BinaryReport) -> None:
                 title,
                 key=key,
                 selection_mode="points",
-                on_select=lambda key=key, skipped=skipped: _clicked(key, report, skipped),
+                on_select=partial(_clicked, key),
             )
