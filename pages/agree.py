@@ -13,7 +13,7 @@ together = views.with_proposals(report, meeting)
 with st.container():
     if together.proposals:
         text.answer(QUESTION, *disagreement(together))
-        views.proposals(together)
+        views.proposals(together, meeting)
         st.page_link(
             "pages/decide.py", label="Put a decision forward", icon=":material/arrow_forward:"
         )

@@ -3,12 +3,13 @@
 import streamlit as st
 
 from metrics_core.present.exports import checked
-from pages.ui import export_check, text
+from pages.ui import text
+from pages.ui.export import checking
 
 QUESTION = "Does a recorded decision still hold up?"
 
 top = st.container()
-result, problem = export_check.from_controls()
+result, problem = checking.from_controls()
 with top:
     if result is None:
         text.answer(

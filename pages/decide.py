@@ -5,7 +5,7 @@ from datetime import date, timedelta
 import streamlit as st
 
 from metrics_core.evaluation.record import NAMES
-from metrics_core.formats import count, plain
+from metrics_core.formats import count, listed, plain
 from metrics_core.present.tables import Grid
 from metrics_core.scenario.costs import LONGEST_NAME
 from metrics_core.scenario.scenario import LONGEST_REASON
@@ -32,6 +32,13 @@ def enter_response(motion: Motion, accepts: bool) -> None:
 def open_motion(motion: Motion) -> None:
     with st.form("record"):
         text.heading("Record the decision", f"A record never changes. {NAMES}")
+        standing = [response for response in meeting.responses if not response.void]
+        if objectors := listed([response.name for response in standing if not response.accepts]):
+            text.notice(
+                f"An objection stands, from {objectors}. The record will say so.", "warning"
+            )
+        elif not standing:
+            text.notice("Nobody has accepted this yet. The record will say so.", "warning")
         who, when = st.columns(2)
         who.text_input("Recorded by", max_chars=LONGEST_NAME, key="record-by")
         when.date_input(
@@ -88,6 +95,8 @@ else:
     tally = (
         f"Accepted by {sum(live)}, objected to by {len(live) - sum(live)}."
         if live
+        else "Nobody had responded."
+        if motion.decided
         else "Nobody has responded yet."
     )
     if motion.decided and meeting.latest:
@@ -99,7 +108,12 @@ else:
     else:
         text.answer(QUESTION, tally)
     with st.container(border=True):
-        views.motion(report.predictions, motion, "Decided" if motion.decided else "Put forward")
+        views.motion(
+            report.predictions,
+            motion,
+            "Decided" if motion.decided else "Put forward",
+            unfolded=True,
+        )
         views.responses(meeting)
     if not motion.decided:
         open_motion(motion)

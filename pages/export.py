@@ -2,7 +2,8 @@
 
 from metrics_core.evaluation import BinaryReport
 from metrics_core.store import Store
-from pages.ui import export_files, export_rule, text, widgets
+from pages.ui import text, widgets
+from pages.ui.export import files, rule
 
 QUESTION = "What can I send, and what goes into production?"
 
@@ -11,9 +12,9 @@ report = work.report
 if isinstance(report, BinaryReport):
     records = Store().decisions(work.project.id) if work.project else []
     text.answer(QUESTION, "A report with live sliders, a workbook, and the rule itself.")
-    export_files.to_send(work)
-    export_rule.show(report, records[-1] if records else None)
-    export_files.decisions(records)
+    files.to_send(work, files.costs_for(report, records[-1]) if records else report)
+    rule.show(report, records[-1] if records else None)
+    files.decisions(records)
 else:
     text.answer(QUESTION, "A report that opens in any browser, with no network.")
-    export_files.to_send(work)
+    files.to_send(work, report)

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from metrics_core.evaluation import BinaryReport
-from metrics_core.present.meeting import default_question, disagreement
+from metrics_core.present.meeting import default_question, disagreement, introduction
 from metrics_core.scenario import Proposal
 from metrics_core.scenario.costs import LONGEST_NAME
 from metrics_core.scenario.proposal import applied
@@ -32,12 +32,12 @@ def show_refusal(form: str) -> None:
 
 def propose() -> None:
     visit.propose(
-        Proposal(st.session_state["my-name"], draft.changes, st.session_state["my-reason"])
+        Proposal(st.session_state["my-name"], draft.finished(), st.session_state["my-reason"])
     )
 
 
 def respond(motion: Motion, accepts: bool) -> None:
-    name, comment = (st.session_state[f"{key}-{motion.id}"] for key in ("responder", "comment"))
+    name, comment = (st.session_state[key] for key in (f"responder-{my_name}", "comment"))
     visit.respond(motion.id, name, accepts, comment)
 
 
@@ -49,11 +49,9 @@ def response_form(motion: Motion) -> None:
         )
     elif said:
         text.notice("This has changed since you responded, so please respond again.", "warning")
-    with st.form(f"respond-{motion.id}", border=False, enter_to_submit=False):
-        st.text_input(
-            "Responding as", my_name, max_chars=LONGEST_NAME, key=f"responder-{motion.id}"
-        )
-        st.text_area("Comment", max_chars=LONGEST_REASON, key=f"comment-{motion.id}", height=70)
+    with st.form("respond", border=False, enter_to_submit=False):
+        st.text_input("Responding as", my_name, max_chars=LONGEST_NAME, key=f"responder-{my_name}")
+        st.text_area("Comment", max_chars=LONGEST_REASON, key="comment", height=70)
         with st.container(horizontal=True):
             for label, accepts in (("I accept", True), ("I object", False)):
                 st.form_submit_button(
@@ -66,7 +64,7 @@ def response_form(motion: Motion) -> None:
 @st.fragment
 def my_costs() -> None:
     """A release reruns only this, which is what lets twenty people drag at once."""
-    if "problem" in st.session_state or project.has_changed(saved, visit.project):
+    if {"problem", "done"} & st.session_state.keys() or project.has_changed(saved, visit.project):
         st.rerun()
     edit(draft, report)
     base = saved.scenario.costs
@@ -80,7 +78,8 @@ def my_costs() -> None:
         elif mine:
             aside = " The analyst has set them aside for now." if mine.set_aside else ""
             text.notice(
-                f"Your numbers are saved. Open this link in this browser to revise them.{aside}",
+                f"Your numbers are saved. Open this link in this browser to revise them. "
+                f"Costs that you left alone follow the analyst's.{aside}",
                 "success",
             )
 
@@ -91,13 +90,18 @@ with st.container():
         with st.container(border=True):
             decided = meeting.motion.decided
             views.motion(
-                report.predictions, meeting.motion, "Decided" if decided else "Do you accept this"
+                report.predictions, meeting.motion, "Decided" if decided else "Up for decision"
             )
             views.responses(meeting)
             if not decided:
                 response_form(meeting.motion)
             show_refusal("response")
-    text.say("Change the costs that you know about, and the answer moves with them.", quiet=True)
+        text.heading("What your own costs would choose")
+    text.say(introduction(report), quiet=True)
+news = meeting.motion and (meeting.motion.id, meeting.motion.decided)
+if st.session_state.setdefault("news", news) != news:
+    st.session_state["news"] = news
+    st.toast("There is news of the decision at the top of the page.", duration="long")
 
 costs = st.container()
 with st.form("propose"):
@@ -121,7 +125,7 @@ with widgets.folded("What the others say", "others") as fold:
         together = views.with_proposals(report, meeting)
         if together.proposals:
             text.heading(*disagreement(together))
-            views.proposals(together)
+            views.proposals(together, meeting)
         else:
             text.say("Nobody has sent in numbers yet.")
 project.refresh_on_change(saved, visit.project)

@@ -1,9 +1,14 @@
 """Sentences that people will quote must be true as they stand."""
 
+from dataclasses import replace
+
 import pytest
 
 import metrics_core as mc
+from metrics_core.evaluation.check import check
+from metrics_core.evaluation.record import make_record
 from metrics_core.present import answers, verdict
+from metrics_core.present.exports.rule import snippets
 from metrics_core.present.summary import data_line
 from metrics_core.present.text import as_text
 from tests.support import DATA, FRAUD_COSTS, report
@@ -64,3 +69,20 @@ def test_the_opening_line_gives_weighted_totals_too():
     assert data_line(report([1, 0], [0.9, 0.1], weight=[1, 49]).predictions).endswith(
         "weighted, 50 and 2%"
     )
+
+
+def test_costs_that_are_all_zero_leave_the_limits_to_decide(fraud):
+    result = mc.evaluate(fraud, mc.Scenario([mc.Cost("fp", 0)], capacity=400))
+    assert verdict.recommendation(result)[0] == "To meet the limits, check 399 cases on this file."
+
+
+def test_a_later_file_whose_outcomes_have_not_arrived_does_not_pass(fraud):
+    record = make_record(mc.evaluate(fraud, mc.Scenario(FRAUD_COSTS)))
+    with pytest.raises(mc.InputError, match="would give about 318"):
+        check(record, replace(fraud, actual=fraud.actual & False, sha256=""))
+
+
+def test_a_rule_says_which_code_means_no_score():
+    loaded = mc.load(b"actual,score\n1,700\n0,300\n0,9999\n", no_score=9999)
+    result = mc.evaluate(loaded, mc.Scenario(COSTS))
+    assert "9999" in snippets(result, result.best).assumes[-1]

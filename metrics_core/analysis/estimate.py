@@ -51,9 +51,10 @@ def _with(line: Cost, field: str, size: float) -> Cost:
     return replace(line, each=signed) if field == "each" else replace(line, per_amount=signed)
 
 
-def estimate(sweep: Sweep, costs: Sequence[Cost], line: Cost, answers: Sequence[bool]) -> Estimate:
+def estimate(
+    sweep: Sweep, costs: Sequence[Cost], line: Cost, field: str, answers: Sequence[bool]
+) -> Estimate:
     """Replay the answers so far (True: "yes, flag more"), with the other lines held fixed."""
-    field = "per_amount" if line.per_amount else "each"
     others = [other for other in costs if other.id != line.id]
     start = abs(getattr(line, field)) or max((abs(c.each) for c in others), default=0) or 1.0
 

@@ -132,7 +132,7 @@ class BinaryReport(Report):
 
     @lazy
     def recommended_step(self) -> int | None:
-        if self.prices or not self.scenario.has_limits:
+        if self.scenario.is_priced or not self.scenario.has_limits:
             return self.best_step
         return search.cheapest(self.sweep, conflicts.aim_of(self.limits), self.limits)
 

@@ -159,7 +159,7 @@ def auc_hides_false_alarms(report: BinaryReport) -> Finding | None:
 
 
 def no_costs_given(report: BinaryReport) -> Finding | None:
-    if any(line.each or line.per_amount for line in report.scenario.costs):
+    if report.scenario.is_priced:
         return None
     state = "Every cost is zero" if report.scenario.costs else "No cost has been written down"
     return Finding(

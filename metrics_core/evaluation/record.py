@@ -114,7 +114,8 @@ class Record:
             sums += [self.expected["cost"], low, high]
         for value in sums:
             checks.number(value, "Each figure", -1e300, 1e300)
-        checks.number(self.cases, "The number of cases", 0, 1e300, exclusive=True)
+        for cases in (self.cases, self.file["cases"]):
+            checks.number(cases, "The number of cases", 0, 1e300, exclusive=True)
         for proposal in self.proposals:
             Scenario.from_dict({key: proposal[key] for key in ("name", "reason", "costs")})
         for response in self.responses:

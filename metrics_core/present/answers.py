@@ -21,7 +21,7 @@ def _change(saving: float, unit: str) -> str:
 
 def expected_saving(report: BinaryReport) -> str:
     """The figure to promise. It takes a while on a large file."""
-    return promise(report, report.expected) if report.best else ""
+    return promise(report, report.expected) if report.best and report.scenario.is_priced else ""
 
 
 def promise(report: BinaryReport, result: Expected | None) -> str:
@@ -142,11 +142,7 @@ def more_capacity(report: BinaryReport) -> str:
 
 
 def figure_name(span: CostRange, words: Words) -> str:
-    """A cost line's name, and which of its figures where it has two."""
-    name = cost_lines.title(span.line, words)
-    if span.line.each and span.line.per_amount:
-        return f"{name} ({'fixed part' if span.field == 'each' else 'share of amount'})"
-    return name
+    return cost_lines.figure_title(span.line, span.field, words)
 
 
 def figure_value(span: CostRange, value: float, words: Words) -> str:

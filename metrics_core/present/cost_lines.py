@@ -22,6 +22,12 @@ def title(line: Cost, words: Words) -> str:
     return line.name or formats.capital(subject(line.on, words).split(" ", 1)[1])
 
 
+def figure_title(line: Cost, field: str, words: Words) -> str:
+    """A line's title, and which of its figures where it has two."""
+    part = "fixed part" if field == "each" else "share of amount"
+    return f"{title(line, words)} ({part})" if line.each and line.per_amount else title(line, words)
+
+
 def _share(rate: float) -> str:
     if rate == 1:
         return "its amount"

@@ -10,12 +10,33 @@ from metrics_core.analysis.sensitivity import NEAR
 from metrics_core.evaluation import BinaryReport
 from metrics_core.formats import DASH, about, capital, count, counted, money, percent, plain, price
 from metrics_core.present import cost_lines, verdict
-from metrics_core.present.tables import Grid
+from metrics_core.present.tables import Grid, outside_limits, within_limits
 from metrics_core.scenario import Cost, Scenario, Words
 
 
 def default_question(words: Words) -> str:
     return f"How many {words.many('case')} should we {words.one('action')}?"
+
+
+def introduction(report: BinaryReport) -> str:
+    words, cases = report.words, counted(report.sweep.total, *report.words.forms("case"))
+    basis = f"the {cases} in the analyst's file" if report.scope == "on this file" else cases
+    scored = f" A model scores each {words.one('case')}, and a threshold on that score decides which to {words.one('action')}."
+    return (
+        f"Figures are for {basis}.{scored * report.has_score} Change the costs that you know; "
+        "for the rest, try “Help me estimate” below."
+    )
+
+
+def limits_of(report: BinaryReport) -> str:
+    limits, words, parts = report.limits, report.words, []
+    if limits.capacity is not None:
+        parts.append(f"at most {counted(limits.capacity, *words.forms('action'))}")
+    if limits.min_recall:
+        parts.append(f"{percent(limits.min_recall, 1)} of {words.many('positive')} caught")
+    if limits.min_precision:
+        parts.append(f"{percent(limits.min_precision, 1)} of flags right")
+    return ", ".join(parts)
 
 
 def disagreement(report: BinaryReport) -> tuple[str, str]:
@@ -35,8 +56,9 @@ def disagreement(report: BinaryReport) -> tuple[str, str]:
     if not agreement.regret_in_money:
         loss = f"{percent(worst.regret)} ({loss})"
     fewest, most = (count(pick(s.best.flagged for s in stands)) for pick in (min, max))
+    alone = f"Within the limits ({limits_of(report)})" if report.scenario.has_limits else "Alone"
     detail = (
-        f"Left to themselves they would {words.one('action')} from {fewest} to {most}. "
+        f"{alone}, they would {words.one('action')} from {fewest} to {most}. "
         f"At the compromise {worst.name} gives up most: {loss}. {rule}"
     )
     if not agreement.regret_in_money and worst.regret <= NEAR - 1:
@@ -117,12 +139,12 @@ def terms(report: BinaryReport, point: Point) -> tuple[str, str]:
 def beside_cheapest(report: BinaryReport, point: Point) -> Grid:
     named = (
         ("This rule", point),
-        ("Cheapest for these costs", report.best),
+        ("Cheapest for these costs" + within_limits(report), report.best),
         ("Today", report.current),
     )
     rows = [
         [
-            name,
+            name + outside_limits(report, p),
             verdict.short_rule(p),
             *(count(n) for n in (p.flagged, p.tp, p.fn)),
             money(p.cost, report.words.unit, exact=True),

@@ -23,8 +23,12 @@ def _side_by_side(report: BinaryReport) -> list[tuple[str, Point]]:
 
 
 def within_limits(report: BinaryReport) -> str:
-    """For a best F-beta, which is sought among the allowed thresholds only."""
+    """For the name of a best point, which is sought among the allowed thresholds only."""
     return " within the limits" if report.scenario.has_limits else ""
+
+
+def outside_limits(report: BinaryReport, point: Point) -> str:
+    return "" if report.limits.allow(point.totals) else " (outside the limits)"
 
 
 def alternatives(report: BinaryReport) -> Grid:
@@ -45,7 +49,7 @@ def alternatives(report: BinaryReport) -> Grid:
     ]
     rows = [
         [
-            name + ("" if report.limits.allow(point.totals) else " (outside the limits)"),
+            name + outside_limits(report, point),
             short_rule(point),
             *(count(n) for n in (point.flagged, point.tp, point.fn, point.fp)),
             percent(point.recall),

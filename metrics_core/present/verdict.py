@@ -28,7 +28,7 @@ def _case(report: BinaryReport) -> str:
     now, chosen = report.current, report.recommended
     if chosen is None:
         return "conflict" if report.scenario.has_limits else "unpriced"
-    if not any(line.each or line.per_amount for line in report.scenario.costs):
+    if not report.scenario.is_priced:
         return "limits" if report.scenario.has_limits else "unpriced"
     if now is None or report.saving is None:
         return "cheapest"

@@ -14,7 +14,7 @@ MOST_OWN_LINES = 10  # that one proposal may add
 
 def person(name: object) -> str:
     if not (checked := checks.text(name, "The name", LONGEST_NAME)):
-        raise InputError("Give a name or a department, so that the others know whose view this is.")
+        raise InputError("Give a name or a department: it is kept with what you send.")
     return checked
 
 

@@ -63,6 +63,10 @@ class Scenario:
         object.__setattr__(self, "class_costs", tuple(self.class_costs))
 
     @property
+    def is_priced(self) -> bool:
+        return any(line.each or line.per_amount for line in self.costs)
+
+    @property
     def has_limits(self) -> bool:
         return self.capacity is not None or bool(self.min_recall or self.min_precision)
 

@@ -21,11 +21,16 @@ export default function ({ data, parentElement, setStateValue }) {
 )
 
 
+def latest_edits(key: str) -> Any:
+    """What the panel last sent, whether or not its own callback has run yet."""
+    return st.session_state.get(key, {}).get("edits")
+
+
 def live_panel(key: str, data: dict[str, Any], apply: Callable[[Any], object]) -> None:
     """`apply` gets what the controls hold, each time that one is released."""
     mount = st.components.v2.component("cost_panel", js=_SOURCE, css=STYLE)
     mount(
         key=key,
         data=data,
-        on_edits_change=lambda: widgets.attempt(apply, st.session_state[key]["edits"]),
+        on_edits_change=lambda: widgets.attempt(apply, latest_edits(key)),
     )

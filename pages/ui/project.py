@@ -1,5 +1,6 @@
 """Keeping a tab's work and its saved project in step."""
 
+import weakref
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -35,10 +36,23 @@ def _keep_mine(stored: Project) -> None:
 def synchronise() -> str:
     """Save this tab's changes, or take another tab's. Returns the state in a few words."""
     work = state.current()
+    table, left = st.session_state.get("left-project", (lambda: None, None))
+    if (
+        work
+        and left
+        and work.table
+        and table() is work.table
+        and is_same_reading(left.dataset, work.predictions)
+    ):
+        del st.session_state["left-project"]  # the file is read as it was saved again
+        state.update(project=work.project or left)
+        work = state.current()
     if work is None or work.project is None:
         return "Not saved as a project."
     if not is_same_reading(work.project.dataset, work.predictions):
         state.update(project=None)
+        if work.table:
+            st.session_state["left-project"] = weakref.ref(work.table), work.project
         text.notice("The rows are now read differently, so the saved project stays as it was.")
         return "Not saved as a project."
     store = Store()

@@ -96,7 +96,8 @@ def table(grid: Grid) -> None:
     def row(cells: Sequence[str], tag: str) -> str:
         styles = ("" if n < grid.text_columns else "td-number" for n in range(len(cells)))
         made = (
-            f'<{tag} class="{s}">{escape(c)}</{tag}>' for c, s in zip(cells, styles, strict=True)
+            f'<{tag} class="{style}" data-head="{escape(head)}">{escape(cell)}</{tag}>'
+            for cell, style, head in zip(cells, styles, grid.head, strict=True)
         )
         return f"<tr>{''.join(made)}</tr>"
 

@@ -88,6 +88,23 @@ def test_import_set_aside_and_pick_each_lines_value(saved):
     assert "Decision 1 was recorded" in saved.click("Record the decision").text
     assert Store().decisions(saved.work.project.id)[0].outcomes["cost"] == 24_005.98
 
+    # Afterwards, in any tab, the agreed costs are where exports and the next decision start.
+    later = opened(project=saved.work.project.id)
+    assert "The decision was to" not in later.go("export").text
+    assert (
+        "The decision was to"
+        in later.set("radio", "Costs for the report and workbook", "The starting costs").text
+    )
+    assert later.go("decide", "again-1").widget("selectbox", "Review").value == "9"
+
+
+def test_flipping_the_class_swaps_the_nouns_and_flipping_back_finds_the_project(saved):
+    project = saved.work.project
+    saved.go("data").set("selectbox", "Class to flag", "0")
+    assert (saved.work.project, saved.work.scenario.words.positive) == (None, "good customer")
+    saved.set("selectbox", "Class to flag", "1")
+    assert (saved.work.project.id, saved.work.scenario) == (project.id, project.scenario)
+
 
 def test_a_stakeholder_estimates_a_line_and_other_lines_follow_the_analyst(fraud):
     store = Store()

@@ -147,7 +147,8 @@ def test_the_script_says_what_python_says(visit, fraud):
         )
         live = page.evaluate(
             """([shown, state]) => {
-              const { headline, outcome } = solve({ ...shown, rows: JSON.parse(shown.rows) }, state, false);
+              shown.rows = JSON.parse(shown.rows);
+              const { headline, outcome } = solve(shown, state, false);
               return [headline, outcome, state.costs.map((line) => lineSentence(shown, line))];
             }""",
             [shown, {"costs": data["costs"], "limits": data["limits"]}],

@@ -4,9 +4,10 @@ import re
 
 from playwright.sync_api import expect
 
+import metrics_core as mc
 from metrics_core.store import Store
 from tests.browser.driver import PHONE, Server, go, settle
-from tests.support import DATA, FRAUD
+from tests.support import DATA, FRAUD, FRAUD_COSTS
 
 JARGON = re.compile(
     r"precision|recall|false positive|false negative|\b(TP|FP|FN|TN|F1|AUC|ROC)\b", re.I
@@ -112,3 +113,24 @@ def test_share_propose_restart_accept_record(visit, home):
     assert [p["name"] for p in record.proposals] == ["Finance", "Operations", "Customer care"]
     assert [r["accepts"] for r in record.responses] == [True] * 3
     assert "Traceback" not in server.output
+
+
+def test_the_figure_on_screen_is_the_one_submitted(visit, server, fraud):
+    store = Store(server.home)
+    project = store.set_shared(store.create("Fraud", fraud, mc.Scenario(FRAUD_COSTS)).id, True)
+    page = visit(f"{server.url}/?share={project.link}", viewport=PHONE, has_touch=True)
+    page.get_by_label("Your name or department").fill("Operations")
+    box, button = (
+        page.get_by_label("Review: for each case, as a number"),
+        page.get_by_role("button", name="my numbers"),
+    )
+    for typed, saved, said in (
+        ("9", 9, "are saved"),
+        ("abc", 9, "is not a number. Correct"),
+        ("7", 7, "are saved"),
+    ):
+        box.fill(typed)
+        button.tap()  # straight from the box, with no Enter or Tab
+        expect(page.get_by_text(said)).to_be_visible()
+        (proposal,) = store.meeting_of(project.id).scenarios().values()
+        assert proposal.costs[0].each == saved

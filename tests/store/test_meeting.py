@@ -77,7 +77,9 @@ def test_five_answers_bound_a_lines_value(fraud, position, truth):
     line, curve = costs[position], mc.evaluate(fraud).sweep
     review, share, goodwill = (truth if n == position else v for n, v in enumerate((3.5, 1, 0)))
     answers = []
-    while trade := (found := estimate(curve, costs, line, answers)).next_trade:
+    while trade := (
+        found := estimate(curve, costs, line, "per_amount" if position == 1 else "each", answers)
+    ).next_trade:
         spent = review * (trade.false_alarms + trade.caught) + goodwill * trade.false_alarms
         answers.append(25 * trade.caught + share * trade.amount_caught > spent)
     assert 3 <= len(answers) <= 5

@@ -5,7 +5,7 @@ from metrics_core.evaluation.check_evidence import Sign, promised_cost
 from metrics_core.formats import about, capital, count, money, percent, plain
 from metrics_core.present import verdict
 from metrics_core.present.exports.record_page import rule_in_words, threshold_of
-from metrics_core.present.tables import Grid
+from metrics_core.present.tables import Grid, within_limits
 from metrics_core.present.text import lines_of
 
 _REMEDIES = {
@@ -34,9 +34,13 @@ def _per_1000(check: Check) -> str:
 def _cost(check: Check) -> str:
     unit = check.report.words.unit
     low, high = (money(end, unit) for end in check.cost_interval)
+    promised, known = check.record.expected, ""
+    if promised:
+        ends = (money(1000 * end / check.record.cases, unit) for end in promised["cost_interval"])
+        known = f" on new cases (itself uncertain: {' to '.join(ends)})"
     return (
         f"It cost {money(check.per_1000(check.point.cost), unit)} {_per_1000(check)} (95% range "
-        f"{low} to {high}), against {money(promised_cost(check.record), unit)} expected."
+        f"{low} to {high}), against {money(promised_cost(check.record), unit)} expected{known}."
     )
 
 
@@ -128,11 +132,17 @@ def table(check: Check) -> Grid:
         return Grid(["Figure", "In the record", "From the file"], rows)
     record, report = check.record, check.report
     named = [
-        ("Agreed rule, in the record", record.outcomes, record.cases),
+        ("Agreed rule, on the record's file", record.outcomes, record.cases),
         ("Agreed rule, on this file", check.point.to_dict(), report.sweep.total),
     ]
     if report.best:
-        named.append(("Cheapest on this file", report.best.to_dict(), report.sweep.total))
+        named.append(
+            (
+                f"Cheapest on this file{within_limits(report)}",
+                report.best.to_dict(),
+                report.sweep.total,
+            )
+        )
     rows = []
     for name, point, cases in named:
         share = point["tp"] / (point["tp"] + point["fn"]) if point["tp"] + point["fn"] else None

@@ -1,6 +1,7 @@
 """A rule as SQL and as pandas, written on the file's own columns."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -25,6 +26,17 @@ class Snippets:
 
 
 def snippets(report: BinaryReport, point: Point) -> Snippets:
+    return _with_code_for_no_score(_of_point(report, point), report.predictions.options)
+
+
+def _with_code_for_no_score(made: Snippets, options: Mapping[str, Any]) -> Snippets:
+    if (code := options.get("no_score")) is None:
+        return made
+    caution = f"{code} means no score here, and was left out. Turn it into a missing value first."
+    return replace(made, assumes=(*made.assumes, caution))
+
+
+def _of_point(report: BinaryReport, point: Point) -> Snippets:
     predictions = report.predictions
     origin = predictions.model.origin or Origin(predictions.model.name)
     if point.rule == "per_case" and report.per_case:
@@ -38,7 +50,8 @@ def snippets(report: BinaryReport, point: Point) -> Snippets:
 def recorded_snippets(record: Record) -> Snippets:
     rule = record.rule
     origin = record.origin or Origin("score")
-    return _written(rule["rule"], rule["threshold"], rule["lower_is_positive"], origin)
+    made = _written(rule["rule"], rule["threshold"], rule["lower_is_positive"], origin)
+    return _with_code_for_no_score(made, record.file["options"])
 
 
 def _is_class(origin: Origin) -> bool:

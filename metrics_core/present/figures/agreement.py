@@ -74,7 +74,12 @@ def cost_curves(report: BinaryReport, agreement: Agreement) -> go.Figure:
     ]
     if report.limits.capacity is not None:
         edge = max(report.limits.capacity, left)
-        barred = {"fillcolor": "rgba(128,138,150,0.18)", "line": {"width": 0}, "layer": "below"}
+        barred = {
+            "label": {"text": "Over capacity", "textposition": "top right"},
+            "fillcolor": "rgba(128,138,150,0.18)",
+            "line": {"width": 0},
+            "layer": "below",
+        }
         shapes.append(
             {**upright, "type": "rect", "x0": edge, "x1": max(edge, sweep.total), **barred}
         )

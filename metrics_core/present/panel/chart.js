@@ -27,7 +27,7 @@ function flaggedAxis(data, width) {
   for (const tick of log ? [0, ...powers] : roundTicks(0, total, 5)) {
     if (!ticks.length || x(tick) - x(ticks.at(-1)) > 52) ticks.push(tick);
   }
-  return { x, ticks, title: `${capital(data.words.case[1])} flagged${log ? " (log scale)" : ""}` };
+  return { x, ticks, title: `${capital(data.words.case[1])} flagged${!log ? "" : data.analyst ? " (log scale)" : " (small numbers spread out)"}` };
 }
 
 // Flagging everything can cost so much that the valley looks flat, so the top is cut off.

@@ -29,7 +29,8 @@ const ratioScale = (centre) => ({
   position: (value) => (value ? 100 * (1 + Math.log(value / centre) / Math.log(30)) : 0),
 });
 
-// A slider and a box for one number. `move` is called on every change and `commit` on release.
+// A slider and a box for one number. `move` is called on every change and `commit` on release,
+// with the milliseconds that it may wait for more.
 function numberControl({ label, unit, value, scale, most, move, commit }) {
   const slider = html("input", { type: "range", min: 0, max: 200, step: 1 });
   const box = html("input", { type: "text", inputmode: "decimal" });
@@ -61,6 +62,7 @@ function numberControl({ label, unit, value, scale, most, move, commit }) {
     if (next === null || next > most) return;
     show(next, box);
     move(next);
+    commit(400);
   });
   box.addEventListener("change", () => {
     const next = typedNumber(box.value);
@@ -69,7 +71,11 @@ function numberControl({ label, unit, value, scale, most, move, commit }) {
     else if (next === null) complain("That is not a number. Type one such as 3.50.");
     commit();
   });
-  slider.addEventListener("change", commit);
+  // Arrow keys release on every press, so a short wait makes one message of many.
+  let byKey = false;
+  slider.addEventListener("keydown", () => (byKey = true));
+  slider.addEventListener("pointerdown", () => (byKey = false));
+  slider.addEventListener("change", () => commit(byKey ? 150 : 0));
   show(value);
   const control = html("div", {}, html("div", { class: "number" }, slider, box, html("span", { class: "unit" }, unit)), problem);
   return labelled(control, label);

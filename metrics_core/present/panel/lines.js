@@ -49,7 +49,7 @@ function lineControl(data, line, panel) {
     panel.state.costs.splice(panel.state.costs.indexOf(line), 1);
     panel.rebuild();
   };
-  const spare = hasAmounts && !line.per_amount;
+  const spare = hasAmounts && !line.per_amount && line.on !== "fn";
   const editor = html("div", { class: "editor", hidden: panel.opened !== line.id },
     own && html("label", {}, "Name", html("input", { type: "text", value: line.name, maxlength: data.bounds.name, onchange: edit((value) => (line.name = value.trim())) })),
     own && html("label", {}, "Applies to", html("select", { onchange: edit((value) => (line.on = value)) }, choices(Object.entries(data.subjects), line.on))),
@@ -67,9 +67,9 @@ function lineControl(data, line, panel) {
     show({ today, best }) {
       setText(title, lineTitle(data, line));
       setText(sentence, lineSentence(data, line));
-      const named = [[today, "today"], [best, "recommended"]].filter(([index]) => index !== null);
+      const named = [[today, "today"], [best, "as recommended"]].filter(([index]) => index !== null);
       const sums = named.map(([index, name]) => `${money(costAt(panel.data, [line], index), data.unit)} ${name}`);
-      setText(totals, sums.length ? `In all: ${sums.join(", ")}` : "");
+      setText(totals, sums.length ? `This line comes to ${sums.join(", ")}` : "");
     },
   };
 }

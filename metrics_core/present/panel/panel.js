@@ -1,4 +1,5 @@
-// Puts the panel together. `onChange` gets {costs, limits} whenever a control is released.
+// Puts the panel together. `onChange` gets {costs, limits, unreadable, revision} whenever a control
+// is released; `unreadable` says that a box holds something other than a number.
 //
 // update(data) takes panel_data() and, optionally:
 //   revision  the controls are reset from the data only when this changes, so typing is never lost
@@ -33,10 +34,10 @@ function mountPanel(root, onChange) {
       if (!queued) requestAnimationFrame(draw);
       queued = true;
     },
-    // Arrow keys release on every press, so a short wait makes one message of many.
-    commit(event) {
+    commit(wait = 0) {
       clearTimeout(timer);
-      timer = setTimeout(send, event?.target?.matches?.("[type=range]:focus-visible") ? 150 : 0);
+      if (wait) timer = setTimeout(send, wait);
+      else send();
     },
     rebuild(opened = null) {
       panel.opened = opened;
@@ -49,10 +50,14 @@ function mountPanel(root, onChange) {
 
   function send() {
     setText(spoken, headline.textContent);
-    if (signature(panel.state) === sent) return;
-    sent = signature(panel.state);
-    onChange(structuredClone(panel.state));
+    const unreadable = Boolean(controls.querySelector(".line [aria-invalid=true]"));
+    if (signature(panel.state) + unreadable === sent) return;
+    sent = signature(panel.state) + unreadable;
+    onChange({ ...structuredClone(panel.state), unreadable, revision: panel.data.revision });
   }
+
+  // Whatever is clicked next, such as a button that submits, must find the last figure sent.
+  controls.addEventListener("focusout", () => panel.state && panel.commit());
 
   function buildControls() {
     const { data, state } = panel;
@@ -94,7 +99,7 @@ function mountPanel(root, onChange) {
       frame.style.setProperty("--best", data.outcomes.tp.colour);
       if (reset) {
         panel.state = structuredClone({ costs: data.costs, limits: data.limits });
-        sent = signature(data);
+        sent = signature(data) + false;
         buildControls();
       }
       notes.replaceChildren(...(data.notes ?? []).map((note) => html("p", { class: note.pending ? "stale" : null }, note.text)));

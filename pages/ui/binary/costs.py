@@ -36,7 +36,7 @@ def _notes(report: BinaryReport) -> list[dict[str, Any]]:
         return notes
     slow = background.later("cost-notes", report, lambda: _slow_notes(report))
     pending = {"text": "Estimating the saving on new cases…", "pending": True}
-    return [pending if slow is None else {"text": slow[0]}, *notes]
+    return [pending] + notes if slow is None else [{"text": slow[0]}] * bool(slow[0]) + notes
 
 
 def _staffing(report: BinaryReport) -> None:
@@ -137,6 +137,11 @@ def show(question: str, report: BinaryReport) -> None:
         text.findings(f for f in report.findings if f.code in ("one_class", "score_reversed"))
         if not report.scenario.costs and not report.scenario.has_limits:
             first_costs.ask(report)
+        if work.project and work.project.link:
+            text.say(
+                "This project is shared: these are everyone's starting costs, and changes reach them at once.",
+                quiet=True,
+            )
     data = {**panel_data(report, analyst=True), "revision": work.revision, "notes": _notes(report)}
     live_panel(f"panel-{work.key}", data, _apply)
 

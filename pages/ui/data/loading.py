@@ -11,7 +11,8 @@ from metrics_core.errors import InputError, Question
 from metrics_core.ingest import Table, load, open_table
 from metrics_core.ingest.files.reader import Progress
 from metrics_core.predictions import Predictions
-from metrics_core.scenario import Scenario
+from metrics_core.samples import SAMPLES
+from metrics_core.scenario import Scenario, Words
 from pages.ui import state
 
 SECOND_FILES = ("labels", "rival")
@@ -148,10 +149,15 @@ def _start(draft: Draft, predictions: Predictions) -> None:
     if work and draft.again:
         scenario = _carried_over(work.scenario, work.predictions, predictions)
         source["project"] = work.project
-    elif work and scenario is None and not work.sample and _alike(work.predictions, predictions):
+    elif work and scenario is None and _is_own(work) and _alike(work.predictions, predictions):
         scenario = work.scenario
         st.session_state["data-kept"] = scenario != Scenario()
     state.start(predictions, scenario or Scenario(), **source)
+
+
+def _is_own(work: state.Work) -> bool:
+    """A sample's costs are not carried to a real file, unless the analyst has made them theirs."""
+    return not work.sample or work.scenario != SAMPLES[work.sample].scenario
 
 
 def _alike(one: Predictions, other: Predictions) -> bool:
@@ -167,6 +173,11 @@ def _carried_over(scenario: Scenario, before: Predictions, after: Predictions) -
     """Costs belong to a task, and a threshold to a scale."""
     if before.task != after.task:
         return Scenario(words=scenario.words)
+    if before.task == "binary" and before.labels == after.labels[::-1]:
+        old, blank = scenario.words, Words()  # each class keeps its own noun, if it was given one
+        positive = "" if old.negative == blank.negative else old.negative
+        negative = "" if old.positive == blank.positive else old.positive
+        scenario = replace(scenario, words=replace(old, positive=positive, negative=negative))
     same_scale = before.model.is_probability == after.model.is_probability
     if same_scale and before.model.kind == after.model.kind:
         return scenario

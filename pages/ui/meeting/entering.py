@@ -25,7 +25,11 @@ def _enter(project: Project, proposals: list[Proposal]) -> None:
     for proposal in proposals:
         store.enter_proposal(project.id, proposal)
     st.session_state["entries"] = _round() + 1
-    st.session_state["done"] = f"Saved: {listed([proposal.name for proposal in proposals])}."
+    names = [proposal.name for proposal in proposals]
+    everyone = [entry.proposal.name for entry in store.meeting_of(project.id).proposals]
+    twice = [name for name in names if everyone.count(name) > 1]
+    again = f" {listed(twice)} also proposed through the link: set one aside." if twice else ""
+    st.session_state["done"] = f"Saved: {listed(names)}.{again}"
 
 
 def by_hand(report: BinaryReport, project: Project) -> None:
@@ -35,7 +39,7 @@ def by_hand(report: BinaryReport, project: Project) -> None:
 
     def submit() -> None:
         name, reason = (st.session_state[f"{field}-{key}"] for field in ("name", "reason"))
-        _enter(project, [Proposal(name, draft.changes, reason)])
+        _enter(project, [Proposal(name, draft.finished(), reason)])
 
     with st.form(key, border=False):
         st.text_input("Whose proposal is it?", max_chars=LONGEST_NAME, key=f"name-{key}")

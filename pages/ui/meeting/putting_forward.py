@@ -10,15 +10,15 @@ from metrics_core.evaluation import BinaryReport
 from metrics_core.formats import counted, listed
 from metrics_core.present import cost_lines, verdict
 from metrics_core.present import meeting as wording
-from metrics_core.scenario import Cost
+from metrics_core.scenario import Cost, Scenario
 from metrics_core.store import Meeting, Store
 from pages.ui import text, widgets
 
 
-def _agreed_costs(together: BinaryReport, key: str) -> list[Cost]:
-    """For each line, the starting value or any that was proposed."""
+def _agreed_costs(together: BinaryReport, last: Scenario | None, key: str) -> list[Cost]:
+    """For each line, the starting value or any that was proposed. The last terms are the default."""
     base, words, agreed = together.scenario.costs, together.words, []
-    groups = wording.lines_in_play(base, together.proposals)
+    groups = wording.lines_in_play(base, [*together.proposals, *filter(None, [last])])
     columns = st.columns(min(len(groups), 3))
     for position, versions in enumerate(groups):
         first = versions[0]
@@ -27,13 +27,24 @@ def _agreed_costs(together: BinaryReport, key: str) -> list[Cost]:
         for line in versions:
             lines.setdefault(wording.line_value(line, words), line)
         for proposal in together.proposals:
-            if held := wording.holds(proposal, versions):
+            if (held := wording.holds(proposal, versions)) and held not in base:
                 backers.setdefault(wording.line_value(held, words), []).append(proposal.name)
         # The choice is kept as the value itself, so a new proposal cannot shift what is selected.
         who = {v: listed(n) if len(n) < 3 else f"{len(n)} proposals" for v, n in backers.items()}
         shown = {value: f"{value} ({who[value]})" if value in who else value for value in lines}
-        slot = f"pick-{key}-{first.id}"
-        wanted = st.session_state.setdefault("picks", {}).get(slot)
+        shown |= (
+            {
+                wording.line_value(
+                    first, words
+                ): f"{wording.line_value(first, words)} (starting cost)"
+            }
+            if first in base
+            else {}
+        )
+        slot, before = f"pick-{key}-{first.id}", last and wording.holds(last, versions)
+        wanted = st.session_state.setdefault("picks", {}).get(
+            slot, before and wording.line_value(before, words)
+        )
         options: Any = list(lines)
         picked: Any = columns[position % 3].selectbox(
             text.literal(cost_lines.title(first, words)),
@@ -72,7 +83,7 @@ def _rule(agreed: BinaryReport, together: BinaryReport, key: str) -> Point | Non
 
 def form(together: BinaryReport, meeting: Meeting) -> None:
     project, motion = meeting.project, meeting.motion
-    costs = _agreed_costs(together, project.id)
+    costs = _agreed_costs(together, motion.scenario if motion else None, project.id)
     agreed = BinaryReport(together.predictions, replace(project.scenario, costs=costs))
     point = _rule(agreed, together, project.id)
     if point is None:

@@ -136,7 +136,9 @@ def _chart(book: Any, report: BinaryReport, table: Table) -> Any:
             "marker": {"type": "none"},
         }
     )
-    marks = [("Cheapest within any limits", "C", "diamond", OUTCOMES["tp"].colour)]
+    marks = [
+        ("Cheapest that the limits on the Costs sheet allow", "C", "diamond", OUTCOMES["tp"].colour)
+    ]
     if table.today is not None:
         marks.insert(0, ("Today", "B", "square", MUTED))
     for name, column, shape, colour in marks:

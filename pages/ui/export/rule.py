@@ -13,7 +13,7 @@ from metrics_core.present import verdict
 from metrics_core.present.exports import cases, choices
 from metrics_core.present.exports.rule import snippets
 from pages.ui import state, text
-from pages.ui.export_files import download
+from pages.ui.export.files import download
 
 
 def _on_offer(report: BinaryReport, record: Record | None) -> dict[str, Callable[[], Point]]:

@@ -10,6 +10,7 @@ import streamlit as st
 
 from metrics_core.evaluation import BinaryReport, Report
 from metrics_core.evaluation.record import Record
+from metrics_core.present import verdict
 from metrics_core.present.exports.offline import disclosure, offline_report
 from metrics_core.present.exports.record_page import record_page, rule_in_words
 from metrics_core.present.exports.workbook import workbook
@@ -44,8 +45,28 @@ def _as_json(report: Report) -> str:
     return json.dumps(report.to_dict(), indent=2, allow_nan=False) + "\n"
 
 
-def to_send(work: state.Work) -> None:
-    report, name = work.report, work.predictions.name
+def costs_for(report: BinaryReport, record: Record) -> BinaryReport:
+    """After a decision, what is sent out should not quietly go back to the starting costs."""
+    agreed = f"Those agreed in decision {record.number}"
+    if (
+        st.radio(
+            "Costs for the report and workbook", [agreed, "The starting costs"], horizontal=True
+        )
+        == agreed
+    ):
+        report = BinaryReport(report.predictions, record.agreed)
+    if report.best and report.best.flagged != record.outcomes["flagged"]:
+        text.notice(
+            f"The report and workbook show the cheapest rule for these costs, which is to "
+            f"{verdict.rule(report.best, report)}. The decision was to {rule_in_words(record)}, "
+            "so send its record with them.",
+            "warning",
+        )
+    return report
+
+
+def to_send(work: state.Work, report: Report) -> None:
+    name = work.predictions.name
     question = work.project.question if work.project else ""
     binary = isinstance(report, BinaryReport)
     left, right = st.columns(2, gap="medium", border=True)
