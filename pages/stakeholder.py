@@ -11,7 +11,7 @@ from metrics_core.scenario.scenario import LONGEST_REASON
 from metrics_core.store import Motion, Store, Visit
 from pages.ui import gate, project, text, widgets
 from pages.ui.meeting import views
-from pages.ui.meeting.draft import draft_for, edit
+from pages.ui.meeting.draft import UNREADABLE, draft_for, edit
 
 store = Store()
 visit = Visit(store, st.session_state["link"], gate.visitor_secret())
@@ -71,6 +71,8 @@ def my_costs() -> None:
     with status.container():
         if "refused-proposal" in st.session_state:
             show_refusal("proposal")
+        elif draft.unreadable:
+            text.notice(UNREADABLE, "error")
         elif mine and applied(base, mine.proposal.changes) != applied(base, draft.changes):
             text.notice(
                 "You have changed a figure since you submitted. Update to send it in.", "warning"

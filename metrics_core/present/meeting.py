@@ -21,7 +21,10 @@ def default_question(words: Words) -> str:
 def introduction(report: BinaryReport) -> str:
     words, cases = report.words, counted(report.sweep.total, *report.words.forms("case"))
     basis = f"the {cases} in the analyst's file" if report.scope == "on this file" else cases
-    scored = f" A model scores each {words.one('case')}, and a threshold on that score decides which to {words.one('action')}."
+    scored = (
+        f" A model scores each {words.one('case')}, and a threshold on that score decides which "
+        f"to {words.one('action')}."
+    )
     return (
         f"Figures are for {basis}.{scored * report.has_score} Change the costs that you know; "
         "for the rest, try “Help me estimate” below."

@@ -57,20 +57,19 @@ function numberControl({ label, unit, value, scale, most, move, commit }) {
     show(next, slider);
     move(next);
   });
+  // A complaint shows while typing: one that appeared on leaving would move the button being tapped.
   box.addEventListener("input", () => {
-    const next = typedNumber(box.value);
-    if (next === null || next > most) return;
-    show(next, box);
-    move(next);
-    commit(400);
-  });
-  box.addEventListener("change", () => {
     const next = typedNumber(box.value);
     if (next > most) complain(`That is too large: the most is ${count(most)}.`);
     else if (/^\s*[-−]/.test(box.value)) complain("Type it without a minus. A gain is set under Edit.");
-    else if (next === null) complain("That is not a number. Type one such as 3.50.");
-    commit();
+    else if (next === null) complain(box.value.trim() ? "That is not a number. Type one such as 3.50." : "Type a number.");
+    else {
+      show(next, box);
+      move(next);
+    }
+    commit(400);
   });
+  box.addEventListener("change", () => commit());
   // Arrow keys release on every press, so a short wait makes one message of many.
   let byKey = false;
   slider.addEventListener("keydown", () => (byKey = true));

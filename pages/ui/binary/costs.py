@@ -36,7 +36,9 @@ def _notes(report: BinaryReport) -> list[dict[str, Any]]:
         return notes
     slow = background.later("cost-notes", report, lambda: _slow_notes(report))
     pending = {"text": "Estimating the saving on new cases…", "pending": True}
-    return [pending] + notes if slow is None else [{"text": slow[0]}] * bool(slow[0]) + notes
+    return [
+        note for note in (pending if slow is None else {"text": slow[0]}, *notes) if note["text"]
+    ]
 
 
 def _staffing(report: BinaryReport) -> None:
@@ -139,7 +141,7 @@ def show(question: str, report: BinaryReport) -> None:
             first_costs.ask(report)
         if work.project and work.project.link:
             text.say(
-                "This project is shared: these are everyone's starting costs, and changes reach them at once.",
+                "This project is shared, so a change here changes everyone's starting costs.",
                 quiet=True,
             )
     data = {**panel_data(report, analyst=True), "revision": work.revision, "notes": _notes(report)}

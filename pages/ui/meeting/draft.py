@@ -15,6 +15,8 @@ from metrics_core.scenario.proposal import applied, changes_from
 from pages.ui import text, widgets
 from pages.ui.panel import latest_edits, live_panel
 
+UNREADABLE = "One of the costs above is not a number. Correct it before you submit."
+
 
 @dataclass
 class Draft:
@@ -46,7 +48,7 @@ class Draft:
         """The changes on screen. A submit button's callback can run before the panel's own."""
         self.catch_up()
         if self.unreadable:
-            raise InputError("One of the costs above is not a number. Correct it, and try again.")
+            raise InputError(UNREADABLE)
         return self.changes
 
     def reset_panel(self) -> None:

@@ -16,7 +16,7 @@ from pages.ui import text, widgets
 
 
 def _agreed_costs(together: BinaryReport, last: Scenario | None, key: str) -> list[Cost]:
-    """For each line, the starting value or any that was proposed. The last terms are the default."""
+    """For each line, the starting value or any proposed. The last terms are the default."""
     base, words, agreed = together.scenario.costs, together.words, []
     groups = wording.lines_in_play(base, [*together.proposals, *filter(None, [last])])
     columns = st.columns(min(len(groups), 3))
