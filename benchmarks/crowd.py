@@ -31,7 +31,7 @@ class Visitor:
         self.socket, self.project = socket, project
         self.panel = self.fragment = self.poll = ""
         self.edits: dict[str, Any] = {}
-        self.shown: dict[str, Any] = {}
+        self.shown = ""
 
     async def rerun(self, fragment: str = "") -> None:
         message = BackMsg()
@@ -54,6 +54,7 @@ class Visitor:
 
     async def move(self, value: float) -> float:
         self.edits = {"costs": self.project.scenario.to_dict()["costs"]}
+        self.edits |= {"revision": json.loads(self.shown)["revision"], "at": time.time()}
         self.edits["costs"][0]["each"] = value
         start = time.perf_counter()
         await self.rerun(self.fragment)

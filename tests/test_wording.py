@@ -78,8 +78,8 @@ def test_costs_that_are_all_zero_leave_the_limits_to_decide(fraud):
 
 def test_a_later_file_whose_outcomes_have_not_arrived_does_not_pass(fraud):
     record = make_record(mc.evaluate(fraud, mc.Scenario(FRAUD_COSTS)))
-    with pytest.raises(mc.InputError, match="would give about 318"):
-        check(record, replace(fraud, actual=fraud.actual & False, sha256=""))
+    later = check(record, replace(fraud, actual=fraud.actual & False, sha256=""))
+    assert ("no_positives", 318) in [(s.code, s.reference) for s in later.signs if s.fails]
 
 
 def test_a_rule_says_which_code_means_no_score():

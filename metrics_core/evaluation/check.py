@@ -15,7 +15,6 @@ from metrics_core.evaluation.record import Record, evidence
 from metrics_core.evaluation.report import FORMAT, strict
 from metrics_core.predictions import Predictions
 
-_SURELY_SOME = 7  # expecting this many positives, none at all is a 1 in 1,000 chance
 _OF_A_POINT = ("flagged", "tp", "fp", "fn", "tn", "cost")
 _FIGURES = {
     "file": ("rows", "cases", "positives"),
@@ -114,6 +113,7 @@ def check(
     if same:
         return Check(record, report, point, _differences(record, report, point), ())
     signs = (
+        check_evidence.no_positives(record, report),
         check_evidence.cost_rose(record, report, point),
         check_evidence.threshold_moved(record, report, point),
         *check_evidence.broken_limits(record, report, point),
@@ -124,12 +124,6 @@ def check(
 def _refuse_misfit(record: Record, predictions: Predictions) -> None:
     if predictions.task != "binary":
         raise InputError("A decision is about two classes, and this file was not read as such.")
-    usual = predictions.cases * record.file["positives"] / record.file["cases"]
-    if not predictions.positives and usual >= _SURELY_SOME:
-        raise InputError(
-            f"No case in this file is '{predictions.positive}', where the record's rate would give "
-            f"about {usual:,.0f}. Check that its outcomes have arrived."
-        )
     rule, has_score = record.rule["rule"], predictions.model.kind == "score"
     if rule == "threshold" and not has_score:
         raise InputError("The rule is a threshold, so it needs a score. Name one with --score.")

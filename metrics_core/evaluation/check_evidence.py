@@ -24,7 +24,7 @@ LIMIT_BAR = 3.0  # higher, because a threshold is often chosen to sit right at i
 class Sign:
     """Costs are per 1,000 cases, a capacity is per period, and the other limits are shares."""
 
-    code: str  # cost_rose, threshold_moved, capacity, min_recall or min_precision
+    code: str  # no_positives, cost_rose, threshold_moved, capacity, min_recall or min_precision
     value: float
     reference: float  # what the record allows or expected
     worse: bool  # by enough to matter
@@ -69,6 +69,16 @@ def _error(interval: Interval) -> float:
 def _as_in_record(error: float, record: Record, report: BinaryReport) -> float:
     """This file's noise, had it been only as large as the record's."""
     return error * math.sqrt(report.predictions.cases / max(1, record.file["cases"]))
+
+
+def no_positives(record: Record, report: BinaryReport) -> Sign | None:
+    """A file whose outcomes have not arrived would otherwise look like a very cheap month."""
+    if report.predictions.positives:
+        return None
+    usual = report.predictions.cases * record.file["positives"] / record.file["cases"]
+    return Sign(
+        "no_positives", 0, usual, usual > 0, math.exp(-usual) < NormalDist().cdf(-LIMIT_BAR)
+    )
 
 
 def cost_rose(record: Record, report: BinaryReport, point: Point) -> Sign:

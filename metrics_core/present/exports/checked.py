@@ -9,6 +9,7 @@ from metrics_core.present.tables import Grid, within_limits
 from metrics_core.present.text import lines_of
 
 _REMEDIES = {
+    "no_positives": "Check that its outcomes have arrived.",
     "cost_rose": "Look for a change in the cases or in the model.",
     "threshold_moved": "Agree a new threshold.",
 }
@@ -72,6 +73,8 @@ def _statement(sign: Sign, check: Check) -> str:
     words, value, reference = check.report.words, sign.value, sign.reference
     accepted = f", where the decision accepted {about(reference, words.unit)}" if reference else ""
     return {
+        "no_positives": f"The file has no {words.many('positive')}, where about "
+        f"{count(reference)} were due",
         "cost_rose": f"The cost is {money(value - reference, words.unit)} above what was expected "
         f"{_per_1000(check)}",
         "threshold_moved": f"A new threshold should save about {about(value, words.unit)} "
