@@ -100,7 +100,8 @@ def _measure(browser: Browser, scratch: Path, rows: int) -> dict[str, float]:
             found[title] = _release_times(page, "threshold")
         go(page, "Costs")
         page.get_by_text("On new cases").wait_for()
-        found["frames"] = page.locator(".td-panel [type=range]").first.evaluate(_FRAMES)
+        slider = page.locator(".td-panel [type=range]").first
+        found["frames"] = statistics.median(slider.evaluate(_FRAMES) for _ in range(5))
         found["Costs"] = _release_times(page, "cost")
         page.close()
     return found

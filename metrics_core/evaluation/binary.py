@@ -1,6 +1,7 @@
 """The report on one model that says yes or no."""
 
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from typing import Any
 
@@ -298,6 +299,12 @@ class BinaryReport(Report):
     def find(self) -> list[Finding]:
         return binary_findings(self)
 
+    def to_dict(self) -> dict[str, Any]:
+        # The folds take as long as all the rest, and NumPy lets another core work on them.
+        with ThreadPoolExecutor(1) as beside:
+            beside.submit(lambda: self.expected)
+            return super().to_dict()
+
     def parts(self) -> dict[str, Any]:
         chosen, fit, rule = self.recommended, self.calibration, self.per_case
         ranking = ("roc_auc", "average_precision", "roc_auc_interval", "average_precision_interval")
@@ -312,7 +319,6 @@ class BinaryReport(Report):
             "best_f1": self.best_f1,
             "conflict": self.conflict,
             "intervals": {key: point and self.intervals(point) for key, point in points.items()},
-            "expected": self.expected,
             "workload": chosen and self.workload_at(chosen),
             "near_best": self.near_best,
             "cost_ranges": self.cost_ranges,
@@ -320,4 +326,5 @@ class BinaryReport(Report):
             "per_case": rule and rule.point,
             "per_case_rule": rule and {**vars(rule.rule), "meets_limits": rule.meets_limits},
             "agreement": self.agreement,
+            "expected": self.expected,
         }

@@ -60,6 +60,15 @@ def say(*sentences: str, quiet: bool = False) -> None:
         st.html("".join(_tag("p", text, "td-quiet" if quiet else "td-text") for text in sentences))
 
 
+def key(entries: Iterable[tuple[str, str, str]]) -> None:
+    """A chart's key, from (sign, colour, meaning)."""
+    parts = (
+        f'<span><b aria-hidden="true" style="color:{colour}">{sign}</b> {escape(meaning)}</span>'
+        for sign, colour, meaning in entries
+    )
+    st.html(f'<p class="td-key-line">{"".join(parts)}</p>')
+
+
 def notice(
     message: str, kind: Literal["advice", "warning", "error", "success"] = "advice", title: str = ""
 ) -> None:

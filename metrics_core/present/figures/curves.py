@@ -24,6 +24,7 @@ _MARKERS = {
     "Recommended": {"symbol": "diamond", "size": 12, "color": OUTCOMES["tp"].colour},
     "In view": {"symbol": "circle-open", "size": 26, "color": SECOND, "line": {"width": 2.5}},
 }
+_SIGNS = {"Today": "■", "Recommended": "◆", "In view": "◯"}
 
 
 def marks_of(report: BinaryReport, in_view: Point | None = None) -> Marks:
@@ -32,7 +33,7 @@ def marks_of(report: BinaryReport, in_view: Point | None = None) -> Marks:
 
 
 def _curve(
-    trace: Trace, name: str, x: Any, y: Any, legend: bool = False, along: Any = None, **line: Any
+    trace: Trace, name: str, x: Any, y: Any, along: Any = None, **line: Any
 ) -> list[dict[str, Any]]:
     """A line, and invisible markers on it to hover over and click.
 
@@ -54,14 +55,12 @@ def _curve(
             "name": name,
             "line": {"color": MAIN, "width": 2.5, **line},
             "hoverinfo": "skip",
-            "showlegend": legend,
         },
         {
             "x": drawn["x"][picked],
             "y": drawn["y"][picked],
             "mode": "markers",
             "marker": {"color": MAIN, "opacity": 0, "size": 8},
-            "showlegend": False,
             "customdata": [trace.labels[n] for n in picked],  # a click's threshold, as text
             "text": [
                 f"{formats.count(tp + fp)} flagged<br>{formats.count(tp)} caught<br>"
@@ -91,6 +90,19 @@ def _marked(marks: Marks, place: Callable[[Point], tuple[Any, Any]]) -> list[dic
     ]
 
 
+def _plot(traces: list[dict[str, Any]], x: dict[str, Any], y: dict[str, Any]) -> go.Figure:
+    """With fixed margins and no legend Plotly lays a chart out once, rather than three times."""
+    fixed = {"automargin": False}
+    margin = {"l": 64, "r": 20, "t": 14, "b": 52}
+    return figure(traces, x | fixed, y | fixed, 340, margin=margin, showlegend=False)
+
+
+def key(marks: Marks) -> list[tuple[str, str, str]]:
+    """(sign, colour, meaning) for one key that serves all of the charts."""
+    shown = [(_SIGNS[name], str(_MARKERS[name]["color"]), name) for name in marks]
+    return [*shown, ("┄", MUTED, "Guessing")]
+
+
 def _caught_axis(report: BinaryReport) -> dict[str, Any]:
     return {**SHARE_AXIS, "title": f"Recall: {report.words.many('positive')} caught"}
 
@@ -99,7 +111,7 @@ def precision_recall(report: BinaryReport, marks: Marks) -> go.Figure:
     trace, rate = trace_of(report.sweep), report.positive_rate
     # Steps, because average precision is their area. The first reaches back to no recall.
     precision = np.r_[trace.precision[1], trace.precision[1:]]
-    return figure(
+    return _plot(
         [
             *_curve(trace, "Model", trace.recall, precision, shape="vh"),
             baseline("Guessing", [0, 1], [rate, rate], MUTED),
@@ -112,7 +124,7 @@ def precision_recall(report: BinaryReport, marks: Marks) -> go.Figure:
 
 def roc(report: BinaryReport, marks: Marks) -> go.Figure:
     trace = trace_of(report.sweep)
-    return figure(
+    return _plot(
         [
             *_curve(trace, "Model", trace.false_alarm_rate, trace.recall),
             baseline("Guessing", [0, 1], [0, 1], MUTED),
@@ -125,7 +137,7 @@ def roc(report: BinaryReport, marks: Marks) -> go.Figure:
 
 def gains(report: BinaryReport, marks: Marks) -> go.Figure:
     trace, total = trace_of(report.sweep), report.sweep.total
-    return figure(
+    return _plot(
         [
             *_curve(trace, "Model", trace.share_flagged, trace.recall),
             baseline("Guessing", [0, 1], [0, 1], MUTED),
@@ -156,10 +168,10 @@ def against_threshold(report: BinaryReport, marks: Marks) -> go.Figure:
             "tickvals": ticks,
             "ticktext": [literal(formats.plain(tick)) for tick in ticks],
         }
-    return figure(
+    return _plot(
         [
-            *_curve(trace, "Recall", cuts, trace.recall, True, along),
-            *_curve(trace, "Precision", cuts, trace.precision, True, along, **dashed),
+            *_curve(trace, "Recall", cuts, trace.recall, along),
+            *_curve(trace, "Precision", cuts, trace.precision, along, **dashed),
             *_marked(marks, lambda point: (point.threshold, point.recall)),
         ],
         axis,

@@ -11,7 +11,7 @@ function roundTicks(low, high, most) {
 
 function tickText(value) {
   const large = { notation: "compact", compactDisplay: "short" };
-  return value.toLocaleString("en-US", { maximumSignificantDigits: 3, ...(Math.abs(value) >= 1e6 ? large : {}) });
+  return written(value, { maximumSignificantDigits: 3, ...(Math.abs(value) >= 1e6 ? large : {}) });
 }
 
 // Rare positives put everything of interest in the first few percent, so those get a log scale.
@@ -85,8 +85,7 @@ function markers(xs, ys, { best, today, priced }, width) {
   });
 }
 
-function drawChart(box, readout, data, result) {
-  const width = Math.max(280, box.clientWidth);
+function drawChart(box, width, readout, data, result) {
   const { height, left, right, top, bottom } = CHART;
   const values = result.priced ? result.curve : data.rows.map((row) => row[1]);
   const across = flaggedAxis(data, width);

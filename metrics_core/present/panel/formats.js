@@ -2,16 +2,16 @@
 
 const FORMATTERS = new Map();
 
-function fixed(value, places) {
-  if (!FORMATTERS.has(places)) {
-    const digits = { minimumFractionDigits: places, maximumFractionDigits: places };
-    FORMATTERS.set(places, new Intl.NumberFormat("en-US", { ...digits, signDisplay: "negative" }));
-  }
-  return FORMATTERS.get(places).format(value.toPrecision(15));
+// Making a formatter takes far longer than using one, and a drag needs dozens on each frame.
+function written(value, options) {
+  const key = JSON.stringify(options);
+  if (!FORMATTERS.has(key)) FORMATTERS.set(key, new Intl.NumberFormat("en-US", { signDisplay: "negative", ...options }));
+  return FORMATTERS.get(key).format(value.toPrecision(15));
 }
 
-const plain = (value) => value.toLocaleString("en-US", { maximumSignificantDigits: 15, useGrouping: false });
-const twoFigures = (value) => Number(Number(value.toPrecision(15)).toLocaleString("en-US", { maximumSignificantDigits: 2, useGrouping: false }));
+const fixed = (value, places) => written(value, { minimumFractionDigits: places, maximumFractionDigits: places });
+const plain = (value) => written(value, { maximumSignificantDigits: 15, useGrouping: false });
+const twoFigures = (value) => Number(written(value, { maximumSignificantDigits: 2, useGrouping: false }));
 const count = (value) => (Math.abs(value) < 10 ? fixed(value, 1).replace(/\.0$/, "") : fixed(value, 0));
 const counted = (value, [one, many]) => `${count(value)} ${count(value) === "1" ? one : many}`;
 const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
@@ -32,7 +32,7 @@ function money(value, unit, exact = false) {
 const about = (value, unit) => money(twoFigures(value), unit);
 
 function price(value, unit) {
-  const text = value.toLocaleString("en-US", { maximumSignificantDigits: 15 });
+  const text = written(value, { maximumSignificantDigits: 15 });
   return withUnit(/\.\d$/.test(text) ? `${text}0` : text, unit);
 }
 

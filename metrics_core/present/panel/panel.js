@@ -76,7 +76,7 @@ function mountPanel(root, onChange) {
     setText(outcome, [result.outcome, ruleSentence(data, result)].join(" ").trim());
     notes.classList.toggle("stale", !settled);
     lines.forEach((line) => line.show(result));
-    drawChart(chart, readout, data, result);
+    drawChart(chart, Math.max(280, width || chart.clientWidth), readout, data, result);
     tiles.replaceChildren(...outcomeTiles(data, result));
     table.replaceChildren(...comparison(data, result));
   }

@@ -24,6 +24,7 @@ def show(question: str, report: BinaryReport) -> None:
     text.answer(question, verdict.trade(point, report))
     widgets.threshold_control(report)
     marks = curves.marks_of(report, point)
+    text.key(curves.key(marks))
     charts = (
         (
             curves.precision_recall,
@@ -35,7 +36,11 @@ def show(question: str, report: BinaryReport) -> None:
             f"ROC: area {ratio(report.roc_auc)}",
             "How many false alarms does each catch bring?",
         ),
-        (curves.against_threshold, "Against the threshold", "What does moving it do to each?"),
+        (
+            curves.against_threshold,
+            "Against the threshold",
+            "Recall is the solid line, and precision the dashed one.",
+        ),
         (curves.gains, "Cumulative gains", "How much does the top of the list catch?"),
     )
     for column, (draw, title, asks) in zip([*st.columns(2), *st.columns(2)], charts, strict=True):
