@@ -24,6 +24,9 @@ _FRAMES = """async (slider) => {
   return (1000 * frames) / (now - start);
 }"""
 
+_PLAIN_SLIDER = """() => document.body.insertAdjacentHTML("beforeend",
+  '<input id="plain" type="range" max="200" style="position: fixed; top: 9px; z-index: 999999">')"""
+
 # From the release to the last change on the page that belongs to the rerun which it caused.
 _STOPWATCH = """() => {
   const app = document.querySelector("[data-test-script-state]");
@@ -102,6 +105,11 @@ def _measure(browser: Browser, scratch: Path, rows: int) -> dict[str, float]:
         page.get_by_text("On new cases").wait_for()
         slider = page.locator(".td-panel [type=range]").first
         found["frames"] = statistics.median(slider.evaluate(_FRAMES) for _ in range(5))
+        page.evaluate(_PLAIN_SLIDER)
+        found["plain"] = statistics.median(
+            page.locator("#plain").evaluate(_FRAMES) for _ in range(5)
+        )
+        page.locator("#plain").evaluate("(node) => node.remove()")
         found["Costs"] = _release_times(page, "cost")
         page.close()
     return found
@@ -116,7 +124,7 @@ def run(scratch: Path) -> Iterator[Row]:
             page.close()
         small, large = (_measure(browser, scratch, rows) for rows in _SIZES)
     for rows, found in zip(_SIZES, (small, large), strict=True):
-        frames = f"{found['frames']:.1f} on a 60 Hz clock"
+        frames = f"{found['frames']:.1f}; a slider that does nothing {found['plain']:.1f}"
         yield Row(
             f"dragging a cost, {label(rows)} rows",
             frames,

@@ -118,11 +118,8 @@ class Sweep:
             np.searchsorted(self.negative.keys, key, "right"),
         )
 
-    def step_of(self, threshold: float) -> int:
-        """The step that flags the same cases as a threshold."""
-        return self.step_at(self.at(threshold))
-
     def step_at(self, totals: Totals) -> int:
+        """The step that flags the same cases as these totals."""
         rows = (totals.positive_rows, totals.negative_rows)
         # Both columns only rise, so the first step that has reached both is the one.
         return max(

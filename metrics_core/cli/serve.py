@@ -12,7 +12,7 @@ from urllib.parse import urlsplit
 
 from metrics_core.cli.columns import add_column_flags, load_options
 from metrics_core.cli.report import report_of
-from metrics_core.cli.scenario import add_scenario_flags, scenario_of
+from metrics_core.cli.scenario import add_scenario_flags, proposals_of, scenario_of
 from metrics_core.errors import InputError
 
 _FIRST_PORT = 8501
@@ -67,8 +67,9 @@ def run(args: argparse.Namespace) -> int:
     if args.file:
         report_of(args)  # bad input is reported here, rather than in a browser
         start = {"file": args.file, "options": load_options(args), "scenario": scenario.to_dict()}
+        start["proposals"] = [proposal.to_dict() for proposal in proposals_of(args)]
         os.environ["THRESHOLD_DESK_START"] = json.dumps(start)
-    elif load_options(args) or scenario.to_dict().keys() - {"format"}:
+    elif load_options(args) or args.proposal or scenario.to_dict().keys() - {"format"}:
         raise InputError("Column and scenario flags need a file. Name it: serve FILE ...")
     # Streamlit runs in this process, so that ending the command ends the server.
     sys.argv = ["streamlit", "run", str(_app())]

@@ -2,7 +2,6 @@
 
 from metrics_core.errors import InputError
 
-UPLOAD_BYTES = 2**30
 UNPACKED_BYTES = 4 * 2**30
 JSON_BYTES = 2**29  # one JSON document is parsed whole, at several times its size
 LINE_BYTES = 2**23

@@ -1,7 +1,7 @@
-"""Cost lines as sentences."""
+"""Cost lines and limits as sentences."""
 
 from metrics_core import formats
-from metrics_core.scenario import Cost, Words
+from metrics_core.scenario import Cost, Scenario, Words
 
 
 def subject(on: str, words: Words) -> str:
@@ -46,3 +46,20 @@ def sentence(line: Cost, words: Words) -> str:
         if (parts := [text for value, text in figures if value * sign > 0])
     ]
     return f"{subject(line.on, words)} {' and '.join(phrases) or 'costs nothing'}"
+
+
+def limits(scenario: Scenario, words: Words, scope: str) -> list[str]:
+    """Each limit as a clause, in a stakeholder's words."""
+    clauses = []
+    if scenario.capacity is not None:
+        clauses.append(
+            f"at most {formats.counted(scenario.capacity, *words.forms('action'))} {scope}"
+        )
+    if scenario.min_recall:
+        share = formats.percent(scenario.min_recall, 1)
+        clauses.append(f"catch at least {share} of {words.many('positive')}")
+    if scenario.min_precision:
+        clauses.append(
+            f"at least {formats.percent(scenario.min_precision, 1)} of flags must be right"
+        )
+    return clauses

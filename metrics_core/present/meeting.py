@@ -31,17 +31,6 @@ def introduction(report: BinaryReport) -> str:
     )
 
 
-def limits_of(report: BinaryReport) -> str:
-    limits, words, parts = report.limits, report.words, []
-    if limits.capacity is not None:
-        parts.append(f"at most {counted(limits.capacity, *words.forms('action'))}")
-    if limits.min_recall:
-        parts.append(f"{percent(limits.min_recall, 1)} of {words.many('positive')} caught")
-    if limits.min_precision:
-        parts.append(f"{percent(limits.min_precision, 1)} of flags right")
-    return ", ".join(parts)
-
-
 def disagreement(report: BinaryReport) -> tuple[str, str]:
     """Whether the disagreement matters, and what drives it."""
     agreement, words = report.agreement, report.words
@@ -59,7 +48,8 @@ def disagreement(report: BinaryReport) -> tuple[str, str]:
     if not agreement.regret_in_money:
         loss = f"{percent(worst.regret)} ({loss})"
     fewest, most = (count(pick(s.best.flagged for s in stands)) for pick in (min, max))
-    alone = f"Within the limits ({limits_of(report)})" if report.scenario.has_limits else "Alone"
+    limits = "; ".join(cost_lines.limits(report.scenario, words, report.scope))
+    alone = f"Within the limits ({limits})" if limits else "Each alone"
     detail = (
         f"{alone}, they would {words.one('action')} from {fewest} to {most}. "
         f"At the compromise {worst.name} gives up most: {loss}. {rule}"

@@ -9,12 +9,6 @@ from metrics_core.evaluation import Report
 from pages.ui import scenario_file, state, text, widgets
 
 
-def warnings(report: Report) -> None:
-    for warning in report.predictions.warnings:
-        text.notice(warning, "warning", "Check how the file was read")
-    text.findings(found for found in report.findings if found.level == "warning")
-
-
 def advice(report: Report) -> None:
     if found := [finding for finding in report.findings if finding.level == "advice"]:
         text.heading("Worth knowing")

@@ -41,7 +41,7 @@ def way_back(work: state.Work) -> None:
 
 def overview(question: str, report: MulticlassReport) -> None:
     text.answer(question, *multiclass.quality(report))
-    direct.warnings(report)
+    text.warnings(report)
     picture, step = st.columns([3, 2], gap="medium")
     with picture:
         widgets.chart(ranges.recall_by_class(report), "The share of each class that is recognised")

@@ -10,6 +10,7 @@ from metrics_core.errors import InputError
 from metrics_core.evaluation import BinaryReport, evaluate
 from metrics_core.ingest import read_column
 from metrics_core.present.meeting import default_question
+from metrics_core.scenario import Proposal
 from metrics_core.scenario.costs import LONGEST_NAME
 from metrics_core.store import Conflict, Meeting, Project, Store, StoreError
 from metrics_core.store.datasets import is_same_reading
@@ -99,7 +100,10 @@ def _create(key: str) -> None:
         predictions = replace(predictions, kept=kept)
     question = typed.get(f"question-{key}", "")
     project = Store().create(typed[f"name-{key}"], predictions, work.scenario, question)
-    state.update(project=project, report=evaluate(predictions, work.scenario))
+    state.update(project=project, report=evaluate(predictions, work.scenario), proposals=())
+    for number, given in enumerate(work.proposals, 1):
+        named = replace(given, name=given.name or f"Proposal {number}")
+        Store().enter_proposal(project.id, Proposal.of(named, work.scenario.costs))
 
 
 def save_form(work: state.Work) -> None:

@@ -14,7 +14,7 @@ from pages.ui import direct, state, text, widgets
 
 def overview(question: str, report: RegressionReport) -> None:
     text.answer(question, *regression.quality(report))
-    direct.warnings(report)
+    text.warnings(report)
     picture, step = st.columns([3, 2], gap="medium")
     with picture:
         widgets.chart(errors.predicted_against_actual(report), "Predicted against actual values")

@@ -25,7 +25,8 @@ def _given(start: str) -> state.Work:
     given = json.loads(start)
     table = open_table(given["file"], sheet=given["options"].get("sheet"))
     report = evaluate(load(table, **given["options"]), Scenario.from_dict(given["scenario"]))
-    return state.Work(report, table, given["options"])
+    proposals = tuple(map(Scenario.from_dict, given["proposals"]))
+    return state.Work(report, table, given["options"], proposals=proposals)
 
 
 def restore() -> None:

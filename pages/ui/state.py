@@ -26,6 +26,7 @@ class Work:
     view: float | None = None  # the threshold being explored
     key: str = field(default_factory=fresh_id)  # new with each reading: put it in widget keys
     revision: int = 0  # rises when the live panel must take its values from here
+    proposals: tuple[Scenario, ...] = ()  # given to `serve`, and waiting for a project to join
     project: Any = None  # the saved project, as this tab last saw it
 
     @property

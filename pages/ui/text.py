@@ -7,7 +7,7 @@ from typing import Literal
 
 import streamlit as st
 
-from metrics_core.evaluation import Finding
+from metrics_core.evaluation import Finding, Report
 from metrics_core.present.measures import Measure
 from metrics_core.present.tables import Grid
 from pages.ui.options import on_page
@@ -80,6 +80,13 @@ def notice(
 def findings(found: Iterable[Finding]) -> None:
     for finding in found:
         notice(finding.message, finding.level, finding.title)
+
+
+def warnings(report: Report) -> None:
+    """What should be read before any of the report's numbers."""
+    for warning in report.predictions.warnings:
+        notice(warning, "warning", "Check how the file was read")
+    findings(found for found in report.findings if found.level == "warning")
 
 
 def cards(measures: Sequence[Measure], *, formulas: bool = True) -> None:

@@ -14,7 +14,7 @@ from pages.ui import state, text
 
 
 def attempt_at(slot: str, action: Callable[..., object], *arguments: Any, **keywords: Any) -> None:
-    """Run an action. If it refuses its input, the message waits in the session under `slot`."""
+    """Run an action. If it refuses its input, the message waits in the state under `slot`."""
     try:
         action(*arguments, **keywords)
     except InputError as error:

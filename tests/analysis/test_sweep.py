@@ -98,7 +98,7 @@ def test_written_thresholds_flag_exactly_the_counted_cases(lower):
     curve = mc.sweep(rng.random(len(scores)) < 0.3, scores, lower_is_positive=lower)
     for step, cut in enumerate(curve.written(range(len(curve)))[1:], 1):
         assert (scores <= cut if lower else scores >= cut).sum() == curve.totals(step).flagged
-        assert curve.step_of(cut) == step
+        assert curve.step_at(curve.at(cut)) == step
 
 
 @pytest.mark.parametrize(

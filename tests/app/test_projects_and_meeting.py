@@ -7,7 +7,7 @@ from metrics_core.scenario import Proposal
 from metrics_core.store import Store
 from metrics_core.store.database import FILE_NAME
 from tests.app.conftest import App
-from tests.support import DATA, FRAUD_COSTS
+from tests.support import DATA, FRAUD, FRAUD_COSTS, FRAUD_FLAGS
 
 
 @pytest.fixture
@@ -143,3 +143,14 @@ def test_a_link_never_opens_the_analysts_side(fraud, monkeypatch):
     assert "does not work" in opened(share="guess", project=project.id).text
     monkeypatch.setenv("THRESHOLD_DESK_PUBLIC_URL", "https://desk.example")
     assert "needs the analyst's key" in opened(project=project.id).text
+
+
+def test_proposals_given_to_serve_join_the_project(cli, monkeypatch):
+    monkeypatch.setattr("runpy.run_module", lambda *args, **options: None)  # the server itself
+    monkeypatch.setattr("sys.argv", [])
+    monkeypatch.setenv("THRESHOLD_DESK_START", "")
+    files = [
+        f"--proposal={DATA / name}.json" for name in ("finance", "operations", "customer_care")
+    ]
+    assert cli("serve", FRAUD, *FRAUD_FLAGS, *files).status == 0
+    assert "1,643 cases" in opened().go("agree").click("Save the project").text

@@ -1,7 +1,8 @@
 """Where an export's figures came from, and how they were worked out."""
 
 from metrics_core.evaluation import BinaryReport, Report
-from metrics_core.formats import count, counted, percent
+from metrics_core.formats import capital, count, counted, percent
+from metrics_core.present import cost_lines
 from metrics_core.present.summary import data_line
 from metrics_core.scenario import Scenario, Words
 
@@ -27,13 +28,7 @@ def source(report: Report) -> list[str]:
 
 def limits(scenario: Scenario, words: Words, scope: str) -> list[str]:
     """The limits and the scale, in a stakeholder's words."""
-    lines = []
-    if scenario.capacity is not None:
-        lines.append(f"At most {counted(scenario.capacity, *words.forms('action'))} {scope}.")
-    if scenario.min_recall:
-        lines.append(f"Catch at least {percent(scenario.min_recall)} of {words.many('positive')}.")
-    if scenario.min_precision:
-        lines.append(f"At least {percent(scenario.min_precision)} of flags must be right.")
+    lines = [f"{capital(limit)}." for limit in cost_lines.limits(scenario, words, scope)]
     if scenario.volume is not None:
         lines.append(f"Totals are for {count(scenario.volume)} {words.many('case')} {scope}.")
     if scenario.prevalence is not None:

@@ -98,24 +98,25 @@ function drawChart(box, width, readout, data, result) {
   const title = result.priced ? `Total cost ${data.scope}${data.unit ? ` (${data.unit})` : ""}` : `${capital(data.words.positive[1])} caught`;
   const plot = { x: left, y: top, width: width - left - right, height: height - top - bottom };
   const widest = gaps.reduce((most, gap) => (xs[gap[1]] - xs[gap[0]] > xs[most[1]] - xs[most[0]] ? gap : most), [0, 0]);
-  const dot = svg("circle", { r: 4, class: "hover", visibility: "hidden" });
+  const dot = () => box.querySelector(".hover");
 
   function hover(event) {
     const at = event.clientX - box.getBoundingClientRect().left;
     const index = xs.reduce((near, x, n) => (Math.abs(x - at) < Math.abs(xs[near] - at) ? n : near), 0);
     const [, tp, fp] = data.rows[index];
-    filled(dot, { cx: xs[index], cy: Math.max(top, ys[index]), visibility: "visible" }, []);
+    filled(dot(), { cx: xs[index], cy: Math.max(top, ys[index]), visibility: "visible" }, []);
     const cost = result.priced ? `, cost ${money(result.curve[index], data.unit)}` : "";
     setText(readout, `Threshold ${thresholdAt(data, index)}: ${count(tp + fp)} flagged, ${count(tp)} caught${cost}`);
   }
 
   function leave() {
-    dot.setAttribute("visibility", "hidden");
+    dot().setAttribute("visibility", "hidden");
     setText(readout, title);
   }
 
   setText(readout, title);
-  box.replaceChildren(svg("svg", { viewBox: `0 0 ${width} ${height}`, role: "img", "aria-label": `${title}, by the number flagged. The table below has the figures.`, onpointermove: hover, onpointerleave: leave },
+  Object.assign(box, { onpointermove: hover, onpointerleave: leave });
+  patch(box, [svg("svg", { viewBox: `0 0 ${width} ${height}`, role: "img", "aria-label": `${title}, by the number flagged. The table below has the figures.` },
     svg("path", { class: "barred", d: gaps.map(([a, b]) => `M${xs[a]} ${top}H${xs[b]}v${plot.height}H${xs[a]}z`).join("") }),
     xs[widest[1]] - xs[widest[0]] > 96 && svg("text", { x: (xs[widest[0]] + xs[widest[1]]) / 2, y: top - 6, class: "tick middle" }, "Outside the limits"),
     up.ticks.flatMap((tick) => [
@@ -128,5 +129,5 @@ function drawChart(box, width, readout, data, result) {
       svg("path", { d: pathOf(xs, ys, 0, last), class: "curve outside" }),
       svg("path", { d: runs.map(([a, b]) => pathOf(xs, ys, a, b)).join(""), class: "curve" })),
     markers(xs, ys, result, width),
-    dot));
+    svg("circle", { r: 4, class: "hover", visibility: "hidden" }))]);
 }

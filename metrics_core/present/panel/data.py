@@ -75,6 +75,7 @@ def panel_data(report: BinaryReport, *, analyst: bool = False) -> dict[str, Any]
         "answer": {"headline": headline, "outcome": outcome},
         "costs": [asdict(line) for line in scenario.costs],
         "limits": {key: getattr(scenario, key) for key in _LIMITS},
+        "limitsInWords": "; ".join(cost_lines.limits(scenario, words, report.scope)),
         "today": verdict.short_rule(report.current) if report.current else None,
         "analyst": analyst,
         "hasScore": report.has_score,

@@ -17,6 +17,23 @@ function setText(node, text) {
   if (node.textContent !== text) node.textContent = text;
 }
 
+// Gives `node` these children, keeping the nodes that it has where it can. The browser then
+// restyles and repaints only what changed, which is what holds a drag at full speed.
+function patch(node, children) {
+  children.forEach((next, position) => {
+    const present = node.childNodes[position];
+    if (!present) node.append(next);
+    else if (present.nodeName !== next.nodeName) present.replaceWith(next);
+    else if (next.nodeType === Node.TEXT_NODE) setText(present, next.data);
+    else if (!present.isEqualNode(next)) {
+      for (const name of present.getAttributeNames()) if (!next.hasAttribute(name)) present.removeAttribute(name);
+      for (const { name, value } of next.attributes) if (present.getAttribute(name) !== value) present.setAttribute(name, value);
+      patch(present, [...next.childNodes]);
+    }
+  });
+  while (node.childNodes.length > children.length) node.lastChild.remove();
+}
+
 const choices = (entries, chosen) =>
   entries.map(([value, text]) => html("option", { value, selected: value === chosen }, text));
 

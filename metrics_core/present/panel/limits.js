@@ -95,13 +95,3 @@ function limitControls(data, panel) {
     shareLimit("min_recall", `We must catch a set share of ${data.words.positive[1]} (recall)`, "Minimum recall", 0.95, panel),
     shareLimit("min_precision", "A set share of flags must be right (precision)", "Minimum precision", 0.25, panel));
 }
-
-function limitsSentence(data, { capacity, min_recall, min_precision }) {
-  const share = (value) => `${plain(Number((value * 100).toPrecision(12)))}%`;
-  const parts = [
-    capacity != null && `at most ${counted(capacity, data.words.action)} ${data.scope}`,
-    min_recall && `catch at least ${share(min_recall)} of ${data.words.positive[1]}`,
-    min_precision && `at least ${share(min_precision)} of flags must be right`,
-  ].filter(Boolean);
-  return parts.length ? `Limits set by the analyst: ${parts.join("; ")}.` : "";
-}

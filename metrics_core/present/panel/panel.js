@@ -62,7 +62,7 @@ function mountPanel(root, onChange) {
   function buildControls() {
     const { data, state } = panel;
     lines = state.costs.map((line) => lineControl(data, line, panel));
-    const limits = data.analyst ? limitControls(data, panel) : html("p", { class: "quiet" }, limitsSentence(data, state.limits));
+    const limits = data.analyst ? limitControls(data, panel) : html("p", { class: "quiet" }, data.limitsInWords && `Limits set by the analyst: ${data.limitsInWords}.`);
     controls.replaceChildren(...lines.map((line) => line.node), addLineButton(data, panel), limits);
   }
 
@@ -71,14 +71,14 @@ function mountPanel(root, onChange) {
     const { data, state } = panel;
     const settled = signature(state) === signature(data);
     const result = solve(data, state, settled);
-    frame.dataset.settled = settled;
+    if (frame.dataset.settled !== String(settled)) frame.dataset.settled = settled;
     setText(headline, result.headline);
     setText(outcome, [result.outcome, ruleSentence(data, result)].join(" ").trim());
     notes.classList.toggle("stale", !settled);
     lines.forEach((line) => line.show(result));
     drawChart(chart, Math.max(280, width || chart.clientWidth), readout, data, result);
-    tiles.replaceChildren(...outcomeTiles(data, result));
-    table.replaceChildren(...comparison(data, result));
+    patch(tiles, outcomeTiles(data, result));
+    patch(table, comparison(data, result));
   }
 
   let width = 0;

@@ -20,9 +20,7 @@ def _ask_for_today(report: BinaryReport) -> None:
 
 def show(question: str, report: BinaryReport) -> None:
     text.answer(question, verdict.quality(report))
-    for warning in report.predictions.warnings:
-        text.notice(warning, "warning", "Check how the file was read")
-    text.findings(found for found in report.findings if found.level == "warning")
+    text.warnings(report)
     if any(found.code == "score_reversed" for found in report.findings):
         st.page_link(
             "pages/data.py",
