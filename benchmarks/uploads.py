@@ -18,7 +18,7 @@ def run(scratch: Path) -> Iterator[Row]:
         page.goto(server.url)
         for seed in range(100, 150):
             file = csv_file(scratch, MILLION, seed)
-            page.locator("input[type=file]").first.set_input_files(file)
+            page.locator(".st-key-data-file input[type=file]").set_input_files(file)
             page.get_by_test_id("stSidebar").get_by_text(file.name).wait_for()
             settle(page)
             for title in ("Curves", "Data"):

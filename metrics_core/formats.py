@@ -53,11 +53,16 @@ def price(value: float, unit: str = "") -> str:
     return with_unit(f"{whole}.{part:0<2}" if part else whole, unit)
 
 
-def about(value: float | None, unit: str = "") -> str:
-    """Two significant figures, for an estimate: 42,000."""
+def about(value: float | None, unit: str = "", span: Sequence[float] | None = None) -> str:
+    """Two significant figures, for an estimate: 42,000.
+
+    Give the estimate's interval as `span`, and a narrow one gets the figures that it needs.
+    """
     if value is None or value == 0:
         return money(value, unit)
     places = 1 - math.floor(math.log10(abs(value)))
+    if span and span[1] > span[0]:
+        places = max(places, min(places + 10, -math.floor(math.log10((span[1] - span[0]) / 5))))
     return money(float(_fixed(value, places).replace(",", "")), unit)
 
 

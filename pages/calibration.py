@@ -27,7 +27,9 @@ with st.expander("The counts behind the charts"):
     text.table(trust.bin_table(fit))
 with widgets.folded("Would recalibrating help?", "recalibrate") as fold:
     if fold.open:
-        with st.spinner("Fitting on some cases and scoring on the others…"):
+        with st.spinner(
+            "Fitting and scoring ten models. Millions of rows can take a minute…", show_time=True
+        ):
             sentence, grid = trust.recalibration(report, fit)
         text.say(sentence)
         text.table(grid)

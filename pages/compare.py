@@ -47,7 +47,9 @@ elif spare or can_add_file:
     text.answer(QUESTION, "Choose another model's column, or add its file, to compare the two.")
 else:
     wanted = "each one's predicted class" if main.kind == "probabilities" else "a column for each"
-    widgets.empty(QUESTION, f"To compare models, load a file that has {wanted}.")
+    widgets.empty(
+        QUESTION, f"To compare models, load a file that has {wanted}.{rereading.why_absent(work)}"
+    )
 
 columns, file = st.columns([3, 1.2], vertical_alignment="bottom")
 if spare or can_add_file or set(rivals) & set(predictions.kept):

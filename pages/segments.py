@@ -19,7 +19,9 @@ spare = rereading.spare_columns(work, "id")
 offered = list(dict.fromkeys([*ready, *spare]))
 if not offered:
     widgets.empty(
-        QUESTION, "Load a file that has a column to divide by, such as a region or a date."
+        QUESTION,
+        "Load a file that has a column to divide by, such as a region or a date."
+        + rereading.why_absent(work),
     )
 
 

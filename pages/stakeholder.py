@@ -4,6 +4,7 @@ import streamlit as st
 
 from metrics_core.evaluation import BinaryReport
 from metrics_core.present.meeting import default_question, disagreement, introduction
+from metrics_core.present.panel import panel_data
 from metrics_core.scenario import Proposal
 from metrics_core.scenario.costs import LONGEST_NAME
 from metrics_core.scenario.proposal import applied
@@ -87,7 +88,10 @@ def my_costs() -> None:
 
 
 text.title(saved.question or default_question(report.words))
+text.say(introduction(report), quiet=True)
 with st.container():
+    with st.spinner("Working out the figures…"):  # the first visit to a large project takes a while
+        panel_data(report)
     if meeting.motion:
         with st.container(border=True):
             decided = meeting.motion.decided
@@ -98,8 +102,10 @@ with st.container():
             if not decided:
                 response_form(meeting.motion)
             show_refusal("response")
-        text.heading("What your own costs would choose")
-    text.say(introduction(report), quiet=True)
+        text.heading(
+            "What your own costs would choose",
+            "This is for comparison. It does not change the rule above.",
+        )
 news = meeting.motion and (meeting.motion.id, meeting.motion.decided)
 if st.session_state.setdefault("news", news) != news:
     st.session_state["news"] = news

@@ -10,15 +10,14 @@ import pytest
 import metrics_core as mc
 from tests.support import FRAUD, FRAUD_COSTS, ROOT
 
-QUERY = re.search(r"```sql\n(.*?)```", (ROOT / "docs" / "performance.md").read_text("utf-8"), re.S)[
-    1
-]
+MANUAL = (ROOT / "docs" / "performance.md").read_text("utf-8")
+QUERY = re.search(r"```sql\n(.*?)```", MANUAL, re.S)[1]
 
 
-def reduced(rows):
+def reduced(rows, query=QUERY):
     with duckdb.connect() as db:
         db.register("predictions", rows)
-        return mc.load(db.sql(QUERY).df(), count="cases", amount="amount")
+        return mc.load(db.sql(query).df(), count="cases", amount="amount")
 
 
 @pytest.mark.parametrize("digits", [None, 4, 2])  # short scores sit exactly on the rounding's edges
@@ -43,3 +42,11 @@ def test_the_fraud_sample_keeps_its_answer():
     assert (report.best.threshold, report.best.flagged) == (0.017, 2797)
     assert report.best.cost == pytest.approx(12_784.42)
     assert report.roc_auc == pytest.approx(0.948327, abs=1e-3)
+
+
+def test_grouping_by_a_band_of_amount_keeps_the_per_case_rule_close():
+    band = re.search(r"such as `(FLOOR.*?)`", MANUAL)[1]
+    rows = pd.read_csv(FRAUD).rename(columns={"is_fraud": "actual"})
+    banded = reduced(rows, f"{QUERY}, {band}")
+    report = mc.evaluate(banded, mc.Scenario(FRAUD_COSTS, capacity=400))
+    assert report.per_case.point.cost == pytest.approx(26_684.09, rel=0.01)

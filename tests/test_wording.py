@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 
 import metrics_core as mc
+from metrics_core.analysis.expected import Expected
 from metrics_core.evaluation.check import check
 from metrics_core.evaluation.record import make_record
 from metrics_core.present import answers, verdict
@@ -86,3 +87,10 @@ def test_a_rule_says_which_code_means_no_score():
     loaded = mc.load(b"actual,score\n1,700\n0,300\n0,9999\n", no_score=9999)
     result = mc.evaluate(loaded, mc.Scenario(COSTS))
     assert "9999" in snippets(result, result.best).assumes[-1]
+
+
+def test_a_narrow_range_is_not_rounded_away(fraud):
+    large = Expected(1, (0, 2), 12_768_315, (12_685_726, 12_850_904))
+    said = answers.promise(mc.evaluate(fraud), large)
+    assert "about 12,770,000" in said
+    assert "12,690,000 to 12,850,000" in said

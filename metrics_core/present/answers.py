@@ -15,10 +15,6 @@ from metrics_core.present.tables import within_limits
 from metrics_core.scenario import Words
 
 
-def _change(saving: float, unit: str) -> str:
-    return f"{'a saving' if saving >= 0 else 'an extra cost'} of {about(abs(saving), unit)}"
-
-
 def expected_saving(report: BinaryReport) -> str:
     """The figure to promise. It takes a while on a large file."""
     return promise(report, report.expected) if report.best and report.scenario.is_priced else ""
@@ -36,19 +32,23 @@ def promise(report: BinaryReport, result: Expected | None) -> str:
     scope = report.scope
     if scope == "on this file":
         scope = f"per {count(sweep.total)} {words.many('case')}"
-    if result.saving is None or result.saving_interval is None:
-        centre = f"a cost of about {about(result.cost, words.unit)}"
-        span = " to ".join(about(end, words.unit) for end in result.cost_interval)
+    low, high = result.saving_interval or result.cost_interval
+
+    def shown(value: float) -> str:
+        return about(value, words.unit, (low, high))
+
+    span = f"{shown(low)} to {shown(high)}"
+    if result.saving is None:
+        centre = f"a cost of about {shown(result.cost)}"
+    elif low == high == 0:
+        return f"On new {words.many('case')}, expect no change from today."
     else:
-        low, high = result.saving_interval
-        if low == high == 0:
-            return f"On new {words.many('case')}, expect no change from today."
-        centre = _change(result.saving, words.unit).replace(" of ", " of about ", 1)
-        span = f"{about(low, words.unit)} to {about(high, words.unit)}"
+        change = "a saving" if result.saving >= 0 else "an extra cost"
+        centre = f"{change} of about {shown(abs(result.saving))}"
         if high < 0:
-            span = f"{about(-high, words.unit)} to {about(-low, words.unit)} more"
+            span = f"{shown(-high)} to {shown(-low)} more"
         elif low < 0:
-            span = f"from {_change(low, words.unit)} to {_change(high, words.unit)}"
+            span = f"from an extra cost of {shown(-low)} to a saving of {shown(high)}"
     if report.few_cases:
         return (
             f"With only {evidence}, there is no firm figure for new {words.many('case')}. "
@@ -234,6 +234,8 @@ def per_case(report: BinaryReport) -> str:
     else:
         verdict = "is not clearly better" if rule.meets_limits else "does not meet the limits"
         text = f"Weighing each {words.one('case')}'s amount {verdict}: {figures}."
+    if report.predictions.count is not None:
+        text += " Counted rows hold only mean amounts, so single cases could do much better."
     if report.calibration and report.calibration.is_off:
         text += " Take care: this rule trusts the probabilities, and they are clearly off."
     return text

@@ -193,8 +193,9 @@ def table(report: Report) -> Grid:
         if rival and rival.saving is not None:
             cells[f"Saving on these {cases}"] = about(rival.saving, unit)
         if rival and (gain := rival.expected_saving):
-            low, high = (about(end, unit) for end in gain.interval)
-            cells[f"Saving on new {cases}"] = f"{about(gain.value, unit)} ({low} to {high})"
+            low, high = (about(end, unit, gain.interval) for end in gain.interval)
+            centre = about(gain.value, unit, gain.interval)
+            cells[f"Saving on new {cases}"] = f"{centre} ({low} to {high})"
         rows.append({**cells, test: p_text(rival.p_value)} if rival else cells)
     head = list(dict.fromkeys(key for row in sorted(rows, key=len, reverse=True) for key in row))
     return Grid(head, [[row.get(key, DASH) for key in head] for row in rows])

@@ -46,7 +46,7 @@ def disagreement(report: BinaryReport) -> tuple[str, str]:
         return f"The differences do not matter: by everyone's costs, {action}.", rule
     loss = money(worst.given_up, words.unit)
     if not agreement.regret_in_money:
-        loss = f"{percent(worst.regret)} ({loss})"
+        loss = f"{percent(worst.regret, 1)} ({loss})"
     fewest, most = (count(pick(s.best.flagged for s in stands)) for pick in (min, max))
     limits = "; ".join(cost_lines.limits(report.scenario, words, report.scope))
     alone = f"Within the limits ({limits})" if limits else "Each alone"
@@ -105,7 +105,7 @@ def side_by_side(report: BinaryReport) -> Grid:
                 money(stand.given_up, words.unit) + share,
             ]
         rows.append(row)
-    results = ["Own best threshold", capital(words.many("action")), "Cost", "Gives up"]
+    results = ["Own best threshold", "Would flag", "Own cost", "Gives up"]
     head = ["Who", *(cost_lines.title(versions[0], words) for versions in groups)]
     return Grid(head + results * bool(agreement), rows, text_columns=len(head))
 

@@ -156,7 +156,8 @@ def recommendation(report: MulticlassReport) -> tuple[str, str]:
     low, high = cheapest.saving_interval or (0.0, 0.0)
     sure = "So small a saving could be chance."
     if low > 0:
-        sure = f"The saving's 95% range is {about(low, unit)} to {about(high, unit)}."
+        ends = (about(end, unit, (low, high)) for end in (low, high))
+        sure = f"The saving's 95% range is {' to '.join(ends)}."
     return (
         "Choose the cheapest class rather than the likeliest, and save about "
         f"{about(cheapest.saving, unit)} {scope}.",

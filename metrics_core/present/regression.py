@@ -176,8 +176,8 @@ def recommendation(report: RegressionReport) -> tuple[str, str]:
     elif gain := report.expected_saving:
         low, high = gain.interval
         if low > 0:
-            detail += f" On new {report.words.many('case')}, expect to save {about(low, unit)} to "
-            detail += f"{about(high, unit)} (95% range)."
+            span = " to ".join(about(end, unit, (low, high)) for end in (low, high))
+            detail += f" On new {report.words.many('case')}, expect to save {span} (95% range)."
         else:
             detail += " So small a saving could be chance, and may not hold on new data."
     if report.made_negative:

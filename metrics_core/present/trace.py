@@ -7,6 +7,7 @@ import numpy as np
 from metrics_core.analysis.ordering import Indices
 from metrics_core.analysis.sweep import Sweep
 from metrics_core.analysis.thinning import thinned
+from metrics_core.analysis.thresholds import shortest
 from metrics_core.formats import plain
 from metrics_core.predictions import Floats
 
@@ -51,7 +52,10 @@ def _stops(sweep: Sweep) -> list[float]:
     from_end = np.geomspace(1, last, 110)
     steps = np.rint(np.r_[from_end, np.linspace(1, last, 70), last + 1 - from_end[::4]])
     steps = np.arange(1, last + 1) if last <= 200 else np.unique(steps.astype(np.intp))
-    return sorted(threshold or 0.0 for threshold in sweep.written(steps))
+    # Any threshold short of the next stop will do, which allows much rounder ones.
+    keys = sweep.last_key(steps).tolist()
+    limits = [*keys[1:], keys[-1] + abs(keys[-1]) / 2]
+    return sorted(sweep.turned(shortest(*pair)) for pair in zip(keys, limits, strict=True))
 
 
 def threshold_stops(sweep: Sweep) -> list[float]:

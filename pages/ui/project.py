@@ -90,7 +90,7 @@ def _ask_whose(stored: Project) -> None:
 def _create(key: str) -> None:
     work, typed = st.session_state["work"], st.session_state
     predictions, names = work.predictions, typed.get(f"keep-{key}", [])
-    if set(names) != set(predictions.kept):
+    if names:
         kept = {
             name: predictions.kept[name]
             if name in predictions.kept
@@ -99,7 +99,8 @@ def _create(key: str) -> None:
         }
         predictions = replace(predictions, kept=kept)
     question = typed.get(f"question-{key}", "")
-    project = Store().create(typed[f"name-{key}"], predictions, work.scenario, question)
+    with st.spinner(f"Saving {predictions.rows:,} rows…"):
+        project = Store().create(typed[f"name-{key}"], predictions, work.scenario, question)
     state.update(project=project, report=evaluate(predictions, work.scenario), proposals=())
     for number, given in enumerate(work.proposals, 1):
         named = replace(given, name=given.name or f"Proposal {number}")
@@ -130,7 +131,10 @@ def save_form(work: state.Work) -> None:
                 key=f"keep-{key}",
                 placeholder="None",
             )
-        text.say("Only the columns in use, and any that you add, are saved.", quiet=True)
+        text.say(
+            "Only the columns in use are saved, so add any that Segments or Compare will need.",
+            quiet=True,
+        )
         st.form_submit_button(
             "Save the project", type="primary", on_click=widgets.attempt, args=(_create, key)
         )

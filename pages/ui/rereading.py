@@ -57,6 +57,11 @@ def ask(work: state.Work) -> None:
                 )
 
 
+def why_absent(work: state.Work) -> str:
+    reopened = work.project and work.table is None
+    return " A saved project has only the columns that were kept with it." if reopened else ""
+
+
 def spare_columns(work: state.Work, *also_taken: str) -> dict[str, str]:
     """Whether each column holds a date, number or text. Without the file, the kept ones."""
     predictions, table = work.predictions, work.table

@@ -1,5 +1,6 @@
 """Controls that several pages use."""
 
+import math
 from collections.abc import Callable
 from typing import Any, NoReturn
 
@@ -96,12 +97,10 @@ def threshold_control(report: BinaryReport) -> None:
     if not report.has_score:
         return
     stops, shown = threshold_stops(report.sweep), state.in_view(report).threshold
-    if shown is None:  # nothing is flagged, so any threshold past the top score stands for it
-        shown = stops[0] - 1 if report.sweep.lower_is_positive else stops[-1] + 1
-    # A one-stop slider cannot be drawn, so the ends always leave room to flag nothing.
-    beyond = stops[0] - 1 if report.sweep.lower_is_positive else stops[-1] + 1
-    if report.has_probabilities and 0 < min(stops) <= max(stops) < 1:
-        beyond = 0.0 if report.sweep.lower_is_positive else 1.0
+    # The slider's far end flags nothing, which also gives a constant score two stops.
+    lower = report.sweep.lower_is_positive
+    beyond = float(math.ceil(stops[0]) - 1 if lower else math.floor(stops[-1]) + 1)
+    shown = beyond if shown is None else shown
     options = [plain(stop) for stop in sorted({*stops, shown, beyond})]
     slider, box, buttons = st.columns([5, 1.6, 2.9], vertical_alignment="bottom")
     slider.select_slider(

@@ -60,6 +60,7 @@ def test_exploring_moves_only_the_threshold_in_view_and_it_holds_across_pages(ap
 def test_the_threshold_slider_reaches_the_low_scores(app):
     stops = [float(stop) for stop in app("fraud").go("matrix").test.select_slider[0].options]
     assert sum(0.005 < stop < 0.05 for stop in stops) > 20
+    assert max(stops) == 1
 
 
 def test_the_threshold_table(app):

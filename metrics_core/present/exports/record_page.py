@@ -41,13 +41,12 @@ def _expectation(record: Record) -> str:
     text = f"That means about {counted(record.outcomes['flagged'], *words.forms('action'))} {scope}"
     if not expected:
         return f"{text}. The file was too small to say what new {words.many('case')} will cost."
-    low, high = (about(end, words.unit) for end in expected["cost_interval"])
-    text += (
-        f", at a cost of about {about(expected['cost'], words.unit)} (95% range {low} to {high})"
-    )
+    span = expected["cost_interval"]
+    cost, low, high = (about(value, words.unit, span) for value in (expected["cost"], *span))
+    text += f", at a cost of about {cost} (95% range {low} to {high})"
     if isinstance(saving := expected.get("saving"), int | float) and saving:
         change = "less" if saving > 0 else "more"
-        text += f": about {about(abs(saving), words.unit)} {change} than the rule before"
+        text += f": about {about(abs(saving), words.unit, span)} {change} than the rule before"
     return text + "."
 
 

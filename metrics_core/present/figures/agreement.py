@@ -86,7 +86,7 @@ def cost_curves(report: BinaryReport, agreement: Agreement) -> go.Figure:
     axis = {"title": f"{capital(words.many('case'))} flagged", "tickformat": ",~f"}
     if log:
         axis |= {"title": axis["title"] + " (log scale)", "type": "log", "dtick": 1}  # type: ignore[dict-item]
-    label = f"<b>Compromise: {count(agreement.compromise.flagged)}</b>"
+    label = f"<b>{'Compromise' if len(stands) > 1 else 'Best'}: {count(agreement.compromise.flagged)}</b>"
     return figure(
         traces,
         {**axis, "range": [place(left), place(sweep.total)]},

@@ -48,7 +48,8 @@ def cost_ranges(spans: Sequence[CostRange], words: Words) -> go.Figure:
         {
             "range": [-_REACH - 1.3, _REACH + 1.3],
             "tickvals": [-4, -2, 0, 2, 4],
-            "ticktext": ["÷16", "÷4", "your figure", "×4", "×16"],
+            "ticktext": ["÷16", "÷4", "yours", "×4", "×16"],
+            "tickangle": 0,
         },
         {
             "tickvals": list(range(len(ends))),

@@ -34,11 +34,11 @@ function shareLimit(key, text, label, start, panel) {
 function capacityLimit(data, panel) {
   const { limits } = panel.state;
   const [, positives, negatives] = data.rows.at(-1);
-  const [actions, cases] = [data.words.action[1], data.words.case[1]];
+  const actions = data.words.action[1];
   let capacity = limits.capacity ?? Math.max(1, Math.round(twoFigures(positives)));
   const known = limits.volume != null ? limits.period || "period" : limits.capacity != null ? "file" : "";
   const periods = [...new Set([...PERIODS, ...(known && known !== "file" ? [known] : [])])];
-  const period = html("select", {}, choices([["", "Choose…"], ["file", `all the ${cases} in this file`], ...periods.map((name) => [name, `each ${name}`])], known));
+  const period = html("select", {}, choices([["", "Choose…"], ["file", "this whole file"], ...periods.map((name) => [name, `each ${name}`])], known));
   const volume = html("input", { type: "text", inputmode: "decimal", value: limits.volume == null ? "" : plain(limits.volume) });
   const question = html("span");
   const volumeRow = html("label", {}, question, volume);

@@ -35,6 +35,8 @@ def _on_offer(report: BinaryReport, record: Record | None) -> dict[str, Callable
 def _rows_flagged(report: BinaryReport, point: Point) -> str:
     rows = int(point.totals.positive_rows + point.totals.negative_rows)
     said = f"{capital(verdict.rule(point, report))}: {counted(rows, 'row', 'rows')} of this file"
+    if report.predictions.count is not None or report.predictions.weight is not None:
+        said += f", which make {counted(point.flagged, *report.words.forms('case'))} {report.scope}"
     if report.predictions.skipped:
         said += ", not counting any that were left out of the analysis"
     return said + "."
