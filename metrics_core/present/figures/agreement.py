@@ -86,7 +86,8 @@ def cost_curves(report: BinaryReport, agreement: Agreement) -> go.Figure:
     axis = {"title": f"{capital(words.many('case'))} flagged", "tickformat": ",~f"}
     if log:
         axis |= {"title": axis["title"] + " (log scale)", "type": "log", "dtick": 1}  # type: ignore[dict-item]
-    label = f"<b>{'Compromise' if len(stands) > 1 else 'Best'}: {count(agreement.compromise.flagged)}</b>"
+    name = "Compromise" if len(stands) > 1 else "Best"
+    label = f"<b>{name}: {count(agreement.compromise.flagged)}</b>"
     return figure(
         traces,
         {**axis, "range": [place(left), place(sweep.total)]},
