@@ -6,6 +6,8 @@ from typing import Any, NoReturn
 
 import plotly.graph_objects as go
 import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from metrics_core.errors import InputError
 from metrics_core.evaluation import BinaryReport
@@ -25,6 +27,13 @@ def attempt_at(slot: str, action: Callable[..., object], *arguments: Any, **keyw
 def attempt(action: Callable[..., object], *arguments: Any, **keywords: Any) -> None:
     """As `attempt_at`, with the message at the top of the page."""
     attempt_at("problem", action, *arguments, **keywords)
+
+
+def taken(file: UploadedFile) -> bytes:
+    """An upload's bytes. Streamlit would otherwise keep its copy until the visitor leaves."""
+    if context := get_script_run_ctx():
+        context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)  # type: ignore[attr-defined]
+    return file.getvalue()
 
 
 def show_messages() -> None:

@@ -16,7 +16,7 @@ from metrics_core.present.trace import Trace, trace_of
 from metrics_core.present.verdict import short_rule
 
 Marks = Mapping[str, Point]
-_CLICKABLE = 70
+_CLICKABLE = 60
 
 # Shapes and sizes differ, so that the markers can be told apart without colour and when they meet.
 _MARKERS = {

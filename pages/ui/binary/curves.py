@@ -48,7 +48,8 @@ def show(question: str, report: BinaryReport) -> None:
         with column:
             text.heading(title, asks)
             widgets.chart(
-                draw(report, marks),
+                # Each chart that changes is redrawn, and gains need no marker to be read.
+                draw(report, curves.marks_of(report) if draw is curves.gains else marks),
                 title,
                 key=key,
                 selection_mode="points",

@@ -20,13 +20,13 @@ _COUNTS = {
 
 
 def uploader(label: str, name: str, take: Callable[[Upload], None]) -> None:
-    """Emptied after each file, so that Streamlit lets go of it and it can be dropped in again."""
+    """Emptied after each file, so that the same one can be dropped in again."""
     key = f"data-upload-{name}-{st.session_state.get('data-uploads', 0)}"
 
     def received() -> None:
         if file := st.session_state[key]:
             st.session_state["data-uploads"] = st.session_state.get("data-uploads", 0) + 1
-            take(Upload(file.getvalue(), file.name))
+            take(Upload(widgets.taken(file), file.name))
 
     with st.container(key=f"data-{name}"):
         st.file_uploader(label, key=key, on_change=received)
