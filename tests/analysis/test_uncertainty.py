@@ -93,7 +93,9 @@ def test_expected_cost_equals_plain_cross_validation(seed):
     scores, amount = np.round(rng.normal(1.5 * y), 2), np.round(rng.lognormal(1, 1, 400), 2)
     weight = rng.uniform(0.5, 2, 400) if seed % 2 else np.ones(400)
     limits = [{}, {"capacity": 40}, {"min_recall": 0.9}, {"min_precision": 0.6}][seed // 2 % 4]
-    scenario = mc.Scenario(random_costs(rng), 1.0, **limits)
+    # Dear misses make a floor on precision bind.
+    costs = COSTS if "min_precision" in limits else random_costs(rng)
+    scenario = mc.Scenario(costs, 1.0, **limits)
     result = report(y, scores, scenario, amount=amount, weight=weight if seed % 2 else None)
     assert result.expected.cost == pytest.approx(
         plain_cross_validation(y, scores, amount, weight, scenario)
