@@ -1,7 +1,6 @@
 """threshold-desk check"""
 
 import argparse
-import json
 from typing import Any
 
 from metrics_core.cli.columns import add_column_flags, load_options
@@ -47,7 +46,9 @@ def run(args: argparse.Namespace) -> int:
     predictions = read_as_recorded(record, args.file, **load_options(args))
     result = check(record, predictions, volume=args.volume, own_rate=args.own_rate)
     if args.format == "json":
-        deliver(json.dumps(result.to_dict(), indent=2, allow_nan=False) + "\n", args.output)
+        from metrics_core.present.text import as_json
+
+        deliver(as_json(result.to_dict()), args.output)
     else:
         deliver(as_text(result), args.output)
     for note in predictions.notes:

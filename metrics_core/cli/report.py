@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import argparse
-import json
 import sys
 from collections.abc import Iterable
 from pathlib import Path
@@ -60,7 +59,9 @@ def refuse_overwriting(output: str | None, sources: Iterable[str | None]) -> Non
 def _whole(report: Report, form: str) -> tuple[str | bytes, Iterable[str]]:
     """The content, and what to tell its sender."""
     if form == "json":
-        return json.dumps(report.to_dict(), indent=2, allow_nan=False) + "\n", ()
+        from metrics_core.present.text import as_json
+
+        return as_json(report.to_dict()), ()
     if form == "text":
         from metrics_core.present.text import as_text
 

@@ -15,7 +15,7 @@ from metrics_core.evaluation.binary import BinaryReport
 from metrics_core.evaluation.report import strict
 from metrics_core.predictions import Origin
 from metrics_core.scenario import Scenario, checks
-from metrics_core.scenario.scenario import parse_json
+from metrics_core.scenario.scenario import parse_json, read_up_to
 
 FORMAT = 1
 NAMES = "Names are self-declared: nobody signed in, and no identity was checked."
@@ -89,11 +89,7 @@ class Record:
 
     @classmethod
     def read(cls, path: str | Path) -> Record:
-        try:
-            with Path(path).open("rb") as file:
-                return cls.from_json(file.read(_LARGEST_FILE + 1))
-        except OSError as error:
-            raise InputError(f"Cannot read {path}: {error.strerror}. Check the path.") from None
+        return cls.from_json(read_up_to(path, _LARGEST_FILE + 1))
 
     def _check(self) -> None:
         """Touch what readers of a record rely on."""

@@ -1,6 +1,8 @@
-"""The report as plain text."""
+"""The report as plain text, or as JSON."""
 
+import json
 import textwrap
+from typing import Any
 
 from metrics_core.evaluation import Report
 from metrics_core.formats import printable
@@ -25,6 +27,10 @@ def lines_of(part: str | Grid) -> list[str]:
         ).rstrip()
         for row in rows
     ]
+
+
+def as_json(data: dict[str, Any]) -> str:
+    return json.dumps(data, indent=2, allow_nan=False) + "\n"
 
 
 def as_text(report: Report) -> str:

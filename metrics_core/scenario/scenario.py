@@ -111,13 +111,19 @@ class Scenario:
 
     @classmethod
     def read(cls, path: str | Path) -> Scenario:
+        content = read_up_to(path, LARGEST_FILE + 1)
         try:
-            with Path(path).open("rb") as file:
-                return cls.from_json(file.read(LARGEST_FILE + 1))
-        except OSError as error:
-            raise InputError(f"Cannot read {path}: {error.strerror}. Check the path.") from None
+            return cls.from_json(content)
         except InputError as error:
             raise InputError(f"{Path(path).name}: {error}") from None
+
+
+def read_up_to(path: str | Path, size: int) -> bytes:
+    try:
+        with Path(path).open("rb") as file:
+            return file.read(size)
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}. Check the path.") from None
 
 
 def parse_json(content: str | bytes, what: str) -> Any:

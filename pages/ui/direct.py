@@ -37,10 +37,10 @@ def _basis(report: Report) -> None:
             lambda n: state.change_scenario(volume=n, period=named),
         ),
     )
-    periods = dict.fromkeys(["day", "week", "month", "quarter", "year", named])
+    periods = widgets.periods(named)
     period.selectbox(
         "each",
-        list(periods),
+        periods,
         **widgets.bound("direct-period", named, lambda name: state.change_scenario(period=name)),
     )
     unit.text_input(

@@ -97,6 +97,11 @@ def number_box(
     st.text_input(label, **bound(key, "" if value is None else plain(value), parse), **options)
 
 
+def periods(named: str) -> list[str]:
+    """The usual periods, and a scenario file's own if it names another."""
+    return list(dict.fromkeys(["day", "week", "month", "quarter", "year", named]))
+
+
 def set_view(threshold: float | None) -> None:
     state.update(view=threshold)
 

@@ -76,7 +76,7 @@ def _production(report: BinaryReport) -> None:
     )
     period.selectbox(
         "each",
-        list(dict.fromkeys(["day", "week", "month", "quarter", "year", named])),
+        widgets.periods(named),
         **widgets.bound("period", named, lambda name: rebase(scenario.volume, name)),
     )
     with rate:

@@ -1,6 +1,5 @@
 """The downloads that go to other people. Each is built only when its button is pressed."""
 
-import json
 import re
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -14,6 +13,7 @@ from metrics_core.present import verdict
 from metrics_core.present.exports.offline import disclosure, offline_report
 from metrics_core.present.exports.record_page import record_page, rule_in_words
 from metrics_core.present.exports.workbook import workbook
+from metrics_core.present.text import as_json
 from pages.ui import state, text
 
 _TYPES = {
@@ -39,10 +39,6 @@ def download(
         type="primary" if main else "secondary",
         icon=":material/download:",
     )
-
-
-def _as_json(report: Report) -> str:
-    return json.dumps(report.to_dict(), indent=2, allow_nan=False) + "\n"
 
 
 def costs_for(report: BinaryReport, record: Record) -> BinaryReport:
@@ -83,7 +79,7 @@ def to_send(work: state.Work, report: Report) -> None:
             download("Workbook (Excel)", partial(workbook, report, question), name, "costs.xlsx")
         else:
             text.heading("The figures", "For scripts: every number in the report.")
-            download("Figures (JSON)", partial(_as_json, report), name, "report.json")
+            download("Figures (JSON)", lambda: as_json(report.to_dict()), name, "report.json")
     text.notice(disclosure(report), title="Before you send it")
 
 
