@@ -23,7 +23,7 @@ with right:
     widgets.chart(score_distribution(fit, report.words), "The share of each class by score")
 text.cards(trust.measures(fit))
 
-with st.expander("The counts behind the charts"):
+with widgets.fold("The counts behind the charts"):
     text.table(trust.bin_table(fit))
 with widgets.folded("Would recalibrating help?", "recalibrate") as fold:
     if fold.open:

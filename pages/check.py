@@ -3,7 +3,7 @@
 import streamlit as st
 
 from metrics_core.present.exports import checked
-from pages.ui import text
+from pages.ui import text, widgets
 from pages.ui.export import checking
 
 QUESTION = "Does a recorded decision still hold up?"
@@ -28,5 +28,5 @@ with top:
         for caution in checked.cautions(result):
             text.notice(caution, "warning")
 if result and result.report.predictions.notes:
-    with st.expander("How the file was read"):
+    with widgets.fold("How the file was read"):
         text.say(*map(text.in_app, result.report.predictions.notes))

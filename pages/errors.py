@@ -23,9 +23,9 @@ with right:
     widgets.chart(ranges.by_group(report, report.by_size, "mae"), "Error by size of prediction")
 
 if report.worst:
-    with st.expander("The worst rows, and the measures without them"):
+    with widgets.fold("The worst rows, and the measures without them"):
         text.table(regression.without_worst(report))
         text.table(regression.worst_rows(report))
-with st.expander("Error and bias by size of prediction"):
+with widgets.fold("Error and bias by size of prediction"):
     text.table(breakdowns.table(report, report.by_size))
     text.say("In brackets: 95% ranges. A bias above 0 means too high.", quiet=True)

@@ -80,6 +80,6 @@ def show(question: str, report: MulticlassReport) -> None:
         )
     with st.container():
         if report.cost and (dearest := multiclass.mistake_table(report, by_cost=True)).rows:
-            with st.expander("Where does the cost come from?"):
+            with widgets.fold("Where does the cost come from?"):
                 text.table(dearest)
     direct.cost_folds(report)

@@ -26,7 +26,7 @@ def overview(question: str, report: RegressionReport) -> None:
         direct.next_step(*regression.recommendation(report))
     text.cards(regression.headline_measures(report))
     direct.advice(report)
-    with st.expander("Bias, median error and WAPE"):
+    with widgets.fold("Bias, median error and WAPE"):
         text.cards(regression.more_measures(report))
 
 

@@ -71,8 +71,16 @@ def binary(question: str) -> BinaryReport:
     return report
 
 
+def fold(label: str, *, expanded: bool = False) -> Any:
+    """An expander that stays as the user left it.
+
+    Without a key it is known by its position, and shuts when a notice comes or goes above it.
+    """
+    return st.expander(label, expanded, key=f"fold-{label}-{expanded}")
+
+
 def folded(label: str, key: str) -> Any:
-    """An expander whose contents are computed only while `.open` is true."""
+    """As `fold`, for contents that are computed only while `.open` is true."""
     return st.expander(label, key=key, on_change="rerun")
 
 

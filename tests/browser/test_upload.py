@@ -24,6 +24,7 @@ def choose(page, option, value):
     control = page.locator(f".st-key-data-option-{option}")
     if not control.is_visible():
         page.get_by_text("other ways to read it").click()
+        expect(control).to_be_visible()
         settle(page)
     box = control.get_by_role("combobox")
     shown = [*control.inner_text().splitlines()[1:], box.input_value()]
@@ -126,3 +127,17 @@ def test_a_question_a_download_and_a_refusal(server, visit, tmp_path):
     expect(page.get_by_role("alert")).to_contain_text("is not a table")
     expect(page.locator(".td-answer")).to_contain_text("4 cases")
     expect(page.get_by_label(LABELS["actual"])).to_be_visible()
+
+
+def test_sections_stay_open_while_the_reading_is_corrected(server, visit, tmp_path):
+    scores = "".join(f"{n},{n / 40}\n" for n in range(40))
+    outcomes = "".join(f"{n},{int(n % 7 > 3)}\n" for n in range(40))
+    (tmp_path / "scores.csv").write_text(f"id,score\n{scores}")
+    (tmp_path / "outcomes.csv").write_text(f"id,actual\n{outcomes}")
+    page = visit(server.url, viewport={"width": 1366, "height": 1600})
+    upload(page, tmp_path / "scores.csv")
+    upload(page, tmp_path / "outcomes.csv", "labels")
+    expect(page.get_by_role("button", name="Remove outcomes")).to_be_visible()
+    choose(page, "count", "score")
+    expect(page.get_by_role("button", name="Undo this change")).to_be_visible()
+    expect(page.get_by_role("combobox", name=LABELS["count"])).to_be_visible()

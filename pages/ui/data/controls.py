@@ -56,7 +56,7 @@ class Controls:
             )
 
     def more(self) -> None:
-        with st.expander("Counts, weights, segments and other ways to read it"):
+        with widgets.fold("Counts, weights, segments and other ways to read it"):
             first, second, third = st.columns(3)
             with first:
                 for option in ("count", "weight", "id"):
@@ -78,8 +78,9 @@ class Controls:
                 if "class_order" in self.given:
                     self._one("class_order", [], empty="Ask me")
 
-    def second_files(self, *, expanded: bool = False) -> None:
-        with st.expander("Add outcomes or a rival model from a second file", expanded):
+    def second_files(self, *, needed: bool = False) -> None:
+        expanded = needed or any(self.given.get(option) for option in loading.SECOND_FILES)
+        with widgets.fold("Add outcomes or a rival model from a second file", expanded=expanded):
             text.say("Its rows are matched on an id column that both files have.", quiet=True)
             for column, option in zip(st.columns(2), loading.SECOND_FILES, strict=True):
                 with column:

@@ -55,7 +55,7 @@ def unread(draft: loading.Draft, table: Table | None) -> None:
             controls.main()
         with right:
             _preview(table, controls.shown)
-        controls.second_files(expanded="--labels" in str(problem))
+        controls.second_files(needed="--labels" in str(problem))
         controls.more()
 
 
@@ -192,7 +192,7 @@ def _words(work: state.Work) -> None:
         now = st.session_state["work"].scenario.words
         state.change_scenario(words=replace(now, **{noun: word}))
 
-    with st.expander("Use your own words and currency"):
+    with widgets.fold("Use your own words and currency"):
         for column, noun in zip(st.columns(len(nouns)), nouns, strict=True):
             label, example = _NOUNS[noun]
             word = "" if getattr(words, noun) == getattr(usual, noun) else getattr(words, noun)

@@ -15,7 +15,7 @@ from metrics_core.ingest import open_table
 from metrics_core.ingest.table import Table
 from metrics_core.predictions import Predictions
 from metrics_core.store import Store
-from pages.ui import state, text
+from pages.ui import state, text, widgets
 
 T = TypeVar("T")
 _DIFFERS = "If the file differs from the record's"
@@ -65,7 +65,7 @@ def from_controls() -> tuple[Check | None, str]:
 
 
 def _checked(record: Record, table: Table, key: str) -> Check | None:
-    with st.expander(_DIFFERS):
+    with widgets.fold(_DIFFERS):
         options = _columns(record, table, key)
         outcomes = st.file_uploader("A second file with the outcomes", key=f"{key}-labels")
         if outcomes:
