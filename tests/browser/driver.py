@@ -89,19 +89,35 @@ class Server:
         self.kill()
 
 
+_SETTLED = """() => {
+  if (!window.awaited) {
+    // The page looks idle from asking for a run until the server's first reply, however late.
+    window.awaited = new Set();
+    const send = WebSocket.prototype.send, RERUN = 0x5a;  // the tag of BackMsg.rerun_script
+    WebSocket.prototype.send = function (message) {
+      if (message[0] === RERUN) {
+        awaited.add(this);
+        for (const reply of ["message", "close"])
+          this.addEventListener(reply, () => awaited.delete(this), { once: true });
+      }
+      send.call(this, message);
+    };
+  }
+  const idle = !awaited.size
+    && document.querySelector('[data-test-script-state=notRunning] h1')
+    && !document.querySelector('[data-stale=true], [data-testid=stSkeleton]');
+  window.idleSince = idle ? window.idleSince ?? performance.now() : null;
+  // An expander that is sliding moves all below it, and a click there can miss.
+  const sliding = document.querySelector('details[style*=height]');
+  if (!idle || sliding || performance.now() - window.idleSince < 350) return false;
+  window.idleSince = null;
+  return true;
+}"""
+
+
 def settle(page):
-    """Wait until the script has run and stayed finished for a moment."""
-    page.wait_for_function(
-        """() => {
-          const idle = document.querySelector('[data-test-script-state=notRunning] h1')
-            && !document.querySelector('[data-stale=true], [data-testid=stSkeleton]');
-          window.idleSince = idle ? window.idleSince ?? performance.now() : null;
-          if (!idle || performance.now() - window.idleSince < 350) return false;
-          window.idleSince = null;
-          return true;
-        }""",
-        polling=30,
-    )
+    """Wait until the script has run and stayed finished for a moment, and nothing is moving."""
+    page.wait_for_function(_SETTLED, polling=30)
 
 
 def go(page, title):
