@@ -32,11 +32,16 @@ def theirs(y: np.ndarray, scores: np.ndarray, weight: np.ndarray | None) -> tupl
 def run(scratch: Path) -> Iterator[Row]:
     for rows in (MILLION, 10 * MILLION):
         skewed = columns(rows)
+        rounded = skewed | {"score": skewed["score"].round(3)}
+        weights = {"weight": np.random.default_rng(1).uniform(0.5, 2, rows)}
+        amounts = {"amount": skewed["amount"]}
         cases = (
             ("2% positive", skewed, {}, 40),
             ("balanced", columns(rows, 0.5), {}, 8),
-            ("weights", skewed, {"weight": np.random.default_rng(1).uniform(0.5, 2, rows)}, 8),
-            ("amounts", skewed, {"amount": skewed["amount"]}, 8),
+            ("weights", skewed, weights, 8),
+            ("amounts", skewed, amounts, 8),
+            ("weights, three-digit scores", rounded, weights, 8),
+            ("amounts, three-digit scores", rounded, amounts, 8),
         )
         for name, data, extra, target in cases:
             y, scores, areas = data["is_fraud"], data["score"], []

@@ -1,6 +1,7 @@
 """Sorting rows into an order that does not depend on the order they came in."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,6 +9,9 @@ from numpy.typing import NDArray
 from metrics_core.predictions import Floats
 
 Indices = NDArray[np.intp]
+
+_BLOCK = 1 << 14  # this many rows stay in the processor's cache, and their runs count in 16 bits
+_FEW_RUNS = 512  # up to this many in a block, sorting each by itself is quickest
 
 
 def stable_order(values: Floats) -> tuple[Indices, Floats]:
@@ -17,10 +21,13 @@ def stable_order(values: Floats) -> tuple[Indices, Floats]:
     value. The few rows that differ only in those bits are put right afterwards.
     """
     low_bits = (1 << len(values).bit_length()) - 1
-    packed = (values + 0.0).view(np.int64)  # adding zero copies, and turns -0.0 into 0.0
-    np.bitwise_xor(packed, np.iinfo(np.int64).max, out=packed, where=packed < 0)
-    packed &= ~low_bits
-    packed |= np.arange(len(values))
+    packed = np.empty(len(values), np.int64)
+    for start in range(0, len(values), _BLOCK):
+        block = packed[start : start + _BLOCK]
+        np.add(values[start : start + _BLOCK], 0.0, out=block.view(np.float64))  # -0.0 becomes 0.0
+        block ^= (block >> 63) & np.iinfo(np.int64).max  # negative floats count downwards
+        block &= ~low_bits
+        block |= np.arange(start, start + len(block))
     packed.sort()
     packed &= low_bits
     ordered = values.take(packed)
@@ -33,14 +40,57 @@ def stable_order(values: Floats) -> tuple[Indices, Floats]:
 def canonical_order(keys: Floats, tie_breaks: Sequence[Floats]) -> tuple[Indices, Floats]:
     """Order by key, then by each tie-break. Running sums then match to the last digit."""
     order, ordered = stable_order(keys)
-    same = ordered[1:] == ordered[:-1]
-    if tie_breaks and same.any():
-        tied = np.flatnonzero(np.r_[same, False] | np.r_[False, same])
-        rows = order[tied]
-        for column in (*reversed(tie_breaks), keys):
-            rows = rows[stable_order(column[rows])[0]]
-        order[tied] = rows
+    for block in _blocks(ordered) if tie_breaks else ():
+        _break_ties(order[block], ordered[block], tie_breaks)
     return order, ordered
+
+
+def canonical_pairs(keys: Floats, column: Floats) -> tuple[Floats, Floats]:
+    """The keys and one tie-break in canonical order. Quicker, since no row has to be followed."""
+    order, ordered = stable_order(keys)
+    values = column.take(order)
+    for block in _blocks(ordered):
+        part, ends = values[block], run_ends(ordered[block])
+        if len(ends) <= _FEW_RUNS:
+            for start, stop in pairwise([0, *ends.tolist()]):
+                part[start:stop].sort()
+        elif len(ends) < len(part):
+            moves = np.arange(len(part))
+            _break_ties(moves, ordered[block], [part])
+            part[:] = part.take(moves)
+    return ordered, values
+
+
+def _blocks(ordered: Floats) -> Iterator[slice]:
+    """Consecutive stretches of rows, each lengthened to the end of its last run."""
+    start = 0
+    while start < len(ordered):
+        last = ordered[min(start + _BLOCK, len(ordered)) - 1]
+        stop = int(np.searchsorted(ordered, last, "right"))
+        yield slice(start, stop)
+        start = stop
+
+
+def _break_ties(order: Indices, keys: Floats, tie_breaks: Sequence[Floats]) -> None:
+    """Reorder a block in place: by each tie-break, the last first, and then back into its runs."""
+    same = keys[1:] == keys[:-1]
+    if not (ties := np.count_nonzero(same)):
+        return
+    tied: Indices | slice = slice(None)
+    if ties < len(keys) // 4:
+        tied = np.flatnonzero(np.r_[same, False] | np.r_[False, same])
+    rows = order[tied]
+    run = None
+    if keys[0] != keys[-1]:
+        run = np.zeros(len(keys), np.uint16)  # NumPy sorts 16 bits by counting
+        np.cumsum(~same, out=run[1:])
+        run = run[tied]
+    for column in reversed(tie_breaks):
+        values = column.take(rows)
+        if (values[1:] < values[:-1]).any():
+            moves = stable_order(values)[0]
+            rows, run = rows.take(moves), None if run is None else run.take(moves)
+    order[tied] = rows if run is None else rows.take(np.argsort(run, kind="stable"))
 
 
 def run_ends(ordered: Floats) -> Indices:

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from metrics_core.analysis.ordering import Indices, canonical_order, running
+from metrics_core.analysis.ordering import Indices, canonical_order, canonical_pairs, running
 from metrics_core.lazy import lazy
 from metrics_core.predictions import Floats
 
@@ -32,6 +32,8 @@ class Side:
         if self.uniform:
             self.keys = self._unsorted_keys()
             self.keys.sort()
+        elif len(columns) == 1:
+            self.keys, self._only_column = self._sort_pairs()
         else:
             self._order, self.keys = self._sort()
 
@@ -46,6 +48,14 @@ class Side:
         tie_breaks = [column[self._member] for column in self._columns.values()]
         return canonical_order(self._unsorted_keys(), tie_breaks)
 
+    def _sort_pairs(self) -> tuple[Floats, Floats]:
+        (column,) = self._columns.values()
+        return canonical_pairs(self._unsorted_keys(), column[self._member])
+
+    @lazy
+    def _only_column(self) -> Floats:
+        return self._sort_pairs()[1]
+
     @lazy
     def _order(self) -> Indices:
         return self._sort()[0]
@@ -54,20 +64,21 @@ class Side:
         """This class's part of any column of the file, in the order of `keys`."""
         return column[self._member].take(self._order)
 
-    def _own(self, name: str) -> Floats | None:
-        return self.sorted(self._columns[name]) if name in self._columns else None
+    def _own(self, name: str) -> Floats:
+        column = self._columns[name]
+        return self._only_column if len(self._columns) == 1 else self.sorted(column)
 
     @lazy
     def count(self) -> Floats | None:
-        return self._own("count")
+        return self._own("count") if "count" in self._columns else None
 
     @lazy
     def weight(self) -> Floats | None:
-        return self._own("weight")
+        return self._own("weight") if "weight" in self._columns else None
 
     @lazy
     def amount(self) -> Floats:
-        return self.sorted(self._columns["amount"])
+        return self._own("amount")
 
     @lazy
     def mass(self) -> Floats | None:

@@ -3,7 +3,7 @@ import pytest
 from sklearn import metrics as sk
 
 import metrics_core as mc
-from metrics_core.analysis.ordering import stable_order
+from metrics_core.analysis.ordering import canonical_order, canonical_pairs, stable_order
 from metrics_core.analysis.thinning import thinned
 from tests.support import flat, random_costs, random_problem, report
 
@@ -120,6 +120,19 @@ def test_fast_argsort_equals_numpys_on_values_that_differ_in_their_last_bits():
     rng = np.random.default_rng(0)
     values = rng.choice([-1.0, 0.0, 1.0], 5000) * (1 + rng.integers(0, 900, 5000) * 2.0**-52)
     np.testing.assert_array_equal(stable_order(values)[0], np.argsort(values, kind="stable"))
+
+
+@pytest.mark.parametrize("distinct", [1, 3, 700, 30_000, 400_000])
+def test_ties_are_broken_as_numpys_lexsort_breaks_them(distinct):
+    rng, rows = np.random.default_rng(distinct), 70_000
+    keys = (rng.integers(distinct, size=rows) - distinct // 2) / 7
+    few, many, one = rng.integers(-2, 3, rows) / 2, rng.normal(size=rows).round(3), np.ones(rows)
+    for tie_breaks in ([], [many], [one], [few, many], [one, few]):
+        order, ordered = canonical_order(keys, tie_breaks)
+        np.testing.assert_array_equal(order, np.lexsort([*reversed(tie_breaks), keys]))
+        np.testing.assert_array_equal(ordered, np.sort(keys))
+    order = np.lexsort([many, keys])
+    np.testing.assert_array_equal(canonical_pairs(keys, many), [keys[order], many[order]])
 
 
 def test_thinning_keeps_the_shape_of_a_long_curve():
