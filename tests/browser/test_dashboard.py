@@ -1,5 +1,7 @@
 """From a file to the cheapest threshold, in a real browser."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from playwright.sync_api import expect
@@ -7,7 +9,8 @@ from playwright.sync_api import expect
 import metrics_core as mc
 from metrics_core.present import cost_lines, verdict
 from metrics_core.present.panel import SCRIPT, STYLE, panel_data
-from tests.browser.driver import drag, go, settle
+from metrics_core.samples import SAMPLES
+from tests.browser.driver import LAPTOP, PHONE, drag, go, settle
 from tests.support import FRAUD, FRAUD_COSTS, random_costs, random_problem, report
 
 
@@ -155,3 +158,31 @@ def test_the_script_says_what_python_says(visit, fraud):
         )
         sentences = [cost_lines.sentence(line, python.words) for line in scenario.costs]
         assert live == [*verdict.recommendation(python), sentences], seed
+
+
+@pytest.mark.parametrize("screen", [PHONE, LAPTOP], ids=["phone", "laptop"])
+def test_the_names_on_the_cost_curve_stand_clear_of_it(visit, screen):
+    page = visit("about:blank", wait=False, viewport=screen)
+    page.set_content(f"<style>{STYLE}</style><script>{SCRIPT}</script><main></main>")
+    page.evaluate("window.panel = mountPanel(document.querySelector('main'), () => {})")
+    for name, capacity in [("fraud", None), ("fraud", 400), ("spam", None), ("churn", None)]:
+        sample = SAMPLES[name]
+        rows = mc.load(sample.content(), **sample.options)
+        data = panel_data(mc.evaluate(rows, replace(sample.scenario, capacity=capacity)))
+        crossed = page.evaluate(
+            """async (data) => {
+              panel.update(data);
+              await new Promise(requestAnimationFrame);
+              const curve = document.querySelector(".curve.outside");
+              const length = curve.getTotalLength();
+              const points = Array.from({ length }, (_, along) => curve.getPointAtLength(along));
+              // The middle of each name, so that the installed fonts do not matter.
+              return [...document.querySelectorAll(".chart .label")].map((label) => {
+                const [x, y] = ["x", "y"].map((axis) => +label.getAttribute(axis));
+                const half = label.textContent.length * 3.2;
+                return points.some((p) => Math.abs(p.x - x) < half && Math.abs(p.y - y + 4) < 6);
+              });
+            }""",
+            {**data, "revision": f"{name} {capacity}"},
+        )
+        assert crossed == [False, False], (name, capacity)

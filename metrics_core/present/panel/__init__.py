@@ -10,6 +10,6 @@ from metrics_core.present.panel.data import panel_data, with_edits
 
 __all__ = ["SCRIPT", "STYLE", "panel_data", "with_edits"]
 
-_PARTS = ("formats.js", "answer.js", "dom.js", "chart.js", "lines.js", "limits.js", "panel.js")
-SCRIPT = "\n".join((files(__name__) / part).read_text("utf-8") for part in _PARTS)
+_PARTS = ("formats", "answer", "dom", "markers", "chart", "lines", "limits", "panel")
+SCRIPT = "\n".join((files(__name__) / f"{part}.js").read_text("utf-8") for part in _PARTS)
 STYLE = (files(__name__) / "panel.css").read_text("utf-8")

@@ -72,19 +72,6 @@ function allowedRuns(allowed) {
   return runs;
 }
 
-function markers(xs, ys, { best, today, priced }, width) {
-  const named = [[today, best === today ? "" : "Today", "today"], [best, best === today ? "Today: keep it" : priced ? "Cheapest" : "Recommended", "best"]];
-  const shown = named.filter(([index, text]) => index !== null && text);
-  const close = shown.length === 2 && Math.abs(xs[best] - xs[today]) < 80 && Math.abs(ys[best] - ys[today]) < 24;
-  return shown.flatMap(([index, text, kind]) => {
-    const [x, y] = [xs[index], ys[index]];
-    const shape = kind === "best" ? `M${x} ${y - 8}l8 8l-8 8l-8 -8z` : `M${x - 5} ${y - 5}h10v10h-10z`;
-    const lift = close && kind === "today" ? Math.min(y, ys[best]) - 28 : y - 13;
-    const place = { x: Math.min(Math.max(x, CHART.left + text.length * 4), width - text.length * 4), y: Math.max(11, lift) };
-    return [svg("path", { d: shape, class: `mark ${kind}` }), svg("text", { ...place, class: "label" }, text)];
-  });
-}
-
 function drawChart(box, width, readout, data, result) {
   const { height, left, right, top, bottom } = CHART;
   const values = result.priced ? result.curve : data.rows.map((row) => row[1]);
@@ -98,6 +85,7 @@ function drawChart(box, width, readout, data, result) {
   const title = result.priced ? `Total cost ${data.scope}${data.unit ? ` (${data.unit})` : ""}` : `${capital(data.words.positive[1])} caught`;
   const plot = { x: left, y: top, width: width - left - right, height: height - top - bottom };
   const widest = gaps.reduce((most, gap) => (xs[gap[1]] - xs[gap[0]] > xs[most[1]] - xs[most[0]] ? gap : most), [0, 0]);
+  const captions = xs[widest[1]] - xs[widest[0]] > 96 ? [boxAround((xs[widest[0]] + xs[widest[1]]) / 2, top - 10, 50, 8)] : [];
   const dot = () => box.querySelector(".hover");
 
   function hover(event) {
@@ -118,7 +106,7 @@ function drawChart(box, width, readout, data, result) {
   Object.assign(box, { onpointermove: hover, onpointerleave: leave });
   patch(box, [svg("svg", { viewBox: `0 0 ${width} ${height}`, role: "img", "aria-label": `${title}, by the number flagged. The table below has the figures.` },
     svg("path", { class: "barred", d: gaps.map(([a, b]) => `M${xs[a]} ${top}H${xs[b]}v${plot.height}H${xs[a]}z`).join("") }),
-    xs[widest[1]] - xs[widest[0]] > 96 && svg("text", { x: (xs[widest[0]] + xs[widest[1]]) / 2, y: top - 6, class: "tick middle" }, "Outside the limits"),
+    captions.map(({ x, y }) => svg("text", { x, y: y + 4, class: "tick middle" }, "Outside the limits")),
     up.ticks.flatMap((tick) => [
       svg("path", { d: `M${left} ${up.y(tick)}H${width - right}`, class: "grid" }),
       svg("text", { x: left - 6, y: up.y(tick) + 4, class: "tick end" }, tickText(tick)),
@@ -128,6 +116,6 @@ function drawChart(box, width, readout, data, result) {
     svg("svg", { ...plot, viewBox: `${left} ${top} ${plot.width} ${plot.height}` },
       svg("path", { d: pathOf(xs, ys, 0, last), class: "curve outside" }),
       svg("path", { d: runs.map(([a, b]) => pathOf(xs, ys, a, b)).join(""), class: "curve" })),
-    markers(xs, ys, result, width),
+    markers(xs, ys, result, width, captions),
     svg("circle", { r: 4, class: "hover", visibility: "hidden" }))]);
 }
