@@ -41,21 +41,22 @@ def _threshold_table(report: BinaryReport) -> None:
             st.session_state["table-edits"] = st.session_state.get("table-edits", 0) + 1
 
     text.say("Change a threshold, or add one in the last row.", quiet=True)
-    styles = {
-        "Flagged": "%,.0f",
-        "Precision": "percent",
-        "Recall": "percent",
-        "F1": "%.3f",
+    styles = {  # in the order shown: a phone has room for the first two
         "Cost": "%,.2f",
+        "Flagged": "%,.0f",
+        "Precision": "%.1f%%",
+        "Recall": "%.1f%%",
+        "F1": "%.3f",
     }
     st.data_editor(
-        frame,
+        frame.assign(Precision=frame["Precision"] * 100, Recall=frame["Recall"] * 100),
         key=editor,
         on_change=apply,
         num_rows="dynamic",
         hide_index=True,
         placeholder="–",
         disabled=list(styles),
+        column_order=[name for name in ("Threshold", *styles) if name in frame],
         column_config={
             column: st.column_config.NumberColumn(format=style)
             for column, style in {"Threshold": "plain", **styles}.items()
