@@ -49,6 +49,7 @@ class Model:
     values: NDArray[Any]
     is_probability: bool = False
     origin: Origin | None = None
+    class_origins: tuple[Origin | None, ...] = ()  # multiclass: of each label against the rest
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,6 +89,11 @@ class Predictions:
     @property
     def model(self) -> Model:
         return self.models[0]
+
+    @property
+    def reversed(self) -> tuple[str, ...]:
+        """The rivals whose scores run the other way from the main model's."""
+        return tuple(self.options.get("reverse", ()))
 
     @property
     def rows(self) -> int:

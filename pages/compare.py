@@ -7,7 +7,8 @@ from metrics_core.evaluation.worse import rival_findings
 from metrics_core.ingest import could_be_rival, open_table
 from metrics_core.present import comparison
 from metrics_core.present.figures import overlays, ranges
-from pages.ui import overlaid, rereading, text, widgets
+from pages.ui import overlaid, project, rereading, text, widgets
+from pages.ui.options import LABELS
 
 QUESTION = "Is the other model better?"
 
@@ -21,14 +22,20 @@ rivals = [rival.name for rival in report.rivals]
 def choose(names: list[str]) -> None:
     # The second file goes when its column does.
     gone = {"rival": None} if work.table and set(names) <= set(work.table.columns) else {}
-    rereading.reread(None, **{role: [main.name, *names]}, **gone)
+    reverse = [name for name in predictions.reversed if name in names] or None
+    rereading.reread(None, **{role: [main.name, *names]}, reverse=reverse, **gone)
+
+
+def turn(names: list[str]) -> None:
+    rereading.reread(None, reverse=names or None)
 
 
 def add_file() -> None:
     if upload := st.session_state[f"rival-{work.key}"]:
         own = [name for name in rivals if name in work.table.columns]
         second = open_table(upload.getvalue(), name=upload.name)
-        rereading.reread(None, rival=second, **{role: [main.name, *own]})
+        reverse = [name for name in predictions.reversed if name in own] or None
+        rereading.reread(None, rival=second, reverse=reverse, **{role: [main.name, *own]})
 
 
 kinds = {"class": ("number", "text") if work.table else (), "probabilities": ()}
@@ -52,7 +59,7 @@ else:
     )
 
 columns, file = st.columns([3, 1.2], vertical_alignment="bottom")
-if spare or can_add_file or set(rivals) & set(predictions.kept):
+if spare or can_add_file or (rivals and main.kind != "class"):
     columns.multiselect(
         text.literal(f"Compare “{main.name}” with"),
         list(dict.fromkeys([*rivals, *spare])),
@@ -68,7 +75,18 @@ if can_add_file:
     )
 if work.table is not None:
     text.say("A column that is not listed can be named on the Data page.", quiet=True)
+with st.container():
+    if predictions.reversed or any(rival.backwards for rival in report.rivals):
+        st.multiselect(
+            LABELS["reverse"],
+            [model.name for model in predictions.models[1:] if model.kind == "score"],
+            placeholder="None",
+            select_all=False,
+            help="Such as a credit score, where low is bad, beside a probability of default.",
+            **widgets.bound("reversed", list(predictions.reversed), turn),
+        )
 rereading.ask(work)
+project.offer_columns()
 
 if rivals:
     if gains := ranges.gains(report):
@@ -79,5 +97,5 @@ if rivals:
         overlaid.show(curves)
         if len(curves) > overlays.MOST_CURVES:
             text.say(f"The curves are those of the first {overlays.MOST_CURVES}.", quiet=True)
-    with st.expander("How the models are compared"):
+    with widgets.fold("How the models are compared"):
         text.say(*comparison.method(report))

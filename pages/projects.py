@@ -60,6 +60,7 @@ text.answer(
 )
 if work and work.project is None:
     project.save_form(work)
+project.offer_columns()
 for saved in projects:
     with st.container(border=True):
         entry(saved)

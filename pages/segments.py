@@ -6,7 +6,7 @@ from metrics_core.evaluation import BinaryReport
 from metrics_core.evaluation.slices import breakdown, period_groups, segment_groups
 from metrics_core.present import breakdowns, verdict
 from metrics_core.present.figures import ranges
-from pages.ui import rereading, state, text, widgets
+from pages.ui import project, rereading, state, text, widgets
 
 QUESTION = "Who is it failing, and is it getting worse?"
 
@@ -66,6 +66,7 @@ by.selectbox(
     **widgets.bound("by", column, choose),
 )
 rereading.ask(work)
+project.offer_columns()
 if whole is None:
     st.stop()
 
@@ -91,6 +92,6 @@ if isinstance(report, BinaryReport) and rule:
 text.say(note, quiet=True)
 if isinstance(report, BinaryReport):
     widgets.threshold_control(report)
-with st.expander("All the figures"):
+with widgets.fold("All the figures"):
     text.table(breakdowns.table(report, whole))
     text.say(f"In brackets: 95% ranges. Total costs are {report.scope}.", quiet=True)

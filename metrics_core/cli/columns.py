@@ -16,7 +16,8 @@ _FLAGS: dict[str, dict[str, tuple[str, dict[str, Any]]]] = {
         "count": ("how many cases each row stands for; never assumed", _COLUMN),
         "weight": ("a sampling weight; never assumed", _COLUMN),
         "lower_is_positive": ("flag low scores, not high ones", {"action": "store_true"}),
-        "labels": ("a second file with the outcomes, matched on --id", {"metavar": "FILE"}),
+        "reverse": ("a rival score that runs the other way from the main one", _COLUMNS),
+        "labels": ("a file of outcomes, or of the positives' ids; see --id", {"metavar": "FILE"}),
         "rival": ("a second file with another model's predictions", {"metavar": "FILE"}),
         "id": ("the column that identifies a case", _COLUMN),
         "sheet": ("the worksheet, or the file inside a zip", {"metavar": "NAME"}),
@@ -35,6 +36,10 @@ _FLAGS: dict[str, dict[str, tuple[str, dict[str, Any]]]] = {
             {"metavar": "LABEL", "action": "append"},
         ),
         "blank_outcome": ("what an empty actual means", {"choices": ("no", "leave-out")}),
+        "unlisted": (
+            "what the cases are that --labels does not list",
+            {"choices": ("negative", "leave-out")},
+        ),
         "no_score": (
             "leave out the rows with this code, such as -1, in place of a score; repeatable",
             {"metavar": "NUMBER", "action": "append"},

@@ -27,6 +27,8 @@ def read_as_recorded(record: Record, source: Source, **given: Any) -> Prediction
     opening = {key: given.pop(key) for key in ("sheet", "encoding") if key in given}
     table = open_as_recorded(record, source, **opening)
     options = _recorded_options(record, table, joined="labels" in given)
+    if options.get("unlisted") and not {"labels", "actual"} & set(given):
+        _refuse_without_list(table, options["actual"])
     lacking = [
         role
         for role in ("count", "weight")
@@ -43,6 +45,14 @@ def read_as_recorded(record: Record, source: Source, **given: Any) -> Prediction
     return replace(predictions, notes=(*predictions.notes, *notes))
 
 
+def _refuse_without_list(table: Table, actual: str) -> None:
+    if _lacks(table, actual):
+        raise InputError(
+            "The record's outcomes came from a second file. Give this period's with --labels, or "
+            "name a column of outcomes with --actual."
+        )
+
+
 def _lacks(table: Table, name: str | None) -> bool:
     try:
         return bool(name) and not find_column(name, table.columns)
@@ -54,7 +64,7 @@ def _recorded_options(record: Record, table: Table, *, joined: bool) -> dict[str
     """A later file needs only the columns that the rule and its costs rest on."""
     options = {k: v for k, v in record.file["options"].items() if k in Options.__dataclass_fields__}
     same, origin = table.sha256 == record.file["sha256"], record.origin
-    for key in ("segment", "keep", "date", *(() if joined else ("id",))):
+    for key in ("segment", "keep", "date", "reverse", *(() if joined else ("id",))):
         options.pop(key, None)
     # In the record's own file the other columns count too: a gap in one left its row out.
     scores, classes = options.get("score") or [], options.get("predicted") or []

@@ -4,9 +4,11 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 
 from metrics_core.errors import InputError
+from metrics_core.ingest import against_the_rest
 from metrics_core.ingest.cells.dates import looks_like_date, parse_dates
 from metrics_core.predictions import Model, Predictions
 
@@ -35,7 +37,9 @@ def _model(predictions: Predictions, name: str) -> Model:
 
 
 def with_roles(predictions: Predictions, **roles: Any) -> Predictions:
-    """Takes `load`'s keywords segment, date and date_order, and score or predicted for numbers."""
+    """Takes `load`'s segment, date, date_order, reverse and positive, and its rivals."""
+    if "positive" in roles:
+        return against_the_rest(predictions, roles["positive"])
     named: dict[str, Any] = {
         role: roles[role] for role in ("segment", "date", "score", "predicted") if role in roles
     }
@@ -44,5 +48,16 @@ def with_roles(predictions: Predictions, **roles: Any) -> Predictions:
         cells = pa.array(kept[date].astype(object), pa.string(), from_pandas=True)
         kept[date] = parse_dates(cells, date, roles.get("date_order"))[0]
     if names := named.get("score") or named.get("predicted"):
-        models = tuple(_model(predictions, name) for name in names)
-    return replace(predictions, columns={**predictions.columns, **named}, kept=kept, models=models)
+        for model in models:
+            if model.name not in names and model.kind in ("score", "number"):
+                kept.setdefault(model.name, pd.Series(model.values))  # to be chosen again
+        chances = [model for model in models if model.kind == "probabilities"]
+        models = (*(_model(predictions, name) for name in names), *chances)
+    options = {**predictions.options, **roles}
+    return replace(
+        predictions,
+        columns={**predictions.columns, **named},
+        options={name: given for name, given in options.items() if given is not None},
+        kept=kept,
+        models=models,
+    )

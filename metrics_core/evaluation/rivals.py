@@ -19,7 +19,10 @@ if TYPE_CHECKING:
 
 
 def _alone(predictions: Predictions, model: Model) -> Predictions:
-    return replace(predictions, models=(model,), cut=None, columns={}, kept={})
+    lower = predictions.lower_is_positive != (model.name in predictions.reversed)
+    return replace(
+        predictions, models=(model,), lower_is_positive=lower, cut=None, columns={}, kept={}
+    )
 
 
 def least_cost(report: Any) -> float | None:
@@ -116,6 +119,7 @@ def _entry(report: Any, rival: Rival | None) -> dict[str, Any]:
     task = report.predictions.task
     if task == "binary":
         own = {key: getattr(report, key) for key in ("roc_auc", "average_precision", "best")}
+        own["lower_is_positive"] = report.sweep.lower_is_positive
     else:
         own = report.summary()
     measure = {"binary": "roc_auc", "regression": "mae", "multiclass": "accuracy"}[task]

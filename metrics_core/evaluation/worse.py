@@ -67,11 +67,16 @@ def _opposed(rival: Rival) -> str:
     other = rival.main if back is rival.report else rival.report
     name, area = f"“{back.predictions.model.name}”", back.roc_auc
     flag = "leave out" if back.predictions.lower_is_positive else "say so with"
+    turned = rival.name in rival.main.predictions.reversed
+    own = f"no longer name “{rival.name}”" if turned else f"name “{rival.name}”"
+    remedy = f"{own} with --reverse"
+    if back is rival.main:
+        remedy = f"{flag} --lower-is-positive, which turns every score round, and {remedy}"
+    side = "high" if back.predictions.lower_is_positive else "low"
     return (
         f"{name} has a ROC AUC of {ratio(area)} as it stands and {ratio(1 - area)} turned round, "
-        f"against {ratio(other.roc_auc)} for “{other.predictions.model.name}”. To compare them, "
-        f"add a column of {name} times -1 to the file. To judge it alone, make it the only score "
-        f"and {flag} --lower-is-positive."
+        f"against {ratio(other.roc_auc)} for “{other.predictions.model.name}”. If its {side} "
+        f"scores mean positive, {remedy}."
     )
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from metrics_core.errors import InputError, Question
-from metrics_core.ingest import contest, conventions, roles
+from metrics_core.ingest import contest, conventions, forecasts, roles
 from metrics_core.ingest.cells.labels import by_meaning, truth
 from metrics_core.ingest.cells.text import quoted, some
 from metrics_core.ingest.class_columns import class_in_name
@@ -26,6 +26,8 @@ def find_actual(frame: Frame, outcomes: Sequence[str], rivals: Sequence[str]) ->
     named = bool(found)
     if not any(frame.profile(name).is_two_way for name in found):
         _refuse_bands(frame, names, bool(main and main.name in predictions and not main.is_share))
+    if not (named or outcomes or o.score or o.predicted):
+        forecasts.refuse_if_missing(frame, names)
     if not named:
         plain = [name for name in roles.unnamed(names) if not conventions.is_output(name)]
         found = _by_value(frame, plain, said, main, bool(main and main.name in predictions))
@@ -112,7 +114,7 @@ def _by_value(
 ) -> list[str]:
     if said and (alike := [name for name in names if roles.comparable(frame, name, said.name)]):
         return alike
-    if named := [name for name in names[:50] if _has_class_columns(frame, name)]:
+    if named := [name for name in names[:50] if has_class_columns(frame, name)]:
         return named
     two_way = [name for name in names if frame.profile(name).is_two_way]
     if frame.options.task == "regression" or (main and may_be_number and not main.is_share):
@@ -129,7 +131,7 @@ def _by_value(
     return [name for name in names if frame.profile(name).is_classes]
 
 
-def _has_class_columns(frame: Frame, name: str) -> bool:
+def has_class_columns(frame: Frame, name: str) -> bool:
     """Whether other columns are named for each of this one's labels, as `prob_billing` is."""
     profile = frame.profile(name)
     if not profile.is_classes or profile.is_numeric or profile.distinct < 3:

@@ -71,7 +71,9 @@ class Binary:
             scores = roles.with_rival(frame, scores, self._for_positive(), self.rivals)
             models = [self._score(name, classes, main=name == scores[0]) for name in scores]
             if partner and flags:
-                cut = cuts.find_cut(frame, models[0], partner, flags.codes, len(self.labels.names))
+                main = replace(models[0], values=frame.in_use(models[0].values))
+                codes, size = frame.in_use(flags.codes), len(self.labels.names)
+                cut = cuts.find_cut(main, partner, codes, size, o.lower_is_positive, frame.note)
             classes = [partner] if partner else []
             if models[0].origin and models[0].origin.predicted_column:
                 reading = "confidence"

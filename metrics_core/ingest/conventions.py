@@ -84,6 +84,7 @@ _QUANTITY = re.compile(
 _MONEY = re.compile(
     _has("amount|amt|value|price|revenue|balance|exposure|premium|spend|charges|ltv|clv|mrr|arr")
 )
+_DETAIL = re.compile(_has("reasons?|cause|comments?|notes?|description|channel|currency"))
 _TALLY = re.compile(
     r"(?:(?:n|num|no of|number of|total) )?(?:non ?)?"
     r"(?:bads?|goods?|events|positives|negatives|defaults|frauds|responders|churners)(?: count)?"
@@ -138,6 +139,10 @@ def says_quantity(name: str) -> bool:
 
 def says_money(name: str) -> bool:
     return _MONEY.fullmatch(words(name)) is not None and not is_output(name)
+
+
+def says_detail(name: str) -> bool:
+    return _DETAIL.fullmatch(words(name)) is not None
 
 
 def says_tally(name: str) -> bool:

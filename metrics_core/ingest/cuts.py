@@ -1,5 +1,6 @@
 """The threshold that a column of predicted classes shows to be in use."""
 
+from collections.abc import Callable
 from decimal import ROUND_FLOOR, Context, Decimal
 
 import numpy as np
@@ -7,7 +8,6 @@ from numpy.typing import NDArray
 
 from metrics_core.formats import counted, plain
 from metrics_core.ingest.cells.text import quoted
-from metrics_core.ingest.frame import Frame
 from metrics_core.predictions import Floats, Model
 
 _WIDE = Context(prec=700)
@@ -61,12 +61,16 @@ def closest(scores: Floats, flags: NDArray[np.int32]) -> tuple[float, int]:
 
 
 def find_cut(
-    frame: Frame, model: Model, predicted: str, flags: NDArray[np.int32], classes: int
+    model: Model,
+    predicted: str,
+    flags: NDArray[np.int32],
+    classes: int,
+    lower_is_positive: bool,
+    note: Callable[..., None],
 ) -> float | None:
     """None where the predicted class agrees with a cut at 0.5, or where no cut explains it."""
-    sign = -1 if frame.options.lower_is_positive else 1
-    scores, flags = frame.in_use(model.values), frame.in_use(flags)
-    scores = scores if sign == 1 else -scores
+    sign = -1 if lower_is_positive else 1
+    scores = model.values if sign == 1 else -model.values
     passed, flagged = gap(scores, flags)
     half = sign * 0.5
     if model.is_probability and (passed < half <= flagged or passed == flagged == half):
@@ -75,20 +79,20 @@ def find_cut(
     assumed = " Today's threshold is assumed to be 0.5: give the real one with --threshold."
     assumed *= model.is_probability
     if not np.isfinite([passed, flagged]).all():
-        frame.note(
+        note(
             f"{said} flags all the cases or none, so it does not show where {score} is "
             f"cut.{assumed}"
         )
     elif separates(scores, flags):
         cut = sign * roundest(passed, flagged) + 0.0
         why = " (it passes scores of exactly 0.5)" * (model.is_probability and passed == half)
-        frame.note(
+        note(
             f"{said} shows that {score} is cut at {plain(cut)}{why}, so that is today's threshold "
             "unless another is given."
         )
         return cut
     elif separates(-scores, flags):
-        frame.note(
+        note(
             f"{said} gives the positive class where {score} is {'low' if sign == 1 else 'high'}. "
             "Check the positive class (--positive) and the direction (--lower-is-positive).",
             warn=True,
@@ -98,13 +102,13 @@ def find_cut(
         sizes = np.bincount(flags[flags >= 0])
         if wrong <= min(0.05 * sizes.sum(), 0.25 * sizes.min()):
             cut = sign * cut + 0.0
-            frame.note(
+            note(
                 f"{said} follows a cut of {score} at {plain(cut)} in all but "
                 f"{counted(wrong, 'row', 'rows')}, so that is today's threshold unless another is "
                 "given. The results follow the cut in every row."
             )
             return None if model.is_probability and cut == 0.5 else cut
-        frame.note(
+        note(
             f"No single cut of {score} gives {said}, so the results follow the score and not that "
             f"column.{assumed}"
         )

@@ -1,6 +1,7 @@
 """A second file, matched to the first on an id."""
 
 from collections.abc import Container, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
@@ -10,12 +11,32 @@ from metrics_core.errors import InputError, Question
 from metrics_core.formats import counted
 from metrics_core.ingest import conventions
 from metrics_core.ingest.cells.text import as_text, mask, quoted
-from metrics_core.ingest.frame import Frame, Place, filler_rows, no_rows
+from metrics_core.ingest.frame import Frame, Mask, Place, filler_rows, no_rows
 from metrics_core.ingest.table import Table, find_column
 
+_MANY_SPARE = 0.1
 
-def join(frame: Frame, other: Table, id_name: str | None) -> tuple[str, list[str]]:
-    """Add the other file's columns to the frame. Gives the id's name and theirs."""
+
+@dataclass(frozen=True, eq=False)
+class Match:
+    """How the rows of a second file pair off with those of the first."""
+
+    other: Table
+    id: str  # as the first file names it
+    their_id: str
+    keys: pa.Array  # the second file's ids
+    rows: pa.Array  # its row for each row of the first, or null
+    unmatched: Mask  # cases that have an id and no such row
+    matched: int
+    has_repeats: bool
+    places: dict[str, Place]  # its other columns, by the names that they go by
+
+    def column(self, name: str) -> pa.Array:
+        own = self.places[name].name
+        return self.other.read({own: "text"}).cells[own]
+
+
+def find_match(frame: Frame, other: Table, id_name: str | None) -> Match:
     own, theirs = _id_columns(frame, other, id_name)
     left = _keys(frame.cells(own, "text"))
     block = other.read({theirs: "text"}, frame.progress)
@@ -25,18 +46,20 @@ def join(frame: Frame, other: Table, id_name: str | None) -> tuple[str, list[str
     filler = np.logical_or.reduce(list(filler_rows(other, block.cells).values()))
     filler[block.broken] = True
     right = pc.if_else(filler, None, right)
-    _refuse_repeats(right, other, theirs)
+    if len(other.columns) == 1:  # with no header, the first id can pass for one
+        heading = _keys(pa.array([other.headings.get(theirs, "")]))
+        if pc.any(pc.equal(left, heading[0])).as_py():
+            right = pa.concat_arrays([right, heading])
 
     rows = pc.index_in(left, right, skip_nulls=True)
     if rows.null_count:
         # A spreadsheet drops the leading zeros of an id.
         bare = [pc.replace_substring_regex(keys, r"^0+(\d+)$", r"\1") for keys in (left, right)]
         again = pc.index_in(bare[0], bare[1], skip_nulls=True)
-        distinct = all(
+        if again.null_count < rows.null_count and all(
             pc.count_distinct(a) == pc.count_distinct(b)
             for a, b in zip(bare, (left, right), strict=True)
-        )
-        if distinct and again.null_count < rows.null_count:
+        ):
             rows = again
             frame.note(f"Leading zeros in {quoted(own)} were ignored when matching.")
     if rows.null_count == len(rows):
@@ -45,28 +68,52 @@ def join(frame: Frame, other: Table, id_name: str | None) -> tuple[str, list[str
             f"{quoted(other.name)}. Check that they cover the same cases, or name another "
             "column with --id."
         )
-    frame.note(f"Matched {quoted(other.name)} on {quoted(own)}.")
+    return Match(
+        other,
+        own,
+        theirs,
+        right,
+        rows,
+        unmatched=mask(rows.is_null()) & mask(left.is_valid()) & frame.used,
+        matched=len(rows) - rows.null_count,
+        has_repeats=pc.count_distinct(right).as_py() < len(right) - right.null_count,
+        places={
+            _added_name(name, other, frame.places): Place(other, name, rows)
+            for name in other.columns
+            if name != theirs
+        },
+    )
+
+
+def join(frame: Frame, match: Match, *, keep_unmatched: bool = False) -> list[str]:
+    """Add the second file's columns to the frame, and give their names."""
+    own, other, rows = quoted(match.id), match.other, match.rows
+    if match.has_repeats:
+        _refuse_repeats(match.keys, other, match.their_id)
+    frame.note(f"Matched {quoted(other.name)} on {own}.")
     frame.notes += [f"In {quoted(other.name)}: {note}" for note in other.notes]
-    frame.drop(mask(rows.is_null()), f"{quoted(own)} has no match in {quoted(other.name)}")
-    matched = pc.count_distinct(rows).as_py()
-    if spare := int((~filler).sum()) - matched:
+    if keep_unmatched:
+        frame.drop(mask(rows.is_null()) & ~match.unmatched, f"{own} is missing")
+    else:
+        frame.drop(mask(rows.is_null()), f"{own} has no match in {quoted(other.name)}")
+    distinct = pc.count_distinct(rows).as_py()
+    if spare := pc.count_distinct(match.keys).as_py() - distinct:
+        doubt = keep_unmatched and spare > _MANY_SPARE * (spare + distinct)
         frame.note(
             f"Did not use {counted(spare, 'row', 'rows')} of {quoted(other.name)} with no match in "
             f"{quoted(frame.table.name)}."
+            + " If their ids are only written differently, positives were counted as negative."
+            * doubt,
+            warn=doubt,
         )
-    if repeats := len(rows) - rows.null_count - matched:
+    if repeats := match.matched - distinct:
         frame.note(
-            f"An earlier row's {quoted(own)} is repeated in {counted(repeats, 'row', 'rows')} of "
+            f"An earlier row's {own} is repeated in {counted(repeats, 'row', 'rows')} of "
             f"{quoted(frame.table.name)}; each counts as a case.",
             warn=True,
         )
-    added = {
-        _added_name(name, other, frame.places): Place(other, name, rows)
-        for name in other.columns
-        if name != theirs
-    }
-    frame.places |= added
-    return own, list(added)
+    frame.places |= match.places
+    return list(match.places)
 
 
 def _added_name(name: str, other: Table, taken: Container[str]) -> str:
@@ -76,7 +123,7 @@ def _added_name(name: str, other: Table, taken: Container[str]) -> str:
 def column_choices(table: Table, others: Sequence[Table], id_name: str | None) -> list[str]:
     """The names that columns go by once second files are added."""
     names = dict.fromkeys(table.columns)
-    for other in others:
+    for other in (table for table in others if len(table.columns) > 1):
         added = [
             n for n in other.columns if conventions.words(n) != conventions.words(id_name or "")
         ]
@@ -87,6 +134,13 @@ def column_choices(table: Table, others: Sequence[Table], id_name: str | None) -
 def _id_columns(frame: Frame, other: Table, id_name: str | None) -> tuple[str, str]:
     theirs = {conventions.words(name): name for name in other.columns}
     shared = [name for name in frame.table.columns if conventions.words(name) in theirs]
+    if len(other.columns) == 1:  # a bare list of ids, whose heading does not matter
+        columns = frame.table.columns
+        likely = [id_name] if id_name else shared or conventions.ranked(columns, "id")
+        if len(likely) != 1:
+            question = f"Which column holds the ids that {quoted(other.name)} lists?"
+            raise Question(question, "id", likely or columns)
+        return find_column(likely[0], columns), other.columns[0]
     if id_name:
         own = find_column(id_name, frame.table.columns)
         if own not in shared:

@@ -13,19 +13,21 @@ from metrics_core.ingest import extras, roles, sizes, stand_ins, tasks
 from metrics_core.ingest.actual import find_actual
 from metrics_core.ingest.binary import Binary
 from metrics_core.ingest.cells.text import quoted
+from metrics_core.ingest.files.encoding import not_a_table
 from metrics_core.ingest.files.reader import Progress, Use, no_progress
 from metrics_core.ingest.frame import Frame, no_rows
-from metrics_core.ingest.joining import join
+from metrics_core.ingest.joining import find_match, join
 from metrics_core.ingest.multiclass import read_multiclass
 from metrics_core.ingest.options import Options
 from metrics_core.ingest.outcome import Outcome
 from metrics_core.ingest.regression import read_regression
 from metrics_core.ingest.table import Source, find_column, open_table
+from metrics_core.ingest.unlisted import join_outcomes
 from metrics_core.predictions import Predictions
 
 Names = str | Sequence[str] | None
 _ONE_COLUMN = ("actual", "amount", "count", "weight", "id", "date")
-_SEVERAL_COLUMNS = ("score", "predicted", "segment", "keep")
+_SEVERAL_COLUMNS = ("score", "predicted", "segment", "keep", "reverse")
 _MANY_LEFT_OUT = 0.03
 
 
@@ -40,6 +42,7 @@ def load(
     count: str | None = None,
     weight: str | None = None,
     lower_is_positive: bool = False,
+    reverse: Names = None,
     labels: "Source | None" = None,
     rival: "Source | None" = None,
     id: str | None = None,
@@ -52,6 +55,7 @@ def load(
     predicted_positive: object = None,
     leave_out: object = None,
     blank_outcome: str | None = None,
+    unlisted: str | None = None,
     no_score: object = None,
     class_order: str | None = None,
     missing_amount: str | None = None,
@@ -70,6 +74,8 @@ def load(
     given = locals()
     options = Options.of({name: given[name] for name in Options.__dataclass_fields__})
     table = open_table(source, sheet=sheet, encoding=encoding, progress=progress)
+    if len(table.columns) == 1:
+        raise not_a_table(table.name)
     if not len(table.profile(table.columns[0]).cells):
         raise no_rows(table)
     frame = Frame(table, options, progress or no_progress)
@@ -77,8 +83,10 @@ def load(
     for role, second in (("labels", labels), ("rival", rival)):
         if second is not None:
             other = open_table(second, encoding=encoding, progress=progress)
-            id, added[role] = join(frame, other, id)
-    frame.options = _with_real_names(frame, replace(options, id=id), added["labels"])
+            match = find_match(frame, other, id)
+            id, added[role] = match.id, (join_outcomes if role == "labels" else join)(frame, match)
+    options = replace(frame.options, id=id, unlisted=None if labels is None else unlisted)
+    frame.options = _with_real_names(frame, options, added["labels"])
     predictions = _read(frame, added["labels"], added["rival"])
     opening = {name: value for name in ("sheet", "encoding") if (value := given[name])}
     return replace(predictions, options={**predictions.options, **opening})
@@ -116,6 +124,7 @@ def _read(frame: Frame, outcomes: list[str], rivals: list[str]) -> Predictions:
     count = sizes.read_multiplier(frame, o.count, "count") if o.count else None
     weight = sizes.read_multiplier(frame, o.weight, "weight") if o.weight else None
     outcome = _read_outcome(frame, actual, regression, rivals)
+    roles.check_reversed(o.reverse or (), outcome.models)
     if outcome.task != "binary" and not o.amount:
         amount = None
     amounts = sizes.read_amount(frame, amount) if amount else None

@@ -1,5 +1,7 @@
 """Several classes, from predicted labels or from one probability for each class."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from metrics_core.errors import InputError
@@ -47,19 +49,25 @@ def read_multiclass(frame: Frame, actual: str, truth: Labels, rivals: list[str])
     def codes(labels: Labels) -> np.ndarray:
         return labels.recoded([position.get(label, -1) for label in labels.keys])
 
-    models = [Model(name, "class", codes(said[name]), origin=Origin(name)) for name in said]
+    models = [
+        Model(name, "class", codes(own), False, Origin(name), _class_origins(name, own, classes))
+        for name, own in said.items()
+    ]
     columns = list(dict.fromkeys(origin.column for origin in sources.values()))
     if sources:
         matrix = np.zeros((len(frame.used), len(classes)))
         for label, values in probabilities.items():
             matrix[:, position[key(label)]] = values
         used = frame.in_use(matrix)
+        origins = {key(label): origin for label, origin in sources.items()}
         if used.min() >= 0 and np.abs(used.clip(0, 1e3).sum(axis=1) - 100).max() < 5:
             matrix, used = hundredth(matrix), hundredth(used)
+            origins = {label: replace(one, divisor=100.0) for label, one in origins.items()}
             frame.note("The probabilities are percentages, and were divided by 100.")
         shares = bool(used.min() >= 0 and used.max() <= 1)
         name = columns[0] if len(columns) == 1 else "probabilities"
-        models.append(Model(name, "probabilities", matrix, is_probability=shares))
+        each = tuple(origins.get(key(label)) for label in classes)
+        models.append(Model(name, "probabilities", matrix, shares, class_origins=each))
         frame.note(f"Read a probability for each class from {some(columns)}.")
     if not o.task and all(number_of(label) is not None for label in classes):
         frame.note(
@@ -69,6 +77,12 @@ def read_multiclass(frame: Frame, actual: str, truth: Labels, rivals: list[str])
     choices = {"predicted": tuple(predicted), "score": tuple(columns), "positive": None}
     actuals = codes(truth)
     return Outcome("multiclass", actuals, models, tuple(classes), None, choices, actuals >= 0)
+
+
+def _class_origins(name: str, said: Labels, classes: list[str]) -> tuple[Origin, ...]:
+    written = dict(zip(said.keys, said.spellings, strict=True))
+    spellings = (dict.fromkeys(written.get(key(label), [label])) for label in classes)
+    return tuple(Origin(name, positive_spellings=tuple(each)) for each in spellings)
 
 
 def _predicted(frame: Frame, name: str, truth: Labels) -> Labels:
@@ -129,13 +143,16 @@ def vector_sources(frame: Frame, name: str, vector: Vector, truth: Labels) -> di
 
 
 def _probabilities(frame: Frame, sources: dict[str, Origin]) -> dict[str, Floats]:
+    """Also marks the sources that are written as percentages."""
     columns = {origin.column: origin.element is None for origin in sources.values()}
     frame.fetch({name: "number" if plain else "text" for name, plain in columns.items()})
     vectors = {n: parse_vector(frame.cells(n, "text"), n) for n in columns if not columns[n]}
     values = {}
     for label, origin in sources.items():
         if origin.element is None:
-            values[label] = frame.numbers(origin.column).values
+            numbers = frame.numbers(origin.column)
+            values[label] = numbers.values
+            sources[label] = replace(origin, divisor=100.0 if numbers.percent else 1.0)
         else:
             values[label] = vectors[origin.column][origin.element]
         frame.require(origin.column, values[label])

@@ -16,10 +16,11 @@ CHOICES = {
     "missing_amount": ("leave-out", "median", "zero"),
     "unreadable": ("leave-out",),
     "blank_outcome": ("no", "leave-out"),
+    "unlisted": ("negative", "leave-out"),
     "decimal": ("point", "comma"),
     "date_order": ("day-first", "month-first"),
 }
-_LISTS = ("score", "predicted", "segment", "keep", "leave_out", "no_score")
+_LISTS = ("score", "predicted", "segment", "reverse", "keep", "leave_out", "no_score")
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,7 @@ class Options:
     count: str | None = None
     weight: str | None = None
     lower_is_positive: bool = False
+    reverse: tuple[str, ...] | None = None
     id: str | None = None
     task: str | None = None
     segment: tuple[str, ...] | None = None
@@ -43,6 +45,7 @@ class Options:
     score_is: str | None = None
     leave_out: tuple[str, ...] | None = None
     blank_outcome: str | None = None
+    unlisted: str | None = None
     no_score: tuple[str, ...] | None = None
     class_order: str | None = None
     missing_amount: str | None = None

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from metrics_core.ingest import roles, stand_ins
+from metrics_core.ingest import forecasts, roles, stand_ins
 from metrics_core.ingest.cells.text import quoted
 from metrics_core.ingest.frame import Frame
 from metrics_core.ingest.outcome import Outcome
@@ -16,7 +16,7 @@ def read_regression(frame: Frame, actual: str, rivals: list[str]) -> Outcome:
     if not names:
         own = [name for name in likely if name not in rivals]
         if not own:
-            raise roles.ask_for_prediction(frame, actual, "predicted", ())
+            raise forecasts.missing(frame, actual)
         names = own[:1]
         roles.note_rivals(frame, names, own, "--predicted")
     names = roles.with_rival(frame, names, likely, rivals)

@@ -11,6 +11,7 @@ from metrics_core.ingest.cells.labels import by_meaning
 from metrics_core.ingest.cells.text import quoted, some
 from metrics_core.ingest.conventions import rank, ranked, words
 from metrics_core.ingest.frame import Frame
+from metrics_core.predictions import Model
 
 UNNAMED_LOOKED_AT = 200  # in a wider table, only columns with telling names are candidates
 
@@ -204,3 +205,19 @@ def with_rival(
             "Name both models' columns with --score or --predicted."
         )
     return [*chosen, found[0]]
+
+
+def check_reversed(names: Sequence[str], models: Sequence[Model]) -> None:
+    """Only a rival's score can be turned round on its own."""
+    rivals = [model.name for model in models[1:] if model.kind == "score"]
+    for name in names:
+        if name == models[0].name and models[0].kind == "score":
+            raise InputError(
+                f"{quoted(name)} is the main model, and --reverse is for its rivals. If its low "
+                "scores mean positive, say so with --lower-is-positive."
+            )
+        if name not in rivals:
+            remedy = f"Choose from: {some(rivals)}." if rivals else "Name both models with --score."
+            raise InputError(
+                f"{quoted(name)} is not a rival model's score, so it cannot be reversed. {remedy}"
+            )

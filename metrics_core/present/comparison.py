@@ -185,8 +185,12 @@ def table(report: Report) -> Grid:
     for rival in (None, *report.rivals):
         own = rival.report if rival else report
         cells = {"Model": own.predictions.model.name, **_measures(own)}
+        if own.predictions.lower_is_positive != report.predictions.lower_is_positive:
+            way = "low" if own.predictions.lower_is_positive else "high"
+            cells["Model"] += f" ({way} scores flagged)"
         if rival and rival.backwards:
-            rows.append({"Model": rival.name, "ROC AUC": f"{cells['ROC AUC']} (other way round)"})
+            area = f"{cells['ROC AUC']} (other way round)"
+            rows.append({"Model": cells["Model"], "ROC AUC": area})
             continue
         if (cost := least_cost(own)) is not None:
             cells["Cost"] = money(cost, unit, exact=True)

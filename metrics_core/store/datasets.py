@@ -1,6 +1,7 @@
 """A project's rows: the columns in use and those chosen to be kept, and nothing else."""
 
 import os
+import zlib
 from pathlib import Path
 from typing import Any
 
@@ -8,6 +9,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from metrics_core.analysis.kept import kept
 from metrics_core.evaluation.record import origin_from
 from metrics_core.evaluation.report import strict
 from metrics_core.predictions import LeftOut, Model, Predictions
@@ -16,6 +18,7 @@ from metrics_core.store.database import StoreError
 _OPTIONAL = ("amount", "count", "weight", "row_numbers")
 _PLAIN = ("task", "lower_is_positive", "cut", "columns", "options", "name", "sha256")
 _TUPLES = ("labels", "notes", "warnings")
+_OF_A_MODEL = ("name", "kind", "is_probability", "origin")
 
 
 def describe(predictions: Predictions) -> dict[str, Any]:
@@ -23,14 +26,10 @@ def describe(predictions: Predictions) -> dict[str, Any]:
     return strict(
         {
             **{key: getattr(predictions, key) for key in (*_PLAIN, *_TUPLES, "rows")},
+            "checksum": kept(predictions, _checksum),
             "models": [
-                {
-                    "name": m.name,
-                    "kind": m.kind,
-                    "is_probability": m.is_probability,
-                    "origin": m.origin,
-                }
-                for m in predictions.models
+                {key: getattr(model, key) for key in (*_OF_A_MODEL, "class_origins")}
+                for model in predictions.models
             ],
             "kept": list(predictions.kept),
             "left_out": [group.reason for group in predictions.left_out],
@@ -74,8 +73,9 @@ def read(path: Path, about: dict[str, Any]) -> Predictions:
             shape = (about["rows"], -1) if model["kind"] == "probabilities" else about["rows"]
             values = array(f"model {position}").reshape(shape)
             origin = origin_from(model["origin"])
+            each = tuple(map(origin_from, model.get("class_origins", ())))
             models.append(
-                Model(model["name"], model["kind"], values, model["is_probability"], origin)
+                Model(model["name"], model["kind"], values, model["is_probability"], origin, each)
             )
         return Predictions(
             actual=array("actual").reshape(about["rows"]),
@@ -103,10 +103,21 @@ def read(path: Path, about: dict[str, Any]) -> Predictions:
 
 def is_same_reading(about: dict[str, Any], predictions: Predictions) -> bool:
     """Whether the main figures still come from the saved rows. Segments and rivals may differ."""
+    facts = ("sha256", "task", "rows", "labels", "lower_is_positive")
+    roles, main = ("actual", "amount", "count", "weight"), about["models"][0]
+    checksum = kept(predictions, _checksum)
+    return (
+        all(about[key] == strict(getattr(predictions, key)) for key in facts)
+        and all(about["columns"].get(role) == predictions.columns.get(role) for role in roles)
+        and all(main[key] == strict(getattr(predictions.model, key)) for key in _OF_A_MODEL)
+        and about.get("checksum", checksum) == checksum
+    )
 
-    def core(described: dict[str, Any]) -> list[Any]:
-        roles = [described["columns"].get(role) for role in ("actual", "amount", "count", "weight")]
-        facts = ("sha256", "task", "rows", "labels", "lower_is_positive")
-        return [*roles, *(described[key] for key in facts), described["models"][0]]
 
-    return core(about) == core(describe(predictions))
+def _checksum(predictions: Predictions) -> int:
+    """The file's hash does not cover a second file, or how gaps were filled."""
+    total = 0
+    for values in (predictions.actual, predictions.model.values, predictions.amount):
+        if values is not None:
+            total = zlib.crc32(np.ascontiguousarray(values).data, total)
+    return total

@@ -2,10 +2,13 @@
 
 import json
 import secrets
-from contextlib import suppress
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import asdict
 from datetime import date
 from pathlib import Path
+from typing import Any
 
 from metrics_core.analysis.point import Point
 from metrics_core.errors import InputError
@@ -16,8 +19,8 @@ from metrics_core.predictions import Predictions
 from metrics_core.scenario import Proposal, Scenario, checks
 from metrics_core.scenario.proposal import person
 from metrics_core.scenario.scenario import LONGEST_REASON
-from metrics_core.store import datasets, meeting, projects
-from metrics_core.store.database import explained, home_folder, now, transaction
+from metrics_core.store import additions, datasets, meeting, projects
+from metrics_core.store.database import StoreError, explained, home_folder, now, transaction
 from metrics_core.store.meeting import Meeting
 from metrics_core.store.projects import Conflict, Project
 
@@ -31,8 +34,24 @@ class Store:
     def __init__(self, home: str | Path | None = None) -> None:
         self.home = home_folder() if home is None else Path(home)
 
-    def _rows_of(self, project_id: str) -> Path:
-        return self.home / f"{project_id}.parquet"
+    def _rows_of(self, project_id: str, about: dict[str, Any]) -> Path:
+        return self.home / f"{project_id}{about.get('edition', '')}.parquet"
+
+    @contextmanager
+    def _writing(self, path: Path, predictions: Predictions) -> Iterator[sqlite3.Connection]:
+        """The rows go first, and count only once the transaction that names them is committed."""
+        with transaction(self.home, write=True):
+            pass  # a store that refuses writes is found out before anything is put beside it
+        try:
+            with explained():
+                datasets.write(path, predictions)
+            with transaction(self.home, write=True) as db:
+                yield db
+        except BaseException:
+            with suppress(OSError):
+                path.unlink()
+            raise
+        _OPEN_DATASETS.get(path, lambda: predictions)
 
     # Projects
 
@@ -42,26 +61,13 @@ class Store:
         row = projects.checked(name, question, scenario)
         row |= {"id": secrets.token_hex(8), "saved_at": now()}
         row["dataset"] = json.dumps(datasets.describe(predictions))
-        path = self._rows_of(row["id"])
-        with transaction(self.home, write=True):
-            pass  # a store that refuses writes is found out before anything is put beside it
-        try:
-            # The rows go first: the project exists only once its own row is committed.
-            with explained():
-                datasets.write(path, predictions)
-            with transaction(self.home, write=True) as db:
-                db.execute(
-                    "INSERT INTO projects (id, name, question, scenario, dataset, saved_at) "
-                    "VALUES (:id, :name, :question, :scenario, :dataset, :saved_at)",
-                    row,
-                )
-                project = projects.get(db, row["id"])
-        except BaseException:
-            with suppress(OSError):
-                path.unlink()
-            raise
-        _OPEN_DATASETS.get(path, lambda: predictions)
-        return project
+        with self._writing(self._rows_of(row["id"], {}), predictions) as db:
+            db.execute(
+                "INSERT INTO projects (id, name, question, scenario, dataset, saved_at) "
+                "VALUES (:id, :name, :question, :scenario, :dataset, :saved_at)",
+                row,
+            )
+            return projects.get(db, row["id"])
 
     def all_projects(self) -> list[Project]:
         with transaction(self.home) as db:
@@ -73,8 +79,35 @@ class Store:
             return projects.get(db, project_id)
 
     def predictions(self, project: Project) -> Predictions:
-        path = self._rows_of(project.id)
-        return _OPEN_DATASETS.get(path, lambda: datasets.read(path, project.dataset))
+        path = self._rows_of(project.id, project.dataset)
+        try:
+            return _OPEN_DATASETS.get(path, lambda: datasets.read(path, project.dataset))
+        except StoreError:
+            latest = self.project(project.id)  # columns may have been added meanwhile
+            if latest.dataset == project.dataset:
+                raise
+            return self.predictions(latest)
+
+    def add_columns(self, project_id: str, predictions: Predictions) -> Project:
+        """Add the segments, date, id and rivals of another reading of the project's rows."""
+        before = self.project(project_id)
+        if not datasets.is_same_reading(before.dataset, predictions):
+            raise InputError("These are not the project's rows. Save them as a new project.")
+        whole = additions.merged(self.predictions(before), predictions)
+        about = datasets.describe(whole) | {"edition": f"-{secrets.token_hex(4)}"}
+        with self._writing(self._rows_of(project_id, about), whole) as db:
+            if projects.get(db, project_id).dataset != before.dataset:
+                raise Conflict("Another tab has just added columns to this project. Try again.")
+            db.execute(
+                "UPDATE projects SET dataset = ?, saved_at = ? WHERE id = ?",
+                [json.dumps(about), now(), project_id],
+            )
+            project = projects.touch(db, project_id)
+        old = self._rows_of(project_id, before.dataset)
+        _OPEN_DATASETS.forget(old)
+        with suppress(OSError):  # at worst it goes with the project
+            old.unlink()
+        return project
 
     def save(self, project: Project) -> Project:
         """Save a changed copy of a project, unless another was saved since it was read."""
@@ -91,11 +124,12 @@ class Store:
 
     def delete(self, project_id: str) -> None:
         with transaction(self.home, write=True) as db:
-            path = self._rows_of(projects.get(db, project_id).id)
+            project = projects.get(db, project_id)
             db.execute("DELETE FROM projects WHERE id = ?", [project_id])
-        _OPEN_DATASETS.forget(path)
         with explained():
-            path.unlink(missing_ok=True)
+            _OPEN_DATASETS.forget(self._rows_of(project.id, project.dataset))
+            for path in list(self.home.glob(f"{project.id}*.parquet")):  # a crash can leave two
+                path.unlink(missing_ok=True)
 
     def set_shared(self, project_id: str, shared: bool) -> Project:
         """Make the link if there is none, or revoke it. A revoked link never comes back."""

@@ -12,28 +12,37 @@ from pages.ui import direct, overlaid, rereading, state, text, widgets
 
 def _single_out(label: str | None) -> None:
     work: state.Work = st.session_state["work"]
-    if label is not None:
-        st.session_state["all-classes"] = work
-        rereading.reread(replace(work.scenario, class_costs=()), task="binary", positive=label)
+    if label is None:
+        return
+    st.session_state["all-classes"] = work
+    rereading.reread(replace(work.scenario, class_costs=()), task="binary", positive=label)
+    one, several = st.session_state["work"].predictions, work.predictions
+    chances = [model for model in several.models if model.kind == "probabilities"]
+    origin = chances[0].class_origins[several.labels.index(label)] if chances else None
+    if origin and one.task == "binary" and one.model.origin != origin:
+        # The column's name alone does not say which class it is for, or that it is in percent.
+        rereading.reread(score=[origin.column], score_is="percent" if origin.divisor > 1 else None)
 
 
 def _one_against_the_rest(report: MulticlassReport) -> None:
-    work: state.Work = st.session_state["work"]
-    if work.table is not None:
-        st.selectbox(
-            "Or choose a threshold for one class against the rest",
-            [result.label for result in report.confusion.classes if result.actual],
-            index=None,
-            placeholder="Choose the class to flag",
-            **widgets.bound("single-out", None, _single_out),
-        )
-        rereading.ask(work)
+    st.selectbox(
+        "Or choose a threshold for one class against the rest",
+        [result.label for result in report.confusion.classes if result.actual],
+        index=None,
+        placeholder="Choose the class to flag",
+        **widgets.bound("single-out", None, _single_out),
+    )
+    rereading.ask(st.session_state["work"])
 
 
 def way_back(work: state.Work) -> None:
     """From one class against the rest, to all the classes and their costs."""
     before = st.session_state.get("all-classes")
-    if before and before.table is work.table:
+    if (
+        before
+        and before.table is work.table
+        and before.predictions.sha256 == work.predictions.sha256
+    ):
         st.button("Back to all classes", icon=":material/undo:", on_click=state.put, args=(before,))
     elif before:
         del st.session_state["all-classes"]  # another file's rows need not stay in memory
@@ -73,7 +82,7 @@ def matrix(question: str, report: MulticlassReport) -> None:
         quiet=True,
     )
     if (mistakes := multiclass.mistake_table(report)).rows:
-        with st.expander("The commonest confusions", expanded=size > classes.WITH_NUMBERS):
+        with widgets.fold("The commonest confusions", expanded=size > classes.WITH_NUMBERS):
             text.table(mistakes)
     with widgets.folded("Precision and recall of each class", "class-table") as fold:
         if fold.open:
@@ -105,5 +114,5 @@ def curves(question: str, report: MulticlassReport) -> None:
         )
         shown = [curve for curve in ranked if curve.name in chosen]
     overlaid.show(shown)
-    with st.expander("The areas of each class"):
+    with widgets.fold("The areas of each class"):
         text.table(multiclass.area_table(ranked))

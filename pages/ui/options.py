@@ -11,6 +11,7 @@ LABELS = {
     "task": "Kind of prediction",
     "sheet": "Sheet",
     "lower_is_positive": "Low scores are flagged",
+    "reverse": "Scores that run the other way",
     "score_is": "Read the score",
     "count": "Cases in each row",
     "weight": "Sampling weight",
@@ -21,6 +22,7 @@ LABELS = {
     "leave_out": "Labels left out",
     "predicted_positive": "Predicted label that flags",
     "blank_outcome": "A blank outcome",
+    "unlisted": "Cases not in the outcomes file",
     "no_score": "Codes for no score",
     "class_order": "Classes, in their numbers' order",
     "missing_amount": "A missing amount",
@@ -43,6 +45,7 @@ CHOICES = {
         "zero": "Use zero",
     },
     "blank_outcome": {"no": "A blank means no", "leave-out": "Leave those rows out"},
+    "unlisted": {"negative": "The others are negative", "leave-out": "Leave the others out"},
     "unreadable": {"leave-out": "Leave those rows out"},
     "decimal": {"point": "Point (1.5)", "comma": "Comma (1,5)"},
     "date_order": {"day-first": "The day", "month-first": "The month"},
@@ -62,6 +65,7 @@ CHOICES = {
 }
 _OTHER_CONTROLS = {
     "--threshold": "on the Data page",
+    "--reverse": f"under “{LABELS['reverse']}” on the Compare page",
     "--volume": "on the Costs page",
 }
 _FLAG = re.compile(r" \(--[^)]*\)|(with |leave out )?(--([a-z]+(?:-[a-z]+)*))")

@@ -8,11 +8,13 @@ import streamlit as st
 
 from metrics_core.errors import InputError
 from metrics_core.evaluation import BinaryReport, evaluate
+from metrics_core.formats import counted, listed
 from metrics_core.ingest import read_column
 from metrics_core.present.meeting import default_question
 from metrics_core.scenario import Proposal
 from metrics_core.scenario.costs import LONGEST_NAME
 from metrics_core.store import Conflict, Meeting, Project, Store, StoreError
+from metrics_core.store.additions import unsaved
 from metrics_core.store.datasets import is_same_reading
 from metrics_core.store.projects import LONGEST_QUESTION
 from pages.ui import state, text, widgets
@@ -73,7 +75,31 @@ def synchronise() -> str:
         state.update(project=None)
         text.notice(f"{error} Your work is still here, but is no longer saved.", "warning")
         return "Not saved as a project."
+    if lacking := len(unsaved(stored.dataset, work.predictions)):
+        return f"Saved as “{stored.name}”, except for {counted(lacking, 'column', 'columns')}."
     return f"Saved as “{stored.name}”."
+
+
+def _add_columns() -> None:
+    work = st.session_state["work"]
+    with st.spinner(f"Saving {work.predictions.rows:,} rows…"):
+        added = Store().add_columns(work.project.id, work.predictions)
+    # The scenario stays as this tab last saw it, so that another tab's change is still noticed.
+    state.update(project=replace(work.project, dataset=added.dataset))
+    st.session_state.pop("tried-segment", None)
+
+
+def offer_columns() -> None:
+    """Nothing more from the file is stored unless the analyst asks."""
+    work = state.current()
+    names = unsaved(work.project.dataset, work.predictions) if work and work.project else []
+    with st.container():
+        if not names:
+            return
+        with st.container(border=True, horizontal=True, vertical_alignment="center"):
+            chosen = listed([f"“{name}”" for name in names])
+            text.say(f"Your choice of {chosen} is not in the saved project yet.")
+            st.button("Add to the project", on_click=widgets.attempt, args=(_add_columns,))
 
 
 def _ask_whose(stored: Project) -> None:
@@ -132,7 +158,7 @@ def save_form(work: state.Work) -> None:
                 placeholder="None",
             )
         text.say(
-            "Only the columns in use are saved, so add any that Segments or Compare will need.",
+            "Only the columns in use are saved. Others can be added while the file is loaded.",
             quiet=True,
         )
         st.form_submit_button(

@@ -58,7 +58,7 @@ def ask(work: state.Work) -> None:
 
 
 def why_absent(work: state.Work) -> str:
-    reopened = work.project and work.table is None
+    reopened = work.table is None and work.predictions.options
     return " A saved project has only the columns that were kept with it." if reopened else ""
 
 

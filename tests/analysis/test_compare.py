@@ -1,17 +1,18 @@
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 from pytest import approx
 from scipy import stats
-from sklearn.metrics import average_precision_score
+from sklearn.metrics import average_precision_score, roc_auc_score
 
 import metrics_core as mc
 from metrics_core.analysis.limits import Limits
 from metrics_core.analysis.paired_costs import _flagged, _ranks, _steps
 from metrics_core.present import comparison
 from metrics_core.scenario import ClassCost
-from tests.support import FRAUD, FRAUD_COSTS, random_problem
+from tests.support import FRAUD, FRAUD_COSTS, FRAUD_FLAGS, flat, random_problem
 from tests.tasks import build, codes, rows_of
 
 COSTS = mc.Scenario([mc.Cost("fp", 1), mc.Cost("fn", 8)])
@@ -199,3 +200,47 @@ def test_a_rival_that_points_the_other_way_does_not_lose():
 def test_both_savings_are_labelled():
     report = mc.evaluate(pair(np.random.default_rng(0), 2000), COSTS)
     assert {"Saving on these cases", "Saving on new cases"} <= set(comparison.table(report).head)
+
+
+@pytest.mark.parametrize("lower", [False, True])
+def test_a_reversed_rival_is_judged_as_its_mirror_image(cli, tmp_path, lower):
+    frame = pd.read_csv(FRAUD)[:6000]
+    sign = -1 if lower else 1
+    mirrored = frame.assign(score=sign * frame.score, points=-sign * frame.challenger_score)
+    mirrored.to_csv(path := tmp_path / "both.csv", index=False)
+
+    def run(*flags):
+        return cli("report", path, "--score=score", *flags, *FRAUD_FLAGS, "--format=json")
+
+    flags = ["--score=points", *["--lower-is-positive"] * lower]
+    assert "name “points” with --reverse" in str(run(*flags).json()["findings"])
+    report = run(*flags, "--reverse=points").json()
+    main, rival = report["models"]
+    assert "rival_reversed" not in str(report["findings"])
+    assert (main["lower_is_positive"], rival["lower_is_positive"]) == (lower, not lower)
+    assert rival["roc_auc"] == approx(roc_auc_score(frame.is_fraud, frame.challenger_score))
+
+    # The threshold is for the column as written.
+    flagged = sign * mirrored.points <= sign * rival["best"]["threshold"]
+    missed = frame.amount[(frame.is_fraud == 1) & ~flagged]
+    assert rival["best"]["cost"] == approx(3.5 * flagged.sum() + (25 + missed).sum())
+    plain = mc.load(frame, score=["score", "challenger_score"])
+    upright = mc.evaluate(plain, mc.Scenario(FRAUD_COSTS)).to_dict()["models"][1]
+    for key in ("saving", "expected_saving", "roc_auc_p_value", "average_precision"):
+        assert flat(rival[key]) == approx(flat(upright[key]))
+
+
+def test_where_the_main_model_is_backwards_the_remedy_turns_only_that_one():
+    frame = pd.read_csv(FRAUD)[:6000].assign(score=lambda f: -f.score)
+    both = {"score": ["score", "challenger_score"]}
+    found = {f.code: f.message for f in mc.evaluate(mc.load(frame, **both)).findings}
+    assert "--lower-is-positive" in found["rival_reversed"]
+    assert "name “challenger_score” with --reverse" in found["rival_reversed"]
+    mended = mc.load(frame, **both, lower_is_positive=True, reverse="challenger_score")
+    assert not {"rival_reversed", "score_reversed"} & set(codes(mc.evaluate(mended)))
+
+
+@pytest.mark.parametrize(("name", "cause"), [("score", "main model"), ("amount", "not a rival")])
+def test_only_a_rival_can_be_reversed(name, cause):
+    with pytest.raises(mc.InputError, match=cause):
+        mc.load(FRAUD, score=["score", "challenger_score"], reverse=name)

@@ -8,6 +8,7 @@ import pytest
 
 import metrics_core as mc
 from pages.ui.analysis_pages import ANALYSIS
+from tests.support import FRAUD, FRAUD_COSTS
 
 FOLDS = ("class-table", "direct-fold-0", "direct-fold-1")
 
@@ -124,3 +125,45 @@ def test_many_odd_labels_stay_text_and_pages_stay_small(app, tmp_path):
         charts = [chart.proto.spec for chart in page.go(name, *FOLDS).test.get("plotly_chart")]
         sent = page.markup + "".join(charts)
         assert "<img" not in sent and "u003cimg" not in sent and len(sent) < 450_000
+
+
+def reopen(app, project):
+    page = app().go("projects")
+    page.test.button(key=f"open-{project.id}").click()
+    return page.run()
+
+
+def test_columns_picked_after_saving_are_added_in_one_click(app, tmp_path):
+    frame = pd.read_csv(FRAUD)
+    path = saved(tmp_path, **frame.assign(challenger_score=-frame.challenger_score))
+    page = app(path, mc.Scenario(FRAUD_COSTS)).go("projects").click("Save the project")
+    page.go("segments").set("selectbox", "Divide by", "country_risk")
+    page.go("compare").test.multiselect[0].set_value(["challenger_score"])
+    assert "No verdict" in page.run().text
+    assert "under “Scores that run the other way” on the Compare page" in page.text
+    page.set("multiselect", "Scores that run the other way", ["challenger_score"])
+    assert "saves about 1,400" in page.text and "(low scores flagged)" in page.text
+    assert "“country_risk” and “challenger_score” is not in the saved project" in page.text
+    assert "not in the saved project" not in page.click("Add to the project").text
+
+    page = reopen(app, page.work.project)
+    assert page.work.table is None and "none of 96" in page.go("segments").text
+    assert "saves about 1,400" in page.go("compare").text
+    assert "No verdict" in page.set("multiselect", "Scores that run the other way", []).text
+
+
+def test_a_reopened_project_can_single_out_a_class(app):
+    page = app("tickets").go("projects").click("Save the project")
+    project, choice = page.work.project, "Or choose a threshold for one class against the rest"
+    from_file = page.go("overview").set("selectbox", choice, "urgent").work.report
+    page = reopen(app, project).go("overview").set("selectbox", choice, "urgent")
+    assert (page.work.report.current, page.work.project) == (from_file.current, None)
+    assert page.click("Back to all classes").work.project.id == project.id
+
+
+def test_a_class_keeps_its_column_when_only_their_order_says_which(app, tmp_path):
+    chances = np.random.default_rng(0).dirichlet([1, 1, 1], 60)
+    path = saved(tmp_path, actual=list("xyz") * 20, **dict(zip("abc", chances.T, strict=True)))
+    page = app(path, task="multiclass", score=list("abc")).go("overview")
+    page.set("selectbox", "Or choose a threshold for one class against the rest", "z")
+    assert [model.name for model in page.work.predictions.models] == ["c"]

@@ -184,3 +184,25 @@ def test_the_printed_record_holds_everything_as_text(cli, fraud, tmp_path):
     facts += ["Goodwill: 15", "set aside", "Objected (void", fraud.sha256, record.review_date]
     assert [fact for fact in facts if fact not in page] == []
     assert cli("record", path, "--format", "sql").out.startswith('"score" >= 0.193 ')
+
+
+def test_a_list_of_positives_is_read_as_the_records_was(cli, recorded, tmp_path):
+    frame = pd.read_csv(FRAUD).rename_axis("id").reset_index()
+
+    def files(name, rows):
+        rows[["id", "score", "amount"]].to_csv(scores := tmp_path / f"{name}.csv", index=False)
+        rows.id[rows.is_fraud == 1].to_csv(frauds := tmp_path / f"{name} frauds.csv", index=False)
+        return scores, frauds
+
+    scores, frauds = files("march", frame)
+    record = recorded(mc.load(scores, labels=frauds, unlisted="negative"))
+    assert cli("check", record, scores, "--labels", frauds, "--format=json").json()["reproduces"]
+    scores, frauds = files("april", frame[::2])
+    data = cli("check", record, scores, "--labels", frauds, "--format=json").json()["data"]
+    assert (data["rows"], data["positives"]) == (9000, frame.is_fraud[::2].sum())
+    assert "Give this period's with --labels" in cli("check", record, scores).err
+
+
+def test_a_later_file_needs_no_reversed_rival(cli, recorded, later):
+    both = mc.load(FRAUD, score=["score", "challenger_score"], reverse="challenger_score")
+    assert cli("check", recorded(both), later()).status == 0

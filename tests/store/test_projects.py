@@ -15,7 +15,8 @@ import pytest
 
 import metrics_core as mc
 from metrics_core.scenario import Proposal
-from metrics_core.store import Conflict, Store, StoreError, Visit, datasets
+from metrics_core.store import Conflict, Store, StoreError, Visit, datasets, projects
+from metrics_core.store.additions import unsaved
 from metrics_core.store.database import FILE_NAME
 from tests.support import DATA, FRAUD, FRAUD_COSTS, ROOT
 
@@ -240,3 +241,87 @@ def test_another_programs_database_is_left_alone(store, fraud):
 )
 def test_another_reading_of_the_file_is_not_the_saved_project(project, options, same):
     assert datasets.is_same_reading(project.dataset, mc.load(FRAUD, **options)) == same
+
+
+def test_another_list_of_positives_is_not_the_saved_project(store, tmp_path):
+    def read(listing):
+        return mc.load(b"id,score\n1,0.9\n2,0.2\n3,0.4\n", labels=listing, unlisted="negative")
+
+    project = store.create("Listed", read(b"id\n1\n"), mc.Scenario())
+    reopened = elsewhere(store, tmp_path).predictions(project)
+    assert (reopened.actual.tolist(), reopened.options["unlisted"]) == ([1, 0, 0], "negative")
+    assert datasets.is_same_reading(project.dataset, reopened)
+    assert not datasets.is_same_reading(project.dataset, read(b"id\n3\n"))
+
+
+WIDE = pd.DataFrame(
+    {
+        "actual": [0, 1, 0, 1],
+        "score": [0.2, 0.7, 0.4, 0.3],
+        "points": [700, 300, 650, 420],
+        "ref": list("wxyz"),
+        "area": ["north", "south"] * 2,
+        "day": ["01/02/2025", "02/02/2025", "03/02/2025", "04/02/2025"],
+        "email": "private",
+    }
+)
+
+
+def test_columns_from_two_tabs_are_added_and_nothing_else(store, tmp_path):
+    project = store.create("Few", mc.load(WIDE), mc.Scenario())
+    first = mc.load(WIDE, segment="area", date="day", date_order="day-first")
+    second = mc.load(WIDE, score=["score", "points"], reverse="points", id="ref")
+    assert unsaved(project.dataset, first) == ["area", "day"]
+    assert unsaved(project.dataset, second) == ["ref", "points"]
+    store.add_columns(project.id, first)
+    added = store.add_columns(project.id, second)
+    assert unsaved(added.dataset, first) == unsaved(added.dataset, second) == []
+
+    rows = elsewhere(store, tmp_path).predictions(project)  # as a tab that has not seen the change
+    assert rows.kept["day"].dt.day.tolist() == [1, 2, 3, 4]
+    assert rows.kept["ref"].tolist() == list("wxyz")
+    report = mc.evaluate(rows).to_dict()
+    assert [model["roc_auc"] for model in report["models"]] == [0.75, 1]
+    assert [(s["value"], s["positives"]) for s in report["segments"]] == [
+        ("north", 0),
+        ("south", 2),
+    ]
+    (stored,) = store.home.glob("*.parquet")
+    assert "private" not in str(pd.read_parquet(stored).to_numpy().tolist())
+    store.delete(project.id)
+    assert list(contents(store.home)) == [FILE_NAME]
+
+
+def test_adding_columns_leaves_the_meeting_and_its_decisions(tmp_path):
+    store = Store(shutil.copytree(DATA / "store_v1", tmp_path / "v1"))
+    (project,) = store.all_projects()
+    meeting, decisions = store.meeting_of(project.id), store.decisions(project.id)
+    rows = store.predictions(project)
+    added = store.add_columns(project.id, replace(rows, kept={"shift": pd.Series([1, 2] * 4)}))
+    assert added.dataset["kept"] == [*project.dataset["kept"], "shift"]
+    assert replace(store.meeting_of(project.id), project=meeting.project) == meeting
+    assert (store.decisions(project.id), added.link) == (decisions, project.link)
+
+
+@pytest.mark.parametrize("failing", ["the rows", "the store", "other rows", "another tab"])
+def test_columns_that_cannot_be_added_change_nothing(store, monkeypatch, failing):
+    project, write = store.create("Few", mc.load(WIDE), mc.Scenario()), datasets.write
+    before = contents(store.home)
+
+    def interrupted(path, predictions):
+        write(path, predictions)
+        monkeypatch.undo()
+        if failing == "the rows":
+            raise OSError(errno.ENOSPC, "No space left on device")
+        if failing == "the store":
+            monkeypatch.setattr(projects, "touch", lambda db, _: db.execute("not SQL"))
+        if failing == "another tab":
+            store.add_columns(project.id, mc.load(WIDE, id="ref"))
+            before.clear()
+            before.update({k: v for k, v in contents(store.home).items() if k != path.name})
+
+    monkeypatch.setattr(datasets, "write", interrupted)
+    rows = WIDE[:3] if failing == "other rows" else WIDE
+    with pytest.raises(mc.InputError):
+        store.add_columns(project.id, mc.load(rows, segment="area"))
+    assert contents(store.home) == before

@@ -20,6 +20,7 @@ from metrics_core.ingest.files.reader import Block, Progress, Reader, Use, whole
 
 _LINE_END = re.compile(rb"\r\n|\r|\n")
 _FAST_GAPS = ["", "NA", "N/A", "?", "#N/A", "NULL", "null", "None"]
+_NO_SEPARATOR = "\x1f"  # for one column, such as a list of ids
 _SLICES = 12
 _RUN_BYTES = 16 * PIECE
 
@@ -30,10 +31,13 @@ class Delimited(Reader):
         head = _head(blob, start)
         separator, skip = dialect.declared(head)
         separator = separator or dialect.find_separator(head)
-        if separator is None:
-            raise _one_column(blob.name, head)
+        if not head.strip():
+            raise InputError(
+                f"{quoted(blob.name)} is empty. Choose a file with a row for each case."
+            )
+        separator = separator or _NO_SEPARATOR
         notes = [f"Cells are separated by {dialect.NAMES.get(separator, quoted(separator))}."]
-        notes *= separator != ","
+        notes *= separator not in (",", _NO_SEPARATOR)
         if separator == " " and not skip:
             blob, start, separator = dialect.spaces_to_tabs(blob), 0, "\t"
             head = _head(blob, 0)
@@ -242,9 +246,3 @@ def _aligned(header: tuple[str, ...] | None, body: list[list[str]]) -> list[str]
         f"The header names {len(header)} columns but the rows have {width} cells. If numbers have "
         "decimal commas, save the file with semicolons between cells; otherwise name every column."
     )
-
-
-def _one_column(name: str, head: str) -> InputError:
-    if not head.strip():
-        return InputError(f"{quoted(name)} is empty. Choose a file with a row for each case.")
-    return not_a_table(name)

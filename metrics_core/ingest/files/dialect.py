@@ -44,7 +44,8 @@ def find_separator(text: str) -> str | None:
         rows = [row for row, _ in islice(records(lines, separator), 100) if any(row)]
         width = usual_width(rows)
         even = [row for row in rows if len(row) == width]
-        if width < 2 or 4 * sum(len(row) > 1 for row in rows) < len(rows):
+        heading_only = separator == " " and len(even) < 2 < len(rows)  # over a list of ids
+        if width < 2 or heading_only or 4 * sum(len(row) > 1 for row in rows) < len(rows):
             return 0
         cells = [cell.strip() for row in even for cell in row[:40]]
         return 0.5 + sum(2 if looks_like_number(c) else not _ANY.search(c) for c in cells)

@@ -32,7 +32,7 @@ _WORKBOOK_MEMBERS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
 _PART = re.compile(
     r"(?i)(?<![a-z])(?:part|chunk|shard)\W?_?\d|^(?:data[-_]?)?\d{1,12}(?:_\d+)*\.|[-_]\d{5,}\."
 )
-_JSON = re.compile(rb'(?:\xef\xbb\xbf)?\s*(?:\{\s*["}]|\[\s*[\[{\]])')
+_JSON = re.compile(rb'(?:\xef\xbb\xbf)?\s*(?:\{\s*["}]|\[\s*(?:[\[{\]]|"[^"]*"\s*,|\d+\s*,))')
 
 
 @dataclass(frozen=True)
@@ -125,6 +125,8 @@ def reader_for_files(blobs: Sequence[Blob], name: str, request: Request) -> Read
         except InputError:
             if parts:  # without it the table would be incomplete; a stray text file does no harm
                 raise
+    if not parts:
+        readers = workbook.widest(readers)
     if not readers:
         raise InputError(
             f"{quoted(name)} holds no table. Choose a CSV, Excel, Parquet or JSON file."

@@ -85,7 +85,7 @@ def find_layout(rows: Sequence[Row], offset: int = 0) -> Layout:
         first = rows[top]
         words = not numeric and all(seen[c, cell] == 1 for c, cell in _cells(first))
         words = words and bool(known(first) or len(used) < 4 or max(seen.values()) > 1)
-        if not words and not _numbered(first, body):
+        if not words and not _over_ids(first, body) and not _numbered(first, body):
             note = "The table has no header, so its columns are numbered."
             return Layout(top, None, (*_above(used, top, offset), note))
     start = _after_header(rows, top)
@@ -115,6 +115,22 @@ def _column_kinds(body: Sequence[Row]) -> tuple[set[int], set[int]]:
     }
     repeating = {c for c, cells in columns.items() if 2 * len(set(cells)) <= len(cells) + 1}
     return numeric, repeating - numeric
+
+
+def _over_ids(row: Row, body: Sequence[Row]) -> bool:
+    """Words over codes and dates, as in a list of ids."""
+
+    def has_digit(cell: str) -> bool:
+        return any(map(str.isdigit, cell))
+
+    if any(map(has_digit, row)) or not any(row) or row in body:
+        return False
+    return any(
+        conventions.rank(cell, "id") is not None
+        or all(has_digit(other[column]) for other in body if len(other) > column)
+        for column, cell in _cells(row)
+        if not _number_or_gap(cell)
+    )
 
 
 def _numbered(row: Row, body: Sequence[Row]) -> bool:
@@ -161,7 +177,7 @@ def trailer(rows: Sequence[Row]) -> tuple[int, list[str]]:
             texts = [cell for cell in cells if not _number_or_gap(cell)]
             if not texts or any(texts[0] in other for other in rows[: end - 1]):
                 break
-            lone = len(cells) == 1
+            lone = len(cells) == 1 and any(_filled(other) > 1 for other in rows)
             apart = not any(rows[end - 2]) and sum(not any(other) for other in rows[: end - 1]) < 4
             if _TOTAL.fullmatch(texts[0]) and len(texts) == 1:
                 notes.append(f"Skipped the {quoted(texts[0])} row at the end of the table.")

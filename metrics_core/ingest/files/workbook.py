@@ -35,12 +35,17 @@ def read_workbook(blob: Blob, sheet: str | None, progress: Progress) -> Reader:
         progress(index / len(wanted), "Reading the workbook")
         cells = book.get_sheet_by_name(name)
         limits.check_shape(cells.width)
-        if cells.height > 1 and cells.width > 1:
+        if cells.height > 1:
             readers[name] = _read_sheet(cells.to_python(skip_empty_area=False))
     if not readers:
         where = quoted(blob.name) if sheet is None else f"The sheet {quoted(sheet)}"
         raise InputError(f"{where} holds no table. Choose one with a row for each case.")
-    return pick_table(readers, names, "sheet")
+    return pick_table(widest(readers), names, "sheet")
+
+
+def widest(readers: dict[str, Reader]) -> dict[str, Reader]:
+    """One column is a list of ids if nothing else is there, and otherwise stray text."""
+    return {name: reader for name, reader in readers.items() if len(reader.columns) > 1} or readers
 
 
 def choose_sheet(sheet: str, names: Sequence[str]) -> str:

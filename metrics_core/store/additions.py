@@ -1,0 +1,52 @@
+"""Columns that were picked after a project was saved: segments, a date, an id, rival models."""
+
+from dataclasses import replace
+from typing import Any
+
+from metrics_core.predictions import Predictions
+
+_SEVERAL = ("score", "predicted", "segment")
+_ONE = ("date", "id")
+
+
+def unsaved(about: dict[str, Any], predictions: Predictions) -> list[str]:
+    """The columns that a saved project lacks, or holds without the role that they now have."""
+    saved, now = about["options"], predictions.options
+    models = [model["name"] for model in about["models"]]
+    names = [name for name in predictions.kept if name not in (*about["kept"], *models)]
+    names += [name for name in now.get("segment", ()) if name not in saved.get("segment", ())]
+    names += [now[role] for role in _ONE if now.get(role) not in (None, "", saved.get(role))]
+    if now.get("date") and now.get("date_order") != saved.get("date_order"):
+        names.append(now["date"])
+    for name in (model.name for model in predictions.models):
+        turned = (name in predictions.reversed) != (name in saved.get("reverse", ()))
+        names += [name] * (turned or name not in models)
+    return list(dict.fromkeys(names))
+
+
+def merged(saved: Predictions, picked: Predictions) -> Predictions:
+    """Two readings of the same rows. Nothing is taken away: another tab may have added it."""
+    models = {model.name: model for model in (*saved.models, *picked.models)}
+    roles: dict[str, Any] = {
+        role: list(dict.fromkeys([*saved.columns.get(role, ()), *picked.columns.get(role, ())]))
+        for role in _SEVERAL
+    }
+    roles |= {role: picked.columns.get(role) or saved.columns.get(role) for role in _ONE}
+    roles = {role: names for role, names in roles.items() if names}
+    own = {model.name for model in picked.models}
+    reverse = [*(name for name in saved.reversed if name not in own), *picked.reversed]
+    dated = picked if picked.columns.get("date") else saved
+    kept = {**saved.kept, **picked.kept}
+    if date := roles.get("date"):
+        kept[date] = dated.kept[date]  # the other may hold it as text
+    choices = {"reverse": reverse, "date_order": dated.options.get("date_order")}
+    options = {name: given for name, given in saved.options.items() if name not in choices}
+    return replace(
+        saved,
+        models=tuple(models.values()),
+        kept=kept,
+        columns={**saved.columns, **roles},
+        options=options | roles | {name: given for name, given in choices.items() if given},
+        notes=picked.notes,
+        warnings=picked.warnings,
+    )
