@@ -141,3 +141,13 @@ def test_sections_stay_open_while_the_reading_is_corrected(server, visit, tmp_pa
     choose(page, "count", "score")
     expect(page.get_by_role("button", name="Undo this change")).to_be_visible()
     expect(page.get_by_role("combobox", name=LABELS["count"])).to_be_visible()
+
+
+def test_an_upload_past_the_limit_says_so(server, visit, tmp_path):
+    with (tmp_path / "huge.csv").open("wb") as file:
+        file.truncate(2**30 + 2**27)  # a hole, which takes no disk
+    page = visit(server.url)
+    page.locator(".st-key-data-file input[type=file]").set_input_files(tmp_path / "huge.csv")
+    refusal = page.get_by_role("alert")
+    expect(refusal).to_contain_text("GB or smaller")
+    assert refusal.bounding_box()["width"] > 100
