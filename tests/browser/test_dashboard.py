@@ -58,7 +58,7 @@ def test_upload_visit_each_page_and_drag_a_cost(visit, server, fraud):
     drag(page, page.get_by_role("slider", name="Check: for each case"), 0.7)
     expect(panel).to_have_attribute("data-settled", "false")
     expect(page.locator(".notes")).to_have_class("notes stale")
-    page.wait_for_timeout(100)
+    page.evaluate("new Promise(requestAnimationFrame)")  # the panel redraws once a frame
     each = float(page.get_by_label("Check: for each case, as a number").input_value())
     python = mc.evaluate(fraud, mc.Scenario([mc.Cost("flagged", each), FRAUD_COSTS[1]]))
     assert python.best.flagged < 2797
