@@ -131,6 +131,16 @@ KINDS = {
         {"score": "s"},
         {"divisor": 1},
     ),
+    "codes for no score": (
+        {"y": Y, "s": [9999, -1, 9999, -1, *P[4:].tolist()]},
+        {"score": "s", "no_score": [9999, -1]},
+        {"divisor": 1},
+    ),
+    "a code for no score, low is positive": (
+        {"y": Y, "s": [0, 0, *np.rint(850 - 500 * P[2:]).tolist()]},
+        {"score": "s", "no_score": 0, "lower_is_positive": True},
+        {"divisor": 1},
+    ),
     "gaps, low is positive": (
         {"y": Y, "s": ["", "inf", "-inf", "NaN", *P[4:].tolist()]},
         {"score": "s", "lower_is_positive": True},
@@ -190,7 +200,9 @@ def test_python_reads_lists_that_sql_cannot(tmp_path, cell):
     assert "The SQL takes" in code.assumes[0]
 
 
-@pytest.mark.parametrize("kind", ["plain", "percent", "the other class", "confidence", "list"])
+@pytest.mark.parametrize(
+    "kind", ["plain", "percent", "the other class", "confidence", "list", "codes for no score"]
+)
 @pytest.mark.parametrize("missing", ["leave-out", "median", "zero"])
 def test_the_per_case_rule(tmp_path, kind, missing):
     columns, options, _ = KINDS[kind]
@@ -214,8 +226,10 @@ def test_a_case_that_just_breaks_even_is_flagged(tmp_path):
     Engines(path).agree(report, report.per_case.point, [2, 3])
 
 
-def test_a_record_gives_the_same_rule(tmp_path):
-    predictions = mc.load(saved(tmp_path, **CONFIDENT), actual="y", **AS_CONFIDENCE)
+@pytest.mark.parametrize("kind", ["confidence", "codes for no score"])
+def test_a_record_gives_the_same_rule(tmp_path, kind):
+    columns, options, _ = KINDS[kind]
+    predictions = mc.load(saved(tmp_path, **columns), actual="y", **options)
     report = mc.evaluate(predictions, mc.Scenario(COSTS))
     record = Record.from_json(make_record(report).to_json())
     assert recorded_snippets(record) == snippets(report, report.best)

@@ -1,7 +1,7 @@
 """A rule as SQL and as pandas, written on the file's own columns."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -11,6 +11,8 @@ from metrics_core.analysis.point import Point
 from metrics_core.analysis.thresholds import shortest
 from metrics_core.evaluation import BinaryReport
 from metrics_core.evaluation.record import Record
+from metrics_core.formats import plain
+from metrics_core.ingest.cells.labels import number_of
 from metrics_core.ingest.cells.numbers import complement, hundredth
 from metrics_core.predictions import Floats, Origin, Predictions
 from metrics_core.present.exports.dialects import Pandas, Sql
@@ -25,20 +27,20 @@ class Snippets:
     assumes: tuple[str, ...]
 
 
+@dataclass(frozen=True)
+class _Source(Origin):
+    no_score: tuple[float, ...] = ()  # values that stand for a missing score
+
+
+def _source(origin: Origin, options: Mapping[str, Any]) -> _Source:
+    codes = (number_of(str(code).strip()) for code in np.ravel(options.get("no_score", ())))
+    return _Source(**vars(origin), no_score=tuple(code for code in codes if code is not None))
+
+
 def snippets(report: BinaryReport, point: Point) -> Snippets:
-    return _with_code_for_no_score(_of_point(report, point), report.predictions.options)
-
-
-def _with_code_for_no_score(made: Snippets, options: Mapping[str, Any]) -> Snippets:
-    if (code := options.get("no_score")) is None:
-        return made
-    caution = f"{code} means no score here, and was left out. Turn it into a missing value first."
-    return replace(made, assumes=(*made.assumes, caution))
-
-
-def _of_point(report: BinaryReport, point: Point) -> Snippets:
     predictions = report.predictions
-    origin = predictions.model.origin or Origin(predictions.model.name)
+    model = predictions.model
+    origin = _source(model.origin or Origin(model.name), predictions.options)
     if point.rule == "per_case" and report.per_case:
         rule = report.per_case.rule
         sql, python = (d.finish(_by_gain(d, rule, predictions, origin)) for d in (Sql(), Pandas()))
@@ -49,16 +51,15 @@ def _of_point(report: BinaryReport, point: Point) -> Snippets:
 
 def recorded_snippets(record: Record) -> Snippets:
     rule = record.rule
-    origin = record.origin or Origin("score")
-    made = _written(rule["rule"], rule["threshold"], rule["lower_is_positive"], origin)
-    return _with_code_for_no_score(made, record.file["options"])
+    origin = _source(record.origin or Origin("score"), record.file["options"])
+    return _written(rule["rule"], rule["threshold"], rule["lower_is_positive"], origin)
 
 
 def _is_class(origin: Origin) -> bool:
     return bool(origin.positive_spellings) and origin.predicted_column is None
 
 
-def _written(rule: str, threshold: float | None, lower: bool, origin: Origin) -> Snippets:
+def _written(rule: str, threshold: float | None, lower: bool, origin: _Source) -> Snippets:
     def conditions(d: Dialect) -> list[str]:
         if rule == "none":
             return []
@@ -81,10 +82,11 @@ def _written(rule: str, threshold: float | None, lower: bool, origin: Origin) ->
     return Snippets(sql, python, () if rule == "none" else _assumptions(origin))
 
 
-def _usable(d: Dialect, value: str, origin: Origin) -> list[str]:
+def _usable(d: Dialect, value: str, origin: _Source) -> list[str]:
     """Some databases rank NaN above every number, and would flag it."""
     partner = [d.present(origin.predicted_column)] if origin.predicted_column else []
-    return [d.finite(value), *partner]
+    scored = [d.negated(d.equal(value, d.number(code))) for code in origin.no_score]
+    return [d.finite(value), *scored, *partner]
 
 
 def _converted(value: str, divisor: float, flip: bool) -> str:
@@ -111,7 +113,7 @@ def _passes(
     return d.either([test, same]) if counted else d.both([test, d.negated(same)])
 
 
-def _by_gain(d: Dialect, rule: GainRule, predictions: Predictions, origin: Origin) -> list[str]:
+def _by_gain(d: Dialect, rule: GainRule, predictions: Predictions, origin: _Source) -> list[str]:
     if rule.min_gain is None:
         return []
     value = d.value(origin)
@@ -158,7 +160,7 @@ def _clear_of(gains: Any, least: float) -> float:
     return shortest(following + hair, following + 2 * hair) if least - following < hair else least
 
 
-def _assumptions(origin: Origin) -> tuple[str, ...]:
+def _assumptions(origin: _Source) -> tuple[str, ...]:
     name = f"“{origin.column}”"
     if _is_class(origin):
         return (f"Any other label in {name}, or none, is not flagged.",)
@@ -173,4 +175,5 @@ def _assumptions(origin: Origin) -> tuple[str, ...]:
         )
     else:
         form = f"{name} must be a number. If it is text such as “0,25”, convert it first."
-    return form, "A case whose score is missing or infinite is not flagged."
+    absent = " or ".join(["missing", "infinite", *map(plain, origin.no_score)])
+    return form, f"A case whose score is {absent} is not flagged."
