@@ -25,7 +25,8 @@ def _sigmoid(p: Floats, y: Floats, weight: Floats, new: Floats) -> Floats:
     from sklearn.linear_model import LogisticRegression
 
     known, unknown = (logit(np.clip(values, 1e-9, 1 - 1e-9))[:, None] for values in (p, new))
-    model = LogisticRegression(C=100).fit(known, y, sample_weight=weight)
+    # Heavier cases weaken the penalty as C=100 would; scikit-learn is retiring that argument.
+    model = LogisticRegression().fit(known, y, sample_weight=100 * weight)
     return model.predict_proba(unknown)[:, 1]
 
 
