@@ -11,7 +11,8 @@ loading.run()
 work, draft = state.current(), loading.pending()
 
 with st.container():
-    if draft and (draft.table or isinstance(draft.problem, Question)):
+    is_table = draft and draft.table and len(draft.table.columns) > 1
+    if draft and (is_table or isinstance(draft.problem, Question)):
         review.unread(draft, draft.table)
     else:
         if draft:  # not a table at all, so there is nothing to correct

@@ -4,10 +4,12 @@ from metrics_core.errors import InputError
 
 UNPACKED_BYTES = 4 * 2**30
 JSON_BYTES = 2**29  # one JSON document is parsed whole, at several times its size
+JSON_VALUES = 30_000_000
 LINE_BYTES = 2**23
 COLUMNS = 10_000
 ROWS = 200_000_000
-SHEET_CELLS = 50_000_000
+HELD_CELLS = 50_000_000  # of a workbook or of JSON, empty ones included
+WORKBOOK_TEXT = 2**30
 UNEVEN_ROWS = 1_000_000  # rows of another width than the rest, which are mended one by one
 PARTS = 10_000
 CLASSES_UNASKED = 100

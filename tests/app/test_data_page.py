@@ -139,3 +139,22 @@ def test_left_out_rows_stay_text_in_a_spreadsheet():
         ["3", "'score' is missing", "0", "", "'=1+1"],
         ["5", "'actual' is missing", "", "0.3", "'@SUM(A1)"],
     ]
+
+
+def test_a_list_of_positives_gets_one_question_that_lapses_with_the_list(app):
+    page = upload(app(), "id,score\na,0.9\nb,0.2\nc,0.6\n")
+    upload(page, "id\nc\n", "chargebacks.csv", "Outcomes file")
+    assert "'chargebacks.csv' lists 1 of the 3 cases" in page.text
+    assert page.click("The others are negative").work.predictions.actual.tolist() == [0, 0, 1]
+    assert (
+        page.set("selectbox", "Cases not in the outcomes file", "leave-out").work.predictions.rows
+        == 1
+    )
+    assert "lists 2 of the 3" in upload(page, "id\na\nb\n", "later.csv", "Outcomes file").text
+
+
+def test_a_rival_stays_reversed_until_it_is_removed(app):
+    page = app(FRAUD, score=["score", "challenger_score"], reverse=["challenger_score"])
+    page.set("multiselect", "Score", ["score", "challenger_score", "amount"])
+    assert page.work.predictions.reversed == ("challenger_score",)
+    assert page.set("multiselect", "Score", ["challenger_score"]).work.predictions.reversed == ()

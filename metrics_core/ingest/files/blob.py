@@ -91,3 +91,18 @@ class Blob:
 def pieces_of(file: IO[bytes] | io.BufferedIOBase) -> Iterator[bytes]:
     while piece := file.read(PIECE):
         yield piece
+
+
+def runs_of(file: IO[bytes], end: bytes, grow_to: int = PIECE) -> Iterator[bytes]:
+    """Pieces that stop at the end of a row, unless that is longer than a line may be."""
+    rest, size = b"", PIECE // 8
+    while piece := file.read(size):
+        run, found, rest = (rest + piece).rpartition(end)
+        if found:
+            yield run + found
+        if len(rest) > limits.LINE_BYTES:
+            yield rest
+            rest = b""
+        size = min(2 * size, grow_to)
+    if rest.strip():
+        yield rest

@@ -20,6 +20,7 @@ from metrics_core.ingest.files import typed, workbook
 from metrics_core.ingest.files.blob import Blob, pieces_of
 from metrics_core.ingest.files.delimited import Delimited
 from metrics_core.ingest.files.encoding import as_utf8, not_a_table
+from metrics_core.ingest.files.json_files import read_json
 from metrics_core.ingest.files.reader import Progress, Reader, Stacked, no_progress
 
 _PACKED: dict[bytes, Callable[[Any], Any]] = {
@@ -69,7 +70,7 @@ def reader_for(blob: Blob, request: Request) -> Reader:
     head = text.read(0, 512)
     if re.match(rb"(?i)\s*<(?:!doctype|html|\?xml|table)", head):
         raise not_a_table(blob.name)
-    reader = typed.read_json(text) if _JSON.match(head) else Delimited(text)
+    reader = read_json(text) if _JSON.match(head) else Delimited(text)
     reader.notes = (*notes, *reader.notes)
     return reader
 

@@ -1,7 +1,6 @@
-"""Formats whose cells have types: Parquet, Arrow, JSON and DataFrames."""
+"""Formats whose cells have types: Parquet, Arrow and DataFrames."""
 
 import hashlib
-import json
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
@@ -11,11 +10,9 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from metrics_core.errors import InputError
 from metrics_core.ingest import limits
-from metrics_core.ingest.cells.text import as_text, quoted
+from metrics_core.ingest.cells.text import as_text
 from metrics_core.ingest.files.blob import Blob
-from metrics_core.ingest.files.encoding import not_a_table
 from metrics_core.ingest.files.layout import column_names
 from metrics_core.ingest.files.reader import (
     SAMPLE_ROWS,
@@ -128,7 +125,7 @@ def _held(columns: Iterable[tuple[str, pa.Array]]) -> Held:
     return reader
 
 
-def _from_arrow(table: pa.Table) -> Held:
+def from_arrow(table: pa.Table) -> Held:
     return _held(zip(table.column_names, map(whole, table.columns), strict=True))
 
 
@@ -142,7 +139,7 @@ def _array(values: Any) -> pa.Array:
 
 def read_feather(blob: Blob) -> Reader:
     with blob.arrow() as source:
-        return _from_arrow(pa.ipc.open_file(source).read_all())
+        return from_arrow(pa.ipc.open_file(source).read_all())
 
 
 def read_frame(frame: pd.DataFrame) -> tuple[Reader, str]:
@@ -161,72 +158,5 @@ def read_frame(frame: pd.DataFrame) -> tuple[Reader, str]:
     return _held(columns), digest.hexdigest()
 
 
-def read_json(blob: Blob) -> Reader:
-    lines = [line.strip() for line in blob.read(0, 2**20).splitlines() if line.strip()]
-    several = len(lines) > 1 and lines[0].endswith((b"}", b"]")) and lines[1][:1] in b"{["
-    if several:
-        import pyarrow.json as arrow_json
-
-        try:
-            with blob.arrow() as source:
-                return _numbered_from_one(_from_arrow(arrow_json.read_json(source)))
-        except pa.ArrowInvalid:
-            pass  # a column of mixed types, or damage that the next parser will locate
-    if blob.size > limits.JSON_BYTES:
-        raise InputError(
-            f"{quoted(blob.name)} is over {limits.JSON_BYTES // 2**20} MB, the limit for JSON that "
-            "has to be read whole. Save it as Parquet or CSV."
-        )
-    text = blob.read(0, blob.size).decode("utf-8-sig")
-    number = 0
-    try:
-        if several:
-            document = []
-            for number, line in enumerate(text.split("\n")):  # noqa: B007 (for the message)
-                document += [json.loads(line)] if line.strip() else []
-        else:
-            document = json.loads(text)
-    except json.JSONDecodeError as error:
-        raise InputError(
-            f"{quoted(blob.name)} is not valid JSON: see line {number + error.lineno:,}. "
-            "It may be cut short; export it again."
-        ) from error
-    columns = _json_columns(document)
-    if not columns:
-        raise not_a_table(blob.name)
-    return _numbered_from_one(_held((str(name), _array(v)) for name, v in columns.items()))
-
-
-def _numbered_from_one(reader: Reader) -> Reader:
-    reader.first_row = 1
-    return reader
-
-
-def _json_columns(document: Any) -> dict[str, list[Any]]:
-    """Columns from records, from columns, or from any of pandas' other orientations."""
-    if isinstance(document, list) and document:
-        if all(isinstance(row, dict) for row in document):
-            names = dict.fromkeys(name for row in document for name in row)
-            limits.check_shape(len(names))
-            return {name: [row.get(name) for row in document] for name in names}
-        if all(isinstance(row, list) and len(row) == len(document[0]) for row in document):
-            headed = all(isinstance(cell, str) for cell in document[0])
-            header = column_names(document[0] if headed else [""] * len(document[0]))[0]
-            return {name: [row[i] for row in document[headed:]] for i, name in enumerate(header)}
-        if not any(isinstance(row, list | dict) for row in document):
-            return {"column 1": document}
-    if not isinstance(document, dict) or not document:
-        return {}
-    if isinstance(document.get("columns"), list) and isinstance(document.get("data"), list):
-        return _json_columns([[str(name) for name in document["columns"]], *document["data"]])
-    if all(isinstance(value, dict) for value in document.values()) and len(document) > 1:
-        inner = dict.fromkeys(key for value in document.values() for key in value)
-        if len(document) > len(inner) and not all(key.isdigit() for key in inner):
-            return _json_columns(list(document.values()))
-        return {name: [value.get(key) for key in inner] for name, value in document.items()}
-    lists = {name: value for name, value in document.items() if isinstance(value, list)}
-    longest = max(map(len, lists.values()), default=0)
-    lists = {name: value for name, value in lists.items() if len(value) == longest}
-    if len(lists) > 1:
-        return lists
-    return _json_columns(next(iter((lists or document).values())))
+def from_values(columns: Mapping[str, list[Any]]) -> Reader:
+    return _held((str(name), _array(values)) for name, values in columns.items())

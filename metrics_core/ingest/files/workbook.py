@@ -1,8 +1,8 @@
 """Excel and OpenDocument workbooks."""
 
-import re
 import zipfile
 from collections.abc import Sequence
+from operator import itemgetter
 from typing import Any
 
 import pyarrow as pa
@@ -12,17 +12,15 @@ from metrics_core.errors import InputError, Question
 from metrics_core.ingest import conventions, limits
 from metrics_core.ingest.cells.text import quoted, some
 from metrics_core.ingest.files import layout
-from metrics_core.ingest.files.blob import Blob, pieces_of
+from metrics_core.ingest.files.blob import Blob
+from metrics_core.ingest.files.extent import check_extent
 from metrics_core.ingest.files.reader import Held, Progress, Reader
-
-_DIMENSION = re.compile(rb'<dimension ref="(?:\w+:)?([A-Z]+)(\d+)"')
-_FILLED_CELL = re.compile(rb'<c r="([A-Z]+)(\d+)"[^>]*(?<!/)>')
 
 
 def read_workbook(blob: Blob, sheet: str | None, progress: Progress) -> Reader:
     with blob.open() as file:
         if zipfile.is_zipfile(file):
-            _check_extent(zipfile.ZipFile(file), blob.name)
+            check_extent(zipfile.ZipFile(file), blob.name)
         file.seek(0)
         book = CalamineWorkbook.from_filelike(file)
     worksheets = [s for s in book.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
@@ -90,7 +88,12 @@ def _read_sheet(grid: list[list[Any]]) -> Reader:
     names, name_notes = layout.column_names(header)
     cells = {}
     for position, name in enumerate(names):
-        values = [None if row[position] == "" else row[position] for row in body]
+        values = list(map(itemgetter(position), body))
+        kinds = set(map(type, values))
+        if kinds == {float} or (kinds == {str} and "" not in values):
+            cells[name] = pa.array(values, pa.float64() if float in kinds else pa.string())
+            continue
+        values = [None if value == "" else value for value in values]
         kinds = set(map(type, values)) - {type(None)}
         if kinds and kinds <= {int, float}:
             cells[name] = pa.array([v if v is None else float(v) for v in values], pa.float64())
@@ -101,30 +104,3 @@ def _read_sheet(grid: list[list[Any]]) -> Reader:
     reader.headings = dict(zip(names, header, strict=True)) if place.header else {}
     reader.notes = (*place.notes, *trailer_notes, *name_notes)
     return reader
-
-
-def _check_extent(archive: zipfile.ZipFile, name: str) -> None:
-    """A sheet is held as a full rectangle, so one stray far-off cell could exhaust memory."""
-
-    def area(corners: list[tuple[bytes, bytes]]) -> int:
-        letters = max((column for column, _ in corners), key=lambda c: (len(c), c), default=b"")
-        width = sum((letter - 64) * 26**power for power, letter in enumerate(reversed(letters)))
-        return width * max((int(row) for _, row in corners), default=0)
-
-    limits.check_size(sum(member.file_size for member in archive.infolist()), name)
-    for member in archive.namelist():
-        if not re.fullmatch(r"xl/worksheets/[^/]+\.xml", member):
-            continue
-        with archive.open(member) as file:
-            if 0 < area(_DIMENSION.findall(file.read(4096))) <= limits.SHEET_CELLS:
-                continue
-            file.seek(0)
-            corners: list[tuple[bytes, bytes]] = []
-            for piece in pieces_of(file):
-                if found := _FILLED_CELL.findall(piece):
-                    corners += [found[-1], max(found, key=lambda cell: (len(cell[0]), cell[0]))]
-        if area(corners) > limits.SHEET_CELLS:
-            raise InputError(
-                f"A sheet of {quoted(name)} spans more than {limits.SHEET_CELLS:,} cells, which is "
-                "the limit. Delete any stray cells far from the table, or save the table as CSV."
-            )

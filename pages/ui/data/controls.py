@@ -75,6 +75,8 @@ class Controls:
                     self._one(option, list(CHOICES[option]), empty="Ask me")
                 if "predicted_positive" in self.given:
                     self._one("predicted_positive", [], empty="Ask me")
+                if "labels" in self.given:
+                    self._one("unlisted", list(CHOICES["unlisted"]), empty="Ask me")
                 if "class_order" in self.given:
                     self._one("class_order", [], empty="Ask me")
 

@@ -20,8 +20,9 @@ _SCROLL_UP = "<script>document.querySelector('[data-testid=stMain]')?.scrollTo(0
 # Choices that were made for one column, and lapse when it changes.
 _DEPENDENT = {
     "actual": ("positive", "task", "leave_out", "predicted_positive", "blank_outcome"),
-    "labels": ("actual", "positive", "task", "leave_out"),
-    "task": ("positive", "leave_out", "score", "predicted", "score_is"),
+    "labels": ("actual", "positive", "task", "leave_out", "unlisted"),
+    "rival": ("reverse",),
+    "task": ("positive", "leave_out", "score", "predicted", "score_is", "reverse", "unlisted"),
     "score": ("score_is", "no_score"),
     "predicted": ("predicted_positive", "class_order"),
     "amount": ("missing_amount",),
@@ -80,6 +81,10 @@ def change(option: str, value: Any, *, answering: bool = False) -> None:
         options = {name: given for name, given in options.items() if name in SECOND_FILES}
     if option == "rival" and value is None:
         options |= {"score": None, "predicted": None}
+    if option == "score":  # a rival stays reversed for as long as it is a rival
+        options["reverse"] = [
+            n for n in options.get("reverse", ()) if n in (value or ())[1:]
+        ] or None
     options = {n: given for n, given in (options | {option: value}).items() if given is not None}
     begin(replace(draft, options=options, problem=None))
 

@@ -16,7 +16,7 @@ from metrics_core.present.summary import data_line
 from metrics_core.present.tables import Grid
 from metrics_core.samples import SAMPLES
 from metrics_core.scenario import Words
-from pages.ui import state, text, widgets
+from pages.ui import project, state, text, widgets
 from pages.ui.data import loading
 from pages.ui.data.controls import Controls
 from pages.ui.options import CHOICES, LABELS, on_page
@@ -87,6 +87,7 @@ def loaded(work: state.Work) -> None:
     for warning in predictions.warnings:
         text.notice(on_page(warning), "warning")
     _next_step(work)
+    project.offer_columns()
     if work.table is None:
         if work.project:
             roles = (

@@ -1,0 +1,109 @@
+"""How large a zipped workbook would be in memory, found without holding any of it.
+
+A sheet is held as a full rectangle, with a copy of the text in every cell, so a few kilobytes with
+one far-off cell or one repeated row could exhaust memory. A sheet's stated size may be wrong.
+"""
+
+import re
+import zipfile
+from collections.abc import Iterator
+
+import numpy as np
+
+from metrics_core.errors import InputError
+from metrics_core.ingest import limits
+from metrics_core.ingest.cells.text import quoted
+from metrics_core.ingest.files.blob import runs_of
+
+_SHORT = 60  # strings no longer than this, tags included, are bounded by the limit on cells
+_ROW_NUMBER = re.compile(rb' r="[A-Z]*(\d+)"')
+_SHARED = re.compile(rb' t="s"[^>]*><(?:\w+:)?v>(\d{1,9})<')
+_ROWS_REPEATED = re.compile(rb'number-rows-repeated="(\d+)"')
+_COLUMNS_REPEATED = re.compile(rb'number-columns-repeated="(\d+)"')
+_TEXT_REPEATED = re.compile(rb'columns-repeated="(\d+)"[^>]*><text:p>[^<]{200}')
+
+
+def check_extent(archive: zipfile.ZipFile, name: str) -> None:
+    limits.check_size(sum(member.file_size for member in archive.infolist()), name)
+    scan = _ods if "content.xml" in archive.namelist() else _xlsx
+    for cells, text in scan(archive):
+        if cells > limits.HELD_CELLS:
+            raise InputError(
+                f"The sheets of {quoted(name)} span more than {limits.HELD_CELLS:,} cells, which "
+                "is the limit. Delete any stray cells far from the table, or save the table as CSV."
+            )
+        if text > limits.WORKBOOK_TEXT:
+            raise InputError(
+                f"The cells of {quoted(name)} hold more than {limits.WORKBOOK_TEXT / 2**30:g} GB "
+                "of text, which is the limit. Delete the columns of long text, or save it as CSV."
+            )
+
+
+def _runs(archive: zipfile.ZipFile, member: str, end: bytes) -> Iterator[bytes]:
+    with archive.open(member) as file:
+        yield from runs_of(file, end)
+
+
+def _xlsx(archive: zipfile.ZipFile) -> Iterator[tuple[int, int]]:
+    """Running totals of the cells spanned and of the text in them."""
+    members, parts, tags = archive.namelist(), [np.zeros(0, np.int32)], 0
+    for member in (m for m in members if m.lower().endswith("sharedstrings.xml")):
+        yield 0, archive.getinfo(member).file_size
+        for run in _runs(archive, member, b"si>"):
+            tags += run.count(b"si>")
+            yield tags // 2, 0
+        for run in _runs(archive, member, b"si>"):
+            parts.append(np.fromiter(map(len, run.split(b"si>")[:-1]), np.int32))
+    lengths = np.concatenate(parts)[1::2]  # a string's text comes before its second tag
+    longest, cells, text = int(lengths.max(initial=0)), 0, 0
+    for member in (m for m in members if re.fullmatch(r"xl/worksheets/[^/]+\.xml", m)):
+        widest, height, filled, area = b"", 0, 0, 0
+        for run in _runs(archive, member, b"row>"):
+            last = max(run.rfind(b"</c>"), run.rfind(b":c>"))
+            if last < 0:
+                continue
+            here = run.count(b"c>")
+            widest = max([widest, *_beyond(widest).findall(run)], key=lambda c: (len(c), c))[:7]
+            if row := _ROW_NUMBER.match(run, max(run.rfind(b' r="', 0, last), 0)):
+                height = max(height, int(row[1][:12]))
+            width = sum((letter - 64) * 26**power for power, letter in enumerate(widest[::-1]))
+            filled += here
+            area = max(filled, width * height)
+            if longest > _SHORT:
+                used = np.array(_SHARED.findall(run), "S9").astype(np.int64)
+                text += int(lengths.take(used, mode="clip").sum())
+            text += max(len(run) - 100 * here, 0) * (b"is>" in run)
+            yield cells + area, text
+        cells += area
+
+
+def _beyond(column: bytes) -> re.Pattern[bytes]:
+    """Finds the filled cells to the right of a column."""
+    forms = [b"[A-Z]{%d,}" % (len(column) + 1)]
+    for place, letter in enumerate(column):
+        if letter < ord("Z"):
+            forms.append(
+                b"%b[%c-Z][A-Z]{%d}" % (column[:place], letter + 1, len(column) - place - 1)
+            )
+    return re.compile(rb' r="(%b)\d+"[^>]*(?<!/)>' % b"|".join(forms))
+
+
+def _ods(archive: zipfile.ZipFile) -> Iterator[tuple[int, int]]:
+    """As `_xlsx`. Equal rows and cells are written once, with a count."""
+    cells = text = rows = height = width = 0
+    for run in _runs(archive, "content.xml", b"</table:table-row>"):
+        for part in run.split(b"</table:table-row>"):
+            before, _, row = part.rpartition(b"<table:table-row")  # columns are styled before it
+            if b"</table:table>" in before:
+                cells, rows, height, width = cells + height * width, 0, 0, 0
+            repeated = _ROWS_REPEATED.search(row)
+            times = int(repeated[1][:12]) if repeated else 1
+            rows += times
+            if (last := row.rfind(b"value-type=")) < 0:
+                continue
+            spans = [int(n[:12]) for n in _COLUMNS_REPEATED.findall(row, 0, row.find(b">", last))]
+            written = row.count(b"table-cell ", 0, last) + row.count(b"table-cell/>", 0, last)
+            height, width = rows, max(width, written + sum(spans) - len(spans))
+            copies = max((int(n[:12]) for n in _TEXT_REPEATED.findall(row)), default=1)
+            text += max(len(row) - 200 * written, 0) * times * copies
+        yield cells + height * width, text
