@@ -43,10 +43,19 @@ def add_to(commands: Any) -> None:
 
 def report_of(args: argparse.Namespace) -> Report:
     from metrics_core.evaluation import evaluate
-    from metrics_core.ingest import load
+    from metrics_core.ingest import conventions, load, open_table
 
     scenario, proposals = scenario_of(args), proposals_of(args)  # a typo should not wait for a load
-    return evaluate(load(args.file, **load_options(args)), scenario, proposals)
+    options = load_options(args)
+    table = open_table(args.file, sheet=args.sheet, encoding=args.encoding)
+    predictions = load(table, **options)
+    needed = any(line.per_amount for each in (scenario, *proposals) for line in each.costs)
+    if needed and predictions.amount is None and args.amount is None:
+        # An amount with gaps is passed over until it is named, and then the gaps are asked about.
+        for name in conventions.ranked(table.columns, "amount")[:1]:
+            predictions = load(table, **options, amount=name)
+    del table  # its cached columns are not needed for the calculations
+    return evaluate(predictions, scenario, proposals)
 
 
 def refuse_overwriting(output: str | None, sources: Iterable[str | None]) -> None:

@@ -146,3 +146,10 @@ def test_only_columns_like_predictions_are_offered_as_rivals():
         names = [name for name in ("rf", "cabin", offered) if could_be_rival(table, found, name)]
         assert set(names) == {offered}
     assert not could_be_rival(table, mc.load(table, score="xgb"), "channel")
+
+
+@pytest.mark.parametrize("form", ["P{:04}", "p{}", "pred-{}"])
+def test_ids_that_read_like_headings_are_not_the_header(read, form):
+    rows = [f"{form.format(n)},{n % 2},{600 + 7 * n}" for n in range(30)]
+    loaded = read("\n".join(["patient,sick,points", *rows]), actual="sick", score="points")
+    assert (loaded.rows, loaded.positives) == (30, 15)

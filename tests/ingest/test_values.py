@@ -244,3 +244,10 @@ def test_typed_counts():
     for wrong in (-1, 0.5, "many", None, float("nan"), 0):
         with pytest.raises(mc.InputError):
             mc.from_counts(tp=wrong, fp=0, fn=0, tn=0)
+
+
+def test_a_cost_that_needs_a_detected_amount_asks_about_its_gaps(cli, tmp_path):
+    (path := tmp_path / "gap.csv").write_text("actual,score,amount\n1,0.2,70\n0,0.1,\n1,0.9,5\n")
+    command = ("report", path, "--cost=fp=1", "--cost-per-amount=fn=1", "--format=json")
+    assert "'amount' has no amount at row 3" in cli(*command).err
+    assert cli(*command, "--missing-amount=zero").json()["current"]["cost"] == 70

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 
 from metrics_core.errors import InputError
 from metrics_core.ingest import conventions, limits
@@ -63,7 +64,13 @@ def find_layout(rows: Sequence[Row], offset: int = 0) -> Layout:
         )
 
     def known(row: Row) -> int:
-        return sum(conventions.is_known(cell) for _, cell in _cells(row))
+        return sum(conventions.is_known(cell) and not known_below(c) for c, cell in _cells(row))
+
+    @cache
+    def known_below(column: int) -> bool:
+        """Ids such as P0004 read like the heading of a probability, but so do all the others."""
+        cells = {cell for row in body[-8:] for cell in row[column : column + 1] if cell}
+        return len(cells) > 1 and all(map(conventions.is_known, cells))
 
     lead: list[int] = []
     for place, index in enumerate(used[:100]):

@@ -7,6 +7,7 @@ from typing import Any
 import streamlit as st
 
 from metrics_core.ingest import Table, column_choices
+from metrics_core.ingest.unlisted import LISTED
 from metrics_core.predictions import Predictions
 from pages.ui import text, widgets
 from pages.ui.data import loading, sources
@@ -35,7 +36,7 @@ class Controls:
             self._one("sheet", self.table.sheets, self.table.sheet)
         left, right = st.columns(2)
         with left:
-            self._one("actual", self.columns)
+            self._one("actual", [*self.columns, *[LISTED] * ("labels" in self.given)])
         with right:
             self._one("task", list(CHOICES["task"]))
         if task != "regression":
