@@ -23,6 +23,10 @@ DAMAGED = (
     "The store of projects is damaged, and has been left as it is. Restore the projects folder "
     "from a backup, or set THRESHOLD_DESK_HOME to a new folder."
 )
+_UNREADABLE = (
+    "The projects cannot be read, because their disk failed or is full. Free some space and retry. "
+    "Delete nothing from the projects folder: an unfinished change is undone from its journal."
+)
 _BY_CODE = {
     sqlite3.SQLITE_FULL: _FULL,
     sqlite3.SQLITE_READONLY: _READ_ONLY,
@@ -51,11 +55,13 @@ def now() -> str:
 
 
 @contextmanager
-def explained() -> Iterator[None]:
+def explained(*, write: bool = True) -> Iterator[None]:
     try:
         yield
     except sqlite3.DatabaseError as error:
         code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+        if code == sqlite3.SQLITE_IOERR and not write:
+            raise StoreError(_UNREADABLE) from error
         raise StoreError(_BY_CODE.get(code, DAMAGED)) from error
     except OSError as error:
         full = error.errno in (errno.ENOSPC, errno.EFBIG, getattr(errno, "EDQUOT", None))
@@ -70,10 +76,11 @@ def transaction(home: Path, *, write: bool = False) -> Iterator[sqlite3.Connecti
     the store.
     """
     path = home / FILE_NAME
-    with explained():
+    with explained(write=write):
         if write:
             home.mkdir(mode=0o700, parents=True, exist_ok=True)
-        target = path if write or path.exists() else ":memory:"
+        # A first write that found no room leaves an empty file, which a reader must not fill.
+        target = path if write or (path.exists() and path.stat().st_size) else ":memory:"
         with closing(sqlite3.connect(target, timeout=30, isolation_level=None)) as db:
             db.row_factory = sqlite3.Row
             for pragma in ("foreign_keys = ON", "synchronous = EXTRA", "secure_delete = ON"):
