@@ -24,9 +24,9 @@ with st.container():
 with widgets.folded("Enter a proposal for someone in the room", "by-hand") as fold:
     if fold.open:
         entering.by_hand(report, meeting.project)
-with st.expander("Import proposals that came by email"):
-    entering.from_files(meeting.project)
+with widgets.fold("Import proposals that came by email"):
+    entering.from_email(meeting.project)
 if meeting.proposals:
-    with st.expander("Set a proposal aside"):
+    with widgets.fold("Set a proposal aside"):
         entering.setting_aside(meeting)
 project.follow(meeting.project)

@@ -48,7 +48,7 @@ def open_motion(motion: Motion) -> None:
         st.form_submit_button(
             "Record the decision", type="primary", on_click=widgets.attempt, args=(record, motion)
         )
-    with st.expander("Enter a response for someone in the room"), st.form("heard", border=False):
+    with widgets.fold("Enter a response for someone in the room"), st.form("heard", border=False):
         st.text_input("Who responded?", max_chars=LONGEST_NAME, key="heard-name")
         st.text_area("Their comment", max_chars=LONGEST_REASON, key="heard-comment", height=70)
         with st.container(horizontal=True):

@@ -1,6 +1,5 @@
 """How do stakeholders take part?"""
 
-import socket
 from dataclasses import replace
 from urllib.parse import urlsplit
 
@@ -14,17 +13,6 @@ from pages.ui import gate, project, text, widgets
 QUESTION = "How do stakeholders take part?"
 
 
-def base_url() -> str:
-    """The public URL, else the address that this browser used, else this machine's name."""
-    here, used = gate.site(), urlsplit(st.context.url or "")
-    own = gate.own_url(here)
-    if here.public_url:
-        return here.public_url
-    if used.hostname and not is_loopback(used.hostname):
-        return f"{used.scheme}://{used.netloc}{urlsplit(own).path}"
-    return own if here.is_private else own.replace("localhost", socket.gethostname())
-
-
 def reword(saved: Project) -> None:
     Store().save(replace(saved, question=st.session_state["reworded"]))
 
@@ -33,7 +21,7 @@ report, meeting = project.meeting_for(QUESTION)
 saved = meeting.project
 if saved.link:
     text.answer(QUESTION, "Send them this link.", "They need no account, and it works on a phone.")
-    st.code(f"{base_url()}/?share={saved.link}", language=None, wrap_lines=True)
+    st.code(f"{gate.base_url()}/?share={saved.link}", language=None, wrap_lines=True)
 else:
     text.answer(
         QUESTION, "Make one link, and send it to all of them.", "Each gives their own costs."
@@ -45,7 +33,7 @@ else:
         args=(Store().set_shared, saved.id, True),
     )
 
-if is_loopback(urlsplit(base_url()).hostname):
+if is_loopback(urlsplit(gate.base_url()).hostname):
     text.notice(
         "To let colleagues on your network open it, stop the app and start it again with:\n"
         "threshold-desk serve --address 0.0.0.0\n"
@@ -73,7 +61,10 @@ if saved.link:
     with st.container(horizontal=True, vertical_alignment="center"):
         st.page_link("pages/agree.py", label="See their proposals", icon=":material/arrow_forward:")
         with st.popover("Revoke the link"):
-            text.say("It stops working at once, also for those who have it open. Proposals stay.")
+            text.say(
+                "It stops working at once, also for those who have it open, and so does everyone's "
+                "personal link. Proposals stay."
+            )
             st.button(
                 "Revoke it now",
                 on_click=widgets.attempt,

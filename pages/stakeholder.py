@@ -1,5 +1,7 @@
 """What do my numbers mean, and do I accept the proposal?"""
 
+from html import escape
+
 import streamlit as st
 
 from metrics_core.evaluation import BinaryReport
@@ -7,22 +9,24 @@ from metrics_core.present.meeting import default_question, disagreement, introdu
 from metrics_core.present.panel import panel_data
 from metrics_core.scenario import Proposal
 from metrics_core.scenario.costs import LONGEST_NAME
-from metrics_core.scenario.proposal import applied
 from metrics_core.scenario.scenario import LONGEST_REASON
-from metrics_core.store import Motion, Store, Visit
-from pages.ui import gate, project, text, widgets
+from metrics_core.store import Motion, Store
+from pages.ui import gate, personal, project, text, widgets
 from pages.ui.meeting import views
-from pages.ui.meeting.draft import UNREADABLE, draft_for, edit
+from pages.ui.meeting.draft import UNREADABLE, edit
+from pages.ui.meeting.unsent import NAME, REASON, unsent_for
 
-store = Store()
-visit = Visit(store, st.session_state["link"], gate.visitor_secret())
+NOT_YET = "Not submitted yet"
+
+store, link = Store(), st.session_state["link"]
+visit, carried_on = gate.visit(store, link)
 meeting = visit.read()
 saved = meeting.project
 report = BinaryReport(store.predictions(saved), saved.scenario)
 mine = next((entry for entry in meeting.proposals if entry.owner == visit.owner), None)
 said = [response for response in meeting.responses if response.owner == visit.owner]
 my_name = mine.proposal.name if mine else said[-1].name if said else ""
-draft = draft_for(saved.id, mine.proposal.changes if mine else ())
+unsent = unsent_for(saved, mine.proposal if mine else None, my_name)
 
 
 def show_refusal(form: str) -> None:
@@ -32,9 +36,9 @@ def show_refusal(form: str) -> None:
 
 
 def propose() -> None:
-    visit.propose(
-        Proposal(st.session_state["my-name"], draft.finished(), st.session_state["my-reason"])
-    )
+    proposal = Proposal(st.session_state[NAME], unsent.draft.finished(), st.session_state[REASON])
+    visit.propose(proposal)
+    unsent.settle(proposal)
 
 
 def respond(motion: Motion, accepts: bool) -> None:
@@ -62,34 +66,67 @@ def response_form(motion: Motion) -> None:
                 )
 
 
+def show_status() -> None:
+    if "refused-proposal" in st.session_state:
+        show_refusal("proposal")
+    elif unsent.draft.unreadable:
+        text.notice(UNREADABLE, "error")
+    elif unsent.exists(saved):
+        seen = "what you submitted before" if mine else "nothing from you"
+        text.notice(f"Until you press the button, the others see {seen}.", "warning", NOT_YET)
+    elif mine:
+        aside = " The analyst has set them aside for now." if mine.set_aside else ""
+        own = {line.id for line in mine.proposal.changes}
+        loose = any(line.id not in own for line in saved.scenario.costs)
+        follow = " Figures without a tick follow the analyst's." * loose
+        text.notice(f"Your numbers are saved, and you can revise them.{follow}{aside}", "success")
+
+
 @st.fragment
-def my_costs() -> None:
+def my_numbers() -> None:
     """A release reruns only this, which is what lets twenty people drag at once."""
     if {"problem", "done"} & st.session_state.keys() or project.has_changed(saved, visit.project):
         st.rerun()
-    edit(draft, report)
-    base = saved.scenario.costs
-    with status.container():
-        if "refused-proposal" in st.session_state:
-            show_refusal("proposal")
-        elif draft.unreadable:
-            text.notice(UNREADABLE, "error")
-        elif mine and applied(base, mine.proposal.changes) != applied(base, draft.changes):
+    with st.container(gap=None):
+        unsent.keep(saved)  # first, so that it is listening before there is anything to change
+        kept, costs = st.container(), st.container()
+    with kept:
+        if unsent.restored and unsent.exists(saved):
             text.notice(
-                "You have changed a figure since you submitted. Update to send it in.", "warning"
+                "We kept your changes from last time. Send them in below.", "warning", NOT_YET
             )
-        elif mine:
-            aside = " The analyst has set them aside for now." if mine.set_aside else ""
-            text.notice(
-                f"Your numbers are saved. Open this link in this browser to revise them. "
-                f"Costs that you left alone follow the analyst's.{aside}",
-                "success",
-            )
+            st.button("Discard my changes", on_click=unsent.discard)
+            st.space("xxsmall")
+    with costs:
+        edit(unsent.draft, report, mine.proposal.changes if mine else ())
+    with st.container(border=True):
+        text.heading(
+            "Send in your numbers", "Everyone with this link can see them, and your reason."
+        )
+        st.text_input(
+            "Your name or department", max_chars=LONGEST_NAME, key=NAME, persist_state="session"
+        )
+        st.text_area(
+            "Your reason", max_chars=LONGEST_REASON, key=REASON, height=70, persist_state="session"
+        )
+        st.button(
+            "Update my numbers" if mine else "Submit my numbers",
+            type="primary",
+            key="submit",
+            on_click=widgets.attempt_at,
+            args=("refused-proposal", propose),
+        )
+        show_status()
 
 
 text.title(saved.question or default_question(report.words))
 text.say(introduction(report), quiet=True)
 with st.container():
+    if carried_on:
+        with st.container(horizontal=True, width="content"):
+            text.say(f"You are here as {my_name or 'the owner of a personal link'}.")
+            out = escape(personal.way_out(link))
+            st.html(f'<a href="{out}" style="color: inherit">Not you?</a>', width="content")
     with st.spinner("Working out the figures…"):  # the first visit to a large project takes a while
         panel_data(report)
     if meeting.motion:
@@ -111,23 +148,19 @@ if st.session_state.setdefault("news", news) != news:
     st.session_state["news"] = news
     st.toast("There is news of the decision at the top of the page.", duration="long")
 
-costs = st.container()
-with st.form("propose"):
-    text.heading("Send in your numbers", "Everyone with this link can see them, and your reason.")
-    st.text_input("Your name or department", my_name, max_chars=LONGEST_NAME, key="my-name")
-    reason = mine.proposal.reason if mine else ""
-    st.text_area("Your reason", reason, max_chars=LONGEST_REASON, key="my-reason", height=70)
-    st.form_submit_button(
-        "Update my numbers" if mine else "Submit my numbers",
-        type="primary",
-        key="submit",
-        on_click=widgets.attempt_at,
-        args=("refused-proposal", propose),
-    )
-status = st.empty()
-with costs:
-    my_costs()
-
+my_numbers()
+with st.container():
+    if mine or said:
+        with widgets.fold("Carry on from another device"):
+            text.say(
+                "Open this personal link there. Keep it to yourself: whoever has it can change "
+                "your numbers and respond in your name."
+            )
+            st.code(
+                personal.address(gate.base_url(), link, visit.personal_key),
+                language=None,
+                wrap_lines=True,
+            )
 with widgets.folded("What the others say", "others") as fold:
     if fold.open:
         together = views.with_proposals(report, meeting)

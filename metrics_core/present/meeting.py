@@ -1,7 +1,7 @@
 """The meeting in words and tables, for the analyst and stakeholders alike: no jargon."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from metrics_core.analysis.agreement import driver
 from metrics_core.analysis.estimate import Estimate, Trade
@@ -85,8 +85,11 @@ def holds(proposal: Scenario, versions: Sequence[Cost]) -> Cost | None:
     return next((line for line in proposal.costs if any(line is v for v in versions)), None)
 
 
-def side_by_side(report: BinaryReport) -> Grid:
-    """One row for each proposal, so that twenty of them still fit."""
+def side_by_side(report: BinaryReport, own: Sequence[Collection[str]] = ()) -> Grid:
+    """One row for each proposal, so that twenty of them still fit.
+
+    A star marks a figure that differs from the analyst's, or whose id is in that proposal's `own`.
+    """
     words, base, agreement = report.words, report.scenario.costs, report.agreement
     groups = lines_in_play(base, report.proposals)
     rows = []
@@ -94,7 +97,8 @@ def side_by_side(report: BinaryReport) -> Grid:
         row = [proposal.name]
         for versions in groups:
             line = holds(proposal, versions)
-            row.append(line_value(line, words) + ("" if line in base else " *") if line else DASH)
+            theirs = line not in base or (bool(own) and versions[0].id in own[position])
+            row.append(line_value(line, words) + " *" * theirs if line else DASH)
         if agreement:
             stand = agreement.proposals[position]
             share = "" if agreement.regret_in_money else f" ({percent(stand.regret, 1)})"

@@ -1,6 +1,6 @@
 """One person's view of the costs, kept as their differences from the analyst's lines."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
 from metrics_core.errors import InputError
@@ -21,7 +21,7 @@ def person(name: object) -> str:
 @dataclass(frozen=True)
 class Proposal:
     name: str
-    changes: tuple[Cost, ...] = ()  # lines revalued, by the analyst's ids, and lines added
+    changes: tuple[Cost, ...] = ()  # lines revalued or stood by, by the analyst's ids, or added
     reason: str = ""
 
     def __post_init__(self) -> None:
@@ -29,9 +29,9 @@ class Proposal:
         object.__setattr__(self, "reason", checks.text(self.reason, "The reason", LONGEST_REASON))
 
     @classmethod
-    def of(cls, scenario: Scenario, base: Sequence[Cost]) -> "Proposal":
+    def of(cls, scenario: Scenario, base: Sequence[Cost], held: Collection[str] = ()) -> "Proposal":
         """From a proposal file, which holds full values."""
-        return cls(scenario.name, changes_from(base, scenario.costs), scenario.reason)
+        return cls(scenario.name, changes_from(base, scenario.costs, held), scenario.reason)
 
     def on(self, base: Sequence[Cost]) -> Scenario:
         return Scenario(applied(base, self.changes), name=self.name, reason=self.reason)
@@ -47,8 +47,13 @@ def applied(base: Sequence[Cost], changes: Sequence[Cost]) -> list[Cost]:
     return lines + list(theirs.values())
 
 
-def changes_from(base: Sequence[Cost], costs: Sequence[Cost]) -> tuple[Cost, ...]:
-    """The changes that make `base` cost what `costs` do. A line that was left out becomes zero."""
+def changes_from(
+    base: Sequence[Cost], costs: Sequence[Cost], held: Collection[str] = ()
+) -> tuple[Cost, ...]:
+    """The changes that make `base` cost what `costs` do. A line that was left out becomes zero.
+
+    A line whose id is in `held` is stood by: it is a change even if its figures are the same.
+    """
     left, matches = list(costs), {}
     # A file written by hand has no ids of ours, so names and then outcomes are tried too.
     for same in (
@@ -66,7 +71,7 @@ def changes_from(base: Sequence[Cost], costs: Sequence[Cost]) -> tuple[Cost, ...
     changes = []
     for line in base:
         theirs = matches.get(line.id, Cost(line.on))
-        if (theirs.each, theirs.per_amount) != (line.each, line.per_amount):
+        if line.id in held or (theirs.each, theirs.per_amount) != (line.each, line.per_amount):
             changes.append(replace(line, each=theirs.each, per_amount=theirs.per_amount))
     ours = {line.id for line in base}
     added = [replace(line, id="") if line.id in ours else line for line in left]

@@ -23,7 +23,9 @@ BY_ANALYST = "analyst:"
 class Submitted:
     id: int
     proposal: Proposal
-    owner: str  # a hash of the secret in its author's browser, or BY_ANALYST and a name
+    # BY_ANALYST and a name, or a hash of the secret in its author's browser. That hash signs
+    # their personal link, so it must never be shown or exported.
+    owner: str
     set_aside: bool
     at: str
 
@@ -74,6 +76,11 @@ class Meeting:
                 full[entry.id] = scenario
         return full
 
+    def own_lines(self) -> list[set[str]]:
+        """For each of `scenarios()`, the ids of the lines that do not follow the analyst."""
+        changes = {entry.id: entry.proposal.changes for entry in self.proposals}
+        return [{line.id for line in changes[key]} for key in self.scenarios()]
+
 
 def read(db: sqlite3.Connection, project: Project) -> Meeting:
     def rows(query: str, *values: object) -> list[sqlite3.Row]:
@@ -109,6 +116,16 @@ def read(db: sqlite3.Connection, project: Project) -> Meeting:
     )
     motion = Motion(current, stored_json(motions[0]["evidence"]), current in decided)
     return Meeting(project, proposals, motion, responses, latest)
+
+
+def visitors(db: sqlite3.Connection, project: Project) -> list[str]:
+    """The owners of all that came through a link. What the analyst entered belongs to none."""
+    rows = db.execute(
+        "SELECT owner FROM proposals WHERE project = :id UNION "
+        "SELECT owner FROM responses JOIN motions ON motion = motions.id WHERE project = :id",
+        {"id": project.id},
+    )
+    return [owner for (owner,) in rows if not owner.startswith(BY_ANALYST)]
 
 
 def propose(db: sqlite3.Connection, project: Project, owner: str, proposal: Proposal) -> None:

@@ -2,22 +2,23 @@
 
 import os
 import secrets
+import socket
 import threading
 import webbrowser
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from urllib.parse import urlencode
+from urllib.parse import urlencode, urlsplit
 
 import streamlit as st
 from starlette.requests import HTTPConnection
 from starlette.responses import PlainTextResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from metrics_core.store import home_folder
+from metrics_core.store import Store, Visit, home_folder
 from metrics_core.store.access import Site, analyst_key, checked_public_url, is_loopback
+from pages.ui import cookies, personal
 
 _VISITOR_COOKIE = "threshold_desk_visitor"
-_YEAR = 365 * 24 * 3600
 
 
 def site() -> Site:
@@ -32,11 +33,6 @@ def site() -> Site:
 
 def _key_cookie(here: Site) -> str:
     return f"threshold_desk_key_{here.port}"  # browsers share cookies between ports
-
-
-def _set_cookie(response: Response, request: HTTPConnection, name: str, value: str) -> None:
-    secure = request.url.scheme == "https" or request.headers.get("x-forwarded-proto") == "https"
-    response.set_cookie(name, value, max_age=_YEAR, httponly=True, secure=secure)
 
 
 class Gate:
@@ -64,6 +60,8 @@ class Gate:
                 return await PlainTextResponse("Only the analyst can upload.", 403)(
                     scope, receive, send
                 )
+            if scope["path"].endswith(personal.PATH):
+                return await (await personal.answer(request))(scope, receive, send)
             if "key" in request.query_params:
                 return await _take_key(request, here)(scope, receive, send)
             if _VISITOR_COOKIE not in request.cookies and "text/html" in headers.get("accept", ""):
@@ -77,13 +75,13 @@ def _take_key(request: HTTPConnection, here: Site) -> Response:
     path = "/" + request.url.path.lstrip("/\\")  # two slashes would name another host
     response = RedirectResponse(f"{path}?{urlencode(rest)}".removesuffix("?"), 303)
     if here.is_key(request.query_params["key"].strip()):
-        _set_cookie(response, request, _key_cookie(here), here.key)
+        cookies.give(response, request, _key_cookie(here), here.key)
     return response
 
 
 def _with_visitor_cookie(request: HTTPConnection, send: Send) -> Send:
     carrier = Response()
-    _set_cookie(carrier, request, _VISITOR_COOKIE, secrets.token_urlsafe(24))
+    cookies.give(carrier, request, _VISITOR_COOKIE, secrets.token_urlsafe(24))
     cookie = [header for header in carrier.raw_headers if header[0] == b"set-cookie"]
 
     async def sending(message: Message) -> None:
@@ -102,12 +100,30 @@ def is_analyst() -> bool:
     return here.admits_analyst(headers, client, st.context.cookies.get(_key_cookie(here)))
 
 
-def visitor_secret() -> str:
+def _visitor_secret() -> str:
     """What makes a proposal this browser's own. With cookies blocked, it lasts for this visit."""
     cookie = st.context.cookies.get(_VISITOR_COOKIE)
     if isinstance(cookie, str) and len(cookie) >= 32:
         return cookie
     return st.session_state.setdefault("visitor", secrets.token_urlsafe(24))
+
+
+def visit(store: Store, link: str) -> tuple[Visit, bool]:
+    """This browser's visit, and whether a personal link made it that of another browser."""
+    found = Visit(store, link, _visitor_secret())
+    own, key = found.owner, st.context.cookies.get(personal.cookie_name(link))
+    return found, isinstance(key, str) and found.carry_on(key) and found.owner != own
+
+
+def base_url() -> str:
+    """The public URL, else the address that this browser used, else this machine's name."""
+    here, used = site(), urlsplit(st.context.url or "")
+    own = own_url(here)
+    if here.public_url:
+        return here.public_url
+    if used.hostname and not is_loopback(used.hostname):
+        return f"{used.scheme}://{used.netloc}{urlsplit(own).path}"
+    return own if here.is_private else own.replace("localhost", socket.gethostname())
 
 
 def own_url(here: Site) -> str:

@@ -4,7 +4,7 @@ import pytest
 
 import metrics_core as mc
 from metrics_core.scenario import Proposal
-from metrics_core.store import Store
+from metrics_core.store import Store, Visit
 from metrics_core.store.database import FILE_NAME
 from tests.app.conftest import App
 from tests.support import DATA, FRAUD, FRAUD_COSTS, FRAUD_FLAGS
@@ -71,7 +71,7 @@ def test_import_set_aside_and_pick_each_lines_value(saved):
         for n in ("finance", "operations")
     ]
     saved.go("agree").test.file_uploader[0].set_value(files)
-    saved.widget("text_area", "Or paste a proposal").set_value(
+    saved.widget("text_area", "Paste a reply").set_value(
         f"Hello,\n{(DATA / 'customer_care.json').read_text()}\nThanks"
     )
     assert "1,643 payments" in saved.click("Import").text
@@ -96,6 +96,45 @@ def test_import_set_aside_and_pick_each_lines_value(saved):
         in later.set("radio", "Costs for the report and workbook", "The starting costs").text
     )
     assert later.go("decide", "again-1").widget("selectbox", "Review").value == "9"
+
+
+def test_a_pasted_reply_says_what_it_left_out_and_can_be_stood_by(saved):
+    def paste(sentence):
+        saved.widget("text_area", "Paste a reply").set_value(
+            f"Hi,\n> My numbers for Threshold Desk\n> Name: Finance\n> Cost 1 of 1, Review: "
+            f"{sentence}\n> End of my numbers\nThanks"
+        )
+        return saved.click("Import").text
+
+    saved.go("agree")
+    assert "Cost 1 cannot be read" in paste("Each review costs 3,5.")
+    assert Store().meeting_of(saved.work.project.id).proposals == ()
+    saved.test.checkbox[0].check()
+    said = paste("Each review costs 3.50.")
+    assert "did not list “Chargeback”, which is taken as: A missed fraud costs nothing" in said
+    assert "Finance 3.50 * nothing *" in said
+    assert saved.go("decide").widget("selectbox", "Review").options == [
+        "3.50 (starting cost; Finance)"
+    ]
+
+
+def test_a_page_says_what_is_not_submitted_and_follows_another_device(fraud):
+    store = Store()
+    project = store.set_shared(store.create("Fraud", fraud, mc.Scenario(FRAUD_COSTS)).id, True)
+    page = opened(share=project.link)
+    assert "Not submitted" not in page.text
+    assert not page.test.code
+    assert "Not submitted yet" in page.set("text_input", "Your name or department", "Ops ").text
+    assert "Your numbers are saved" in page.click("Submit my numbers").text
+    assert "Not submitted yet" in page.set("text_area", "Your reason", "Overtime").text
+
+    phone = Visit(store, project.link, "phone")
+    assert phone.carry_on(page.test.code[0].value.rpartition(".")[2])
+    phone.propose(Proposal("Operations", (replace(project.scenario.costs[0], each=9),), "Nights"))
+    assert "Your numbers are saved" in page.run().text
+    page.click("Update my numbers")
+    (theirs,) = store.meeting_of(project.id).scenarios().values()
+    assert (theirs.name, theirs.reason, theirs.costs[0].each) == ("Operations", "Nights", 9)
 
 
 def test_flipping_the_class_swaps_the_nouns_and_flipping_back_finds_the_project(saved):

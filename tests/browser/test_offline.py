@@ -1,6 +1,5 @@
 """The HTML report, opened from disk with the network off."""
 
-import json
 from dataclasses import replace
 
 import numpy as np
@@ -10,6 +9,7 @@ from playwright.sync_api import expect
 import metrics_core as mc
 from metrics_core.formats import money
 from metrics_core.present.exports.offline import offline_report
+from metrics_core.present.exports.reply import read_pasted
 from metrics_core.present.verdict import recommendation
 from metrics_core.samples import SAMPLES
 from metrics_core.store import Store
@@ -86,13 +86,39 @@ def test_copying_and_starting_again_on_a_phone(opened, fraud):
     box.blur()
     expect(least_cost(page)).to_have_text("24,005.98")
     page.get_by_role("button", name="Copy my numbers").click()
-    assert json.loads(page.locator("#copied").input_value())["costs"][0]["each"] == 9
+    assert page.locator("#copied").input_value().splitlines() == [
+        "My numbers for Threshold Desk",
+        "Name: Operations",
+        f"Cost 1 of 2, {MARKUP}: Each review costs 9.",
+        "Cost 2 of 2, Chargeback: A missed fraud costs its amount plus 25.",
+        "End of my numbers",
+    ]
     assert page.evaluate("[document.documentElement.scrollWidth, document.images.length]") == [
         390,
         0,
     ]
     page.get_by_role("button", name="Back to the analyst's numbers").click()
     expect(least_cost(page)).to_have_text("12,784.42")
+    expect(page.locator("#copied")).to_be_hidden()
+
+
+@pytest.mark.parametrize("unit", ["£", "staff hours"])
+def test_every_kind_of_line_comes_back_from_the_copied_message(opened, fraud, unit):
+    figures = [(0, 0), (1234567.5, 0), (-0.004, 0), (0, -1), (-8, 0.125), (3, -2.5), (-1e-9, -1e-7)]
+    lines = [
+        mc.Cost(on, each, share, f"Fee: “{n}”" if n % 2 else "")
+        for on in ("tp", "fp", "fn", "tn", "flagged")
+        for n, (each, share) in enumerate(figures)
+    ]
+    scenario = mc.Scenario(lines, words=replace(STORY.words, unit=unit))
+    page = opened(mc.evaluate(fraud, scenario))
+    page.get_by_label("Your name").fill("Zoë's team")
+    page.get_by_label("Why these numbers").fill("Overtime.\n> 5 hours")
+    page.get_by_role("button", name="Copy my numbers").click()
+    # With no lines of the analyst's to lean on, every figure must come from its sentence.
+    (read,) = read_pasted(page.locator("#copied").input_value(), replace(scenario, costs=[]))
+    assert (read.name, read.reason) == ("Zoë's team", "Overtime. > 5 hours")
+    assert read.costs == scenario.costs
 
 
 def test_the_answer_shows_with_scripts_blocked(opened, fraud):

@@ -98,6 +98,62 @@ def test_a_visitor_alters_only_their_own_proposal_even_under_anothers_name(store
     assert len({s.name for s in seen}) == 4
 
 
+def test_a_personal_key_gives_its_owners_entries_and_no_others(store, project, visitor, fraud):
+    finance, care, phone = visitor("a"), visitor("b"), visitor("phone")
+    finance.propose(Proposal("Finance", reason="first"))
+    care.respond(put_forward(store, project, 0.2), "Care", True)
+    store.enter_proposal(project.id, Proposal("Legal", reason="in the room"))
+    elsewhere = Visit(
+        store, store.set_shared(store.create("B", fraud, mc.Scenario()).id, True).link, "a"
+    )
+    in_the_room = visitor("anyone")
+    in_the_room.owner = "analyst:legal"  # anyone can work this one out from the name
+    for wrong in (
+        "",
+        "é",
+        finance.personal_key[:-1],
+        finance.owner,
+        elsewhere.personal_key,
+        in_the_room.personal_key,
+    ):
+        assert not phone.carry_on(wrong)
+    assert phone.owner == visitor("phone").owner
+
+    assert phone.carry_on(finance.personal_key)
+    phone.propose(Proposal("Finance", reason="revised"))
+    seen = store.meeting_of(project.id).scenarios().values()
+    assert [s.reason for s in seen] == ["revised", "in the room"]
+    assert phone.carry_on(care.personal_key)
+    assert phone.owner == care.owner
+    record = store.record(project.id, store.meeting_of(project.id).motion.id, "Analyst", LATER)
+    assert finance.owner not in record.to_json()
+    assert care.owner not in record.to_json()
+
+
+def test_a_personal_key_dies_with_the_link(store, project, visitor):
+    visitor("a").propose(Proposal("Finance"))
+    key = visitor("a").personal_key
+    store.set_shared(project.id, False)
+    link = store.set_shared(project.id, True).link
+    with pytest.raises(Closed):
+        visitor("phone").carry_on(key)
+    assert not Visit(store, link, "phone").carry_on(key)
+    assert Visit(store, link, "phone").carry_on(Visit(store, link, "a").personal_key)
+
+
+def test_a_figure_that_is_stood_by_no_longer_follows_the_analyst(store, project, visitor, fraud):
+    review, chargeback = base = project.scenario.costs
+    visitor("a").propose(Proposal.of(THREE[0], base, held=[review.id]))
+    seen = store.meeting_of(project.id)
+    together = mc.evaluate(fraud, project.scenario, list(seen.scenarios().values()))
+    row = wording.side_by_side(together, seen.own_lines()).rows[0]
+    assert row[:3] == ["Finance", "3.50 *", "its amount plus 25"]
+    explored = [replace(review, each=20), replace(chargeback, each=40)]
+    store.save(replace(project, scenario=mc.Scenario(explored)))
+    (finance,) = store.meeting_of(project.id).scenarios().values()
+    assert [line.each for line in finance.costs] == [3.5, 40]
+
+
 def test_a_link_is_unguessable_and_gives_one_project(store, project, fraud, visitor):
     other = store.set_shared(store.create("Other", fraud, project.scenario).id, True)
     assert len(project.link) >= 32

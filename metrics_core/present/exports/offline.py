@@ -7,7 +7,7 @@ from typing import Any
 from metrics_core.evaluation import BinaryReport, Finding, Report
 from metrics_core.formats import percent
 from metrics_core.present import answers, measures, meeting, panel, tables, verdict
-from metrics_core.present.exports import drawings, method
+from metrics_core.present.exports import drawings, method, reply
 from metrics_core.present.exports.document import asset, render
 from metrics_core.present.exports.sliders import offline_data
 from metrics_core.present.outline import Section, measure_grid, outline, sections
@@ -89,7 +89,12 @@ def _with_sliders(report: BinaryReport, question: str) -> str:
         "binary.html",
         scripts=[f"{panel.SCRIPT}\n{asset('proposal.js')}"],
         styles=[panel.STYLE],
-        data=data | {"notes": [{"text": note} for note in notes], "format": FORMAT},
+        data={
+            **data,
+            "notes": [{"text": note} for note in notes],
+            "format": FORMAT,
+            "reply": {"opening": reply.OPENING, "closing": reply.CLOSING},
+        },
         title=question,
         made=date.today().isoformat(),
         answer=verdict.recommendation(report),

@@ -2,11 +2,43 @@
 
 const lineTitle = (data, line) => line.name || capital(data.subjects[line.on].replace(/^\S+ /, ""));
 
+// Whether a line is one that a stakeholder added or stands by, and so does not follow the analyst.
+const isTheirs = ({ data, state }, line) => !data.given?.includes(line.id) || Boolean(state.held?.includes(line.id));
+
+function isSubmitted(panel, line) {
+  const sent = panel.data.submitted.find(({ id }) => id === line.id);
+  if (!sent || !isTheirs(panel, line)) return !sent && !isTheirs(panel, line);
+  const fields = panel.data.given.includes(line.id) ? ["each", "per_amount"] : ["each", "per_amount", "name", "on"];
+  return fields.every((field) => sent[field] === line[field]);
+}
+
+// Changing a figure ticks its box. Unticking gives the line back to the analyst.
+function standBy(data, line, panel) {
+  const box = html("input", { type: "checkbox", checked: isTheirs(panel, line), "aria-label": `I stand by this figure: ${lineTitle(data, line)}` });
+  function hold() {
+    box.checked = true;
+    if (!isTheirs(panel, line)) panel.state.held.push(line.id);
+  }
+  box.addEventListener("change", () => {
+    if (box.checked) {
+      hold();
+      panel.redraw();
+      return panel.commit();
+    }
+    panel.state.held = panel.state.held.filter((id) => id !== line.id);
+    Object.assign(line, data.starting.find(({ id }) => id === line.id));
+    panel.rebuild(null, `[data-line="${CSS.escape(line.id)}"] [type=checkbox]`);
+  });
+  return { hold, node: html("label", { class: "switch" }, box, "I stand by this figure") };
+}
+
 function lineControl(data, line, panel) {
   const title = html("strong", {}, lineTitle(data, line));
   const sentence = html("p", { class: "sentence" });
   const totals = html("p", { class: "quiet" });
   const own = data.analyst || !(data.given ?? []).includes(line.id);
+  const stand = !own && data.held ? standBy(data, line, panel) : null;
+  const unsent = html("span", { class: "unsent" }, "Not submitted");
   let sign = line.each < 0 || line.per_amount < 0 ? -1 : 1;
 
   function figure(field, factor, unit, scale) {
@@ -20,6 +52,7 @@ function lineControl(data, line, panel) {
       most: data.bounds.value,
       move(value) {
         line[field] = Number((((ownSign || sign) * value) / factor).toPrecision(15));
+        stand?.hold();
         panel.redraw();
       },
       commit: panel.commit,
@@ -35,6 +68,7 @@ function lineControl(data, line, panel) {
 
   const edit = (change) => (event) => {
     change(event.target.value);
+    stand?.hold();
     [each, share].forEach((part) => part.relabel());
     toggle.setAttribute("aria-label", `Edit ${lineTitle(data, line)}`);
     panel.redraw();
@@ -63,10 +97,11 @@ function lineControl(data, line, panel) {
   });
 
   return {
-    node: html("div", { class: "line", "data-line": line.id }, html("div", { class: "spread" }, title, toggle), sentence, hasAmounts && !spare && share.control, each.control, totals, editor),
+    node: html("div", { class: "line", "data-line": line.id }, html("div", { class: "spread" }, title, data.submitted && unsent, toggle), sentence, hasAmounts && !spare && share.control, each.control, totals, stand?.node, editor),
     show({ today, best }) {
       setText(title, lineTitle(data, line));
       setText(sentence, lineSentence(data, line));
+      if (data.submitted) unsent.classList.toggle("shown", !isSubmitted(panel, line));
       const named = [[today, "today"], [best, "as recommended"]].filter(([index]) => index !== null);
       const sums = named.map(([index, name]) => `${money(costAt(panel.data, [line], index), data.unit)} ${name}`);
       setText(totals, sums.length ? `This line comes to ${sums.join(", ")}` : "");

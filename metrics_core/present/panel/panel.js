@@ -1,9 +1,12 @@
-// Puts the panel together. `onChange` gets {costs, limits, unreadable, revision} whenever a control
-// is released; `unreadable` says that a box holds something other than a number.
+// Puts the panel together. `onChange` gets {costs, limits, held, unreadable, revision} whenever a
+// control is released; `unreadable` says that a box holds something other than a number.
 //
 // update(data) takes panel_data() and, optionally:
 //   revision  the controls are reset from the data only when this changes, so typing is never lost
 //   given     ids of the lines that a stakeholder may revalue but not rename or remove
+//   held      ids of the given lines that they stand by. With it, each has a box to tick
+//   starting  the analyst's lines, to which an unticked one goes back
+//   submitted their own lines as last submitted. A line that differs is marked
 //   notes     [{text, pending}] under the headline; greyed while they belong to other costs
 
 function mountPanel(root, onChange) {
@@ -20,8 +23,8 @@ function mountPanel(root, onChange) {
     html("div", { class: "body" }, controls, html("div", { class: "results" }, tiles, readout, chart, table)), spoken);
   root.append(frame);
 
-  const signature = ({ costs, limits }) => JSON.stringify([
-    costs.map((line) => [line.id, line.name, line.on, line.each, line.per_amount]),
+  const signature = ({ costs, limits, held }) => JSON.stringify([
+    costs.map((line) => [line.id, line.name, line.on, line.each, line.per_amount, held?.includes(line.id)]),
     [limits.capacity, limits.min_recall || null, limits.min_precision || null, limits.volume, limits.period],
   ]);
   let lines = [], queued = false, sent = null, timer;
@@ -39,11 +42,11 @@ function mountPanel(root, onChange) {
       if (wait) timer = setTimeout(send, wait);
       else send();
     },
-    rebuild(opened = null) {
+    rebuild(opened = null, focus = opened ? ".editor:not([hidden]) input" : ".add") {
       panel.opened = opened;
       buildControls();
       draw();
-      controls.querySelector(opened ? ".editor:not([hidden]) input" : ".add")?.focus();
+      controls.querySelector(focus)?.focus();
       panel.commit();
     },
   };
@@ -53,6 +56,9 @@ function mountPanel(root, onChange) {
     const unreadable = Boolean(controls.querySelector(".line [aria-invalid=true]"));
     if (signature(panel.state) + unreadable === sent) return;
     sent = signature(panel.state) + unreadable;
+    // For a page that keeps a copy of the draft.
+    const detail = panel.state.costs.filter((line) => isTheirs(panel, line));
+    frame.dispatchEvent(new CustomEvent("own-costs", { detail, bubbles: true, composed: true }));
     onChange({ ...structuredClone(panel.state), unreadable, revision: panel.data.revision });
   }
 
@@ -63,7 +69,8 @@ function mountPanel(root, onChange) {
     const { data, state } = panel;
     lines = state.costs.map((line) => lineControl(data, line, panel));
     const limits = data.analyst ? limitControls(data, panel) : html("p", { class: "quiet" }, data.limitsInWords && `Limits set by the analyst: ${data.limitsInWords}.`);
-    controls.replaceChildren(...lines.map((line) => line.node), addLineButton(data, panel), limits);
+    const ticks = data.held && data.given.length ? [html("p", { class: "quiet" }, "A figure without a tick follows the analyst's, if they change it later.")] : [];
+    controls.replaceChildren(...lines.map((line) => line.node), ...ticks, addLineButton(data, panel), limits);
   }
 
   function draw() {
@@ -98,7 +105,7 @@ function mountPanel(root, onChange) {
       frame.style.setProperty("--main", data.colour);
       frame.style.setProperty("--best", data.outcomes.tp.colour);
       if (reset) {
-        panel.state = structuredClone({ costs: data.costs, limits: data.limits });
+        panel.state = structuredClone({ costs: data.costs, limits: data.limits, held: data.held });
         sent = signature(data) + false;
         buildControls();
       }

@@ -1,7 +1,8 @@
 """Writing a proposal: the live panel, and help with a figure that is hard to name."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+import secrets
+from collections.abc import Collection, Sequence
+from dataclasses import asdict, dataclass, field, replace
 
 import streamlit as st
 
@@ -23,25 +24,25 @@ class Draft:
     """Only the changes are kept, so the other lines follow the analyst even during a visit."""
 
     key: str
-    changes: tuple[Cost, ...]
+    changes: tuple[Cost, ...] = ()
     base: Scenario | None = None  # the analyst's, as the panel last showed it
-    revision: int = 0
+    # Not from 0: a page that outlives its session must not take the new one's panel for its own.
+    revision: int = field(default_factory=lambda: secrets.randbits(40))
     answers: tuple[bool, ...] = ()
     unreadable: bool = False
     applied_at: object = None  # the time stamp of the last edits taken from the panel
 
-    def take(self, costs: Sequence[Cost], base: Scenario) -> None:
-        # A figure of their own stays theirs, even while the analyst happens to have the same.
-        changed = {line.id: line for line in changes_from(base.costs, costs)}
-        held = {line.id: line for line in self.changes if line in costs}
-        self.changes, self.answers = tuple((held | changed).values()), ()
+    def take(self, costs: Sequence[Cost], base: Scenario, held: Collection[str]) -> None:
+        self.changes, self.answers = changes_from(base.costs, costs, held), ()
 
     def catch_up(self) -> None:
         edits = latest_edits(f"panel-{self.key}")
         if not isinstance(edits, dict) or self.base is None or edits.get("at") == self.applied_at:
             return
         if edits.get("revision") == self.revision:
-            self.take(with_edits(self.base, edits).costs, self.base)
+            held = edits.get("held")
+            costs = with_edits(self.base, edits).costs
+            self.take(costs, self.base, held if isinstance(held, list) else ())
             self.applied_at, self.unreadable = edits.get("at"), bool(edits.get("unreadable"))
 
     def finished(self) -> tuple[Cost, ...]:
@@ -51,22 +52,33 @@ class Draft:
             raise InputError(UNREADABLE)
         return self.changes
 
+    def follow(self, base: Scenario) -> None:
+        if self.base != base:
+            self.base = base
+            self.reset_panel()
+
     def reset_panel(self) -> None:
         self.revision, self.answers, self.unreadable = self.revision + 1, (), False
 
 
-def draft_for(key: str, saved: tuple[Cost, ...] = ()) -> Draft:
-    return st.session_state.setdefault(f"draft-{key}", Draft(key, saved))
+def draft_for(key: str) -> Draft:
+    return st.session_state.setdefault(f"draft-{key}", Draft(key))
 
 
-def edit(draft: Draft, report: BinaryReport) -> None:
+def edit(draft: Draft, report: BinaryReport, submitted: Sequence[Cost] | None = None) -> None:
+    """Given the `submitted` changes, the panel marks each line that differs from them."""
     base = report.scenario
-    if draft.base != base:
-        draft.base = base
-        draft.reset_panel()
+    draft.follow(base)
     mine = BinaryReport(report.predictions, replace(base, costs=applied(base.costs, draft.changes)))
 
-    extra = {"revision": draft.revision, "given": [line.id for line in base.costs]}
+    given = [line.id for line in base.costs]
+    extra = {
+        "revision": draft.revision,
+        "given": given,
+        "held": [line.id for line in draft.changes if line.id in given],
+        "starting": [asdict(line) for line in base.costs],
+        "submitted": None if submitted is None else [asdict(line) for line in submitted],
+    }
     live_panel(f"panel-{draft.key}", panel_data(mine) | extra, lambda _: draft.catch_up())
     if mine.scenario.costs and mine.sweep.has_both_classes:
         with widgets.folded("Help me estimate", f"estimate-{draft.key}") as fold:
@@ -77,10 +89,10 @@ def edit(draft: Draft, report: BinaryReport) -> None:
 def _estimate(draft: Draft, mine: BinaryReport, base: Scenario) -> None:
     costs, words = mine.scenario.costs, mine.words
     lines = {
-        (line.id, field): line
+        (line.id, part): line
         for line in costs
-        for field in ("per_amount", "each")
-        if getattr(line, field) or (field == "each" and not line.per_amount)
+        for part in ("per_amount", "each")
+        if getattr(line, part) or (part == "each" and not line.per_amount)
     }
 
     def answer(*answers: bool) -> None:
@@ -96,7 +108,8 @@ def _estimate(draft: Draft, mine: BinaryReport, base: Scenario) -> None:
     found = estimate(mine.sweep, costs, lines[chosen], chosen[1], draft.answers)
 
     def fill_in() -> None:
-        draft.take([found.filled_in if line.id == chosen[0] else line for line in costs], base)
+        filled = [found.filled_in if line.id == chosen[0] else line for line in costs]
+        draft.take(filled, base, [chosen[0], *(line.id for line in draft.changes)])
         draft.reset_panel()
         st.session_state["done"] = f"Filled in: {cost_lines.sentence(found.filled_in, words)}."
         st.session_state[f"estimate-{draft.key}"] = False

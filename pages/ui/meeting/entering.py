@@ -1,10 +1,14 @@
 """Proposals that reach the analyst by word of mouth or by email."""
 
+from collections.abc import Callable, Sequence
+from functools import partial
+
 import streamlit as st
 
 from metrics_core.errors import InputError
 from metrics_core.evaluation import BinaryReport
 from metrics_core.formats import listed
+from metrics_core.present.exports.reply import read_pasted, surprises
 from metrics_core.scenario import Proposal, Scenario
 from metrics_core.scenario.costs import LONGEST_NAME
 from metrics_core.scenario.scenario import LONGEST_REASON
@@ -18,7 +22,7 @@ def _round() -> int:
     return st.session_state.get("entries", 0)
 
 
-def _enter(project: Project, proposals: list[Proposal]) -> None:
+def _enter(project: Project, proposals: list[Proposal], notes: Sequence[str] = ()) -> None:
     store = Store()
     for proposal in proposals:  # none is entered if one is unusable
         store.check_proposal(project, proposal)
@@ -29,7 +33,7 @@ def _enter(project: Project, proposals: list[Proposal]) -> None:
     everyone = [entry.proposal.name for entry in store.meeting_of(project.id).proposals]
     twice = [name for name in names if everyone.count(name) > 1]
     again = f" {listed(twice)} also proposed through the link: set one aside." if twice else ""
-    st.session_state["done"] = f"Saved: {listed(names)}.{again}"
+    st.session_state["done"] = "\n".join([f"Saved: {listed(names)}.{again}", *notes])
 
 
 def by_hand(report: BinaryReport, project: Project) -> None:
@@ -49,39 +53,48 @@ def by_hand(report: BinaryReport, project: Project) -> None:
         )
 
 
-def from_files(project: Project) -> None:
-    key = f"import-{_round()}"
+def from_email(project: Project) -> None:
+    key, ours = f"import-{_round()}", project.scenario
 
-    def read(source: str, content: str | bytes) -> Proposal:
-        try:
-            scenario = Scenario.from_json(content)
-            if not scenario.costs:
-                raise InputError("It has no cost lines. Ask for the proposal again.")
-            return Proposal.of(scenario, project.scenario.costs)
-        except InputError as error:
-            raise InputError(f"{source}: {error}") from None
+    def in_file(content: bytes) -> list[Scenario]:
+        return [Scenario.from_json(content)]
 
     def submit() -> None:
-        found = [
-            read(file.name, file.getvalue()) for file in st.session_state[f"files-{key}"] or []
+        sources: list[tuple[str, Callable[[], list[Scenario]]]] = [
+            (file.name, partial(in_file, file.getvalue()))
+            for file in st.session_state[f"files-{key}"] or []
         ]
         if pasted := st.session_state[f"text-{key}"].strip():
-            # An email adds a greeting above it and a signature below.
-            found.append(
-                read(
-                    "The pasted text",
-                    pasted[max(0, pasted.find("{")) : pasted.rfind("}") + 1 or None],
-                )
-            )
-        if not found:
-            raise InputError("Choose a proposal file, or paste one, and then import it.")
-        _enter(project, found)
+            sources.append(("The pasted text", partial(read_pasted, pasted, ours)))
+        if not sources:
+            raise InputError("Choose a proposal file, or paste a reply, and then import it.")
+        held = [line.id for line in ours.costs] if st.session_state[f"held-{key}"] else []
+        found, notes = [], []
+        for source, read in sources:
+            try:
+                for sent in read():
+                    if not sent.costs:
+                        raise InputError("It has no cost lines. Ask for the proposal again.")
+                    found.append(Proposal.of(sent, ours.costs, held))
+                    notes += surprises(sent, found[-1], ours)
+            except InputError as error:
+                raise InputError(f"{source}: {error}") from None
+        _enter(project, found, notes)
 
     with st.form(key, border=False):
-        st.file_uploader(
-            "Proposal files", accept_multiple_files=True, key=f"files-{key}", max_upload_size=1
+        st.text_area(
+            "Paste a reply", key=f"text-{key}", placeholder="The whole email, as it arrived"
         )
-        st.text_area("Or paste a proposal", key=f"text-{key}", height=70)
+        st.file_uploader(
+            "Or choose proposal files",
+            accept_multiple_files=True,
+            key=f"files-{key}",
+            max_upload_size=1,
+        )
+        st.checkbox(
+            "They stand by every figure. Otherwise those that match yours will follow yours.",
+            key=f"held-{key}",
+        )
         st.form_submit_button("Import", type="primary", on_click=widgets.attempt, args=(submit,))
 
 

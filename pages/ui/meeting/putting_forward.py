@@ -10,14 +10,16 @@ from metrics_core.evaluation import BinaryReport
 from metrics_core.formats import counted, listed
 from metrics_core.present import cost_lines, verdict
 from metrics_core.present import meeting as wording
-from metrics_core.scenario import Cost, Scenario
+from metrics_core.scenario import Cost
 from metrics_core.store import Meeting, Store
 from pages.ui import text, widgets
 
 
-def _agreed_costs(together: BinaryReport, last: Scenario | None, key: str) -> list[Cost]:
+def _agreed_costs(together: BinaryReport, meeting: Meeting) -> list[Cost]:
     """For each line, the starting value or any proposed. The last terms are the default."""
     base, words, agreed = together.scenario.costs, together.words, []
+    last, key = meeting.motion.scenario if meeting.motion else None, meeting.project.id
+    own = meeting.own_lines()
     groups = wording.lines_in_play(base, [*together.proposals, *filter(None, [last])])
     columns = st.columns(min(len(groups), 3))
     for position, versions in enumerate(groups):
@@ -26,21 +28,15 @@ def _agreed_costs(together: BinaryReport, last: Scenario | None, key: str) -> li
         backers: dict[str, list[str]] = {}
         for line in versions:
             lines.setdefault(wording.line_value(line, words), line)
-        for proposal in together.proposals:
-            if (held := wording.holds(proposal, versions)) and held not in base:
+        for proposal, theirs in zip(together.proposals, own, strict=True):
+            if (held := wording.holds(proposal, versions)) and held.id in theirs:
                 backers.setdefault(wording.line_value(held, words), []).append(proposal.name)
         # The choice is kept as the value itself, so a new proposal cannot shift what is selected.
         who = {v: listed(n) if len(n) < 3 else f"{len(n)} proposals" for v, n in backers.items()}
+        if first in base:
+            start = wording.line_value(first, words)
+            who[start] = f"starting cost; {who[start]}" if start in who else "starting cost"
         shown = {value: f"{value} ({who[value]})" if value in who else value for value in lines}
-        shown |= (
-            {
-                wording.line_value(
-                    first, words
-                ): f"{wording.line_value(first, words)} (starting cost)"
-            }
-            if first in base
-            else {}
-        )
         slot, before = f"pick-{key}-{first.id}", last and wording.holds(last, versions)
         wanted = st.session_state.setdefault("picks", {}).get(
             slot, before and wording.line_value(before, words)
@@ -83,7 +79,7 @@ def _rule(agreed: BinaryReport, together: BinaryReport, key: str) -> Point | Non
 
 def form(together: BinaryReport, meeting: Meeting) -> None:
     project, motion = meeting.project, meeting.motion
-    costs = _agreed_costs(together, motion.scenario if motion else None, project.id)
+    costs = _agreed_costs(together, meeting)
     agreed = BinaryReport(together.predictions, replace(project.scenario, costs=costs))
     point = _rule(agreed, together, project.id)
     if point is None:

@@ -1,7 +1,5 @@
 """What the analyst and the stakeholders both see of the meeting."""
 
-import streamlit as st
-
 from metrics_core.analysis.expected import Expected
 from metrics_core.evaluation import BinaryReport
 from metrics_core.formats import listed
@@ -23,10 +21,10 @@ def with_proposals(report: BinaryReport, meeting: Meeting) -> BinaryReport:
 def proposals(report: BinaryReport, meeting: Meeting) -> None:
     if report.agreement:
         widgets.chart(cost_curves(report, report.agreement), "Each proposal's cost curve")
-    text.table(wording.side_by_side(report))
+    text.table(wording.side_by_side(report, meeting.own_lines()))
     aside = listed([entry.proposal.name for entry in meeting.proposals if entry.set_aside])
     text.say(
-        "* their own figure; the rest are the analyst's starting costs as they stand now. "
+        "* a figure that they gave or stand by; the rest follow the analyst's starting costs. "
         "◆ marks each one's own best. “Gives up” is how much more the compromise costs them.",
         aside and f"Set aside, and not counted: {aside}.",
         quiet=True,
@@ -41,7 +39,7 @@ def motion(predictions: Predictions, put: Motion, status: str, *, unfolded: bool
     text.heading(f"{status}: {headline}")
     text.say(detail, answers.promise(report, facts["expected"] and Expected(**facts["expected"])))
     text.say(" ".join(wording.assumptions(put.scenario, report.words)), quiet=True)
-    with st.expander("Beside the cheapest for these costs, and today", expanded=unfolded):
+    with widgets.fold("Beside the cheapest for these costs, and today", expanded=unfolded):
         text.table(wording.beside_cheapest(report, point))
 
 

@@ -1,4 +1,4 @@
-// Mounts the live panel, and turns the reader's numbers into a proposal file.
+// Mounts the live panel, and turns the reader's numbers into a proposal: a file, or a message.
 
 (() => {
   const byId = (id) => document.getElementById(id);
@@ -6,8 +6,7 @@
   const preview = [...byId("panel").childNodes];
   const panel = mountPanel(byId("panel"), ({ costs }) => {
     byId("changed").hidden = JSON.stringify(costs) === JSON.stringify(data.costs);
-    byId("by-hand").hidden = true;
-    say("");
+    outdated();
   });
   let revision = 0;
   panel.update({ ...data, revision });
@@ -18,6 +17,7 @@
   byId("reset").addEventListener("click", () => {
     panel.update({ ...data, revision: ++revision });
     byId("changed").hidden = true;
+    outdated();
   });
 
   function say(text) {
@@ -33,24 +33,38 @@
       !costs.length && ["Add at least one cost first.", byId("panel").querySelector(".add")],
       !name && ["Give your name or department first.", byId("name")],
     ].find(Boolean) ?? [];
-    if (!problem) return JSON.stringify({ format: data.format, name, reason: byId("reason").value.trim(), costs });
+    if (!problem) return { format: data.format, name, reason: byId("reason").value.trim(), costs };
     say(problem);
     control.focus();
     return null;
   }
 
+  // reply.py reads this back. The costs are numbered so that a lost one is noticed.
+  function message({ name, reason, costs }) {
+    const lines = costs.map((line, n) => `Cost ${n + 1} of ${costs.length}${line.name && `, ${line.name}`}: ${lineSentence(data, line)}.`);
+    return [data.reply.opening, `Name: ${name}`, ...lines, reason && `Reason: ${reason}`, data.reply.closing].filter(Boolean).join("\n");
+  }
+
+  // A message that is out of date must not stay there to be copied.
+  function outdated() {
+    byId("by-hand").hidden = true;
+    say("");
+  }
+  for (const id of ["name", "reason"]) byId(id).addEventListener("input", outdated);
+
   byId("save").addEventListener("click", () => {
-    const text = proposal();
-    if (!text) return;
+    const theirs = proposal();
+    if (!theirs) return;
     const who = byId("name").value.match(/[\p{L}\p{N}]+/gu) ?? [];
     const download = `${["proposal", ...who].join("-").slice(0, 60)}.json`;
-    html("a", { href: URL.createObjectURL(new Blob([text], { type: "application/json" })), download }).click();
+    html("a", { href: URL.createObjectURL(new Blob([JSON.stringify(theirs)], { type: "application/json" })), download }).click();
     say(`Look for ${download} in your downloads, and attach it to your reply.`);
   });
 
   byId("copy").addEventListener("click", async () => {
-    const text = proposal();
-    if (!text) return;
+    const theirs = proposal();
+    if (!theirs) return;
+    const text = message(theirs);
     byId("copied").value = text;
     byId("by-hand").hidden = false;
     byId("copied").select();
