@@ -1,6 +1,9 @@
-"""The decision record as one printable page."""
+"""The decision record for printing: a first page that is complete in itself, and an appendix.
 
-from collections.abc import Mapping
+The appendix shares the page if all of it fits, and otherwise starts the next: see page.css.
+"""
+
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from metrics_core.evaluation.record import Record
@@ -11,7 +14,11 @@ from metrics_core.present.exports.document import render
 from metrics_core.present.exports.rule import recorded_snippets
 from metrics_core.present.outline import sections
 from metrics_core.present.tables import Grid
-from metrics_core.scenario import Scenario
+from metrics_core.scenario import Cost, Scenario
+
+# Characters on the first page. What is longer is given in full in the appendix.
+_ROOM = {"why": 500, "costs": 2800, "names": 400}
+_MOST_LISTED = 8  # more costs than this run on, rather than taking a line each
 
 
 def rule_in_words(record: Record) -> str:
@@ -74,14 +81,35 @@ def _who(entry: Mapping[str, Any]) -> str:
     return f"{entry['name']}" + " (entered by the analyst)" * bool(entry.get("entered_by_analyst"))
 
 
+def _differences(costs: Sequence[Cost], agreed: Scenario) -> str:
+    """A proposal's costs, by how they differ from those agreed."""
+    words, left, parts = agreed.words, list(agreed.costs), []
+    for line in costs:
+        figure = f"{cost_lines.title(line, words)}: {meeting.line_value(line, words)}"
+        ours = next((c for c in left if (c.on, c.name) == (line.on, line.name)), None)
+        if ours is None:
+            subject = cost_lines.subject(line.on, words)
+            parts.append(f"{figure} for {subject[0].lower()}{subject[1:]}")
+            continue
+        left.remove(ours)
+        if (ours.each, ours.per_amount) != (line.each, line.per_amount):
+            parts.append(figure)
+    parts += [f"without {cost_lines.title(line, words)}" for line in left]
+    return capital("; ".join(parts)) or "None"
+
+
 def _proposals(record: Record) -> list[Grid]:
-    words, rows = record.agreed.words, []
-    for entry in record.proposals:
-        lines = Scenario.from_dict({"costs": entry["costs"]}).costs
-        figures = (f"{cost_lines.title(c, words)}: {meeting.line_value(c, words)}" for c in lines)
-        aside = ", set aside" * bool(entry.get("set_aside"))
-        rows.append([_who(entry) + aside, "; ".join(figures), entry["reason"] or DASH])
-    return [Grid(["Who", "Their costs", "Reason"], rows, text_columns=3)] if rows else []
+    agreed = record.agreed
+    rows = [
+        [
+            _who(entry) + ", set aside" * bool(entry.get("set_aside")),
+            _differences(Scenario.from_dict({"costs": entry["costs"]}).costs, agreed),
+            entry["reason"] or DASH,
+        ]
+        for entry in record.proposals
+    ]
+    head = ["Who", "Differences from the agreed costs", "Reason"]
+    return [Grid(head, rows, text_columns=3)] if rows else []
 
 
 def _responses(record: Record) -> list[Grid]:
@@ -89,13 +117,26 @@ def _responses(record: Record) -> list[Grid]:
         [
             _who(entry),
             ("Accepted" if entry["accepts"] else "Objected")
-            + " (void: it was for earlier terms)" * bool(entry["void"]),
-            str(entry["at"])[:10],
+            + " (void: it was for earlier terms)" * bool(entry["void"])
+            + f" on {str(entry['at'])[:10]}",
             entry["comment"] or DASH,
         ]
         for entry in record.responses
     ]
-    return [Grid(["Who", "Response", "Date", "Comment"], rows, text_columns=4)] if rows else []
+    return [Grid(["Who", "Response", "Comment"], rows, text_columns=3)] if rows else []
+
+
+def _fitting(items: Sequence[str], room: int) -> list[str]:
+    """As many as there is room for, and then how many are left to the appendix."""
+    for shown, item in enumerate(items):
+        if (room := room - len(item) - 2) < 0:
+            return [*items[:shown], f"and {len(items) - shown} more, in the appendix"]
+    return list(items)
+
+
+def _standing(record: Record, accepts: bool) -> str:
+    names = [r["name"] for r in record.responses if not r["void"] and bool(r["accepts"]) == accepts]
+    return "; ".join(_fitting(names, _ROOM["names"])) or "Nobody"
 
 
 def record_page(record: Record) -> str:
@@ -103,7 +144,12 @@ def record_page(record: Record) -> str:
     words = agreed.words
     who = f" by {record.recorded_by}" if record.recorded_by else ""
     earlier = f" It supersedes decision {record.supersedes}." if record.supersedes else ""
-    terms = [*meeting.assumptions(agreed, words), *method.limits(agreed, words, record.scope)]
+    dates = f"Recorded on {record.date}{who}. To be reviewed by {record.review_date}.{earlier}"
+    why = " ".join(str(record.reason).split())
+    if long_why := len(why) > _ROOM["why"]:
+        why = why[: _ROOM["why"]] + "… (in full in the appendix)"
+    costs = meeting.assumptions(agreed, words)
+    shown = _fitting(costs, _ROOM["costs"])
     basis = (
         f"{file['name'] or 'The file'}: {counted(file['cases'], *words.forms('case'))}, of which "
         f"{count(file['positives'])} are “{file['positive']}”.\nSHA-256 {file['sha256'] or DASH}"
@@ -111,21 +157,27 @@ def record_page(record: Record) -> str:
     return render(
         "record.html",
         title=f"Decision {record.number}: {record.project}",
+        number=record.number,
         made=record.date,
-        question=record.question,
+        question=" ".join(str(record.question).split()),
         rule=capital(rule_in_words(record)) + ".",
-        opening=[
-            _expectation(record),
-            f"Recorded on {record.date}{who}. To be reviewed by {record.review_date}.{earlier}",
-        ],
-        body=sections(
-            ("Why", [str(record.reason)]),
-            ("The agreed costs and limits", ["\n".join(terms)]),
-            (f"What it does {record.scope}", [_outcomes(record)]),
-            ("Proposals", _proposals(record) or ["None was made."]),
-            ("Responses", _responses(record) or ["None was given."]),
-            ("The evidence", [basis]),
+        expectation=_expectation(record),
+        summary=sections(
+            ("Dates", [dates]),
+            ("Accepted", [_standing(record, True)]),
+            ("Objected", [_standing(record, False)]),
+            ("Why", [why]),
+            ("Costs", [("\n" if len(costs) <= _MOST_LISTED else " ").join(shown)]),
+            ("Limits", [" ".join(method.limits(agreed, words, record.scope)) or "None"]),
+            (f"Outcomes {record.scope}", [_outcomes(record)]),
+            ("Evidence", [basis]),
         ),
         sql=recorded_snippets(record).sql,
         names=record.names,
+        appendix=sections(
+            ("Why", [str(record.reason)] * long_why),
+            ("The agreed costs", ["\n".join(costs)] * (shown != costs)),
+            ("Proposals", _proposals(record)),
+            ("Responses", _responses(record)),
+        ),
     )
