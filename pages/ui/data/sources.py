@@ -38,7 +38,7 @@ def own_data() -> None:
         uploader("Predictions file", "file", lambda upload: loading.begin(Draft(upload)))
         text.say(
             "One row for each case, with what happened and what the model said. CSV, Excel, "
-            "Parquet or JSON, zipped or not, just as it was exported.",
+            "Parquet or JSON, zipped or not, just as it was exported. Zip one of over 1 GB.",
             quiet=True,
         )
     with paste, st.form("data-paste", border=False):

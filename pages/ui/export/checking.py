@@ -16,6 +16,7 @@ from metrics_core.ingest.table import Table
 from metrics_core.predictions import Predictions
 from metrics_core.store import Store
 from pages.ui import state, text, widgets
+from pages.ui.options import CHOICES
 
 T = TypeVar("T")
 _DIFFERS = "If the file differs from the record's"
@@ -89,7 +90,10 @@ def _checked(record: Record, table: Table, key: str) -> Check | None:
             if asked.option in options:
                 raise
             label = text.literal(asked.question)
-            answer = st.selectbox(label, asked.choices, None, key=f"{key}-asked-{asked.option}")
+            worded = {c: CHOICES.get(asked.option, {}).get(c, c) for c in asked.choices}
+            answer = st.selectbox(
+                label, asked.choices, None, worded.__getitem__, key=f"{key}-asked-{asked.option}"
+            )
             if answer is None:
                 raise InputError("The file raises a question. Answer it below.") from None
             options[asked.option] = answer
