@@ -45,7 +45,8 @@ class Record:
     cheapest: Mapping[str, Any] | None  # and the cheapest for these costs
     expected: Mapping[str, Any] | None  # cost, cost_interval, saving, saving_interval
     workload: Mapping[str, Any]  # flagged, interval, chance_over_capacity
-    proposals: Sequence[Mapping[str, Any]]  # name, reason, costs, set_aside, entered_by_analyst, at
+    # name, reason, costs, stands_by (the ids of their own lines), set_aside, entered_by_analyst, at
+    proposals: Sequence[Mapping[str, Any]]
     responses: Sequence[Mapping[str, Any]]  # name, accepts, comment, at, void
     names: str = NAMES
 
@@ -114,6 +115,7 @@ class Record:
             checks.number(cases, "The number of cases", 0, 1e300, exclusive=True)
         for proposal in self.proposals:
             Scenario.from_dict({key: proposal[key] for key in ("name", "reason", "costs")})
+            _ = set(proposal.get("stands_by", ()))
         for response in self.responses:
             _ = [response[key] for key in ("name", "accepts", "comment", "at", "void")]
 

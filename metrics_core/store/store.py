@@ -211,6 +211,7 @@ class Store:
                         "name": full[entry.id].name,
                         "reason": entry.proposal.reason,
                         "costs": [asdict(line) for line in full[entry.id].costs],
+                        "stands_by": [line.id for line in entry.proposal.changes],
                         "set_aside": entry.set_aside,
                         "entered_by_analyst": entry.owner.startswith(meeting.BY_ANALYST),
                         "at": entry.at,

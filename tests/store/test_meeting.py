@@ -1,7 +1,9 @@
 """Proposals, responses and decisions, and who may do what."""
 
 import hashlib
+import html
 import json
+import re
 import sqlite3
 from contextlib import closing
 from dataclasses import replace
@@ -13,6 +15,7 @@ import metrics_core as mc
 from metrics_core.analysis.estimate import estimate
 from metrics_core.evaluation.record import Record
 from metrics_core.present import meeting as wording
+from metrics_core.present.exports.record_page import record_page
 from metrics_core.present.panel import with_edits
 from metrics_core.scenario import Proposal
 from metrics_core.store import Closed, Conflict, Visit, meeting
@@ -227,6 +230,18 @@ def test_a_change_voids_acceptances_and_a_repeat_does_not(store, project, visito
         with pytest.raises(Conflict):
             stale()
     assert store.record(project.id, second, "Analyst", LATER).responses[0]["void"]
+
+
+def test_a_record_does_not_put_the_analysts_figure_in_a_stakeholders_mouth(store, project, visitor):
+    review, chargeback = project.scenario.costs
+    visitor("ops").propose(Proposal("Operations", (replace(review, each=9),)))
+    agreed = mc.Scenario([review, replace(chargeback, each=40)])
+    report = mc.evaluate(store.predictions(project), agreed)
+    store.put_forward(project.id, report, report.best, None)
+    record = store.record(project.id, store.meeting_of(project.id).motion.id, "Analyst", LATER)
+    assert record.proposals[0]["stands_by"] == [review.id]
+    (row,) = re.findall(r"Review: 9[^<]*", html.unescape(record_page(record)))
+    assert [part.endswith("(the analyst's figure)") for part in row.split("; ")] == [False, True]
 
 
 def test_a_record_holds_everything_and_never_changes(store, project, visitor, fraud):

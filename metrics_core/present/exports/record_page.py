@@ -14,7 +14,7 @@ from metrics_core.present.exports.document import render
 from metrics_core.present.exports.rule import recorded_snippets
 from metrics_core.present.outline import sections
 from metrics_core.present.tables import Grid
-from metrics_core.scenario import Cost, Scenario
+from metrics_core.scenario import Scenario
 
 # Characters on the first page. What is longer is given in full in the appendix.
 _ROOM = {"why": 500, "costs": 2800, "names": 400}
@@ -81,11 +81,13 @@ def _who(entry: Mapping[str, Any]) -> str:
     return f"{entry['name']}" + " (entered by the analyst)" * bool(entry.get("entered_by_analyst"))
 
 
-def _differences(costs: Sequence[Cost], agreed: Scenario) -> str:
+def _differences(proposal: Mapping[str, Any], agreed: Scenario) -> str:
     """A proposal's costs, by how they differ from those agreed."""
     words, left, parts = agreed.words, list(agreed.costs), []
-    for line in costs:
+    for line in Scenario.from_dict({"costs": proposal["costs"]}).costs:
+        own = line.id in proposal.get("stands_by", [line.id])
         figure = f"{cost_lines.title(line, words)}: {meeting.line_value(line, words)}"
+        figure += "" if own else " (the analyst's figure)"
         ours = next((c for c in left if (c.on, c.name) == (line.on, line.name)), None)
         if ours is None:
             subject = cost_lines.subject(line.on, words)
@@ -103,7 +105,7 @@ def _proposals(record: Record) -> list[Grid]:
     rows = [
         [
             _who(entry) + ", set aside" * bool(entry.get("set_aside")),
-            _differences(Scenario.from_dict({"costs": entry["costs"]}).costs, agreed),
+            _differences(entry, agreed),
             entry["reason"] or DASH,
         ]
         for entry in record.proposals
