@@ -12,8 +12,9 @@ report = work.report
 if isinstance(report, BinaryReport):
     records = Store().decisions(work.project.id) if work.project else []
     text.answer(QUESTION, "A report with live sliders, a workbook, and the rule itself.")
-    files.to_send(work, files.costs_for(report, records[-1]) if records else report)
-    rule.show(report, records[-1] if records else None)
+    latest = records[-1] if records else None
+    files.to_send(work, files.costs_for(report, latest) if latest else report, latest)
+    rule.show(report, latest)
     files.decisions(records)
 else:
     text.answer(QUESTION, "A report that opens in any browser, with no network.")

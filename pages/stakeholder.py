@@ -1,6 +1,6 @@
 """What do my numbers mean, and do I accept the proposal?"""
 
-from html import escape
+from dataclasses import replace
 
 import streamlit as st
 
@@ -10,65 +10,42 @@ from metrics_core.present.panel import panel_data
 from metrics_core.scenario import Proposal
 from metrics_core.scenario.costs import LONGEST_NAME
 from metrics_core.scenario.scenario import LONGEST_REASON
-from metrics_core.store import Motion, Store
+from metrics_core.store import Store, Visit
 from pages.ui import gate, personal, project, text, widgets
-from pages.ui.meeting import views
+from pages.ui.meeting import responding, views
 from pages.ui.meeting.draft import UNREADABLE, edit
+from pages.ui.meeting.seats import take_seat
 from pages.ui.meeting.unsent import NAME, REASON, unsent_for
 
 NOT_YET = "Not submitted yet"
 
 store, link = Store(), st.session_state["link"]
-visit, carried_on = gate.visit(store, link)
-meeting = visit.read()
+seat = take_seat(store, link)
+visit, meeting = seat.visit, seat.meeting
 saved = meeting.project
 report = BinaryReport(store.predictions(saved), saved.scenario)
 mine = next((entry for entry in meeting.proposals if entry.owner == visit.owner), None)
-said = [response for response in meeting.responses if response.owner == visit.owner]
-my_name = mine.proposal.name if mine else said[-1].name if said else ""
-unsent = unsent_for(saved, mine.proposal if mine else None, my_name)
-
-
-def show_refusal(form: str) -> None:
-    """Beside the form, since on a phone the top of the page is out of sight."""
-    if message := st.session_state.pop(f"refused-{form}", None):
-        text.notice(message, "error", "Not saved")
+unsent = unsent_for(seat, mine.proposal if mine else None)
 
 
 def propose() -> None:
     proposal = Proposal(st.session_state[NAME], unsent.draft.finished(), st.session_state[REASON])
-    visit.propose(proposal)
-    unsent.settle(proposal)
 
+    def sending(sender: Visit) -> None:
+        reason = seat.own_words(sender, proposal.reason, mine.proposal.reason if mine else "")
+        sent = replace(proposal, reason=reason)
+        sender.propose(sent)
+        unsent.settle(sent)
+        st.session_state[REASON] = reason
 
-def respond(motion: Motion, accepts: bool) -> None:
-    name, comment = (st.session_state[key] for key in (f"responder-{my_name}", "comment"))
-    visit.respond(motion.id, name, accepts, comment)
-
-
-def response_form(motion: Motion) -> None:
-    if said and not said[-1].void:
-        text.notice(
-            f"Saved: you {'accept' if said[-1].accepts else 'object'}. You can change that below.",
-            "success",
-        )
-    elif said:
-        text.notice("This has changed since you responded, so please respond again.", "warning")
-    with st.form("respond", border=False, enter_to_submit=False):
-        st.text_input("Responding as", my_name, max_chars=LONGEST_NAME, key=f"responder-{my_name}")
-        st.text_area("Comment", max_chars=LONGEST_REASON, key="comment", height=70)
-        with st.container(horizontal=True):
-            for label, accepts in (("I accept", True), ("I object", False)):
-                st.form_submit_button(
-                    label,
-                    on_click=widgets.attempt_at,
-                    args=("refused-response", respond, motion, accepts),
-                )
+    seat.send("proposal", proposal.name, sending)
 
 
 def show_status() -> None:
+    if seat.ask("proposal"):
+        return
     if "refused-proposal" in st.session_state:
-        show_refusal("proposal")
+        responding.show_refusal("proposal")
     elif unsent.draft.unreadable:
         text.notice(UNREADABLE, "error")
     elif unsent.exists(saved):
@@ -122,23 +99,11 @@ def my_numbers() -> None:
 text.title(saved.question or default_question(report.words))
 text.say(introduction(report), quiet=True)
 with st.container():
-    if carried_on:
-        with st.container(horizontal=True, width="content"):
-            text.say(f"You are here as {my_name or 'the owner of a personal link'}.")
-            out = escape(personal.way_out(link))
-            st.html(f'<a href="{out}" style="color: inherit">Not you?</a>', width="content")
+    seat.show()
     with st.spinner("Working out the figures…"):  # the first visit to a large project takes a while
         panel_data(report)
     if meeting.motion:
-        with st.container(border=True):
-            decided = meeting.motion.decided
-            views.motion(
-                report.predictions, meeting.motion, "Decided" if decided else "Up for decision"
-            )
-            views.responses(meeting)
-            if not decided:
-                response_form(meeting.motion)
-            show_refusal("response")
+        responding.show(seat, meeting.motion, report, mine.proposal if mine else None)
         text.heading(
             "What your own costs would choose",
             "This is for comparison. It does not change the rule above.",
@@ -150,7 +115,7 @@ if st.session_state.setdefault("news", news) != news:
 
 my_numbers()
 with st.container():
-    if mine or said:
+    if seat.name:
         with widgets.fold("Carry on from another device"):
             text.say(
                 "Open this personal link there. Keep it to yourself: whoever has it can change "

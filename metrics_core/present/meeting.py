@@ -1,7 +1,9 @@
 """The meeting in words and tables, for the analyst and stakeholders alike: no jargon."""
 
 import math
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
 
 from metrics_core.analysis.agreement import driver
 from metrics_core.analysis.estimate import Estimate, Trade
@@ -11,7 +13,7 @@ from metrics_core.evaluation import BinaryReport
 from metrics_core.formats import DASH, about, capital, count, counted, money, percent, plain, price
 from metrics_core.present import cost_lines, verdict
 from metrics_core.present.tables import Grid, outside_limits, within_limits
-from metrics_core.scenario import Cost, Scenario, Words
+from metrics_core.scenario import Cost, Proposal, Scenario, Words
 
 
 def default_question(words: Words) -> str:
@@ -130,7 +132,28 @@ def terms(report: BinaryReport, point: Point) -> tuple[str, str]:
     )
     if not report.limits.allow(point.totals):
         detail += " This is outside the limits."
+    elif extra := _more_than_least(report, point):
+        detail += f" It costs {extra} more than the cheapest rule for these costs."
     return f"{headline} {report.scope}.", detail
+
+
+def _more_than_least(report: BinaryReport, point: Point) -> str:
+    """Empty where there is no difference to the penny."""
+    least = report.best.cost if report.best else None
+    extra = 0 if point.cost is None or least is None else round(point.cost - least, 2)
+    return money(extra, report.words.unit) if extra > 0 else ""
+
+
+def by_own_costs(report: BinaryReport, proposal: Proposal, rule: Mapping[str, Any]) -> str:
+    """What a rule that is put forward means for one person."""
+    costs = proposal.on(report.scenario.costs).costs
+    theirs = BinaryReport(report.predictions, replace(report.scenario, costs=costs))
+    if theirs.best is None:
+        return ""
+    point = theirs.following(rule["rule"], rule["threshold"])
+    extra = _more_than_least(theirs, point)
+    beside = f", which is {extra} more than your cheapest rule" if extra else ""
+    return f"By the numbers that you sent, it costs {money(point.cost, report.words.unit)}{beside}."
 
 
 def beside_cheapest(report: BinaryReport, point: Point) -> Grid:

@@ -3,6 +3,7 @@
 import json
 import sqlite3
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
@@ -37,6 +38,7 @@ class Motion:
     id: int
     evidence: dict[str, Any]
     decided: bool
+    starting: Sequence[Cost]  # the analyst's lines then, which the proposals followed
 
     @property
     def scenario(self) -> Scenario:
@@ -63,12 +65,20 @@ class Meeting:
     responses: tuple[Response, ...]  # since the decision before this motion
     latest: Record | None
 
-    def scenarios(self, *, set_aside: bool = False) -> dict[int, Scenario]:
+    def name_of(self, owner: str) -> str:
+        """The name on their proposal, or else on their last response. Empty if they sent none."""
+        names = [response.name for response in self.responses if response.owner == owner]
+        names += [entry.proposal.name for entry in self.proposals if entry.owner == owner]
+        return names[-1] if names else ""
+
+    def scenarios(
+        self, *, set_aside: bool = False, base: Sequence[Cost] | None = None
+    ) -> dict[int, Scenario]:
         """The proposals in full, by id. A name that is used twice gets a number."""
         seen: Counter[str] = Counter()
         full = {}
         for entry in self.proposals:
-            scenario = entry.proposal.on(self.project.scenario.costs)
+            scenario = entry.proposal.on(self.project.scenario.costs if base is None else base)
             seen[scenario.name] += 1
             if seen[scenario.name] > 1:
                 scenario = replace(scenario, name=f"{scenario.name[:70]} ({seen[scenario.name]})")
@@ -114,7 +124,9 @@ def read(db: sqlite3.Connection, project: Project) -> Meeting:
             max((motion for motion in decided if motion != current), default=0),
         )
     )
-    motion = Motion(current, stored_json(motions[0]["evidence"]), current in decided)
+    evidence = stored_json(motions[0]["evidence"])
+    starting = tuple(Cost(**line) for line in evidence.pop("starting", ()))
+    motion = Motion(current, evidence, current in decided, starting or project.scenario.costs)
     return Meeting(project, proposals, motion, responses, latest)
 
 

@@ -171,13 +171,15 @@ class Store:
         """`replacing` is the id of the motion that the analyst saw. Its responses become void."""
         facts = evidence(report, point)
         with transaction(self.home, write=True) as db:
-            before = meeting.read(db, projects.touch(db, project_id)).motion
+            project = projects.touch(db, project_id)
+            before = meeting.read(db, project).motion
+            starting = [asdict(line) for line in project.scenario.costs]
             if (before.id if before else None) != replacing:
                 raise Conflict("Something else was put forward in another tab. Read it first.")
             if before is None or before.decided or before.evidence != facts:
                 db.execute(
                     "INSERT INTO motions (project, evidence, at) VALUES (?, ?, ?)",
-                    [project_id, json.dumps(facts), now()],
+                    [project_id, json.dumps(facts | {"starting": starting}), now()],
                 )
 
     def enter_response(
@@ -195,7 +197,8 @@ class Store:
             raise InputError("The date for review has passed. Choose one from today on.")
         with transaction(self.home, write=True) as db:
             seen = meeting.read(db, projects.touch(db, project_id))
-            motion, full = meeting.open_motion(seen, motion_id), seen.scenarios(set_aside=True)
+            motion = meeting.open_motion(seen, motion_id)
+            full = seen.scenarios(set_aside=True, base=motion.starting)
             previous = seen.latest.number if seen.latest else None
             record = Record(
                 project=seen.project.name,

@@ -108,11 +108,15 @@ def _visitor_secret() -> str:
     return st.session_state.setdefault("visitor", secrets.token_urlsafe(24))
 
 
-def visit(store: Store, link: str) -> tuple[Visit, bool]:
-    """This browser's visit, and whether a personal link made it that of another browser."""
-    found = Visit(store, link, _visitor_secret())
+def visit(store: Store, link: str, seat: int | None = None) -> tuple[Visit, bool]:
+    """This browser's visit, and whether a personal link made it that of another browser.
+
+    A `seat` is one of the people who share this browser, and sets any personal link aside.
+    """
+    found = Visit(store, link, _visitor_secret() + (f" {seat}" if seat else ""))
     own, key = found.owner, st.context.cookies.get(personal.cookie_name(link))
-    return found, isinstance(key, str) and found.carry_on(key) and found.owner != own
+    carried = seat is None and isinstance(key, str) and found.carry_on(key)
+    return found, carried and found.owner != own
 
 
 def base_url() -> str:

@@ -90,9 +90,9 @@ def test_import_set_aside_and_pick_each_lines_value(saved):
 
     # Afterwards, in any tab, the agreed costs are where exports and the next decision start.
     later = opened(project=saved.work.project.id)
-    assert "The decision was to" not in later.go("export").text
+    assert "the decision, which was to" not in later.go("export").text
     assert (
-        "The decision was to"
+        "the decision, which was to"
         in later.set("radio", "Costs for the report and workbook", "The starting costs").text
     )
     assert later.go("decide", "again-1").widget("selectbox", "Review").value == "9"
@@ -118,9 +118,8 @@ def test_a_pasted_reply_says_what_it_left_out_and_can_be_stood_by(saved):
     ]
 
 
-def test_a_page_says_what_is_not_submitted_and_follows_another_device(fraud):
-    store = Store()
-    project = store.set_shared(store.create("Fraud", fraud, mc.Scenario(FRAUD_COSTS)).id, True)
+def test_a_page_says_what_is_not_submitted_and_follows_another_device(shared):
+    store, project = Store(), shared
     page = opened(share=project.link)
     assert "Not submitted" not in page.text
     assert not page.test.code
@@ -135,6 +134,60 @@ def test_a_page_says_what_is_not_submitted_and_follows_another_device(fraud):
     page.click("Update my numbers")
     (theirs,) = store.meeting_of(project.id).scenarios().values()
     assert (theirs.name, theirs.reason, theirs.costs[0].each) == ("Operations", "Nights", 9)
+
+
+@pytest.fixture
+def shared(fraud):
+    store = Store()
+    return store.set_shared(store.create("Fraud", fraud, mc.Scenario(FRAUD_COSTS)).id, True)
+
+
+def test_a_second_person_at_one_device_does_not_erase_the_first(shared):
+    def names():
+        return [entry.proposal.name for entry in Store().meeting_of(shared.id).proposals]
+
+    def send(name, button="Update my numbers"):
+        return page.set("text_input", "Your name or department", name).click(button)
+
+    page = opened(share=shared.link)
+    send("Finance", "Submit my numbers")
+    assert "Is Treasury someone else?" in send("Treasury").text
+    assert names() == ["Finance"]
+    assert "You are here as Treasury" in page.run().click("Yes, keep both").text
+    assert names() == ["Finance", "Treasury"]
+    page.click("Switch to Finance")
+    assert page.widget("text_input", "Your name or department").value == "Finance"
+    send("Group finance").click("No, I am Finance")
+    send("treasury").click("Yes, keep both")
+    assert names() == ["Group finance", "treasury"]
+
+
+def test_a_vote_is_seen_by_ones_own_costs_and_is_not_erased_by_the_next_voter(shared, fraud):
+    def votes():
+        return [(r.name, r.accepts, r.comment) for r in Store().meeting_of(shared.id).responses]
+
+    page = opened(share=shared.link)
+    page.set("text_input", "Your name or department", "Finance").click("Submit my numbers")
+    report = mc.evaluate(fraud, shared.scenario)
+    Store().put_forward(shared.id, report, report.current, None)
+    said = page.run().text  # 54,571.21 today, less 12,784.42 at the cheapest
+    assert "It costs 41,787 more than the cheapest rule" in said
+    assert "you sent, it costs 54,571, which is 41,787 more than your cheapest" in said
+
+    page.widget("text_area", "Comment").set_value("Too few")
+    page.click("I object")
+    assert page.widget("text_area", "Comment").value == "Too few"
+    page.widget("text_input", "Responding as").set_value("Legal")
+    page.click("I accept")
+    assert votes() == [("Finance", False, "Too few")]
+    page.click("Yes, keep both")
+    assert votes() == [("Finance", False, "Too few"), ("Legal", True, "")]
+
+
+def test_an_import_lists_the_figures_that_it_took_as_the_senders_own(saved):
+    file = ("operations.json", (DATA / "operations.json").read_bytes(), "text/json")
+    saved.go("agree").widget("file_uploader", "Or choose proposal files").set_value([file])
+    assert "own: Review, 9 (yours: 3.50)." in saved.click("Import").text
 
 
 def test_flipping_the_class_swaps_the_nouns_and_flipping_back_finds_the_project(saved):

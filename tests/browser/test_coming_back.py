@@ -47,6 +47,9 @@ def test_a_personal_link_carries_on_elsewhere_and_leaves_no_trace(visit, server,
 
     phone, asked = visit("about:blank", wait=False, viewport=PHONE), []
     phone.on("request", lambda sent: asked.append(sent.url + sent.headers.get("referer", "")))
+    phone.goto(shared)
+    phone.wait_for_function("window.keptDraft")
+    phone.get_by_label("Your reason").fill("The phone's owner")
     phone.goto(personal[:-1])
     expect(phone.get_by_text("incomplete or wrong")).to_be_visible()
     assert phone.url == f"{server.url}/personal"
@@ -67,6 +70,7 @@ def test_a_personal_link_carries_on_elsewhere_and_leaves_no_trace(visit, server,
     ] == [("Operations", 20, 25), ("Finance", 3.5, 30)]
 
     phone.get_by_role("link", name="Not you?").click()
+    expect(phone.get_by_label("Your reason")).to_have_value("The phone's owner")
     expect(phone.get_by_role("button", name="Submit my numbers")).to_be_visible()
     store.set_shared(project.id, False)
     phone.goto(personal)

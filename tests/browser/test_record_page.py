@@ -20,9 +20,11 @@ def meeting(fraud, names, reason, why, extra=()):
     review, *rest = scenario.costs
     proposals, responses = [], []
     for n, name in enumerate(names):
-        added = [mc.Cost("fp", 15, name="Lost goodwill")] * (n == 2)
+        added = [mc.Cost("fp", 15, name="Lost goodwill", id="goodwill")] * (n == 2)
         costs = [asdict(line) for line in (replace(review, each=3.5 + n), *rest, *added)]
+        own = [review.id] * (n > 0) + ["goodwill"]
         proposals.append({"name": name, "reason": f"{reason} P{n}.", "costs": costs})
+        proposals[-1]["stands_by"] = own
         said = {"accepts": n != 1, "comment": f"Fine until the spring review. C{n}."}
         said |= {"at": "2026-03-02T10:00:00", "void": False, "entered_by_analyst": n > 4}
         responses.append({"name": name, **said})

@@ -1,17 +1,22 @@
 import html
+import io
 import json
 import re
 import sys
 
 import numpy as np
+import openpyxl
 import pandas as pd
 import pytest
 
 import metrics_core as mc
 from metrics_core.analysis.prices import Prices
 from metrics_core.analysis.search import cheapest
+from metrics_core.evaluation.record import make_record
 from metrics_core.present.exports.offline import offline_report
+from metrics_core.present.exports.record_page import decided
 from metrics_core.present.exports.shortlist import turning_points
+from metrics_core.present.exports.workbook import workbook
 from metrics_core.samples import SAMPLES
 from tests import support
 from tests.support import DATA, FRAUD, FRAUD_COSTS, FRAUD_FLAGS
@@ -169,3 +174,13 @@ def test_a_workbook_is_not_written_to_a_terminal(cli, monkeypatch):
 def test_a_rule_that_does_not_exist_is_refused(cli, flags, remedy):
     done = cli("report", FRAUD, *flags)
     assert (done.status, remedy in done.err) == (2, True)
+
+
+def test_what_is_sent_after_a_decision_opens_with_that_decision(fraud):
+    report = mc.evaluate(fraud, mc.Scenario(FRAUD_COSTS))
+    line = decided(make_record(report, report.at(0.193)))
+    assert "scores 0.193 or more, which is 399 checks" in line
+    page = offline_report(report, decided=line)
+    assert page.index(line) < page.index("Check 2,797")
+    book = openpyxl.load_workbook(io.BytesIO(workbook(report, decided=line)))
+    assert book["Summary"]["A1"].value.endswith(line)

@@ -1,9 +1,7 @@
 """Proposals, responses and decisions, and who may do what."""
 
 import hashlib
-import html
 import json
-import re
 import sqlite3
 from contextlib import closing
 from dataclasses import replace
@@ -238,10 +236,14 @@ def test_a_record_does_not_put_the_analysts_figure_in_a_stakeholders_mouth(store
     agreed = mc.Scenario([review, replace(chargeback, each=40)])
     report = mc.evaluate(store.predictions(project), agreed)
     store.put_forward(project.id, report, report.best, None)
+    store.save(replace(project, scenario=mc.Scenario([review, replace(chargeback, each=60)])))
     record = store.record(project.id, store.meeting_of(project.id).motion.id, "Analyst", LATER)
-    assert record.proposals[0]["stands_by"] == [review.id]
-    (row,) = re.findall(r"Review: 9[^<]*", html.unescape(record_page(record)))
-    assert [part.endswith("(the analyst's figure)") for part in row.split("; ")] == [False, True]
+    (proposal,) = record.proposals
+    assert ([line["each"] for line in proposal["costs"]], proposal["stands_by"]) == (
+        [9, 25],
+        [review.id],
+    )
+    assert ">Review: 9<" in record_page(record)
 
 
 def test_a_record_holds_everything_and_never_changes(store, project, visitor, fraud):

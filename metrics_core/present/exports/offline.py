@@ -17,10 +17,10 @@ from metrics_core.scenario.scenario import FORMAT, LONGEST_REASON
 MOST_BYTES = 6_000_000
 
 
-def offline_report(report: Report, question: str = "") -> str:
+def offline_report(report: Report, question: str = "", decided: str = "") -> str:
     """Two classes get the live sliders; the other tasks get their outline and figures."""
     if isinstance(report, BinaryReport):
-        return _with_sliders(report, question or meeting.default_question(report.words))
+        return _with_sliders(report, question or meeting.default_question(report.words), decided)
     return _without_sliders(report, question or "How good are these predictions?")
 
 
@@ -74,7 +74,7 @@ def _line_totals(report: BinaryReport) -> tables.Grid:
     return tables.Grid(head, rows)
 
 
-def _with_sliders(report: BinaryReport, question: str) -> str:
+def _with_sliders(report: BinaryReport, question: str, decided: str) -> str:
     data, slack = offline_data(report)
     chosen, findings = report.recommended, _findings(report)
     notes = [answers.expected_saving(report), answers.more_capacity(report)]
@@ -97,6 +97,7 @@ def _with_sliders(report: BinaryReport, question: str) -> str:
         },
         title=question,
         made=date.today().isoformat(),
+        decided=decided,
         answer=verdict.recommendation(report),
         rule=verdict.rule(chosen, report) if chosen else "",
         notes=notes,

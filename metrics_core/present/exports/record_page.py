@@ -32,6 +32,15 @@ def rule_in_words(record: Record) -> str:
     }[rule["rule"]]
 
 
+def decided(record: Record) -> str:
+    """For the top of a file that goes on to show the cheapest rule, which may be another."""
+    flagged = counted(record.outcomes["flagged"], *record.agreed.words.forms("action"))
+    return (
+        f"Decision {record.number}, of {record.date}: {rule_in_words(record)}, which is {flagged} "
+        f"{record.scope}. What follows explores the costs, and does not change that rule."
+    )
+
+
 def threshold_of(point: Mapping[str, Any]) -> str:
     """Of a point in its JSON form."""
     rule, threshold = point.get("rule"), point.get("threshold")
@@ -50,7 +59,9 @@ def _expectation(record: Record) -> str:
         return f"{text}. The file was too small to say what new {words.many('case')} will cost."
     span = expected["cost_interval"]
     cost, low, high = (about(value, words.unit, span) for value in (expected["cost"], *span))
-    text += f", at a cost of about {cost} (95% range {low} to {high})"
+    text += (
+        f". On new {words.many('case')}, expect a cost of about {cost} (95% range {low} to {high})"
+    )
     if isinstance(saving := expected.get("saving"), int | float) and saving:
         change = "less" if saving > 0 else "more"
         text += f": about {about(abs(saving), words.unit, span)} {change} than the rule before"
@@ -81,23 +92,18 @@ def _who(entry: Mapping[str, Any]) -> str:
     return f"{entry['name']}" + " (entered by the analyst)" * bool(entry.get("entered_by_analyst"))
 
 
-def _differences(proposal: Mapping[str, Any], agreed: Scenario) -> str:
-    """A proposal's costs, by how they differ from those agreed."""
-    words, left, parts = agreed.words, list(agreed.costs), []
+def _own_figures(proposal: Mapping[str, Any], agreed: Scenario) -> str:
+    """Only what its author gave or stood by. The rest of a proposal was the analyst's."""
+    words, parts = agreed.words, []
     for line in Scenario.from_dict({"costs": proposal["costs"]}).costs:
-        own = line.id in proposal.get("stands_by", [line.id])
-        figure = f"{cost_lines.title(line, words)}: {meeting.line_value(line, words)}"
-        figure += "" if own else " (the analyst's figure)"
-        ours = next((c for c in left if (c.on, c.name) == (line.on, line.name)), None)
-        if ours is None:
-            subject = cost_lines.subject(line.on, words)
-            parts.append(f"{figure} for {subject[0].lower()}{subject[1:]}")
+        if line.id not in proposal.get("stands_by", [line.id]):
             continue
-        left.remove(ours)
-        if (ours.each, ours.per_amount) != (line.each, line.per_amount):
-            parts.append(figure)
-    parts += [f"without {cost_lines.title(line, words)}" for line in left]
-    return capital("; ".join(parts)) or "None"
+        figure = f"{cost_lines.title(line, words)}: {meeting.line_value(line, words)}"
+        if not any((ours.on, ours.name) == (line.on, line.name) for ours in agreed.costs):
+            subject = cost_lines.subject(line.on, words)
+            figure += f" for {subject[0].lower()}{subject[1:]}"
+        parts.append(figure)
+    return "; ".join(parts) or "None"
 
 
 def _proposals(record: Record) -> list[Grid]:
@@ -105,12 +111,12 @@ def _proposals(record: Record) -> list[Grid]:
     rows = [
         [
             _who(entry) + ", set aside" * bool(entry.get("set_aside")),
-            _differences(entry, agreed),
+            _own_figures(entry, agreed),
             entry["reason"] or DASH,
         ]
         for entry in record.proposals
     ]
-    head = ["Who", "Differences from the agreed costs", "Reason"]
+    head = ["Who", "Figures that they gave or stood by", "Reason"]
     return [Grid(head, rows, text_columns=3)] if rows else []
 
 
@@ -153,8 +159,9 @@ def record_page(record: Record) -> str:
     costs = meeting.assumptions(agreed, words)
     shown = _fitting(costs, _ROOM["costs"])
     basis = (
-        f"{file['name'] or 'The file'}: {counted(file['cases'], *words.forms('case'))}, of which "
-        f"{count(file['positives'])} are “{file['positive']}”.\nSHA-256 {file['sha256'] or DASH}"
+        f"{file['name'] or 'The file'}: {counted(file['cases'], *words.forms('case'))}, with "
+        f"{counted(file['positives'], *words.forms('positive'))} (labelled “{file['positive']}”)."
+        f"\nSHA-256 {file['sha256'] or DASH}"
     )
     return render(
         "record.html",

@@ -11,7 +11,7 @@ from decimal import Decimal
 
 from metrics_core.errors import InputError
 from metrics_core.formats import with_unit
-from metrics_core.present import cost_lines
+from metrics_core.present import cost_lines, meeting
 from metrics_core.scenario import OUTCOMES, Cost, Proposal, Scenario, Words
 from metrics_core.scenario.scenario import LARGEST_FILE
 
@@ -138,7 +138,7 @@ def _as_given(line: Cost, unused: list[Cost]) -> Cost:
 
 
 def surprises(sent: Scenario, proposal: Proposal, project: Scenario) -> list[str]:
-    """Where a proposal was made for other cost lines than the project has now."""
+    """How a proposal was taken, since it may have been made for other costs than today's."""
     words, notes = project.words, []
     theirs = {(line.on, _key(line.name)) for line in sent.costs}
     for line in proposal.on(project.costs).costs:
@@ -147,4 +147,16 @@ def surprises(sent: Scenario, proposal: Proposal, project: Scenario) -> list[str
                 f"{sent.name} did not list “{cost_lines.title(line, words)}”, which is taken as: "
                 f"{cost_lines.sentence(line, words)}."
             )
+    ours = {line.id: line for line in project.costs}
+    differing = [
+        f"{cost_lines.title(line, words)}, {meeting.line_value(line, words)} "
+        f"(yours: {meeting.line_value(ours[line.id], words)})"
+        for line in proposal.changes
+        if ours.get(line.id, line) != line and (line.on, _key(line.name)) in theirs
+    ]
+    if differing:
+        notes.append(
+            f"Taken as {sent.name}'s own: {'; '.join(differing)}. If one is only what you sent out "
+            "and have changed since, put your figure in its place and import it again."
+        )
     return notes

@@ -11,7 +11,7 @@ from metrics_core.evaluation import BinaryReport, Report
 from metrics_core.evaluation.record import Record
 from metrics_core.present import verdict
 from metrics_core.present.exports.offline import disclosure, offline_report
-from metrics_core.present.exports.record_page import record_page, rule_in_words
+from metrics_core.present.exports.record_page import decided, record_page, rule_in_words
 from metrics_core.present.exports.workbook import workbook
 from metrics_core.present.text import as_json
 from pages.ui import state, text
@@ -54,16 +54,16 @@ def costs_for(report: BinaryReport, record: Record) -> BinaryReport:
     if report.best and report.best.flagged != record.outcomes["flagged"]:
         text.notice(
             f"The report and workbook show the cheapest rule for these costs, which is to "
-            f"{verdict.rule(report.best, report)}. The decision was to {rule_in_words(record)}, "
-            "so send its record with them.",
-            "warning",
+            f"{verdict.rule(report.best, report)}. Both open with the decision, which was to "
+            f"{rule_in_words(record)}.",
         )
     return report
 
 
-def to_send(work: state.Work, report: Report) -> None:
+def to_send(work: state.Work, report: Report, record: Record | None = None) -> None:
     name = work.predictions.name
     question = work.project.question if work.project else ""
+    decision = decided(record) if record else ""
     binary = isinstance(report, BinaryReport)
     left, right = st.columns(2, gap="medium", border=True)
     with left:
@@ -71,12 +71,13 @@ def to_send(work: state.Work, report: Report) -> None:
         if binary:
             about = "One file to email. Readers try their own costs, and send back a proposal."
         text.heading("The report", about)
-        build = partial(offline_report, report, question)
+        build = partial(offline_report, report, question, decision)
         download("Report (HTML)", build, name, "report.html", main=True)
     with right:
         if binary:
             text.heading("The workbook", "For finance: change a cost, and the formulas follow.")
-            download("Workbook (Excel)", partial(workbook, report, question), name, "costs.xlsx")
+            sheets = partial(workbook, report, question, decision)
+            download("Workbook (Excel)", sheets, name, "costs.xlsx")
         else:
             text.heading("The figures", "For scripts: every number in the report.")
             download("Figures (JSON)", lambda: as_json(report.to_dict()), name, "report.json")

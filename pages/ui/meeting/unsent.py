@@ -14,6 +14,7 @@ from metrics_core.scenario.proposal import applied, changes_from
 from metrics_core.scenario.scenario import LONGEST_REASON
 from metrics_core.store import Project, Store
 from pages.ui.meeting.draft import Draft, draft_for
+from pages.ui.meeting.seats import Seat
 from pages.ui.state import fresh_id
 
 NAME, REASON = "my-name", "my-reason"  # the keys of the two text boxes
@@ -21,11 +22,16 @@ _DAYS_KEPT, _MOST_PROJECTS = 30, 10
 _SCRIPT = Path(__file__).with_name("keeper.js").read_text("utf-8")
 
 
+def _digest(value: object) -> str:
+    return hashlib.sha256(repr(value).encode()).hexdigest()[:16]
+
+
 @dataclass
 class Unsent:
     """A draft lies over one version of the proposal. A submission from any device replaces it."""
 
     draft: Draft
+    slot: str  # in the browser: the project's, or another for someone on a personal link
     submitted: Proposal | None = None
     known_as: str = ""  # the name on their proposal, or else on their response
     turn: str = field(default_factory=fresh_id)  # when it changes, the browser looks at its copy
@@ -84,8 +90,8 @@ class Unsent:
         st.components.v2.component("draft_keeper", js=_SCRIPT)(
             key="keeper",
             data={
-                "project": project.id,
-                "over": hashlib.sha256(repr(self.submitted).encode()).hexdigest()[:16],
+                "project": self.slot,
+                "over": _digest(self.submitted),
                 "turn": self.turn,
                 "restore": self.restore,
                 "revision": self.draft.revision,
@@ -98,11 +104,16 @@ class Unsent:
         )
 
 
-def unsent_for(project: Project, submitted: Proposal | None, known_as: str) -> Unsent:
+def unsent_for(seat: Seat, submitted: Proposal | None) -> Unsent:
+    project, known_as = seat.meeting.project, seat.name
     unsent: Unsent | None = st.session_state.get("unsent")
     if unsent is None or unsent.draft.key != project.id:
-        unsent = st.session_state["unsent"] = Unsent(draft_for(project.id), submitted, known_as)
+        guest = _digest(seat.visit.owner) if seat.carried_on else ""
+        unsent = Unsent(draft_for(project.id), project.id + guest, submitted, known_as)
+        st.session_state["unsent"] = unsent
         unsent.show_submitted()
+    if unsent.draft.base and unsent.draft.base.costs != project.scenario.costs:
+        st.toast("The analyst has changed the costs. Figures without a tick have followed.")
     unsent.draft.follow(project.scenario)
     if unsent.submitted != submitted:
         unsent.settle(submitted)

@@ -9,7 +9,7 @@ from metrics_core.present.exports.workbook.sheet import Sheet
 from metrics_core.present.exports.workbook.table import table_of
 
 
-def workbook(report: Report, question: str = "") -> bytes:
+def workbook(report: Report, question: str = "", decided: str = "") -> bytes:
     import xlsxwriter
 
     if not isinstance(report, BinaryReport):
@@ -22,5 +22,5 @@ def workbook(report: Report, question: str = "") -> bytes:
         front, assumptions, rows = (Sheet(book, n) for n in ("Summary", "Costs", "Thresholds"))
         costs.write(assumptions, report, table)
         thresholds.write(rows, report, table)
-        summary.write(front, report, table, question)
+        summary.write(front, report, table, question, decided)
     return file.getvalue()

@@ -22,12 +22,13 @@ _THRESHOLD_ROW, _FLAGGED_ROW, _COST_ROW, _SAVING_ROW, _CHART_ROW, _NOTES_ROW = 6
 _UNPRICED = "Enter what each mistake costs on the Costs sheet."
 
 
-def write(sheet: Sheet, report: BinaryReport, table: Table, question: str) -> None:
+def write(sheet: Sheet, report: BinaryReport, table: Table, question: str, decided: str) -> None:
     page, words = sheet.page, report.words
     page.hide_gridlines(2)
     page.set_column("A:A", 30)
     page.set_column("B:D", 20)
-    sheet.paragraph(1, "D", question or meeting.default_question(words), "wrap quiet")
+    opening = f"{question or meeting.default_question(words)} {decided}".strip()
+    sheet.paragraph(1, "D", opening, "wrap" if decided else "wrap quiet")
     _headline(sheet, table)
     side = "at or below" if report.sweep.lower_is_positive else "at or above"
     rule = f" A score {side} the threshold is flagged." if report.has_score else ""

@@ -1,0 +1,103 @@
+"""Several people at one device. Each has a seat, so that none overwrites what another sent."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from html import escape
+
+import streamlit as st
+
+from metrics_core.errors import InputError
+from metrics_core.scenario.proposal import person
+from metrics_core.store import Meeting, Store, Visit
+from pages.ui import gate, personal, text, widgets
+
+MOST_SEATS = 20
+Sending = Callable[[Visit], None]
+
+
+@dataclass(frozen=True)
+class Seat:
+    link: str
+    visit: Visit
+    meeting: Meeting
+    carried_on: bool  # by a personal link, from another browser
+
+    @property
+    def name(self) -> str:
+        return self.meeting.name_of(self.visit.owner)
+
+    def _at_this_device(self) -> list[tuple[int, Visit, str]]:
+        visits = (gate.visit(Store(), self.link, number)[0] for number in range(MOST_SEATS))
+        return [(n, visit, self.meeting.name_of(visit.owner)) for n, visit in enumerate(visits)]
+
+    def show(self) -> None:
+        """Say whose answers these are, wherever they could be someone else's."""
+        seats = self._at_this_device()
+        others = [(n, name) for n, visit, name in seats if name and visit.owner != self.visit.owner]
+        if not (self.carried_on or others):
+            return
+        with st.container(horizontal=True, width="content", vertical_alignment="center"):
+            if self.name or self.carried_on:
+                text.say(f"You are here as {self.name or 'the owner of a personal link'}.")
+            if self.carried_on:
+                out = escape(personal.way_out(self.link))
+                st.html(f'<a href="{out}" style="color: inherit">Not you?</a>', width="content")
+                return
+            for number, name in others:
+                label = text.literal(f"Switch to {name}")
+                st.button(label, key=f"seat-{number}", on_click=_sit, args=(number,))
+
+    def send(self, form: str, name: str, sending: Sending) -> None:
+        """Under another name than before, it waits for `ask` to learn who is sending it."""
+        name = person(name)
+        st.session_state.pop(f"waiting-{form}", None)
+        if self.name and name.casefold() != self.name.casefold():
+            st.session_state[f"waiting-{form}"] = name, sending
+        else:
+            sending(self.visit)
+
+    def own_words(self, sender: Visit, typed: str, saved: str) -> str:
+        """What the last person left in a box is not the next one's."""
+        return "" if sender.owner != self.visit.owner and typed.strip() == saved else typed
+
+    def ask(self, form: str) -> bool:
+        """Put the question, if something from this form is waiting for its answer."""
+        if not (waiting := st.session_state.get(f"waiting-{form}")):
+            return False
+        name, sending = waiting
+
+        def answer(action: Callable[[], None]) -> None:
+            st.session_state.pop(f"waiting-{form}", None)
+            widgets.attempt_at(f"refused-{form}", action)
+
+        question = f"This device last answered as {self.name}. Is {name} someone else?"
+        text.notice(question, "warning", "Not saved yet")
+        answers = {
+            "Yes, keep both": lambda: self._as_another(name, sending),
+            f"No, I am {text.literal(self.name)}": lambda: sending(self.visit),
+            "Cancel": lambda: None,
+        }
+        with st.container(horizontal=True):
+            for position, (label, action) in enumerate(answers.items()):
+                key = f"who-{form}-{position}"
+                st.button(label, key=key, on_click=answer, args=(action,))
+        return True
+
+    def _as_another(self, name: str, sending: Sending) -> None:
+        seats = self._at_this_device()
+        own = [seat for seat in seats if seat[2].casefold() == name.casefold()]
+        free = [seat for seat in seats if not seat[2]]
+        if not (own or free):
+            raise InputError(f"{MOST_SEATS} people have answered from this device. Use another.")
+        number, visit, _ = (own or free)[0]
+        sending(visit)
+        _sit(number)
+
+
+def _sit(number: int) -> None:
+    st.session_state["seat"] = number
+
+
+def take_seat(store: Store, link: str) -> Seat:
+    visit, carried_on = gate.visit(store, link, st.session_state.get("seat"))
+    return Seat(link, visit, visit.read(), carried_on)
