@@ -3,11 +3,12 @@
 from dataclasses import replace
 from typing import Any
 
-from metrics_core.errors import InputError
+from metrics_core.errors import InputError, Question
 from metrics_core.evaluation.record import Record
 from metrics_core.ingest import load, open_table
 from metrics_core.ingest.options import Options
 from metrics_core.ingest.table import Source, Table, find_column
+from metrics_core.ingest.unlisted import LISTED
 from metrics_core.predictions import Origin, Predictions
 
 
@@ -39,10 +40,26 @@ def read_as_recorded(record: Record, source: Source, **given: Any) -> Prediction
     if renamed:  # another column may be on another scale
         for key in ("score", "score_is"):
             options.pop(key, None)
-    predictions = load(table, **(options | given))
+    if options.get("actual") == LISTED and table.sha256 != record.file["sha256"]:
+        predictions = _after_a_list(table, options, given)
+    else:
+        predictions = load(table, **(options | given))
     if not (renamed or "score_is" in given):
         _refuse_other_scale(record.origin, predictions.model.origin)
     return replace(predictions, notes=(*predictions.notes, *notes))
+
+
+def _after_a_list(table: Table, options: dict[str, Any], given: dict[str, Any]) -> Predictions:
+    """The record's answer about a list of positives holds only if this period's is a list too."""
+    afresh = {k: v for k, v in options.items() if k not in ("actual", "positive", "unlisted")}
+    if given.get("labels") is not None:  # opened once, since it may be read twice
+        given = given | {"labels": open_table(given["labels"])}
+    try:
+        return load(table, **(afresh | given))
+    except Question as asked:
+        if asked.option != "unlisted":
+            raise
+    return load(table, **(afresh | given), unlisted=options.get("unlisted"))
 
 
 def _refuse_without_list(table: Table, actual: str) -> None:

@@ -53,7 +53,8 @@ def find_actual(frame: Frame, outcomes: Sequence[str], rivals: Sequence[str]) ->
             f"{some(frame.columns)}. Name one with --actual, or bring the outcomes from a second "
             "file with --labels."
         )
-    where = "" if found else " If none does, bring the outcomes from a second file with --labels."
+    second = " If none does, bring the outcomes from a second file with --labels."
+    where = "" if named or outcomes else second
     raise Question(f"Which column says what really happened?{where}", "actual", found or free)
 
 

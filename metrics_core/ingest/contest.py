@@ -91,7 +91,7 @@ def _among_classes(frame: Frame, chosen: str, others: list[str], model: Profile)
     if off_cut == 0 and (real := [n for n in named if _off_cut(model, frame.profile(n)) > 0]):
         why = f"{quoted(chosen)} is exactly a cut of {score}, as a prediction is"
         return _instead(frame, [n for n in real if n in linked], [*real, chosen], why)
-    if off_cut == 0 and len(own.cells) >= _ENOUGH:
+    if off_cut == 0 and len(_pair(model, own)[0]) >= _ENOUGH:
         cut = f"{quoted(chosen)} is exactly a cut of {score}, so it may be the model's prediction"
         if linked and conventions.words(chosen) in ("label", "class"):
             raise _ask(cut, [*linked, chosen])

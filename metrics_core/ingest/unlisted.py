@@ -45,12 +45,21 @@ def join_outcomes(frame: Frame, match: Match) -> list[str]:
         )
     if negative and actual is None:
         actual = _outcome_column(frame, match)
+        if actual is None and (doubtful := _may_be_outcomes(frame, match)):
+            raise Question(
+                f"Does a column of {quoted(other.name)} say what happened, or is every case that "
+                f"is {quoted(LISTED)} there positive?",
+                "actual",
+                [*doubtful, LISTED],
+            )
     if negative and actual and actual not in names:
         raise InputError(
             f"{quoted(actual)} is not a column of {quoted(other.name)}, so the cases that it does "
             "not list cannot be taken as negative. Change --actual or --unlisted."
         )
     if actual or (actual is None and names and not negative):
+        if match.has_repeats and actual in names and _has_one_label(match, actual):
+            match, names = _each_once(frame, match, actual), [actual]
         join(frame, match, keep_unmatched=negative)
         if actual and negative:
             _fill_in(frame, match, actual)
@@ -111,6 +120,27 @@ def _outcome_column(frame: Frame, match: Match) -> str | None:
     return None
 
 
+def _may_be_outcomes(frame: Frame, match: Match) -> list[str]:
+    """Two-way columns, where the file has nothing else or is long for a list of positives."""
+    if len(match.places) > 1 and match.matched < match.unmatched.sum():
+        return []
+    names = [n for n in roles.unnamed(list(match.places)) if not conventions.says_detail(n)]
+    return [n for n in names if frame.profile(n).is_two_way and frame.profile(n).distinct > 1]
+
+
+def _has_one_label(match: Match, name: str) -> bool:
+    labels = parse_labels(match.column(name))
+    return len(labels.names) == 1 and bool((labels.codes >= 0).all())
+
+
+def _each_once(frame: Frame, match: Match, *kept: str) -> Match:
+    """Listed twice is still listed. The rows' details may differ, so those are let go."""
+    frame.note(f"{quoted(match.other.name)} lists some cases more than once; each counts once.")
+    for name in match.places.keys() - kept:
+        frame.places.pop(name, None)
+    return replace(match, places={name: match.places[name] for name in kept}, has_repeats=False)
+
+
 def _may_be_a_list(frame: Frame, match: Match, actual: str | None) -> bool:
     if not _predicts_two_classes(frame, match):
         return False
@@ -143,9 +173,8 @@ def _by_listing(frame: Frame, match: Match, negative: bool) -> str:
     plain = _outcome_column(frame, match)
     for name in match.places:
         del frame.places[name]
-    if match.has_repeats:  # listed twice is still listed, but the rows' details may differ
-        frame.note(f"{quoted(match.other.name)} lists some cases more than once; each counts once.")
-        match = replace(match, places={}, has_repeats=False)
+    if match.has_repeats:
+        match = _each_once(frame, match)
     join(frame, match, keep_unmatched=negative)
     if plain and plain in match.places and _has_both(frame, plain):
         frame.note(

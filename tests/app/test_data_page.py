@@ -153,8 +153,11 @@ def test_a_list_of_positives_gets_one_question_that_lapses_with_the_list(app):
     assert "lists 2 of the 3" in upload(page, "id\na\nb\n", "later.csv", "Outcomes file").text
 
 
-def test_a_rival_stays_reversed_until_it_is_removed(app):
+def test_each_score_keeps_its_direction_whichever_is_the_main_one(app):
     page = app(FRAUD, score=["score", "challenger_score"], reverse=["challenger_score"])
     page.set("multiselect", "Score", ["score", "challenger_score", "amount"])
     assert page.work.predictions.reversed == ("challenger_score",)
-    assert page.set("multiselect", "Score", ["challenger_score"]).work.predictions.reversed == ()
+    read = page.set("multiselect", "Score", ["challenger_score", "score"]).work.predictions
+    assert (read.lower_is_positive, read.reversed) == (True, ("score",))
+    read = page.set("multiselect", "Score", ["score"]).work.predictions
+    assert (read.lower_is_positive, read.reversed) == (False, ())

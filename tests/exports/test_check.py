@@ -202,6 +202,15 @@ def test_a_list_of_positives_is_read_as_the_records_was(cli, recorded, tmp_path)
     assert (data["rows"], data["positives"]) == (9000, frame.is_fraud[::2].sum())
     assert "Give this period's with --labels" in cli("check", record, scores).err
 
+    # Next month's file has both outcomes, for the cases that are settled so far.
+    known = frame[:10_000:2]
+    known[["id", "is_fraud"]].to_csv(frauds, index=False)
+    for flags in ([], ["--actual", "is_fraud"]):
+        data = cli("check", record, scores, "--labels", frauds, *flags, "--format=json").json()[
+            "data"
+        ]
+        assert (data["rows"], data["positives"]) == (5000, known.is_fraud.sum())
+
 
 def test_a_later_file_needs_no_reversed_rival(cli, recorded, later):
     both = mc.load(FRAUD, score=["score", "challenger_score"], reverse="challenger_score")

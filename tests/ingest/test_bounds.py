@@ -64,6 +64,24 @@ def test_a_workbook_past_a_limit_is_never_opened(monkeypatch, content, cause):
         open_table(content)
 
 
+def test_a_stray_cell_is_located_and_another_sheet_can_be_read():
+    with pd.ExcelWriter(out := io.BytesIO(), engine="xlsxwriter") as book:
+        book.book.add_worksheet("P&L").write("XFD5000", 1)
+        pd.DataFrame({"actual": [1, 0], "score": [0.9, 0.2]}).to_excel(book, sheet_name="Data")
+    with pytest.raises(mc.Question, match="'P&L' reaches column XFD and row 5,000") as asked:
+        mc.load(out.getvalue())
+    assert list(asked.value.choices) == ["Data"]
+    assert mc.load(out.getvalue(), sheet="data").rows == 2
+    with pytest.raises(mc.InputError, match="'S' reaches column CV and row 1,000,001"):
+        open_table(HUGE["a cell after a gap"][0])
+
+
+def test_a_space_far_below_the_table_adds_no_rows():
+    space = '<row r="90000"><c r="A90000" t="str"><v xml:space="preserve"> </v></c></row>'
+    loaded = mc.load(xlsx(space))
+    assert (loaded.rows, loaded.notes) == (2, mc.load(xlsx("")).notes)
+
+
 def test_formatting_far_from_the_table_does_not_count():
     blank = f"<table:table-cell{across(16_000)}/>"
     header = WORDS.format("actual") + WORDS.format("score") + blank

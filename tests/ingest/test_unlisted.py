@@ -40,6 +40,7 @@ LISTS = {
     "two reasons": csv(reason=["stolen card", "not received"]),
     "details": csv(outcome=["won", "lost"], used_3ds=["yes", "no"], fee=[15, 20.5]),
     "repeats": csv(reported=DAYS) + f"{BAD[0]},2025-06-01\n".encode(),
+    "all ones, repeated": csv(is_fraud=[1]) + f"{BAD[0]},1\n".encode(),
 }
 
 
@@ -70,6 +71,22 @@ def test_outcomes_of_both_kinds_raise_no_question_and_can_be_filled_in():
     loaded = mc.load(SCORES, labels=reviewed)
     assert loaded.rows == len(reviewed) and any("--unlisted" in note for note in loaded.notes)
     assert mc.load(SCORES, labels=reviewed, unlisted="negative").actual.tolist() == TRUTH.tolist()
+
+
+@pytest.mark.parametrize("known", [40, 200])
+def test_outcomes_in_unfamiliar_words_are_not_taken_for_a_list(known):
+    said = pd.DataFrame({"payment_id": IDS, "resolution": np.where(TRUTH, "reversed", "settled")})
+    options = {"labels": said[TRUTH | (np.arange(300) < known)], "unlisted": "negative"}
+    with pytest.raises(mc.Question) as asked:
+        mc.load(SCORES, **options)
+    assert list(asked.value.choices) == ["resolution", "listed"]
+    loaded = mc.load(SCORES, **options, actual="resolution", positive="reversed")
+    assert loaded.actual.tolist() == TRUTH.tolist()
+
+
+def test_scores_with_no_outcome_point_to_a_second_file():
+    with pytest.raises(mc.Question, match="second file with --labels"):
+        mc.load(SCORES.assign(country=["DE", "FR", "NL"] * 100, shop=list("abcde") * 60))
 
 
 def test_a_few_known_quantities_or_classes_are_not_a_list():

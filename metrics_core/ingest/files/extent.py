@@ -7,15 +7,19 @@ one far-off cell or one repeated row could exhaust memory. A sheet's stated size
 import re
 import zipfile
 from collections.abc import Iterator
+from html import unescape
+from typing import NamedTuple
 
 import numpy as np
 
-from metrics_core.errors import InputError
+from metrics_core.errors import InputError, Question
 from metrics_core.ingest import limits
 from metrics_core.ingest.cells.text import quoted
 from metrics_core.ingest.files.blob import runs_of
 
 _SHORT = 60  # strings no longer than this, tags included, are bounded by the limit on cells
+_ATTRIBUTE = re.compile(r'\b(\w+)="([^"]*)"')
+_TABLE_NAME = re.compile(rb'<table:table [^<]*?table:name="([^"]{0,200})"')
 _ROW_NUMBER = re.compile(rb' r="[A-Z]*(\d+)"')
 _SHARED = re.compile(rb' t="s"[^>]*><(?:\w+:)?v>(\d{1,9})<')
 _ROWS_REPEATED = re.compile(rb'number-rows-repeated="(\d+)"')
@@ -23,20 +27,62 @@ _COLUMNS_REPEATED = re.compile(rb'number-columns-repeated="(\d+)"')
 _TEXT_REPEATED = re.compile(rb'columns-repeated="(\d+)"[^>]*><text:p>[^<]{200}')
 
 
-def check_extent(archive: zipfile.ZipFile, name: str) -> None:
+class Reach(NamedTuple):
+    """Running totals, and how far the sheet that is being scanned goes."""
+
+    cells: int
+    text: int
+    sheet: str = ""
+    width: int = 0
+    height: int = 0
+
+
+def check_extent(archive: zipfile.ZipFile, name: str, sheet: str | None) -> None:
+    """An xlsx is read a sheet at a time, so with a `sheet` the others do not count."""
     limits.check_size(sum(member.file_size for member in archive.infolist()), name)
-    scan = _ods if "content.xml" in archive.namelist() else _xlsx
-    for cells, text in scan(archive):
-        if cells > limits.HELD_CELLS:
-            raise InputError(
-                f"The sheets of {quoted(name)} span more than {limits.HELD_CELLS:,} cells, which "
-                "is the limit. Delete any stray cells far from the table, or save the table as CSV."
-            )
-        if text > limits.WORKBOOK_TEXT:
+    is_ods = "content.xml" in archive.namelist()
+    names = {} if is_ods else _sheet_names(archive)
+    for reach in _ods(archive) if is_ods else _xlsx(archive, names, sheet):
+        if reach.cells > limits.HELD_CELLS:
+            raise _too_far(name, reach, [own for own in names.values() if own != reach.sheet])
+        if reach.text > limits.WORKBOOK_TEXT:
             raise InputError(
                 f"The cells of {quoted(name)} hold more than {limits.WORKBOOK_TEXT / 2**30:g} GB "
                 "of text, which is the limit. Delete the columns of long text, or save it as CSV."
             )
+
+
+def _too_far(name: str, reach: Reach, others: list[str]) -> InputError:
+    from xlsxwriter.utility import xl_col_to_name
+
+    message = f"The sheets of {quoted(name)} span more than {limits.HELD_CELLS:,} cells, which is "
+    message += "the limit."
+    if reach.sheet and reach.width:
+        column = xl_col_to_name(reach.width - 1)
+        message += f" {quoted(reach.sheet)} reaches column {column} and row {reach.height:,}."
+    message += " Delete any stray cells far from the table, or save the table as CSV."
+    if not (others and reach.sheet):
+        return InputError(message)
+    return Question(f"{message} If the table is on another sheet, which?", "sheet", others)
+
+
+def _sheet_names(archive: zipfile.ZipFile) -> dict[str, str]:
+    """Of an xlsx, by the member that holds each."""
+
+    def tags(member: str, tag: str) -> Iterator[dict[str, str]]:
+        if member in archive.namelist():
+            with archive.open(member) as file:
+                for found in re.findall(
+                    rf"<(?:\w+:)?{tag} [^<]*", file.read(2**20).decode("utf-8", "replace")
+                ):
+                    yield {key: unescape(value) for key, value in _ATTRIBUTE.findall(found)}
+
+    members = {
+        link.get("Id"): "xl/" + link.get("Target", "").removeprefix("/xl/")
+        for link in tags("xl/_rels/workbook.xml.rels", "Relationship")
+    }
+    sheets = tags("xl/workbook.xml", "sheet")
+    return {members[s["id"]]: s.get("name", "") for s in sheets if s.get("id", "") in members}
 
 
 def _runs(archive: zipfile.ZipFile, member: str, end: bytes) -> Iterator[bytes]:
@@ -44,19 +90,21 @@ def _runs(archive: zipfile.ZipFile, member: str, end: bytes) -> Iterator[bytes]:
         yield from runs_of(file, end)
 
 
-def _xlsx(archive: zipfile.ZipFile) -> Iterator[tuple[int, int]]:
-    """Running totals of the cells spanned and of the text in them."""
+def _xlsx(archive: zipfile.ZipFile, names: dict[str, str], sheet: str | None) -> Iterator[Reach]:
     members, parts, tags = archive.namelist(), [np.zeros(0, np.int32)], 0
     for member in (m for m in members if m.lower().endswith("sharedstrings.xml")):
-        yield 0, archive.getinfo(member).file_size
+        yield Reach(0, archive.getinfo(member).file_size)
         for run in _runs(archive, member, b"si>"):
             tags += run.count(b"si>")
-            yield tags // 2, 0
+            yield Reach(tags // 2, 0)
         for run in _runs(archive, member, b"si>"):
             parts.append(np.fromiter(map(len, run.split(b"si>")[:-1]), np.int32))
     lengths = np.concatenate(parts)[1::2]  # a string's text comes before its second tag
     longest, cells, text = int(lengths.max(initial=0)), 0, 0
     for member in (m for m in members if re.fullmatch(r"xl/worksheets/[^/]+\.xml", m)):
+        own = names.get(member, "")
+        if own and sheet is not None and own.strip().casefold() != sheet.strip().casefold():
+            continue
         widest, height, filled, area = b"", 0, 0, 0
         for run in _runs(archive, member, b"row>"):
             last = max(run.rfind(b"</c>"), run.rfind(b":c>"))
@@ -73,7 +121,7 @@ def _xlsx(archive: zipfile.ZipFile) -> Iterator[tuple[int, int]]:
                 used = np.array(_SHARED.findall(run), "S9").astype(np.int64)
                 text += int(lengths.take(used, mode="clip").sum())
             text += max(len(run) - 100 * here, 0) * (b"is>" in run)
-            yield cells + area, text
+            yield Reach(cells + area, text, own, width, height)
         cells += area
 
 
@@ -88,14 +136,18 @@ def _beyond(column: bytes) -> re.Pattern[bytes]:
     return re.compile(rb' r="(%b)\d+"[^>]*(?<!/)>' % b"|".join(forms))
 
 
-def _ods(archive: zipfile.ZipFile) -> Iterator[tuple[int, int]]:
-    """As `_xlsx`. Equal rows and cells are written once, with a count."""
+def _ods(archive: zipfile.ZipFile) -> Iterator[Reach]:
+    """Equal rows and cells are written once, with a count."""
     cells = text = rows = height = width = 0
+    sheet = ""
     for run in _runs(archive, "content.xml", b"</table:table-row>"):
         for part in run.split(b"</table:table-row>"):
             before, _, row = part.rpartition(b"<table:table-row")  # columns are styled before it
             if b"</table:table>" in before:
+                yield Reach(cells + height * width, text, sheet, width, height)
                 cells, rows, height, width = cells + height * width, 0, 0, 0
+            if named := _TABLE_NAME.findall(before):
+                sheet = unescape(named[-1].decode("utf-8", "replace"))
             repeated = _ROWS_REPEATED.search(row)
             times = int(repeated[1][:12]) if repeated else 1
             rows += times
@@ -106,4 +158,4 @@ def _ods(archive: zipfile.ZipFile) -> Iterator[tuple[int, int]]:
             height, width = rows, max(width, written + sum(spans) - len(spans))
             copies = max((int(n[:12]) for n in _TEXT_REPEATED.findall(row)), default=1)
             text += max(len(row) - 200 * written, 0) * times * copies
-        yield cells + height * width, text
+        yield Reach(cells + height * width, text, sheet, width, height)

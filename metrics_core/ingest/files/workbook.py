@@ -20,7 +20,7 @@ from metrics_core.ingest.files.reader import Held, Progress, Reader
 def read_workbook(blob: Blob, sheet: str | None, progress: Progress) -> Reader:
     with blob.open() as file:
         if zipfile.is_zipfile(file):
-            check_extent(zipfile.ZipFile(file), blob.name)
+            check_extent(zipfile.ZipFile(file), blob.name, sheet)
         file.seek(0)
         book = CalamineWorkbook.from_filelike(file)
     worksheets = [s for s in book.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
@@ -82,6 +82,8 @@ def _read_sheet(grid: list[list[Any]]) -> Reader:
     top = next((index for index, row in enumerate(grid) if any(cell != "" for cell in row)), 0)
     place = layout.find_layout(texts(grid[top : top + layout.HEAD_ROWS]), top)
     body = grid[top + place.start :]
+    while body and not "".join(map(str, body[-1])).strip():  # a stray space far below the table
+        body.pop()
     dropped, trailer_notes = layout.trailer(texts(body[-60:]))
     body = body[: len(body) - dropped]
     header = place.header or ("",) * len(grid[0])

@@ -176,4 +176,7 @@ def _assumptions(origin: _Source) -> tuple[str, ...]:
     else:
         form = f"{name} must be a number. If it is text such as “0,25”, convert it first."
     absent = " or ".join(["missing", "infinite", *map(plain, origin.no_score)])
-    return form, f"A case whose score is {absent} is not flagged."
+    return form, (
+        f"A case whose score is {absent} is not flagged. One that was left out of the counts for "
+        "another reason is judged by its score."
+    )

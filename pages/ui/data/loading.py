@@ -1,7 +1,7 @@
 """A load in progress. The work is replaced only once a reading succeeds."""
 
 import gc
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -81,12 +81,23 @@ def change(option: str, value: Any, *, answering: bool = False) -> None:
         options = {name: given for name, given in options.items() if name in SECOND_FILES}
     if option == "rival" and value is None:
         options |= {"score": None, "predicted": None}
-    if option == "score":  # a rival stays reversed for as long as it is a rival
-        options["reverse"] = [
-            n for n in options.get("reverse", ()) if n in (value or ())[1:]
-        ] or None
+    if option == "score":
+        options |= _directions(options, options.get("score", ()), value or ())
     options = {n: given for n, given in (options | {option: value}).items() if given is not None}
     begin(replace(draft, options=options, problem=None))
+
+
+def _directions(
+    options: Mapping[str, Any], before: Sequence[str], scores: Sequence[str]
+) -> dict[str, Any]:
+    """Each score keeps its direction, whichever of them becomes the main one."""
+    turned = set(options.get("reverse", ()))
+    if not (scores and scores[0] in turned):
+        return {"reverse": [name for name in scores[1:] if name in turned] or None}
+    return {
+        "lower_is_positive": not options.get("lower_is_positive"),
+        "reverse": [name for name in scores[1:] if name in before and name not in turned] or None,
+    }
 
 
 def answer(question: Question, choice: str) -> None:
