@@ -5,7 +5,7 @@ import numpy as np
 from metrics_core.errors import InputError, Question
 from metrics_core.formats import listed
 from metrics_core.ingest import limits, roles, stand_ins
-from metrics_core.ingest.cells.labels import UNDECIDED, Labels, key, number_of
+from metrics_core.ingest.cells.labels import UNDECIDED, Labels, by_meaning, key, number_of
 from metrics_core.ingest.cells.text import quoted, some
 from metrics_core.ingest.class_columns import class_sets
 from metrics_core.ingest.conventions import ranked, says_quantity
@@ -147,9 +147,17 @@ def has_several_classes(frame: Frame, actual: str, labels: Labels) -> bool:
         return True
     undecided = UNDECIDED.intersection(labels.keys) - said
     odd = len(labels.names) - len(undecided) == 2 or (scores and len(said) <= 2)
+    odd = odd or _strays_from_yes_or_no(said, labels)
     if o.task is None and (len(said) > 2 or (predicted and not odd)):
         return True
     raise _odd_labels(frame, actual, labels, bool(predicted or scores))
+
+
+def _strays_from_yes_or_no(said: set[str], labels: Labels) -> bool:
+    """Beside predictions of 0 and 1, a 2 is a class that was never predicted and a word is not."""
+    if len(said) != 2 or not said < set(labels.keys) or by_meaning(*said) is None:
+        return False
+    return all(number_of(name) is None for name in set(labels.keys) - said)
 
 
 def _odd_labels(frame: Frame, actual: str, labels: Labels, has_model: bool) -> InputError:

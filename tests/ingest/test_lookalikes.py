@@ -153,3 +153,14 @@ def test_ids_that_read_like_headings_are_not_the_header(read, form):
     rows = [f"{form.format(n)},{n % 2},{600 + 7 * n}" for n in range(30)]
     loaded = read("\n".join(["patient,sick,points", *rows]), actual="sick", score="points")
     assert (loaded.rows, loaded.positives) == (30, 15)
+
+
+@pytest.mark.parametrize(
+    "no, yes, stray", [("0", "1", "about 0"), ("0", "1", "inf"), ("No", "Yes", "Yse")]
+)
+def test_a_stray_outcome_beside_yes_or_no_predictions_is_asked_about(no, yes, stray):
+    rows = f"actual,predicted\n{no},{no}\n{yes},{yes}\n{no},{yes}\n{yes},{no}\n"
+    with pytest.raises(mc.Question) as asked:
+        mc.load(f"{rows}{stray},{no}\n".encode())
+    assert (asked.value.option, asked.value.choices[0]) == ("leave_out", stray)
+    assert mc.load(b"actual,predicted\n0,0\n1,1\n2,1\n").task == "multiclass"
