@@ -14,6 +14,7 @@ from metrics_core.predictions import Floats
 # Finer towards both ends, where most scores of a skewed problem are.
 _EDGES = (0.001, 0.003, 0.01, 0.03, 0.1, 0.2, 0.35, 0.5, 0.65, 0.8, 0.9, 0.97, 0.99, 0.997, 0.999)
 _FEWEST_IN_BIN = 20
+_BLOCK = 1 << 15
 _TINY = float(np.finfo(float).eps)  # where scikit-learn clips, so that log loss stays finite
 
 
@@ -68,17 +69,23 @@ def losses(p: Floats, positive: bool) -> tuple[Floats, Floats]:
     return (1 - right) ** 2, -np.log(np.clip(right, _TINY, 1 - _TINY))
 
 
+def _total_losses(side: Side, p: Floats, positive: bool) -> Floats:
+    """In blocks, since making whole columns of losses takes longer than the arithmetic."""
+    totals = np.zeros(2)
+    for start in range(0, len(p), _BLOCK):
+        rows = slice(start, start + _BLOCK)
+        mass = 1.0 if side.mass is None else side.mass[rows]
+        totals += [(loss * mass).sum() for loss in losses(p[rows], positive)]
+    return totals
+
+
 def calibration(sweep: Sweep) -> Calibration:
-    sides = (sweep.positive, sweep.negative)
-    chances = [probabilities(sweep, side) for side in sides]
+    chances = [probabilities(sweep, side) for side in (sweep.positive, sweep.negative)]
     total = sweep.positive.total + sweep.negative.total
-    brier, log_loss = np.sum(
-        [
-            [side.sum(loss) / total for loss in losses(p, side is sweep.positive)]
-            for side, p in zip(sides, chances, strict=True)
-        ],
-        axis=0,
-    )
+    brier, log_loss = (
+        _total_losses(sweep.positive, chances[0], True)
+        + _total_losses(sweep.negative, chances[1], False)
+    ) / total
     rate = sweep.positive.total / total
     entropy = sum(-share * math.log(share) for share in (rate, 1 - rate) if share)
     bins = _bins(sweep, chances)
@@ -113,8 +120,8 @@ def _bins(sweep: Sweep, chances: list[Floats]) -> tuple[Bin, ...]:
             continue
         mass, promised = hits.mass + misses.mass, 0.0
         for (side, start, stop), p in zip(spans, chances, strict=True):
-            weights = 1.0 if side.mass is None else side.mass[start:stop]
-            promised += float((p[start:stop] * weights).sum())
+            part = p[start:stop] if side.mass is None else p[start:stop] * side.mass[start:stop]
+            promised += float(part.sum())
         predicted, observed = promised / mass, hits.mass / mass
         hit, miss = (
             part.squares / part.mass if part.mass else (hits.squares + misses.squares) / mass

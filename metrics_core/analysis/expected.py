@@ -1,7 +1,9 @@
 """What to expect on new cases: choose the threshold on some cases, and price it on the others."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -91,7 +93,7 @@ class _Hand:
         self.cost_drops = training(np.minimum(self.added, 0.0))
 
     def times_held(self, values: Any, cards: slice = slice(None)) -> Any:
-        values = values[cards] if np.ndim(values) else values
+        values = _part(values, cards)
         return values if self.held is None else values * self.held[cards]
 
     def running(self, fold: int, stretch: int, keys: Floats) -> tuple[Floats, Floats]:
@@ -106,14 +108,37 @@ class _Hand:
         )
         return mass, cost
 
-    def sums(self, values: Any) -> Floats:
-        """The total of a value for each case, of its square, and what centring needs."""
-        values = np.broadcast_to(values, self.keys.shape)
-        held = self.times_held(values)
-        weighted = np.einsum("i,i", held, self.weight) if np.ndim(self.weight) else None
+    def sums(self, values: Any, start: int, stop: int) -> Floats:
+        """Over some cards: the total of a value, of its square, and what centring needs."""
+        cards = slice(start, stop)
+        weight = _part(self.weight, cards)
+        if not (np.ndim(values) or np.ndim(weight)):
+            cases = stop - start if self.held is None else self.held[cards].sum()
+            return cases * values * np.array([1.0, values, weight])
+        values = np.broadcast_to(values, stop - start)
+        held = values if self.held is None else values * self.held[cards]
         total = held.sum()
-        cross = total * self.weight if weighted is None else weighted
+        cross = np.einsum("i,i", held, weight) if np.ndim(weight) else total * weight
         return np.array([total, np.einsum("i,i", held, values), cross])
+
+    def priced(self, cuts: Floats, today_key: float) -> tuple[Floats, Floats]:
+        """The `sums` of the cost, and of the saving from today, with each fold at its own cut."""
+        surely, possibly, today = self.upto([cuts.min(), cuts.max(), today_key]).tolist()
+        costs, savings = np.zeros(3), np.zeros(3)
+        # Outside the cuts' range all folds agree, so a whole stretch is flagged or is not.
+        for start, stop in pairwise(sorted({0, surely, possibly, today, len(self.keys)})):
+            cards = slice(start, stop)
+            flagged: Any = float(start < surely)
+            if surely <= start < possibly:
+                flagged = 1.0 * (self.keys[cards] <= cuts[self.fold[cards]])
+            added = _part(self.added, cards)
+            costs += self.sums(_part(self.passed, cards) + added * flagged, start, stop)
+            savings += self.sums(added * ((start < today) - flagged), start, stop)
+        return costs, savings
+
+
+def _part(values: Any, cards: slice) -> Any:
+    return values[cards] if np.ndim(values) else values
 
 
 def _shortfall(limits: Limits, tp: Floats, fp: Floats, positives: float, share: float) -> Floats:
@@ -152,7 +177,9 @@ def _choose(sweep: Sweep, edges: Indices, hands: list[_Hand], fold: int, limits:
     return float(keys[np.argmax(cost <= cost.min() + noise)])
 
 
-def _variance(hands: list[_Hand], sums: list[Floats], sizes: list[Floats], by_class: bool) -> float:
+def _variance(
+    hands: list[_Hand], sums: Sequence[Floats], sizes: list[Floats], by_class: bool
+) -> float:
     """The variance of a total over cases. A given prevalence fixes the size of each class."""
     groups = list(zip(sums, sizes, [hand.cases for hand in hands], strict=True))
     if not by_class:
@@ -195,16 +222,8 @@ def expected(
             cuts = np.array([_choose(sweep, edges, hands, fold, limits) for fold in range(FOLDS)])
         else:
             cuts = np.full(FOLDS, sweep.last_key(step))
-        costs, savings, sizes = [], [], [hand.sums(hand.weight) for hand in hands]
-        for hand in hands:
-            surely, possibly = hand.upto([cuts.min(), cuts.max()])
-            doubt = slice(surely, possibly)
-            flagged = np.zeros(len(hand.keys), np.int8)
-            flagged[:surely] = 1
-            flagged[doubt] = hand.keys[doubt] <= cuts[hand.fold[doubt]]
-            costs.append(hand.sums(hand.passed + hand.added * flagged))
-            flagged[: hand.upto(today_key)] -= 1
-            savings.append(hand.sums(hand.added * -flagged))
+        sizes = [hand.sums(hand.weight, 0, len(hand.keys)) for hand in hands]
+        costs, savings = zip(*(hand.priced(cuts, today_key) for hand in hands), strict=True)
         rounds.append(
             [
                 (sums[0][0] + sums[1][0], _variance(hands, sums, sizes, fixed_prevalence))

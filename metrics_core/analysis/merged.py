@@ -42,8 +42,11 @@ class Merged:
         merged[is_positive] = positives
         merged[~is_positive] = negatives
         kind = np.int32 if size < 2**31 else np.int64
-        ends = np.r_[0, run_ends(merged)].astype(kind)
+        boundary = np.ones(size + 1, bool)
+        np.not_equal(merged[1:], merged[:-1], out=boundary[1:-1])
+        del merged
+        ends: NDArray[np.integer] = np.flatnonzero(boundary).astype(kind)
         caught = np.zeros(size + 1, kind)
         np.cumsum(is_positive, out=caught[1:])
-        caught = caught[ends]
+        caught = caught[boundary]
         return caught, ends - caught
