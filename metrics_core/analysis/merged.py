@@ -46,7 +46,7 @@ class Merged:
         np.not_equal(merged[1:], merged[:-1], out=boundary[1:-1])
         del merged
         ends: NDArray[np.integer] = np.flatnonzero(boundary).astype(kind)
-        caught = np.zeros(size + 1, kind)
+        caught: NDArray[np.integer] = np.zeros(size + 1, kind)
         np.cumsum(is_positive, out=caught[1:])
         caught = caught[boundary]
         return caught, ends - caught
