@@ -54,7 +54,7 @@ class Visitor:
 
     async def move(self, value: float) -> float:
         self.edits = {"costs": self.project.scenario.to_dict()["costs"]}
-        self.edits |= {"revision": json.loads(self.shown)["revision"], "at": time.time()}
+        self.edits |= {"revision": json.loads(self.shown)["panel"]["revision"], "at": time.time()}
         self.edits["costs"][0]["each"] = value
         start = time.perf_counter()
         await self.rerun(self.fragment)

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from metrics_core.evaluation import BinaryReport
 from metrics_core.present.meeting import default_question, disagreement, introduction
@@ -42,11 +43,7 @@ def propose() -> None:
 
 
 def show_status() -> None:
-    if seat.ask("proposal"):
-        return
-    if "refused-proposal" in st.session_state:
-        responding.show_refusal("proposal")
-    elif unsent.draft.unreadable:
+    if unsent.draft.unreadable:
         text.notice(UNREADABLE, "error")
     elif unsent.exists(saved):
         seen = "what you submitted before" if mine else "nothing from you"
@@ -57,13 +54,22 @@ def show_status() -> None:
         loose = any(line.id not in own for line in saved.scenario.costs)
         follow = " Figures without a tick follow the analyst's." * loose
         text.notice(f"Your numbers are saved, and you can revise them.{follow}{aside}", "success")
+    else:
+        st.empty()
 
 
 @st.fragment
-def my_numbers() -> None:
+def my_costs(status: DeltaGenerator | None) -> None:
     """A release reruns only this, which is what lets twenty people drag at once."""
-    if {"problem", "done"} & st.session_state.keys() or project.has_changed(saved, visit.project):
+    if {"problem", "done"} & st.session_state.keys() or project.is_overdue(saved, visit.project):
         st.rerun()
+    edit(unsent.draft, report, mine.proposal.changes if mine else ())
+    if status:
+        with status:
+            show_status()
+
+
+def my_numbers() -> None:
     with st.container(gap=None):
         unsent.keep(saved)  # first, so that it is listening before there is anything to change
         kept, costs = st.container(), st.container()
@@ -74,8 +80,6 @@ def my_numbers() -> None:
             )
             st.button("Discard my changes", on_click=unsent.discard)
             st.space("xxsmall")
-    with costs:
-        edit(unsent.draft, report, mine.proposal.changes if mine else ())
     with st.container(border=True):
         text.heading(
             "Send in your numbers", "Everyone with this link can see them, and your reason."
@@ -93,7 +97,11 @@ def my_numbers() -> None:
             on_click=widgets.attempt_at,
             args=("refused-proposal", propose),
         )
-        show_status()
+        held_up = seat.ask("proposal") or "refused-proposal" in st.session_state
+        responding.show_refusal("proposal")
+        status = None if held_up else st.empty()
+    with costs:
+        my_costs(status)
 
 
 text.title(saved.question or default_question(report.words))

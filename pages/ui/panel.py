@@ -15,7 +15,7 @@ _SOURCE = (
 export default function ({ data, parentElement, setStateValue }) {
   parentElement.send = (edits) => setStateValue("edits", { ...edits, at: Date.now() });
   parentElement.panel ??= mountPanel(parentElement, (edits) => parentElement.send(edits));
-  parentElement.panel.update(data);
+  parentElement.panel.update(data.panel);
 }
 """
 )
@@ -31,6 +31,6 @@ def live_panel(key: str, data: dict[str, Any], apply: Callable[[Any], object]) -
     mount = st.components.v2.component("cost_panel", js=_SOURCE, css=STYLE)
     mount(
         key=key,
-        data=data,
+        data={"panel": data},  # Streamlit spends time on each top-level key
         on_edits_change=lambda: widgets.attempt(apply, latest_edits(key)),
     )

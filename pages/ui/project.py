@@ -1,5 +1,7 @@
 """Keeping a tab's work and its saved project in step."""
 
+import math
+import time
 import weakref
 from collections.abc import Callable
 from dataclasses import replace
@@ -18,6 +20,8 @@ from metrics_core.store.additions import unsaved
 from metrics_core.store.datasets import is_same_reading
 from metrics_core.store.projects import LONGEST_QUESTION
 from pages.ui import state, text, widgets
+
+_POLL_SECONDS = 2
 
 
 def open_saved(project_id: str) -> None:
@@ -181,18 +185,25 @@ def meeting_for(question: str) -> tuple[BinaryReport, Meeting]:
     return report, Store().meeting_of(work.project.id)
 
 
-def has_changed(seen: Project, read: Callable[[], Project]) -> bool:
+def _has_changed(seen: Project, read: Callable[[], Project]) -> bool:
     """Whether anyone has changed the project since, or it can no longer be read."""
+    st.session_state["looked"] = time.monotonic()
     try:
         return read().activity != seen.activity
     except InputError:
         return True
 
 
+def is_overdue(seen: Project, read: Callable[[], Project]) -> bool:
+    """A change that the page's own polling should have found, had its browser kept that up."""
+    late = time.monotonic() - st.session_state.get("looked", -math.inf) > 1.5 * _POLL_SECONDS
+    return late and _has_changed(seen, read)
+
+
 def refresh_on_change(seen: Project, read: Callable[[], Project]) -> None:
-    @st.fragment(run_every=2)
+    @st.fragment(run_every=_POLL_SECONDS)
     def poll() -> None:
-        if has_changed(seen, read):
+        if _has_changed(seen, read):
             st.rerun()
 
     poll()
