@@ -82,6 +82,7 @@ function drawChart(box, width, readout, data, result) {
   const last = xs.length - 1;
   const runs = allowedRuns(result.allowed);
   const gaps = [[-1, -1], ...runs].map(([, end], n) => [Math.max(end, 0), runs[n]?.[0] ?? last]).filter(([a, b]) => b > a);
+  const whole = pathOf(xs, ys, 0, last);
   const title = result.priced ? `Total cost ${data.scope}${data.unit ? ` (${data.unit})` : ""}` : `${capital(data.words.positive[1])} caught`;
   const plot = { x: left, y: top, width: width - left - right, height: height - top - bottom };
   const widest = gaps.reduce((most, gap) => (xs[gap[1]] - xs[gap[0]] > xs[most[1]] - xs[most[0]] ? gap : most), [0, 0]);
@@ -114,8 +115,9 @@ function drawChart(box, width, readout, data, result) {
     across.ticks.map((tick) => svg("text", { x: Math.min(across.x(tick), width - 24), y: height - bottom + 16, class: "tick middle" }, tickText(tick))),
     svg("text", { x: left + plot.width / 2, y: height - 5, class: "tick middle" }, across.title),
     svg("svg", { ...plot, viewBox: `${left} ${top} ${plot.width} ${plot.height}` },
-      svg("path", { d: pathOf(xs, ys, 0, last), class: "curve outside" }),
-      svg("path", { d: runs.map(([a, b]) => pathOf(xs, ys, a, b)).join(""), class: "curve" })),
+      // Dashes are slow to paint, and with no limits they would all be covered.
+      svg("path", { d: whole, class: "curve outside", visibility: gaps.length ? "visible" : "hidden" }),
+      svg("path", { d: gaps.length ? runs.map(([a, b]) => pathOf(xs, ys, a, b)).join("") : whole, class: "curve" })),
     markers(xs, ys, result, width, captions),
     svg("circle", { r: 4, class: "hover", visibility: "hidden" }))]);
 }
