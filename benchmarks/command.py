@@ -1,10 +1,12 @@
 """`report`, as a whole process, against one that only reads the file with pandas."""
 
+import os
 import subprocess
 import sys
 import time
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 from benchmarks.shared import COST_FLAGS, MILLION, Row, csv_file, label
 
@@ -23,32 +25,34 @@ _OURS = "from metrics_core.cli import main; sys.exit(main(sys.argv[1:]))"
 _PANDAS = "import pandas; pandas.read_csv(sys.argv[1])"
 
 
-def measure(script: str, *arguments: object) -> tuple[float, int]:
-    """The least seconds and peak bytes of three runs."""
-    runs = []
-    for _ in range(3):
-        start = time.perf_counter()
-        command = [sys.executable, "-c", _PEAK + script, *map(str, arguments)]
-        done = subprocess.run(command, capture_output=True, text=True, check=True)
-        runs.append((time.perf_counter() - start, int(done.stderr.split()[-1])))
-    return min(run[0] for run in runs), min(run[1] for run in runs)
+def _once(script: str, *arguments: object) -> tuple[float, int]:
+    # Without cached bytecode, only our side would be compiled on every run: pip compiled pandas.
+    env = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
+    command = [sys.executable, "-c", _PEAK + script, *map(str, arguments)]
+    start = time.perf_counter()
+    done = subprocess.run(command, capture_output=True, text=True, check=True, env=env)
+    return time.perf_counter() - start, int(done.stderr.split()[-1])
 
 
-def report(file: Path) -> tuple[float, int]:
-    return measure(_OURS, "report", file, "--amount", "amount", *COST_FLAGS, "--format", "json")
+def measure(*commands: tuple[Any, ...]) -> list[tuple[float, int]]:
+    """Each one's least seconds and peak bytes of five. They take turns, to share any slow spell."""
+    rounds = [[_once(*command) for command in commands] for _ in range(5)]
+    return [tuple(map(min, zip(*runs, strict=True))) for runs in zip(*rounds, strict=True)]
+
+
+def report(file: Path) -> tuple[Any, ...]:
+    return _OURS, "report", file, "--amount", "amount", *COST_FLAGS, "--format", "json"
 
 
 def run(scratch: Path) -> Iterator[Row]:
     rows = 5 * MILLION
-    (ours, peak), (pandas, _) = (
-        report(csv_file(scratch, rows)),
-        measure(_PANDAS, csv_file(scratch, rows)),
-    )
+    file = csv_file(scratch, rows)
+    (ours, peak), (pandas, _) = measure(report(file), (_PANDAS, file))
     work = f"`report --format json`, {label(rows)} rows"
     yield Row(work, f"{ours:.2f} s; pandas.read_csv {pandas:.2f} s", ours / pandas, "×", at_most=3)
     yield Row(work, f"{peak / 1e6:,.0f} MB at peak", peak / rows, " bytes a row", at_most=200)
 
-    small, large = (report(csv_file(scratch, rows)) for rows in (MILLION, 10 * MILLION))
+    small, large = measure(*(report(csv_file(scratch, rows)) for rows in (MILLION, 10 * MILLION)))
     work = "the same, 10M rows against 1M"
     yield Row(work, f"{large[0]:.2f} s; {small[0]:.2f} s", large[0] / small[0], "×", at_most=13)
     memory = f"{large[1] / 1e6:,.0f} MB; {small[1] / 1e6:,.0f} MB"
