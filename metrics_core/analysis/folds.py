@@ -54,11 +54,12 @@ def deck_of(side: Side, folds: int, *, by_amount: bool) -> Deck:
     columns = [
         c for c in (side.keys, side.weight, side.amount if by_amount else None) if c is not None
     ]
+    # The rows are in order, so a group outnumbers the folds only if rows that far apart are alike.
+    if side.count is None and not np.all([c[folds:] == c[:-folds] for c in columns], axis=0).any():
+        return Deck(slice(None), len(side), folds, *no_piles, even=False)
     starts = np.flatnonzero(np.r_[True, np.any([c[1:] != c[:-1] for c in columns], axis=0)])
     if side.count is None:
         sizes = np.diff(starts, append=len(side))
-        if sizes.max() <= folds:
-            return Deck(slice(None), len(side), folds, *no_piles, even=False)
     else:
         sizes = np.add.reduceat(side.count, starts).astype(np.int64)
     cards, big = np.minimum(sizes, folds), sizes > folds
