@@ -3,8 +3,8 @@
 import streamlit as st
 from starlette.middleware import Middleware
 
-from pages.ui import gate
 from pages.ui.navigation import navigate
+from pages.ui.server import gate
 
 
 def main() -> None:

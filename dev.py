@@ -27,6 +27,14 @@ TOOLS = {
 }
 
 
+def create() -> None:
+    try:
+        # A copy of the interpreter can lose its libraries. On Windows a link needs privileges.
+        venv.create(ROOT / ".venv", with_pip=True, symlinks=os.name != "nt")
+    except subprocess.CalledProcessError:
+        sys.exit("This Python cannot put pip in .venv. On Debian or Ubuntu, install python3-venv.")
+
+
 def install(with_tools: bool) -> None:
     """Does nothing if the same requirements were installed before."""
     import tomllib
@@ -38,7 +46,7 @@ def install(with_tools: bool) -> None:
         return
     print("Installing into .venv. The first time takes a minute or two.", file=sys.stderr)
     if not any(BIN.glob("pip*")):
-        venv.create(ROOT / ".venv", with_pip=True)
+        create()
     tools = tomllib.loads(project)["dependency-groups"]["dev"] if with_tools else []
     pip = [PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
     subprocess.run([*pip, "--editable", str(ROOT), *tools], check=True, stdout=sys.stderr)
@@ -60,7 +68,9 @@ def main(arguments: list[str]) -> int:
             return subprocess.call(command)
         return max(subprocess.call([*command, *rest], cwd=ROOT) != 0 for command in TOOLS[name])
     except subprocess.CalledProcessError:
-        sys.exit("The install failed; pip's message above says why. Check the network and retry.")
+        sys.exit("The install failed; pip's message above says why. Put that right and retry.")
+    except OSError as error:
+        sys.exit(f"Cannot use .venv: {error}. Put that right, or delete .venv, and retry.")
     except KeyboardInterrupt:
         return 130
 

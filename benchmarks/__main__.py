@@ -8,8 +8,10 @@ import tempfile
 from importlib import import_module
 from pathlib import Path
 
+from metrics_core.cli.processor import prefer_the_faster_sort
+
 USUAL = ("engine", "command", "pages", "crowd", "uploads")
-ON_REQUEST = ("coverage", "spark")
+ON_REQUEST = ("coverage", "rules", "spark", "checking")
 
 
 def main() -> int:
@@ -19,6 +21,8 @@ def main() -> int:
     if unknown := set(names) - {*USUAL, *ON_REQUEST}:
         parser.error(f"there is no benchmark called {', '.join(sorted(unknown))}")
     print(f"{platform.platform()}, {os.cpu_count()} cores, Python {platform.python_version()}\n")
+    if prefer_the_faster_sort():
+        print("NumPy's AVX-512 code is off, as the commands turn it off on this processor.\n")
     print("| Work | Measured | Result | Target | Met |\n|---|---|---|---|---|")
     missed = 0
     with tempfile.TemporaryDirectory() as scratch:

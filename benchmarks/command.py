@@ -8,6 +8,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+import pandas as pd
+
 from benchmarks.shared import COST_FLAGS, MILLION, Row, csv_file, label
 
 # The child reports its own peak, since a child's rusage starts from its parent's on Linux.
@@ -22,7 +24,14 @@ def peak():
 atexit.register(lambda: print(peak(), file=sys.stderr))
 """
 _OURS = "from metrics_core.cli import main; sys.exit(main(sys.argv[1:]))"
-_PANDAS = "import pandas; pandas.read_csv(sys.argv[1])"
+_PANDAS = """
+import pandas
+pandas.read_csv(sys.argv[1], **({"sep": ";", "decimal": ","} if ";" in sys.argv else {}))
+"""
+_LOCAL_FORMS = {
+    "decimal commas": lambda table: table,
+    "currency signs": lambda table: table.assign(amount=table["amount"].map("${:,.2f}".format)),
+}
 
 
 def _once(script: str, *arguments: object) -> tuple[float, int]:
@@ -49,8 +58,18 @@ def run(scratch: Path) -> Iterator[Row]:
     file = csv_file(scratch, rows)
     (ours, peak), (pandas, _) = measure(report(file), (_PANDAS, file))
     work = f"`report --format json`, {label(rows)} rows"
-    yield Row(work, f"{ours:.2f} s; pandas.read_csv {pandas:.2f} s", ours / pandas, "×", at_most=3)
+    yield Row(
+        work, f"{ours:.2f} s; pandas.read_csv {pandas:.2f} s", ours / pandas, "×", at_most=2.5
+    )
     yield Row(work, f"{peak / 1e6:,.0f} MB at peak", peak / rows, " bytes a row", at_most=200)
+
+    for name, written in _LOCAL_FORMS.items():
+        file, separator = scratch / "local.csv", ";" if "commas" in name else ","
+        table = pd.read_csv(csv_file(scratch, MILLION))
+        written(table).to_csv(file, index=False, sep=separator, decimal=".,"[separator == ";"])
+        (ours, _), (pandas, _) = measure(report(file), (_PANDAS, file, separator))
+        measured = f"{ours:.2f} s; pandas.read_csv {pandas:.2f} s"
+        yield Row(f"the same, 1M rows with {name}", measured, ours / pandas, "×", at_most=3)
 
     small, large = measure(*(report(csv_file(scratch, rows)) for rows in (MILLION, 10 * MILLION)))
     work = "the same, 10M rows against 1M"

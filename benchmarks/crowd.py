@@ -1,7 +1,7 @@
-"""Twenty stakeholders on one project.
+"""Twenty stakeholders on one project, and then a hundred while submissions arrive.
 
-Each is a websocket client that sends what the page sends, its two-second poll included. Twenty real
-browsers on the same machine would measure the browsers.
+Each is a websocket client that sends what the page sends, its two-second poll included. As many
+real browsers on the same machine would measure the browsers.
 """
 
 import asyncio
@@ -9,6 +9,7 @@ import json
 import random
 import time
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -20,24 +21,27 @@ from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 import metrics_core as mc
 from benchmarks.shared import COSTS, MILLION, Row, csv_file
-from metrics_core.store import Project, Store
+from metrics_core.scenario import Proposal
+from metrics_core.store import Project, Store, Visit
 from tests.browser.driver import Server
 
-_MOVES = 25
+_SECONDS, _POLL_SECONDS = 24, 2
 
 
 class Visitor:
     def __init__(self, socket: Any, project: Project) -> None:
         self.socket, self.project = socket, project
-        self.panel = self.fragment = self.poll = ""
+        self.panel = self.fragment = self.poll = self.token = ""
         self.edits: dict[str, Any] = {}
         self.shown = ""
+        self.http: tuple[asyncio.StreamReader, asyncio.StreamWriter] | None = None
+        self.whole_runs = 0
 
     async def rerun(self, fragment: str = "") -> None:
         message = BackMsg()
         state = message.rerun_script
         state.query_string = f"share={self.project.link}"
-        state.fragment_id, state.is_auto_rerun = fragment, bool(fragment) and fragment == self.poll
+        state.fragment_id = fragment
         if self.edits:
             state.widget_states.widgets.add(
                 id=self.panel, json_value=json.dumps({"edits": self.edits})
@@ -45,12 +49,35 @@ class Visitor:
         await self.socket.send(message.SerializeToString())
         while True:
             reply = ForwardMsg.FromString(await asyncio.wait_for(self.socket.recv(), 120))
-            if (panel := reply.delta.new_element.bidi_component).id:
+            if (panel := reply.delta.new_element.bidi_component).component_name == "mountPanel":
                 self.panel, self.shown = panel.id, panel.json or panel.mixed.json
                 self.fragment = reply.delta.fragment_id
-            self.poll = reply.auto_rerun.fragment_id or self.poll
+            elif panel.component_name.endswith("news"):
+                self.token, self.poll = json.loads(panel.json)["token"], reply.delta.fragment_id
             if reply.HasField("script_finished"):
-                return
+                self.whole_runs += reply.script_finished == ForwardMsg.FINISHED_SUCCESSFULLY
+                if reply.script_finished != ForwardMsg.FINISHED_EARLY_FOR_RERUN:
+                    return
+
+    async def ask_for_news(self, port: int) -> None:
+        """Like a browser, it connects again if the server has closed an idle connection."""
+        assert self.token, "the page does not ask for news"
+        request = f"GET /_news HTTP/1.1\r\nHost: localhost\r\nWatch: {self.token}\r\n\r\n"
+        reader, writer = self.http = self.http or await asyncio.open_connection("127.0.0.1", port)
+        try:
+            writer.write(request.encode())
+            head = await reader.readuntil(b"\r\n\r\n")
+        except (asyncio.IncompleteReadError, ConnectionError):
+            self.hang_up()
+            await self.ask_for_news(port)
+        else:
+            if head.startswith(b"HTTP/1.1 200"):
+                await self.rerun(self.poll)
+
+    def hang_up(self) -> None:
+        if self.http:
+            self.http[1].close()
+        self.http = None
 
     async def move(self, value: float) -> float:
         self.edits = {"costs": self.project.scenario.to_dict()["costs"]}
@@ -63,31 +90,58 @@ class Visitor:
         return took
 
 
-async def _visit(
-    server: Server, project: Project, seed: int, everyone: asyncio.Barrier, memory: list[int]
-) -> list[float]:
-    rng, times = random.Random(seed), []
-    url = f"ws://127.0.0.1:{server.port}/_stcore/stream"
-    async with websockets.connect(
-        url, subprotocols=["streamlit"], max_size=None, proxy=None
-    ) as socket:
-        visitor = Visitor(socket, project)
-        await visitor.rerun()
+class Crowd:
+    """Each person moves a slider once in every `pace` seconds, at a random moment."""
+
+    def __init__(self, server: Server, project: Project, people: int, pace: int) -> None:
+        self.server, self.project, self.people, self.pace = server, project, people, pace
+        self.times: list[float] = []
+        self.memory = self.whole_runs = self.submissions = 0
+
+    @property
+    def slow_move(self) -> float:
+        return float(np.percentile(self.times, 95)) * 1000
+
+    async def _visit(self, seed: int, everyone: asyncio.Barrier) -> None:
+        rng, url = random.Random(seed), f"ws://127.0.0.1:{self.server.port}/_stcore/stream"
+        moves = [(at + rng.random() * self.pace, True) for at in range(0, _SECONDS, self.pace)]
+        phase = rng.random() * _POLL_SECONDS
+        polls = [(at + phase, False) for at in range(0, _SECONDS, _POLL_SECONDS)]
+        async with websockets.connect(
+            url, subprotocols=["streamlit"], max_size=None, proxy=None, open_timeout=120
+        ) as socket:
+            visitor = Visitor(socket, self.project)
+            await visitor.rerun()
+            await everyone.wait()
+            start = time.perf_counter()
+            for at, is_move in sorted(moves + polls):
+                await asyncio.sleep(start + at - time.perf_counter())
+                if is_move:
+                    self.times.append(await visitor.move(round(rng.uniform(1, 30), 2)))
+                else:
+                    await visitor.ask_for_news(self.server.port)
+            visitor.hang_up()
+            self.whole_runs += visitor.whole_runs - 1
+            rss = psutil.Process(self.server.process.pid).memory_info().rss
+            self.memory = max(self.memory, rss)
+
+    async def _submit(self, everyone: asyncio.Barrier) -> None:
+        store, line = Store(self.server.home), self.project.scenario.costs[0]
         await everyone.wait()
-        start = time.perf_counter()
-        for move in range(_MOVES):  # at a random moment within each second
-            await asyncio.sleep(start + move + rng.random() - time.perf_counter())
-            times.append(await visitor.move(round(rng.uniform(1, 30), 2)))
-            if move % 2:
-                await visitor.rerun(visitor.poll)
-        memory.append(psutil.Process(server.process.pid).memory_info().rss)
-    return times
+        for number in range(_SECONDS):
+            visit = Visit(store, self.project.link or "", str(number))
+            proposal = Proposal(f"Person {number}", (replace(line, each=number + 1),))
+            await asyncio.gather(asyncio.to_thread(visit.propose, proposal), asyncio.sleep(1))
+            self.submissions += 1
 
+    def meet(self, *, submitting: bool = False) -> "Crowd":
+        async def together() -> None:
+            everyone = asyncio.Barrier(self.people + submitting)
+            visits = [self._visit(seed, everyone) for seed in range(self.people)]
+            await asyncio.gather(*visits, *([self._submit(everyone)] if submitting else []))
 
-async def _meeting(server: Server, project: Project, people: int) -> tuple[float, int]:
-    everyone, memory = asyncio.Barrier(people), []
-    visits = (_visit(server, project, seed, everyone, memory) for seed in range(people))
-    return float(np.percentile(await asyncio.gather(*visits), 95)) * 1000, max(memory)
+        asyncio.run(together())
+        return self
 
 
 def run(scratch: Path) -> Iterator[Row]:
@@ -95,18 +149,15 @@ def run(scratch: Path) -> Iterator[Row]:
     predictions = mc.load(csv_file(scratch, MILLION), amount="amount")
     project = store.set_shared(store.create("Crowd", predictions, mc.Scenario(COSTS)).id, True)
     with Server(home=store.home) as server:
-        (alone, before), (together, after) = (
-            asyncio.run(_meeting(server, project, n)) for n in (1, 20)
-        )
-    work = "20 stakeholders, 1M rows"
-    yield Row(
-        work,
-        f"95th percentile {together:.0f} ms; alone {alone:.0f} ms",
-        together / alone,
-        "×",
-        at_most=4,
-    )
+        alone, twenty = (Crowd(server, project, people, 1).meet() for people in (1, 20))
+        calm, hundred = (Crowd(server, project, 100, s).meet(submitting=True) for s in (12, 4))
+    for crowd in (twenty, calm, hundred):
+        work = f"{crowd.people} stakeholders, 1M rows, a move each every {crowd.pace} s"
+        measured = f"95th percentile {crowd.slow_move:.0f} ms; alone {alone.slow_move:.0f} ms"
+        yield Row(work, measured, crowd.slow_move / alone.slow_move, "×", at_most=4)
+    measured = f"{hundred.submissions} submissions reran {hundred.whole_runs} pages"
+    yield Row("100 stakeholders", measured, hundred.whole_runs, " pages", at_most=0)
     copy = sum(a.nbytes for a in (predictions.actual, predictions.model.values, predictions.amount))
-    each = (after - before) / 19
+    each = (twenty.memory - alone.memory) / 19
     measured = f"{each / 1e6:.1f} MB for each further visitor; the rows are {copy / 1e6:.0f} MB"
-    yield Row(work, measured, each / copy, " copies each", at_most=0.25)
+    yield Row("20 stakeholders, 1M rows", measured, each / copy, " copies each", at_most=0.25)

@@ -1,7 +1,10 @@
-"""The sweep, against scikit-learn and against a bare sort."""
+"""The sweep, against scikit-learn, a bare sort and the fastest peer; and recalibration."""
 
+import sys
 from collections.abc import Iterator
 from functools import partial
+from importlib import import_module
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +13,7 @@ from sklearn import metrics
 
 import metrics_core as mc
 from benchmarks.shared import MILLION, Row, columns, label, seconds
+from metrics_core.analysis.probabilities.recalibration import recalibrated
 
 
 def ours(y: np.ndarray, scores: np.ndarray, **extra: Any) -> tuple[Any, Any]:
@@ -29,7 +33,34 @@ def theirs(y: np.ndarray, scores: np.ndarray, weight: np.ndarray | None) -> tupl
     )
 
 
+def peer(y: np.ndarray, scores: np.ndarray) -> tuple[float, float]:
+    """scors, in Rust. Sorting once for both areas, it beats polars-ds and rapidstats."""
+    scors = import_module("scors")
+    order = scors.argsort(scores)
+    labels, ordered = y[order], scores[order]
+    given = {"order": scors.Order.ASCENDING}
+    return scors.roc_auc(labels, ordered, **given), scors.average_precision(
+        labels, ordered, **given
+    )
+
+
+def at_ten_million() -> Iterator[Row]:
+    for name, rate, target in (("2% positive", 0.02, 10), ("balanced", 0.5, 5)):
+        data = columns(10 * MILLION, rate)
+        y, scores = data["is_fraud"], data["score"]
+        if find_spec("scors"):
+            np.testing.assert_allclose(ours(y, scores), peer(y, scores), rtol=1e-9)
+            fast, slow = (seconds(partial(work, y, scores), 5) for work in (ours, peer))
+            measured = f"{fast:.3f} s; scors {slow:.2f} s"
+            yield Row(f"two areas, 10M rows, {name}", measured, slow / fast, "× faster", target)
+        else:
+            print("To compare with the fastest peer, pip install scors.", file=sys.stderr)
+        wait = seconds(partial(recalibrated, mc.sweep(y, scores)), 1)
+        yield Row(f"recalibration, 10M rows, {name}", "ten fits", wait, " s", at_most=5)
+
+
 def run(scratch: Path) -> Iterator[Row]:
+    yield from at_ten_million()
     for rows in (MILLION, 10 * MILLION):
         skewed = columns(rows)
         rounded = skewed | {"score": skewed["score"].round(3)}

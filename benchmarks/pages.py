@@ -4,9 +4,12 @@ import statistics
 from collections.abc import Iterator
 from pathlib import Path
 
+import numpy as np
+import pandas as pd
 from playwright.sync_api import Browser, Page, sync_playwright
 
-from benchmarks.shared import COST_FLAGS, MILLION, Row, csv_file, label
+import metrics_core as mc
+from benchmarks.shared import COSTS, MILLION, Row, columns, label
 from tests.browser.driver import LAPTOP, Server, drag, go, launch, settle
 
 _SIZES = (18_000, 10 * MILLION)
@@ -58,7 +61,7 @@ def _release_times(page: Page, hold: str) -> float:
     times = []
     for turn in range(12):
         share = 0.3 + 0.04 * turn
-        if hold == "cost":
+        if hold == "ours":
             drag(page, page.locator(".td-panel [type=range]").first, share)
         else:
             track = page.get_by_test_id("stSlider").first.bounding_box()
@@ -85,10 +88,19 @@ def _open(browser: Browser, url: str) -> tuple[Page, list[int]]:
     return page, received
 
 
+def _with_three_columns(scratch: Path, rows: int) -> list[object]:
+    """The arguments of `serve`, for costs that read the amount, a fee and a margin."""
+    made, file, costs = columns(rows), scratch / "pages.parquet", scratch / "pages.json"
+    rng = np.random.default_rng(1)
+    made |= {"fee": rng.integers(15, 40, rows), "margin": (made["amount"] * rng.random(rows) / 9)}
+    pd.DataFrame(made).to_parquet(file)
+    more = [mc.Cost("fn", 0, 1, column="fee"), mc.Cost("fp", 0, 0.1, column="margin")]
+    costs.write_text(mc.Scenario([*COSTS, *more]).to_json(), "utf-8")
+    return [file, "--score", "score", "--amount", "amount", "--scenario", costs]
+
+
 def _measure(browser: Browser, scratch: Path, rows: int) -> dict[str, float]:
-    with Server(
-        csv_file(scratch, rows), "--amount", "amount", *COST_FLAGS, home=scratch / "home"
-    ) as server:
+    with Server(*_with_three_columns(scratch, rows), home=scratch / "home") as server:
         page, received = _open(browser, server.url)
         sent = [sum(received)]
         links = page.get_by_test_id("stSidebarNavLink")
@@ -100,9 +112,9 @@ def _measure(browser: Browser, scratch: Path, rows: int) -> dict[str, float]:
         found = {"sent": max(sent) / 1000, "pages": len(sent)}
         for title in ("Confusion matrix", "Curves"):
             go(page, title)
-            found[title] = _release_times(page, "threshold")
+            found[title] = _release_times(page, "ours")
         go(page, "Costs")
-        page.get_by_text("On new cases").wait_for()
+        page.get_by_text("On new cases, ").wait_for()
         slider = page.locator(".td-panel [type=range]").first
         found["frames"] = statistics.median(slider.evaluate(_FRAMES) for _ in range(5))
         page.evaluate(_PLAIN_SLIDER)
@@ -110,7 +122,7 @@ def _measure(browser: Browser, scratch: Path, rows: int) -> dict[str, float]:
             page.locator("#plain").evaluate(_FRAMES) for _ in range(5)
         )
         page.locator("#plain").evaluate("(node) => node.remove()")
-        found["Costs"] = _release_times(page, "cost")
+        found["Costs"] = _release_times(page, "ours")
         page.close()
     return found
 
@@ -120,7 +132,7 @@ def run(scratch: Path) -> Iterator[Row]:
         browser = launch(playwright)
         with Server(home=scratch / "home", bare="benchmarks/bare_page.py") as server:
             page, _ = _open(browser, server.url)
-            bare = _release_times(page, "threshold")
+            bare = _release_times(page, "streamlit's")
             page.close()
         small, large = (_measure(browser, scratch, rows) for rows in _SIZES)
     for rows, found in zip(_SIZES, (small, large), strict=True):

@@ -1,22 +1,36 @@
 """Threshold Desk's calculations, for scripts and notebooks.
 
 Names load on first use, so that `import metrics_core` and `--help` stay quick.
+
+>>> import metrics_core as mc
+>>> predictions = mc.load(b"actual,score\\n1,0.9\\n0,0.6\\n1,0.4\\n0,0.1\\n")
+>>> mc.evaluate(predictions, mc.Scenario([mc.Cost("fp", 1), mc.Cost("fn", 5)])).best.threshold
+0.4
 """
 
+import sys
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from metrics_core.moved import Finder
+
 if TYPE_CHECKING:
-    from metrics_core.analysis.sweep import Sweep, sweep
+    from metrics_core.analysis.ranking.sweep import Sweep, sweep
+    from metrics_core.cli.background import serve
     from metrics_core.errors import InputError, Question
     from metrics_core.evaluation import Report, evaluate
     from metrics_core.ingest import from_counts, load
+    from metrics_core.policy import Policy
     from metrics_core.predictions import Predictions
-    from metrics_core.scenario import Cost, Scenario, Words
+    from metrics_core.scenario import Assumption, Cost, Scenario, Words
+
+__version__ = "0.2.0"
 
 __all__ = [
+    "Assumption",
     "Cost",
     "InputError",
+    "Policy",
     "Predictions",
     "Question",
     "Report",
@@ -26,17 +40,22 @@ __all__ = [
     "evaluate",
     "from_counts",
     "load",
+    "serve",
     "sweep",
 ]
 
 _HOMES = {
-    "analysis.sweep": ("Sweep", "sweep"),
+    "analysis.ranking.sweep": ("Sweep", "sweep"),
+    "cli.background": ("serve",),
     "errors": ("InputError", "Question"),
     "evaluation": ("Report", "evaluate"),
     "ingest": ("from_counts", "load"),
     "predictions": ("Predictions",),
-    "scenario": ("Cost", "Scenario", "Words"),
+    "scenario": ("Assumption", "Cost", "Scenario", "Words"),
+    "policy": ("Policy",),
 }
+
+sys.meta_path.append(Finder())
 
 
 def __getattr__(name: str) -> Any:
@@ -47,4 +66,4 @@ def __getattr__(name: str) -> Any:
 
 
 def __dir__() -> list[str]:
-    return __all__
+    return [*__all__, "__version__"]

@@ -1,10 +1,25 @@
 """The errors that a user can cause and mend."""
 
 from collections.abc import Sequence
+from typing import Any
+
+from metrics_core.notes import Note, Remedy, flag
 
 
 class InputError(ValueError):
-    """Input that cannot be used. The message names the cause and the remedy."""
+    """Input that cannot be used. Its `note` names the cause and the remedy.
+
+    >>> import metrics_core as mc
+    >>> try:
+    ...     mc.from_counts(tp=0, fp=0, fn=0, tn=0)
+    ... except mc.InputError as error:
+    ...     print(error)
+    All four counts are zero. Enter at least one case.
+    """
+
+    def __init__(self, message: str = "", *remedies: Remedy, code: str = "") -> None:
+        self.note = Note(message, *remedies, code=code)
+        super().__init__(self.note)
 
 
 class Question(InputError):
@@ -12,13 +27,28 @@ class Question(InputError):
 
     The app shows `question` with a button for each choice. The message adds the flag that gives
     the same answer on the command line.
+
+    >>> import metrics_core as mc
+    >>> table = b"actual,score\\n0,0.2\\n1,0.4\\n1,failed\\n0,0.5\\n"
+    >>> try:
+    ...     mc.load(table, score="score")
+    ... except mc.Question as question:
+    ...     print(question.option, question.choices)
+    unreadable ('leave-out',)
+    >>> mc.load(table, score="score", unreadable="leave-out").rows
+    3
     """
 
     def __init__(self, question: str, option: str, choices: Sequence[str]) -> None:
         self.question = question
         self.option = option
         self.choices = tuple(choices)
-        shown = ", ".join(f"'{choice}'" for choice in self.choices[:12])
+        super().__init__(question)
+
+    def __str__(self) -> str:
+        shown = ", ".join(f"'{choice[:60]}'" for choice in self.choices[:12])
         more = ", ..." if len(self.choices) > 12 else ""
-        flag = "--" + option.replace("_", "-")
-        super().__init__(f"{question} Answer with {flag} and one of: {shown}{more}.")
+        return f"{self.note} Answer with {flag(self.option)} and one of: {shown}{more}."
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self.question, self.option, self.choices)

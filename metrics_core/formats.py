@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from decimal import ROUND_HALF_UP, Context, Decimal
 
 DASH = "–"
@@ -20,6 +20,13 @@ def count(value: float | None) -> str:
     if value is None:
         return DASH
     return _fixed(value, 1).removesuffix(".0") if abs(value) < 10 else _fixed(value, 0)
+
+
+def whole(value: float) -> str:
+    """For a matrix, where 4.8 cases would puzzle: ≈5, <1."""
+    if 0 < value < 0.95:
+        return "<1"
+    return f"≈{_fixed(value, 0)}" if "." in count(value) else count(value)
 
 
 def counted(value: float, one: str, many: str) -> str:
@@ -61,9 +68,20 @@ def about(value: float | None, unit: str = "", span: Sequence[float] | None = No
     if value is None or value == 0:
         return money(value, unit)
     places = 1 - math.floor(math.log10(abs(value)))
+    if span and abs(value) < (span[1] - span[0]) / 200:
+        return money(0, unit)
     if span and span[1] > span[0]:
         places = max(places, min(places + 10, -math.floor(math.log10((span[1] - span[0]) / 5))))
     return money(float(_fixed(value, places).replace(",", "")), unit)
+
+
+def result(cost: float, unit: str = "", span: Sequence[float] | None = None) -> str:
+    """A total with its direction in words: "a cost of 12", "a profit of 12".
+
+    With `span`, even an empty one, it is an estimate: "a profit of about 42,000".
+    """
+    size = money(abs(cost), unit) if span is None else f"about {about(abs(cost), unit, span)}"
+    return f"a {'profit' if cost < 0 else 'cost'} of {size}"
 
 
 def percent(share: float | None, places: int | None = None) -> str:
@@ -78,6 +96,11 @@ def percent(share: float | None, places: int | None = None) -> str:
     return _fixed(value, places).removesuffix(".0") + "%"
 
 
+def share(value: float) -> str:
+    """A share that someone typed, with nothing rounded away: 87.5%, 99.99%."""
+    return f"{plain(float(f'{value * 100:.12g}'))}%"
+
+
 def ratio(value: float | None, places: int = 3) -> str:
     """0.948."""
     return DASH if value is None else _fixed(value, places)
@@ -88,6 +111,23 @@ def plain(value: float | None) -> str:
     if value is None:
         return DASH
     return f"{Decimal(repr(float(value) + 0.0)).normalize(_WIDE):f}"
+
+
+def span(
+    ends: Sequence[float], write: Callable[[float], str] = percent, form: str = "{} to {}"
+) -> str:
+    """Two ends, never written alike: shares get more places, and anything else is said once.
+
+    >>> span((0.12, 0.15)), span((0.956, 0.964)), span((40.1, 40.3), count)
+    ('12% to 15%', '95.6% to 96.4%', 'about 40')
+    """
+    low, high = written = tuple(map(write, ends))
+    if ends[0] == ends[1]:
+        return low
+    for places in (1, 2, 3) if low == percent(ends[0]) or low == percent(ends[0], 1) else ():
+        if written[0] == written[1]:
+            written = tuple(percent(end, places) for end in ends)
+    return form.format(*written) if written[0] != written[1] else f"about {high}"
 
 
 def listed(items: Sequence[str], last: str = "and") -> str:

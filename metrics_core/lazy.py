@@ -1,9 +1,10 @@
 """Computing a thing once, on first use, however many visitors ask at the same time."""
 
-from collections import OrderedDict
 from collections.abc import Callable, Hashable
-from threading import Lock
+from threading import Condition, Lock
 from typing import Any, Generic, TypeVar
+
+from cachetools import LRUCache, cached
 
 T = TypeVar("T")
 
@@ -24,44 +25,32 @@ class lazy(Generic[T]):
         if instance is None:
             return self  # type: ignore[return-value]
         values = vars(instance)
-        with values.setdefault(f"_{self._name}_lock", Lock()):
-            if self._name not in values:
-                values[self._name] = self._compute(instance)
-        values.pop(f"_{self._name}_lock", None)  # a lock cannot be pickled
+        try:
+            with values.setdefault(f"_{self._name}_lock", Lock()):
+                if self._name not in values:
+                    values[self._name] = self._compute(instance)
+        finally:
+            values.pop(f"_{self._name}_lock", None)  # a lock cannot be pickled
         return values[self._name]
 
 
-class _Slot:
-    def __init__(self, compute: Callable[[], Any]) -> None:
-        self._compute = compute
+class _Results:
+    """One owner's latest results. A pickled owner leaves them behind."""
 
-    @lazy
-    def value(self) -> Any:
-        value = self._compute()
-        del self._compute  # it may hold on to far more than its result
-        return value
+    def __init__(self) -> None:
+        once = cached(LRUCache(64), key=lambda key, _: key, condition=Condition())
+        self.get = once(lambda _, compute: compute())
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _Results, ()
 
 
-class Memory:
-    """The most recently used results, by key."""
+def once(owner: object, key: Hashable, compute: Callable[[], T]) -> T:
+    """The result for this key, kept for as long as its owner is."""
+    values = vars(owner)
+    return (values.get("_results") or values.setdefault("_results", _Results())).get(key, compute)
 
-    def __init__(self, size: int) -> None:
-        self._size = size
-        self._slots: OrderedDict[Hashable, _Slot] = OrderedDict()
-        self._lock = Lock()
 
-    def get(self, key: Hashable, compute: Callable[[], T]) -> T:
-        with self._lock:
-            slot = self._slots.setdefault(key, _Slot(compute))
-            self._slots.move_to_end(key)
-            if len(self._slots) > self._size:
-                self._slots.popitem(last=False)
-        try:
-            return slot.value
-        except BaseException:
-            self.forget(key)
-            raise
-
-    def forget(self, key: Hashable) -> None:
-        with self._lock:
-            self._slots.pop(key, None)
+def remembered(owner: Any, compute: Callable[..., T], *arguments: Hashable) -> T:
+    """`compute(owner, *arguments)`, once. A result that refers to the owner delays freeing it."""
+    return once(owner, (compute, arguments), lambda: compute(owner, *arguments))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -30,6 +30,27 @@ class Origin:
     predicted_column: str | None = None  # set when the value is confidence in the predicted class
     positive_spellings: tuple[str, ...] = ()  # how a predicted class writes the positive one
     complement: bool = False  # the column is the probability of the other class
+    cell: str = ""  # with `element`, what holds the list: "json" text, an "array", or "other"
+    entry: tuple[str, ...] = ()  # in a list of records: the fields for the label and its number
+    minus: str | None = None  # a column that is subtracted, as with two logits
+    minus_element: int | str | None = None  # with `minus`, where both logits are in one list
+    labels_in: str | None = None  # a column that lists each row's classes; `element` is a label
+
+    def to_dict(self) -> dict[str, Any]:
+        """The fields that record format 1 did not have are written only where they are used."""
+        later = ("cell", "entry", "minus", "minus_element", "labels_in")
+        return {k: v for k, v in vars(self).items() if k not in later or v not in (None, "", ())}
+
+    @classmethod
+    def from_dict(cls, given: Mapping[str, Any]) -> Origin:
+        values: dict[str, Any] = {
+            k: tuple(v) if isinstance(v, list) else v for k, v in given.items()
+        }
+        return cls(**values)
+
+    def same_as(self, other: Origin) -> bool:
+        """Whether both give the same number. Early records do not say what holds a list."""
+        return replace(self, cell="", entry=()) == replace(other, cell="", entry=())
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,7 +83,13 @@ class LeftOut:
 
 @dataclass(frozen=True, eq=False)
 class Predictions:
-    """The usable rows of a file. All arrays are aligned, and none has a missing value."""
+    """The usable rows of a file. All arrays are aligned, and none has a missing value.
+
+    >>> import metrics_core as mc
+    >>> predictions = mc.load(b"actual,score\\n1,0.9\\n0,0.6\\n1,\\n0,0.1\\n")
+    >>> predictions.task, predictions.rows, predictions.skipped, predictions.model.values.tolist()
+    ('binary', 3, 1, [0.9, 0.6, 0.1])
+    """
 
     task: Task
     actual: NDArray[Any]  # binary: bool; multiclass: codes into `labels`; regression: float64
@@ -82,6 +109,10 @@ class Predictions:
     name: str = ""
     sha256: str = ""
     options: Mapping[str, Any] = field(default_factory=dict)  # `load` keywords that repeat this
+    # For each label of the column of today's decisions, the cases left out for a missing outcome.
+    today_without_outcome: Mapping[str, int] = field(default_factory=dict)
+    scores_without_outcome: Floats | None = None  # the main score of each such row that has one
+    has_outcomes: bool = True  # if not, `actual` is all zero and means nothing
 
     def __repr__(self) -> str:
         return f"<Predictions {self.name!r}: {self.task}, {self.rows:,} rows>"
@@ -94,6 +125,12 @@ class Predictions:
     def reversed(self) -> tuple[str, ...]:
         """The rivals whose scores run the other way from the main model's."""
         return tuple(self.options.get("reverse", ()))
+
+    @property
+    def named_columns(self) -> list[str]:
+        """Every column that has a role."""
+        roles = self.columns.values()
+        return [name for role in roles for name in ([role] if isinstance(role, str) else role)]
 
     @property
     def rows(self) -> int:

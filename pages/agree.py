@@ -1,32 +1,16 @@
-"""Where do people differ, and what can all of them live with?"""
+"""Share, compare the proposals, decide."""
 
-import streamlit as st
+from pages.ui.kit import widgets
+from pages.ui.meeting import comparing, deciding, sharing
+from pages.ui.server import news
+from pages.ui.session import project
 
-from metrics_core.present.meeting import disagreement
-from pages.ui import project, text, widgets
-from pages.ui.meeting import entering, views
+STEPS = {"share": "1. Share", "compare": "2. Compare proposals", "decide": "3. Decide"}
 
-QUESTION = "Where do people differ, and what can all of them live with?"
-
-report, meeting = project.meeting_for(QUESTION)
-together = views.with_proposals(report, meeting)
-with st.container():
-    if together.proposals:
-        text.answer(QUESTION, *disagreement(together))
-        views.proposals(together, meeting)
-        st.page_link(
-            "pages/decide.py", label="Put a decision forward", icon=":material/arrow_forward:"
-        )
-    else:
-        text.answer(QUESTION, "No proposals yet.", "They appear here as they arrive.")
-        st.page_link("pages/share.py", label="Send stakeholders the link", icon=":material/link:")
-
-with widgets.folded("Enter a proposal for someone in the room", "by-hand") as fold:
-    if fold.open:
-        entering.by_hand(report, meeting.project)
-with widgets.fold("Import proposals that came by email"):
-    entering.from_email(meeting.project)
-if meeting.proposals:
-    with widgets.fold("Set a proposal aside"):
-        entering.setting_aside(meeting)
-project.follow(meeting.project)
+report, meeting = project.meeting_for("What can everyone agree on?")
+reached = "decide" if meeting.motion else "compare" if meeting.proposals else "share"
+step, place = widgets.steps(STEPS, reached)
+with place:
+    {"share": sharing, "compare": comparing, "decide": deciding}[step].show(report, meeting)
+if step != "share":
+    news.follow(meeting.project)

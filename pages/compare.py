@@ -2,17 +2,18 @@
 
 import streamlit as st
 
-from metrics_core.evaluation.rivals import model_curves
-from metrics_core.evaluation.worse import rival_findings
+from metrics_core.evaluation.across.findings import rival_findings
+from metrics_core.evaluation.across.rivals import model_curves
 from metrics_core.ingest import could_be_rival, open_table
-from metrics_core.present import comparison
 from metrics_core.present.figures import overlays, ranges
-from pages.ui import overlaid, project, rereading, text, widgets
-from pages.ui.options import LABELS
+from metrics_core.present.words import comparison
+from pages.ui.kit import overlaid, text, widgets
+from pages.ui.kit.options import LABELS
+from pages.ui.session import needs, project, rereading
 
 QUESTION = "Is the other model better?"
 
-work = widgets.loaded(QUESTION)
+work = needs.work(QUESTION)
 report, predictions = work.report, work.predictions
 main = predictions.model
 role = "score" if main.kind == "score" else "predicted"
@@ -21,7 +22,11 @@ rivals = [rival.name for rival in report.rivals]
 
 def choose(names: list[str]) -> None:
     # The second file goes when its column does.
-    gone = {"rival": None} if work.table and set(names) <= set(work.table.columns) else {}
+    gone: dict[str, object] = (
+        {"rival": None} if work.table and set(names) <= set(work.table.columns) else {}
+    )
+    if work.table and not names and "models_in" in predictions.options:
+        gone |= {"models_in": None, "where": predictions.options["where"]}
     reverse = [name for name in predictions.reversed if name in names] or None
     rereading.reread(None, **{role: [main.name, *names]}, reverse=reverse, **gone)
 
@@ -58,6 +63,12 @@ else:
         QUESTION, f"To compare models, load a file that has {wanted}.{rereading.why_absent(work)}"
     )
 
+if stacked := predictions.options.get("models_in"):
+    where = predictions.options["where"]
+    own = next((one for one in where if one.startswith(f"{stacked}=")), where[0])
+    text.say(f"“{main.name}” is from the rows where {own}.", quiet=True)
+for warning in predictions.warnings:  # a rival that lacks some cases takes them from every page
+    text.notice(warning, "warning", "Check how the file was read")
 columns, file = st.columns([3, 1.2], vertical_alignment="bottom")
 if spare or can_add_file or (rivals and main.kind != "class"):
     columns.multiselect(

@@ -1,15 +1,16 @@
 """Which threshold is cheapest, and how sure is that? For other tasks: what do mistakes cost?"""
 
 from metrics_core.evaluation import MulticlassReport, RegressionReport
-from pages.ui import class_costs, regression, widgets
 from pages.ui.binary import costs
+from pages.ui.other_tasks import class_costs, regression
+from pages.ui.session import needs
 
 QUESTION = "Which threshold is cheapest, and how sure is that?"
 
-report = widgets.loaded(QUESTION).report
+report = needs.work(QUESTION).report
 if isinstance(report, RegressionReport):
     regression.costs("What do the errors cost, and what would make that less?", report)
 elif isinstance(report, MulticlassReport):
     class_costs.show("What do the mistakes cost, and what would make that less?", report)
 else:
-    costs.show(QUESTION, widgets.binary(QUESTION))
+    costs.show(QUESTION, needs.binary(QUESTION))

@@ -3,13 +3,14 @@
 import streamlit as st
 
 from metrics_core.evaluation import RegressionReport
-from metrics_core.present import breakdowns, regression
 from metrics_core.present.figures import errors, ranges
-from pages.ui import text, widgets
+from metrics_core.present.words import breakdowns, regression
+from pages.ui.kit import text, widgets
+from pages.ui.session import needs
 
 QUESTION = "How far off is it, and where?"
 
-report = widgets.loaded(QUESTION).report
+report = needs.work(QUESTION).report
 if not isinstance(report, RegressionReport):
     widgets.empty(QUESTION, "This page is for predicted numbers.", "pages/overview.py", "Overview")
 

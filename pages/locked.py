@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from pages.ui import text
+from pages.ui.kit import text
 
 text.answer(
     "Threshold Desk",

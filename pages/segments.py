@@ -3,14 +3,16 @@
 import streamlit as st
 
 from metrics_core.evaluation import BinaryReport
-from metrics_core.evaluation.slices import breakdown, period_groups, segment_groups
-from metrics_core.present import breakdowns, verdict
+from metrics_core.evaluation.across.segments import breakdown, period_groups, segment_groups
 from metrics_core.present.figures import ranges
-from pages.ui import project, rereading, state, text, widgets
+from metrics_core.present.words import breakdowns, gaps, verdict
+from pages.ui.binary import in_view
+from pages.ui.kit import text, widgets
+from pages.ui.session import needs, project, rereading, state
 
 QUESTION = "Who is it failing, and is it getting worse?"
 
-work = widgets.loaded(QUESTION)
+work = needs.work(QUESTION)
 report, predictions = work.report, work.predictions
 segments = {groups.column: groups for groups in segment_groups(predictions)}
 date = predictions.columns.get("date")
@@ -70,12 +72,13 @@ project.offer_columns()
 if whole is None:
     st.stop()
 
-measures, leading = list(whole.overall), breakdowns.leading_measure(whole)
+measures, leading = list(whole.overall), breakdowns.leading_measure(report, whole)
+names = {key: breakdowns.name_of(key, report, whole) for key in measures}
 key = shown.selectbox(
     "Show",
     measures,
     index=measures.index(leading) if leading else 0,
-    format_func=breakdowns.NAMES.__getitem__,
+    format_func=names.__getitem__,
 )
 if over_time:
     per.selectbox(
@@ -86,12 +89,14 @@ if over_time:
         ),
     )
 widgets.chart(ranges.by_group(report, whole, key), "Each group's figure, with its range")
-note = breakdowns.meaning(key, report)
+note = breakdowns.meaning(key, report, whole)
 if isinstance(report, BinaryReport) and rule:
     note += f" The rule in view is to {verdict.rule(rule, report)}."
 text.say(note, quiet=True)
 if isinstance(report, BinaryReport):
-    widgets.threshold_control(report)
+    in_view.control(report)
 with widgets.fold("All the figures"):
     text.table(breakdowns.table(report, whole))
-    text.say(f"In brackets: 95% ranges. Total costs are {report.scope}.", quiet=True)
+    text.say(breakdowns.table_note(report, whole), quiet=True)
+with st.spinner("Trying a cut for each group…"):
+    text.say(gaps.own_cuts(report, whole))

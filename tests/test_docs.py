@@ -10,7 +10,7 @@ import pytest
 
 import metrics_core as mc
 from metrics_core.cli import parser
-from metrics_core.evaluation.record import make_record
+from metrics_core.decision.record import make_record
 from tests.support import DATA, FRAUD, FRAUD_COSTS, ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -53,11 +53,13 @@ def folder(tmp_path, monkeypatch, fraud):
 
 
 @pytest.mark.parametrize("command", COMMANDS)
-def test_commands(cli, folder, command):
+def test_commands(cli, folder, home, command):
     arguments = shlex.split(command, comments=True)[1:]
     if arguments[0] == "serve":  # it would never return; the browser tests run it
         assert parser().parse_args(arguments).run
     else:
+        if arguments[0] == "backup":
+            shutil.copytree(DATA / "store_v1", home)
         run = cli(*arguments)
         assert run.status == 0, run.err
 

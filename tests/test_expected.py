@@ -25,3 +25,18 @@ def test_right_answers(cli, monkeypatch, folder, entry):
     assert found == pytest.approx(entry["expected"], abs=1e-7)
     assert set(entry.get("findings", [])) <= {finding["code"] for finding in data["findings"]}
     assert cli("report", entry["file"], *entry["args"]).status == 0
+
+
+@pytest.mark.parametrize(("folder", "entry"), entries(DATA / "misread"))
+def test_files_that_are_easily_misread(cli, monkeypatch, folder, entry):
+    monkeypatch.chdir(folder)
+    run = cli("report", entry["file"], *entry["args"], "--format", "json")
+    if run.status:
+        must_name = entry.get("names") or entry.get("may_ask")
+        assert must_name and "Answer with" in run.err, run.err
+        assert must_name is True or must_name in run.err
+    elif "names" in entry:
+        assert entry["names"] in " ".join(run.json()["data"]["warnings"])
+    else:
+        found = {path: dig(run.json(), path) for path in entry["expected"]}
+        assert found == pytest.approx(entry["expected"], abs=1e-7)

@@ -2,7 +2,7 @@ import pytest
 
 import metrics_core as mc
 from metrics_core import formats
-from metrics_core.present import cost_lines
+from metrics_core.present.words import cost_lines
 from tests.support import DATA, FRAUD_COSTS
 
 
@@ -26,21 +26,24 @@ def test_the_same_line_has_the_same_id_in_two_peoples_files():
         ('{"costs": [],}', "line 1, column"),
         ("[" * 100_000, "not JSON that can be read"),
         ("[]", "must be an object"),
-        ('{"format": 2}', "format 2"),
+        ('{"format": 3}', "format 3"),
         ('{"capacty": 4}', "Did you mean 'capacity'"),
         ('{"capacity": 4, "capacity": 5}', "twice"),
         ('{"capacity": -1}', "capacity must be from 0"),
         ('{"capacity": "400"}', "must be a number"),
         ('{"capacity": true}', "must be a number"),
         ('{"threshold": NaN}', "must be a number"),
-        ('{"threshold": 1e999}', "threshold must be from"),
+        ('{"threshold": 1e999}', "'threshold' must be a number that is finite"),
         ('{"min_recall": 95}', "0.95 for 95%"),
         ('{"prevalence": 0}', "above 0 and below 1"),
         ('{"name": 7}', "must be text"),
         ('{"costs": {}}', "must be a list"),
-        ('{"costs": [{"each": 1}]}', "Entry 1 of 'costs' lacks the field 'on'"),
-        ('{"costs": [{"on": "fp"}, {"on": "miss"}]}', "Entry 2 .* cannot be on 'miss'"),
-        ('{"costs": [{"on": "fp", "each": "3,5"}]}', "'each' must be a number"),
+        ('{"costs": [{"each": 1}]}', "entry 1 of 'costs' lacks the field 'on'"),
+        ('{"costs": [{"on": "fp"}, {"on": "miss"}]}', "entry 2 .* cannot be on 'miss'"),
+        (
+            '{"costs": [{"on": "fp", "each": "3,5"}]}',
+            "'each' of entry 1 of 'costs' must be a number",
+        ),
         ('{"costs": [{"on": "fp", "eech": 1}]}', "Did you mean 'each'"),
         ('{"costs": [{"on": "fp", "id": "a"}, {"on": "fn", "id": "a"}]}', "same 'id'"),
     ],

@@ -100,8 +100,12 @@ def test_predicted_numbers_of_any_size(scale):
         ("regression", {"costs": [mc.Cost("under", 0, 1)]}, "cannot depend on an amount"),
         ("regression", {"costs": [mc.Cost("over", -1)]}, "zero or more"),
         ("regression", {"class_costs": [ClassCost("a", "b", 1)]}, "under and over"),
-        ("regression", {"capacity": 5, "prevalence": 0.1}, "--capacity and --prevalence are"),
-        ("multiclass", {"threshold": 0.5}, "--task binary --positive"),
+        (
+            "regression",
+            {"capacity": 5, "prevalence": 0.1},
+            "leaving out --capacity.* out --prevalence",
+        ),
+        ("multiclass", {"threshold": 0.5}, "--task binary.* --positive"),
         ("multiclass", {"costs": [mc.Cost("under", 1)]}, "class_costs"),
         ("multiclass", {"class_costs": [ClassCost("a", "z", 1)]}, "'z', which is not a class"),
     ],
@@ -112,7 +116,7 @@ def test_parts_that_do_not_fit_are_refused(task, scenario, says):
 
 
 def test_proposals_and_huge_numbers_are_refused():
-    with pytest.raises(mc.InputError, match="--proposal is for choosing a threshold"):
+    with pytest.raises(mc.InputError, match=r"two classes.*leaving out --proposal"):
         mc.evaluate(example("regression"), None, [SCENARIOS["regression"]])
     with pytest.raises(mc.InputError, match="too large"):
         mc.evaluate(build("regression", [1, 2], [1, 1e308]))
@@ -122,7 +126,7 @@ def test_a_binary_report_imports_nothing_heavy():
     flags = ["--score=score", "--score=challenger_score", "--segment=country_risk", "--cost=fn=9"]
     script = (
         "import sys; from metrics_core.cli import main; assert main(sys.argv[1:]) == 0; "
-        "assert not {'sklearn', 'scipy', 'plotly', 'streamlit'} & set(sys.modules)"
+        "assert not {'sklearn', 'scipy.stats', 'pydantic', 'plotly', 'streamlit'} & {*sys.modules}"
     )
     command = [sys.executable, "-c", script, "report", FRAUD, *flags, "--format=json"]
     run = subprocess.run(command, capture_output=True, text=True, cwd=FRAUD.parents[2])

@@ -1,18 +1,20 @@
 """Sentences that people will quote must be true as they stand."""
 
+import ast
+import re
 from dataclasses import replace
 
 import pytest
 
 import metrics_core as mc
-from metrics_core.analysis.expected import Expected
-from metrics_core.evaluation.check import check
-from metrics_core.evaluation.record import make_record
-from metrics_core.present import answers, verdict
-from metrics_core.present.exports.rule import snippets
-from metrics_core.present.summary import data_line
+from metrics_core.analysis.uncertainty.expected import Expected
+from metrics_core.decision.check import check
+from metrics_core.decision.record import make_record
 from metrics_core.present.text import as_text
-from tests.support import DATA, FRAUD_COSTS, report
+from metrics_core.present.words import answers, verdict
+from metrics_core.present.words.meeting import best_name
+from metrics_core.present.words.summary import data_line
+from tests.support import DATA, FRAUD_COSTS, ROOT, report
 
 COSTS = [mc.Cost("fp", 1), mc.Cost("fn", 5)]
 PERCENTAGES = b"actual,probability\n1,91.5\n0,35.5\n1,27.5\n0,12.5\n"
@@ -28,13 +30,17 @@ def test_a_threshold_in_the_files_percentages_is_read_as_one():
 @pytest.mark.parametrize(
     ("file", "options", "scale"),
     [
-        (PERCENTAGES, {}, "being “probability” ÷ 100"),
+        (PERCENTAGES, {}, "20 or more (the score being “probability” as written, from 0 to 100)"),
         (
             b"actual,p_legit\nfraud,0.2\nlegit,0.9\nlegit,0.7\n",
             {"positive": "fraud"},
-            "being 1 minus “p_legit”",
+            "0.2 or less (the score being “p_legit” as written)",
         ),
-        (DATA / "awkward" / "confidence_of_predicted.csv", {}, "not “prediction_score” as written"),
+        (
+            DATA / "awkward" / "confidence_of_predicted.csv",
+            {},
+            "and 1 minus “prediction_score” elsewhere",
+        ),
     ],
 )
 def test_a_rule_on_a_converted_score_says_so(file, options, scale):
@@ -53,7 +59,7 @@ def test_the_headline_gives_the_limit_as_the_reason_when_today_breaks_it(fraud):
 
 
 def test_a_floor_that_is_only_just_met_comes_with_its_doubt(fraud):
-    assert "may fall short of 95%" in answers.floors(
+    assert "95% of fraud cases” may fall short" in answers.floors(
         mc.evaluate(fraud, mc.Scenario(min_recall=0.95))
     )
     assert answers.floors(mc.evaluate(fraud, mc.Scenario(FRAUD_COSTS, min_recall=0.5))) == ""
@@ -86,7 +92,7 @@ def test_a_later_file_whose_outcomes_have_not_arrived_does_not_pass(fraud):
 def test_a_rule_says_which_code_means_no_score():
     loaded = mc.load(b"actual,score\n1,700\n0,300\n0,9999\n", no_score=9999)
     result = mc.evaluate(loaded, mc.Scenario(COSTS))
-    assert "9999" in snippets(result, result.best).assumes[-1]
+    assert "9999" in result.best.policy.assumes()[-1]
 
 
 def test_a_narrow_range_is_not_rounded_away(fraud):
@@ -94,3 +100,24 @@ def test_a_narrow_range_is_not_rounded_away(fraud):
     said = answers.promise(mc.evaluate(fraud), large)
     assert "about 12,770,000" in said
     assert "12,690,000 to 12,850,000" in said
+
+
+def test_no_sentence_of_the_core_holds_a_flag():
+    """Each front end words its own remedy, so only the command line knows the flags."""
+    found = [
+        f"{path.name}: {node.value}"
+        for path in (ROOT / "metrics_core").rglob("*.py")
+        if "cli" not in path.relative_to(ROOT).parts and path.name not in ("notes.py", "options.py")
+        for parent in ast.walk(ast.parse(path.read_text("utf-8")))
+        if not isinstance(parent, ast.Expr)  # a docstring
+        for node in ast.iter_child_nodes(parent)
+        if isinstance(node, ast.Constant) and isinstance(node.value, str)
+        if re.search(r"(?<![\w(-])--[a-z]{2}", node.value)
+    ]
+    assert found == []
+
+
+def test_a_per_case_rule_is_never_called_the_cheapest(fraud):
+    scenarios = (mc.Scenario(FRAUD_COSTS, rule=rule) for rule in ("threshold", "per_case"))
+    names = [best_name(mc.evaluate(fraud, scenario)) for scenario in scenarios]
+    assert names == ["Cheapest for these costs", "Fitted to these costs"]

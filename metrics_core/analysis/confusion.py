@@ -8,9 +8,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from metrics_core.analysis.choose.point import tidy
 from metrics_core.analysis.metrics import METRICS, Counts, divide
-from metrics_core.analysis.point import tidy
-from metrics_core.analysis.tally import Cases, Codes
+from metrics_core.analysis.uncertainty.tally import Cases, Codes
 from metrics_core.predictions import Floats, Predictions
 
 _BLOCK = 2**22  # probabilities priced at a time

@@ -7,8 +7,10 @@ import sys
 from collections.abc import Sequence
 from typing import Any, NoReturn
 
-from metrics_core.cli import check, record, report, serve
+from metrics_core import __version__
+from metrics_core.cli import backup, check, record, report, serve
 from metrics_core.cli.output import tell
+from metrics_core.cli.processor import prefer_the_faster_sort
 from metrics_core.errors import InputError
 
 
@@ -27,13 +29,15 @@ def parser() -> argparse.ArgumentParser:
         prog="threshold-desk",
         description="From a predictions file to the cheapest threshold, agreed and written down.",
     )
+    top.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
     commands = top.add_subparsers(required=True, metavar="COMMAND")
-    for command in (serve, report, check, record):
+    for command in (serve, report, check, record, backup):
         command.add_to(commands)
     return top
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    prefer_the_faster_sort()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")  # a label must not crash a narrow console

@@ -6,6 +6,7 @@ from typing import Any
 from metrics_core.cli.columns import add_column_flags, load_options
 from metrics_core.cli.output import deliver, tell
 from metrics_core.cli.report import refuse_overwriting
+from metrics_core.errors import InputError
 
 
 def add_to(commands: Any) -> None:
@@ -17,40 +18,60 @@ def add_to(commands: Any) -> None:
         epilog="Exit status: 0 if the rule holds up, 1 if it does not, 2 for unusable input.",
     )
     parser.add_argument("record", metavar="RECORD", help="a decision record, as JSON")
-    parser.add_argument("file", metavar="FILE", help="a table of actual outcomes and predictions")
+    parser.add_argument("file", metavar="FILE", help="predictions, with their outcomes if known")
     parser.add_argument("--format", choices=["text", "json"], default="text")
     parser.add_argument("--output", metavar="PATH", help="write here, not to standard output")
     parser.add_argument(
         "--volume",
         type=float,
         metavar="N",
-        help="the cases that the capacity must now cover (default: as many as in the record)",
+        help="the cases that a capacity or budget must now cover (default: the record's)",
     )
     parser.add_argument(
         "--own-rate",
         action="store_true",
         help="keep the file's share of positives, although the record has a prevalence",
     )
+    parser.add_argument(
+        "--no-outcomes", action="store_true", help="check the scores alone, whatever else is there"
+    )
+    parser.add_argument(
+        "--renamed",
+        action="append",
+        default=[],
+        metavar="OLD=NEW",
+        help="the new name of a column that a cost line names; repeatable",
+    )
     add_column_flags(parser)
     parser.set_defaults(run=run)
 
 
 def run(args: argparse.Namespace) -> int:
-    from metrics_core.evaluation.check import check
-    from metrics_core.evaluation.check_reading import read_as_recorded
-    from metrics_core.evaluation.record import Record
+    try:
+        result, text = _checked(args)
+    except InputError:
+        raise
+    except Exception as error:  # Python's own status of 1 would read as "no longer holds"
+        raise InputError(
+            f"The check could not be finished ({type(error).__name__}: {error}). If the record "
+            "was edited, download it again."
+        ) from error
+    deliver(text, args.output)
+    for note in result.report.predictions.notes:
+        tell(f"Note: {note}")
+    return 0 if result.holds else 1
+
+
+def _checked(args: argparse.Namespace) -> tuple[Any, str]:
+    from metrics_core.decision.check import check
+    from metrics_core.decision.later_files import read_as_recorded
+    from metrics_core.decision.record import Record
     from metrics_core.present.exports.checked import as_text
+    from metrics_core.present.text import as_json
 
     refuse_overwriting(args.output, (args.record, args.file, args.labels, args.rival))
     record = Record.read(args.record)
-    predictions = read_as_recorded(record, args.file, **load_options(args))
+    given = {"no_outcomes": args.no_outcomes, "renamed": args.renamed, **load_options(args)}
+    predictions = read_as_recorded(record, args.file, **given)
     result = check(record, predictions, volume=args.volume, own_rate=args.own_rate)
-    if args.format == "json":
-        from metrics_core.present.text import as_json
-
-        deliver(as_json(result.to_dict()), args.output)
-    else:
-        deliver(as_text(result), args.output)
-    for note in predictions.notes:
-        tell(f"Note: {note}")
-    return 0 if result.holds else 1
+    return result, as_json(result.to_dict()) if args.format == "json" else as_text(result)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import argparse
 import sys
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -12,16 +13,20 @@ from metrics_core.cli.columns import add_column_flags, load_options
 from metrics_core.cli.output import deliver, tell
 from metrics_core.cli.scenario import add_scenario_flags, proposals_of, scenario_of
 from metrics_core.errors import InputError
+from metrics_core.formats import plain, share
+from metrics_core.notes import Note, Remedy
 
 if TYPE_CHECKING:
     from metrics_core.evaluation import Report
+    from metrics_core.policy import Policy
+    from metrics_core.predictions import Predictions
 
 _OF_THE_REPORT = ("text", "json", "html", "xlsx")
 _OF_A_RULE = ("sql", "python", "flagged", "misses")
 
 
 def add_to(commands: Any) -> None:
-    about = "Print the cheapest threshold and the evidence for it, or export them."
+    about = "Print the cheapest rule and the evidence for it, or export them."
     parser = commands.add_parser("report", help=about, description=about)
     parser.add_argument("file", metavar="FILE", help="a table of actual outcomes and predictions")
     parser.add_argument(
@@ -35,27 +40,79 @@ def add_to(commands: Any) -> None:
         choices=["recommended", "today", "per-case"],
         help="for the last four formats (default: recommended)",
     )
+    add_dialect_flag(parser)
     parser.add_argument("--output", metavar="PATH", help="write here, not to standard output")
     add_column_flags(parser)
     add_scenario_flags(parser)
     parser.set_defaults(run=run)
 
 
+def add_dialect_flag(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--dialect",
+        metavar="NAME",
+        help="the database that --format sql is for: postgres, mysql (and MariaDB), sqlite, "
+        "duckdb, spark, bigquery, snowflake, sqlserver or oracle (default: standard SQL)",
+    )
+
+
+def check_dialect(args: argparse.Namespace) -> None:
+    """Before a long load, so that a typo does not wait for it."""
+    if args.dialect is not None:
+        from metrics_core.policy.dialects import dialect_named
+
+        if args.format != "sql":
+            raise InputError("--dialect goes with --format sql. Add that.")
+        dialect_named(args.dialect)
+
+
+def code_of(policy: Policy, args: argparse.Namespace) -> tuple[bytes, list[str]]:
+    """The rule as SQL or Python, and what to know before running it."""
+    if args.format == "python":
+        return f"{policy.python()}\n".encode(), [*policy.assumes()]
+    notes = [*policy.assumes(), *policy.sql_notes(args.dialect)]
+    return f"{policy.sql(args.dialect)}\n".encode(), notes
+
+
 def report_of(args: argparse.Namespace) -> Report:
     from metrics_core.evaluation import evaluate
-    from metrics_core.ingest import conventions, load, open_table
+    from metrics_core.ingest import conventions, likely_id, load, open_table
 
     scenario, proposals = scenario_of(args), proposals_of(args)  # a typo should not wait for a load
-    options = load_options(args)
+    options, lines = load_options(args), [c for each in (scenario, *proposals) for c in each.costs]
+    if named := [line.column for line in lines if line.column]:
+        options["keep"] = list(dict.fromkeys([*options.get("keep", ()), *named]))
     table = open_table(args.file, sheet=args.sheet, encoding=args.encoding)
+    if getattr(args, "format", "") in ("flagged", "misses") and not (args.labels or args.rival):
+        options.setdefault("id", likely_id(table))  # a list of cases is little use without it
     predictions = load(table, **options)
-    needed = any(line.per_amount for each in (scenario, *proposals) for line in each.costs)
+    needed = any(line.per_amount and not line.column for line in lines)
     if needed and predictions.amount is None and args.amount is None:
         # An amount with gaps is passed over until it is named, and then the gaps are asked about.
         for name in conventions.ranked(table.columns, "amount")[:1]:
             predictions = load(table, **options, amount=name)
     del table  # its cached columns are not needed for the calculations
+    predictions = _with_doubts(predictions, scenario.threshold, args.threshold or "")
     return evaluate(predictions, scenario, proposals)
+
+
+def _with_doubts(predictions: Predictions, threshold: float | None, typed: str) -> Predictions:
+    """Here a threshold is on the scale of 0 to 1, which the file's own column may not be."""
+    origin = predictions.model.origin
+    if threshold is None or origin is None or predictions.model.kind != "score":
+        return predictions
+    name, given, doubts = f"“{origin.column}”", plain(threshold), list[str]()
+    if origin.divisor == 100 and 0 < threshold <= 1 and not typed.endswith("%"):
+        text = f"{name} runs from 0 to 100, and the threshold of {given} is taken as a share: "
+        instead = Remedy(f"If {given}% was meant, say so", "threshold", f"{given}%")
+        doubts.append(Note(f"{text}{share(threshold)}.", instead))
+    if origin.complement:
+        doubts.append(
+            f"The threshold of {given} is taken to be for the chance of "
+            f"“{predictions.positive}”, which runs the other way from {name}."
+        )
+    notes, warnings = ((*said, *doubts) for said in (predictions.notes, predictions.warnings))
+    return replace(predictions, notes=notes, warnings=warnings) if doubts else predictions
 
 
 def refuse_overwriting(output: str | None, sources: Iterable[str | None]) -> None:
@@ -83,17 +140,16 @@ def _whole(report: Report, form: str) -> tuple[str | bytes, Iterable[str]]:
     return content, [disclosure(report)]
 
 
-def _of_rule(whole: Report, form: str, which: str) -> tuple[str | bytes, Iterable[str]]:
-    from metrics_core.present import verdict
-    from metrics_core.present.exports import cases, choices, rule
+def _of_rule(whole: Report, args: argparse.Namespace) -> tuple[str | bytes, Iterable[str]]:
+    from metrics_core.present.exports import cases, choices
 
-    report, point = choices.chosen_rule(whole, which)
-    notes = [f"The rule: {verdict.rule(point, report)}.", *choices.cautions(report, point)]
-    if form in ("flagged", "misses"):
-        write = cases.flagged_cases if form == "flagged" else cases.costliest_misses
+    report, point = choices.chosen_rule(whole, args.rule or "recommended")
+    notes = [f"The rule: {point.policy.sentence(report.words)}.", *choices.cautions(report, point)]
+    if args.format in ("flagged", "misses"):
+        write = cases.flagged_cases if args.format == "flagged" else cases.costliest_misses
         return write(report, point), notes
-    code = rule.snippets(report, point)
-    return f"{getattr(code, form)}\n".encode(), [*notes, *code.assumes]
+    code, more = code_of(point.policy, args)
+    return code, [*notes, *more]
 
 
 def run(args: argparse.Namespace) -> int:
@@ -104,9 +160,10 @@ def run(args: argparse.Namespace) -> int:
         raise InputError("A workbook cannot be shown in a terminal. Add --output report.xlsx.")
     if args.rule and args.format not in _OF_A_RULE:
         raise InputError("--rule goes with --format sql, python, flagged or misses. Add one.")
+    check_dialect(args)
     report = report_of(args)
     if args.format in _OF_A_RULE:
-        content, notes = _of_rule(report, args.format, args.rule or "recommended")
+        content, notes = _of_rule(report, args)
     else:
         content, notes = _whole(report, args.format)
     deliver(content, args.output)

@@ -5,6 +5,7 @@ import math
 from dataclasses import replace
 
 from metrics_core.errors import InputError
+from metrics_core.notes import flag
 from metrics_core.scenario import Cost, Scenario
 
 _NUMBERS = {
@@ -13,13 +14,17 @@ _NUMBERS = {
     "capacity": ("N", "the most cases that can be flagged: per period with --volume"),
     "min_recall": ("R", "the least share of positives to catch, such as 0.95"),
     "min_precision": ("P", "the least share of flags that must be right"),
+    "budget": ("X", "the most to spend on flagged cases: per period with --volume"),
+    "max_share": ("S", "the largest share of all cases to flag, such as 0.3"),
+    "min_specificity": ("S", "the least share of negatives to leave alone"),
+    "min_npv": ("V", "the least share of the unflagged cases that must be negative"),
     "volume": ("N", "cases per period in production"),
     "prevalence": ("P", "the positive rate in production, such as 0.005"),
 }
-
-
-def _flag(name: str) -> str:
-    return "--" + name.replace("_", "-")
+_SWITCHES = {
+    "sure": "meet each floor by its one-sided 95%% bound, and not only on this file",
+    "today_nothing": "nothing is flagged today",
+}
 
 
 def add_scenario_flags(parser: argparse.ArgumentParser) -> None:
@@ -29,10 +34,12 @@ def add_scenario_flags(parser: argparse.ArgumentParser) -> None:
         "regression, under or over. Repeat it to add up",
         "--cost-per-amount": "X times the case's amount; repeatable",
     }
-    for flag, text in repeatable.items():
-        group.add_argument(flag, action="append", default=[], metavar="ON=X", help=text)
+    for name, text in repeatable.items():
+        group.add_argument(name, action="append", default=[], metavar="ON=X", help=text)
     for name, (metavar, text) in _NUMBERS.items():
-        group.add_argument(_flag(name), metavar=metavar, help=text)
+        group.add_argument(flag(name), metavar=metavar, help=text)
+    for name, text in _SWITCHES.items():
+        group.add_argument(flag(name), action="store_true", help=text)
     group.add_argument("--period", metavar="NAME", help="what --volume is for, such as month")
     group.add_argument("--unit", help="the unit of the costs, such as EUR or hours")
     group.add_argument(
@@ -49,14 +56,14 @@ def add_scenario_flags(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def _number(text: str, flag: str) -> float:
+def _number(text: str, what: str) -> float:
     try:
         value = float(text[:-1] + "e-2") if text.endswith("%") else float(text)
     except ValueError:
         value = math.nan
     if not math.isfinite(value):
         raise InputError(
-            f"{flag} needs a number, and '{text}' is not one. Write it like 3.5 or 1200, "
+            f"{what} needs a number, and '{text}' is not one. Write it like 3.5 or 1200, "
             "with no unit or thousands separator."
         )
     return value
@@ -68,8 +75,8 @@ def _costs(args: argparse.Namespace) -> list[Cost]:
         for entry in getattr(args, name):
             on, equals, text = (part.strip() for part in entry.partition("="))
             if not equals:
-                raise InputError(f"{_flag(name)} needs ON=X, such as fn=25, not '{entry}'.")
-            value = _number(text, f"{_flag(name)} {on}")
+                raise InputError(f"{flag(name)} needs ON=X, such as fn=25, not '{entry}'.")
+            value = _number(text, f"{flag(name)} {on}")
             line = Cost(on.lower(), value) if name == "cost" else Cost(on.lower(), per_amount=value)
             # A fixed sum and a share of the amount on one outcome read best as one sentence.
             twins = [n for n, c in enumerate(lines) if c.on == line.on and not c.per_amount]
@@ -83,12 +90,20 @@ def _costs(args: argparse.Namespace) -> list[Cost]:
 def scenario_of(args: argparse.Namespace) -> Scenario:
     base = Scenario.read(args.scenario) if args.scenario else Scenario()
     numbers = {
-        name: _number(text, _flag(name))
+        name: _number(text, flag(name))
         for name in _NUMBERS
         if (text := getattr(args, name)) is not None
     }
+    given = [args.today_nothing, args.threshold is not None, bool(args.today_column)]
+    if sum(given) > 1:
+        raise InputError(
+            "Say what is done today in one way: --threshold, --today-nothing or --today-column."
+        )
+    if any(given):
+        base = replace(base, threshold=None, today="nothing" * args.today_nothing)
     return replace(
         base,
+        sure=args.sure or base.sure,
         costs=[*base.costs, *_costs(args)],
         period=args.period or base.period,
         words=replace(base.words, unit=args.unit or base.words.unit),

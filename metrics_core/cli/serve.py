@@ -1,14 +1,13 @@
 """threshold-desk serve"""
 
 import argparse
-import json
 import os
 import runpy
 import socket
 import sys
 from pathlib import Path
 from typing import Any
-from urllib.parse import urlsplit
+from urllib.parse import unquote, urlsplit
 
 from metrics_core.cli.columns import add_column_flags, load_options
 from metrics_core.cli.report import report_of
@@ -30,6 +29,11 @@ def add_to(commands: Any) -> None:
         help="where to listen: 127.0.0.1 (default) for this machine, 0.0.0.0 for colleagues too",
     )
     parser.add_argument("--public-url", metavar="URL", help="the address that colleagues will use")
+    parser.add_argument(
+        "--user-header",
+        metavar="NAME",
+        help="take each visitor's name from this header, set by a sign-in proxy",
+    )
     parser.add_argument("--no-browser", action="store_true", help="do not open a browser")
     add_column_flags(parser)
     add_scenario_flags(parser)
@@ -43,7 +47,7 @@ def _app() -> Path:
     return packed if packed.exists() else package.parent / "app.py"
 
 
-def _free_port(address: str, wanted: int | None) -> int:
+def free_port(address: str, wanted: int | None) -> int:
     family = socket.AF_INET6 if ":" in address else socket.AF_INET
     if wanted is not None and not 0 < wanted < 2**16:
         raise InputError(f"--port must be from 1 to 65535, not {wanted}.")
@@ -60,15 +64,17 @@ def _free_port(address: str, wanted: int | None) -> int:
 
 
 def run(args: argparse.Namespace) -> int:
-    from metrics_core.store.access import checked_public_url
+    from metrics_core.opening import Opening
+    from metrics_core.store.access import checked_public_url, checked_user_header
 
-    port = _free_port(args.address, args.port)
+    header = os.environ.get("THRESHOLD_DESK_USER_HEADER") or None
+    if (header := header if args.user_header is None else args.user_header) is not None:
+        os.environ["THRESHOLD_DESK_USER_HEADER"] = checked_user_header(header, args.address)
+    port = free_port(args.address, args.port)
     scenario = scenario_of(args)
     if args.file:
         report_of(args)  # bad input is reported here, rather than in a browser
-        start = {"file": args.file, "options": load_options(args), "scenario": scenario.to_dict()}
-        start["proposals"] = [proposal.to_dict() for proposal in proposals_of(args)]
-        os.environ["THRESHOLD_DESK_START"] = json.dumps(start)
+        Opening(args.file, load_options(args), scenario, tuple(proposals_of(args))).hand_over()
     elif load_options(args) or args.proposal or scenario.to_dict().keys() - {"format"}:
         raise InputError("Column and scenario flags need a file. Name it: serve FILE ...")
     # Streamlit runs in this process, so that ending the command ends the server.
@@ -78,7 +84,7 @@ def run(args: argparse.Namespace) -> int:
         os.environ["THRESHOLD_DESK_PUBLIC_URL"] = checked_public_url(public_url)
         public = urlsplit(public_url)
         sys.argv += [
-            f"--server.baseUrlPath={public.path.strip('/')}",
+            f"--server.baseUrlPath={unquote(public.path).strip('/')}",
             f"--browser.serverAddress={public.hostname}",
         ]
     if args.no_browser:

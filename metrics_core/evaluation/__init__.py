@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from metrics_core.errors import InputError
 from metrics_core.evaluation.binary import BinaryReport
-from metrics_core.evaluation.multiclass import MulticlassReport
-from metrics_core.evaluation.regression import RegressionReport
+from metrics_core.evaluation.multiclass.report import MulticlassReport
+from metrics_core.evaluation.regression.report import RegressionReport
 from metrics_core.evaluation.report import Finding, Report
 from metrics_core.predictions import Predictions
 from metrics_core.scenario import Scenario
@@ -24,7 +24,14 @@ def evaluate(
     scenario: Scenario | None = None,
     proposals: Sequence[Scenario] = (),
 ) -> Report:
-    """Each part of the report is computed when it is first read, so this returns at once."""
+    """Each part of the report is computed when it is first read, so this returns at once.
+
+    >>> import metrics_core as mc
+    >>> predictions = mc.load(b"actual,score\\n1,0.9\\n0,0.6\\n1,0.4\\n0,0.1\\n")
+    >>> best = evaluate(predictions, Scenario([mc.Cost("fp", 1), mc.Cost("fn", 5)])).best
+    >>> best.threshold, best.flagged, best.cost
+    (0.4, 3, 1.0)
+    """
     if not isinstance(predictions, Predictions):
         raise InputError("evaluate() takes what load() returns. Pass your table to load() first.")
     return _REPORTS[predictions.task](predictions, scenario or Scenario(), proposals)

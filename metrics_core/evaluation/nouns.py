@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from metrics_core.predictions import Predictions
-from metrics_core.scenario import Words
+from metrics_core.scenario import Scenario, Words
 
 # Parts of a label or header that say nothing about what is being looked for.
 _EMPTY = re.compile(
@@ -27,7 +27,10 @@ def subject(predictions: Predictions) -> str:
     return name if affirms and len(name) <= 30 else ""
 
 
-def words_for(predictions: Predictions, given: Words) -> Words:
+def words_for(predictions: Predictions, scenario: Scenario) -> Words:
+    given = scenario.words
+    if scenario.actions and (scenario.has_two_actions or given.action == Words().action):
+        given = replace(given, action=scenario.actions[0])
     if predictions.task != "binary" or given.positive != Words().positive:
         return given
     name = subject(predictions)

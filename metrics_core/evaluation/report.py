@@ -1,41 +1,53 @@
 """What the reports of all tasks have in common."""
 
+from __future__ import annotations
+
 import math
-from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from abc import abstractmethod
+from collections.abc import Mapping
 from dataclasses import fields, is_dataclass
-from typing import Any
+from types import ModuleType
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from metrics_core.evaluation.across.findings import model_got_worse
+from metrics_core.evaluation.across.rivals import Rival, model_entries, rivals_of
+from metrics_core.evaluation.across.segments import (
+    Breakdown,
+    breakdown,
+    period_groups,
+    segment_groups,
+)
 from metrics_core.evaluation.finding import Finding
-from metrics_core.evaluation.nouns import words_for
-from metrics_core.evaluation.rivals import Rival, model_entries, rivals_of
-from metrics_core.evaluation.slices import Breakdown, breakdown, period_groups, segment_groups
-from metrics_core.evaluation.worse import model_got_worse
+from metrics_core.evaluation.results import Results
 from metrics_core.lazy import lazy
-from metrics_core.predictions import Predictions
-from metrics_core.scenario import Scenario
+
+if TYPE_CHECKING:
+    import pandas as pd
+    import plotly.graph_objects as go
 
 FORMAT = 1
 
 
-class Report(ABC):
-    def __init__(
-        self, predictions: Predictions, scenario: Scenario, proposals: Sequence[Scenario] = ()
-    ) -> None:
-        self.predictions = predictions
-        self.scenario = scenario
-        self.proposals = tuple(proposals)
-        self.words = words_for(predictions, scenario.words)
-        self.check()
+def _notebook() -> ModuleType:
+    from metrics_core.present import notebook
 
-    def __repr__(self) -> str:
-        return f"<Report on {self.predictions.name!r}: {self.predictions.task}; see to_dict()>"
+    return notebook
 
-    @abstractmethod
-    def check(self) -> None:
-        """Refuse a scenario that does not fit these predictions."""
+
+class Report(Results):
+    """Each part is computed when it is first read. `to_dict` gives all of it as JSON.
+
+    In Jupyter it shows itself.
+
+    >>> import metrics_core as mc
+    >>> report = mc.evaluate(mc.from_counts(tp=3, fp=2, fn=1, tn=4))
+    >>> report.current.recall, report.to_dict()["data"]["cases"]
+    (0.75, 10)
+    >>> list(report.figures()), "The model" in report.tables()
+    (['Confusion matrix: today'], True)
+    """
 
     @abstractmethod
     def find(self) -> list[Finding]:
@@ -66,19 +78,19 @@ class Report(ABC):
         groups = period_groups(self.predictions)
         return None if groups is None else breakdown(self, groups)
 
-    @property
-    def scope(self) -> str:
-        """What every total is for, as the end of a sentence."""
-        if self.scenario.volume is None:
-            return "on this file"
-        return f"per {self.scenario.period or 'period'}"
+    def figures(self) -> dict[str, go.Figure]:
+        """The Plotly figures that apply to these predictions, by title."""
+        return _notebook().figures(self)
 
-    @property
-    def notes(self) -> list[str]:
-        """How the file was read, and what was assumed."""
-        return list(self.predictions.notes)
+    def tables(self) -> dict[str, pd.DataFrame]:
+        """The report's tables by title, with cells as they are printed. `to_dict` has numbers."""
+        return _notebook().tables(self)
+
+    def _repr_html_(self) -> str:
+        return _notebook().as_html(self)
 
     def to_dict(self) -> dict[str, Any]:
+        """What `report --format json` prints; docs/reference.md lists the keys."""
         predictions = self.predictions
         binary = predictions.task == "binary"
         data = {
@@ -97,7 +109,7 @@ class Report(ABC):
         findings = [{"code": found.code, "message": found.message} for found in self.findings]
         head = {"format": FORMAT, "task": predictions.task, "data": data}
         across = {
-            "models": model_entries(self),
+            "models": model_entries(self, self.rivals),
             "segments": [entry for column in self.segments for entry in column.entries()] or None,
             "periods": self.periods and self.periods.entries(),
         }

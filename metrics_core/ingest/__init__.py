@@ -1,20 +1,30 @@
-"""Reading prediction files: bytes, then a table, then column roles, then Predictions."""
+"""Reading prediction files: bytes to a table, `guess` to a Reading, `apply` to Predictions."""
 
+from metrics_core.ingest.applying.kept import left_out_rows, read_column
 from metrics_core.ingest.counts import from_counts
-from metrics_core.ingest.extras import could_be_rival, left_out_rows, read_column
-from metrics_core.ingest.joining import column_choices
-from metrics_core.ingest.loading import load
-from metrics_core.ingest.one_class import against_the_rest
+from metrics_core.ingest.guessing.candidates import could_be_rival, likely_id
+from metrics_core.ingest.loading import apply, guess, load, load_or_ask
+from metrics_core.ingest.matching import LISTED, column_choices
+from metrics_core.ingest.reading import Pooled, Reading
+from metrics_core.ingest.saved import against_the_rest, with_roles
 from metrics_core.ingest.table import Table, open_table
 
 __all__ = [
+    "LISTED",
+    "Pooled",
+    "Reading",
     "Table",
     "against_the_rest",
+    "apply",
     "column_choices",
     "could_be_rival",
     "from_counts",
+    "guess",
     "left_out_rows",
+    "likely_id",
     "load",
+    "load_or_ask",
     "open_table",
     "read_column",
+    "with_roles",
 ]

@@ -11,12 +11,12 @@ Role = Literal["actual", "predicted", "score", "confidence", "amount", "count", 
 _PREDICTED = (
     "pred|preds|predict|predicted|predictions?|predicao|prediccion|predicho|predit|predite"
     "|previsto|previsione|vorhersage|prognose|voorspelling|forecasts?|fcst|yhat|hat|ypred|fitted"
-    "|estimated?|assigned|scored|прогноз|предсказание|予測|预测|予測値|预测值"
+    "|projected|estimated?|assigned|scored|прогноз|предсказание|(?:予測|预测|예측)\\w{0,3}"
 )
 _PROBABILITY = (
     "p|pr|probs?|probas?|probability|probabilities|eventprobability|yprob|phat|propensity"
     "|likelihood|wahrscheinlichkeit|probabilite|probabilidad|probabilidade|probabilita|kans"
-    "|вероятность|確率|概率"
+    "|вероятность|\\w{0,3}(?:確率|概率|확률)"
 )
 _SCORE = (
     "scores?|yscore|logits?|log odds|confidence|conf|decision function|decision value|puntuacion"
@@ -24,7 +24,7 @@ _SCORE = (
 )
 _TRUE = (
     "actuals?|truth|true|ytrue|groundtruth|gt|obs|observed|gold|real|reel|reelle|reale|ist"
-    "|tatsachlich|werkelijk|факт|实际|实际值|真实|真实值|実績|正解|実際"
+    "|tatsachlich|werkelijk|факт|(?:实际|真实|実績|正解|実際|실제)\\w{0,3}"
 )
 _TARGET = (
     "targets?|labels?|outcome|class|response|klasse|classe|clase|ziel|cible|objetivo|etiqueta"
@@ -36,24 +36,43 @@ _EVENT = (
 )
 
 
+_KEY = r"(?!(?:(?:.* )?(?:label|class)|pred|predicted .*) id$)(?:.* )?(?:id|uuid|key)"
+_ROW = r"index|idx|row(?: ?(?:index|ids?|number))?|instance|inst"
+_TRAINING = "train|training|trn|in sample|insample|entrenamiento|treino|apprentissage"
+_HELD_OUT = "test|testing|valid|validation|validate|val|dev|eval|holdout|hold out|oot|oos|oof"
+_HELD_OUT += "|out of \\w+|prueba|teste"
+_ALGORITHM = (
+    "rf|lr|dt|nb|svm|svc|knn|gbm|glm|glmnet|mlp|xgb|xgboost|lgbm?|light ?gbm|cat ?boost|ada ?boost"
+    "|random ?forest|decision tree|logistic|logreg|naive bayes|gradient boosting|lasso|ridge"
+    "|arima|prophet|lstm|cnn|bert|res ?net|xgbclassifier|lgbmclassifier"
+)
+
+
 def _has(words: str) -> str:
     return rf"(?:.* )?(?:{words})(?: .*)?"
+
+
+def _edge(words: str, others: int) -> str:
+    """A short name that starts or ends with one of the words. Inside a name they say nothing."""
+    first = rf"(?:{words})(?: \S+){{1,{others}}}"
+    return rf"{first}|(?:\S+ ){{1,{others}}}(?:{words})(?: (?:{_TARGET}|values?))?"
 
 
 # For each role, patterns on `words(name)`, the most telling first.
 NAMES: dict[Role, tuple[str, ...]] = {
     "actual": (
         rf"(?:y |ground )?(?:{_TRUE})(?: (?:{_TARGET}|y|values?))?|y (?:test|val|valid)",
-        _has("actuals?|truth|observed") + "|true .*|.* true",
+        _edge("actuals?|truth|observed|true", 3),
         r"targets?|labels?|outcome|y",
         rf"{_TARGET}",
         rf"(?:(?:is|has|was|did) ?)?(?:{_EVENT})(?: flag| label| ind| status| yn)?",
-        _has(f"{_TARGET}|{_TRUE}"),
+        _edge(_TARGET, 3) + "|" + _edge(_TRUE, 1),
     ),
     "predicted": (
         rf"(?:y )?(?:{_PREDICTED})(?: (?:{_TARGET}|y|values?))?",
         _has(_PREDICTED) + "|em classification",
-        r"(?:model )?(?:decision|output|flagged)|i .+|[pq] 50|median|guess",
+        r"(?:model )?(?:decision|output|flagged)|i .+|[pq] 50|(?:q )?0 5|median|guess|est"
+        r"|(?:model|llm) (?:answer|label|class)|top 1(?: label| class)?|most likely .+",
     ),
     "score": (
         rf"(?:(?:y|em|{_PREDICTED}) )?(?:{_PROBABILITY})(?: 1| pos| positive| score)?",
@@ -68,32 +87,59 @@ NAMES: dict[Role, tuple[str, ...]] = {
     "amount": (r"(?:(?:transaction|txn|tx|payment) )?(?:amount|amt)(?: usd| eur| gbp)?|betrag",),
     "count": (r"n|count|counts|cnt|freq|frequency|cases|n cases|n rows|count 1|count star",),
     "weight": (r"(?:(?:case|sample|sampling|survey) )?(?:weights?|wt)",),
-    "id": (r"|(?:.* )?(?:id|uuid|key)|index|idx|unnamed \d+|index level \d+|row|instance|inst",),
+    "id": (rf"|{_KEY}|{_ROW}|unnamed \d+|index level \d+",),
 }
 
-# Columns that say which other column is the actual, with the role they play for it.
-TARGET_FORMS = (
-    rf"(?:{_PREDICTED}) (.+?)(?: probs)?",  # KNIME, BigQuery ML, RapidMiner
-    rf"(.+) (?:{_PREDICTED})",  # DataRobot
-    r"i (.+)",  # SAS
-)
-
-_QUANTITY = re.compile(
-    _has("demand|forecasts?|fcst|sales|sold|units|qty|quantity|orders|volume|visits|count|usage")
-)
-_MONEY = re.compile(
-    _has("amount|amt|value|price|revenue|balance|exposure|premium|spend|charges|ltv|clv|mrr|arr")
-)
-_DETAIL = re.compile(_has("reasons?|cause|comments?|notes?|description|channel|currency"))
-_TALLY = re.compile(
-    r"(?:(?:n|num|no of|number of|total) )?(?:non ?)?"
-    r"(?:bads?|goods?|events|positives|negatives|defaults|frauds|responders|churners)(?: count)?"
-)
-_SIGNS_OF_OUTPUT = re.compile(_has(f"{_PREDICTED}|{_SCORE}|{_PROBABILITY}"))
-_SIGNS_OF_PROBABILITY = re.compile(_has(f"{_PROBABILITY}|confidence|percent|pct"))
+# What else a name can say, as patterns on `words(name)`.
+SIGNS = {
+    "output": _has(f"{_PREDICTED}|{_SCORE}|{_PROBABILITY}"),
+    "probability": _has(f"{_PROBABILITY}|confidence|percent|pct"),
+    "logit": _has("logits?|raw|log odds|margin|log ?prob[as]?"),
+    "class list": r"(?:.* )?(?:classes|labels|display names|class names)",
+    "bound": _has("lower|upper|lo|hi|low|high|std|se|error|residual"),
+    # Written by the tool that scored the cases, beside its predictions.
+    "by-product": r"(?:explanation|shap) .*|threshold|positive class"
+    r"|(?:is )?correct|(?:std )?resid(?:uals?)?|log loss|hat|cooksd",
+    "quantity": _has(
+        "demand|forecasts?|fcst|sales|sold|units|qty|quantity|orders|volume|visits|count|usage"
+    ),
+    "money": _has(
+        "amount|amt|value|price|revenue|balance|exposure|premium|spend|charges|ltv|clv|mrr|arr"
+    ),
+    "detail": _has("reasons?|cause|comments?|notes?|description|channel|currency"),
+    "tally": r"(?:(?:n|num|no of|number of|total) )?(?:non ?)?"
+    r"(?:bads?|goods?|events|positives|negatives|defaults|frauds|responders|churners)(?: count)?",
+    "key": _KEY,
+    "row": rf"{_ROW}|unnamed \d+|",
+    "model": r"(?:ml )?(?:models?|algorithm|algo|classifier|clf|estimator|learner|regressor"
+    r"|wflow|checkpoint|config)(?: (?:name|id|type|version))?",
+    "algorithm": _has(_ALGORITHM),
+    "sex": _has("sex|gender|male|female"),
+    "maker": "make|brand|manufacturer|maker",
+    "outcome": r"(?:task|target|outcome|endpoint|variable|label|response)(?: (?:name|variable))?",
+    "fold": _has("k?folds?|resample|cv") + r"|id \d",
+    "time": _has(
+        "date|time|timestamp|datetime|ds|dt|day|week|month|quarter|year|hour|period|visit|wave|snapshot|step"
+    ),
+    "split": r"(?:data ?|dataobs )?(?:split|partition|subset|set|sample|role|phase)|.* split",
+    "split flag": rf"(?:is|in) (?:{_TRAINING}|{_HELD_OUT})(?: set)?|(?:in|out of) sample"
+    r"|(?:train|training|holdout)(?: (?:flag|set))?|test (?:flag|set)|part ind|split",
+    "training": rf"(?:\d+ )?(?:{_TRAINING})(?: (?:set|data|sample|\d+))?",
+    # These mean training only beside a value that means held out.
+    "fitted on": _has(f"{_TRAINING}|tr|fit|development|derivation|analysis"),
+    "held out": _has(f"{_HELD_OUT}|te|assessment|predict"),
+}
+# Names that say which other column is the outcome: KNIME, BigQuery ML, DataRobot and SAS.
+_PREDICTS = re.compile(rf"(?:{_PREDICTED}) (.+?)(?: probs| scores)?|(.+) (?:{_PREDICTED})|i (.+)")
+_SCORES = re.compile(rf"(?:{_PROBABILITY}) (?!value$)(\D.*)|(.+) (?:{_PROBABILITY})")
 _FILLER = re.compile(
     rf"\b(?:{_PREDICTED}|{_PROBABILITY}|{_SCORE}|{_TARGET}|y|for|of|is|em|risk)\b",
 )
+_RUN_TOGETHER = re.compile(
+    r"(y)?(true|actual|pred|predicted)?(labels?|class|probs?|proba|probability|score|test)"
+)
+_SIGNS = {sign: re.compile(form) for sign, form in SIGNS.items()}
+_OUTCOME = re.compile(rf"\b(?:{_TRUE}|values?)\b")
 _PATTERNS = {role: [re.compile(form) for form in forms] for role, forms in NAMES.items()}
 
 
@@ -107,15 +153,18 @@ def spaced(name: str) -> str:
     return " ".join(unicodedata.normalize("NFC", text).casefold().split())
 
 
+@lru_cache(maxsize=2**15)
 def words(name: str) -> str:
-    return " ".join(re.findall(r"\w+", spaced(name)))
+    found = re.findall(r"\w+", spaced(name))
+    parts = ((m.groups() if (m := _RUN_TOGETHER.fullmatch(word)) else [word]) for word in found)
+    return " ".join(part for each in parts for part in each if part)
 
 
 @lru_cache(maxsize=2**16)
 def rank(name: str, role: Role) -> int | None:
     """How well a name suits a role: 0 is best, None is not at all."""
     text = words(name)
-    if role == "actual" and is_output(name):
+    if role == "actual" and says(name, "output"):
         return None
     return next((i for i, form in enumerate(_PATTERNS[role]) if form.fullmatch(text)), None)
 
@@ -125,28 +174,9 @@ def ranked(names: Iterable[str], role: Role) -> list[str]:
     return sorted(ranks, key=lambda name: ranks[name])
 
 
-def is_output(name: str) -> bool:
-    return _SIGNS_OF_OUTPUT.fullmatch(words(name)) is not None
-
-
-def says_probability(name: str) -> bool:
-    return "%" in name or _SIGNS_OF_PROBABILITY.fullmatch(words(name)) is not None
-
-
-def says_quantity(name: str) -> bool:
-    return _QUANTITY.fullmatch(words(name)) is not None
-
-
-def says_money(name: str) -> bool:
-    return _MONEY.fullmatch(words(name)) is not None and not is_output(name)
-
-
-def says_detail(name: str) -> bool:
-    return _DETAIL.fullmatch(words(name)) is not None
-
-
-def says_tally(name: str) -> bool:
-    return _TALLY.fullmatch(words(name)) is not None
+@lru_cache(maxsize=2**16)
+def says(name: str, sign: str) -> bool:
+    return bool(_SIGNS[sign].fullmatch(words(name))) or (sign == "probability" and "%" in name)
 
 
 def stem(name: str) -> str:
@@ -154,10 +184,28 @@ def stem(name: str) -> str:
     return " ".join(_FILLER.sub(" ", words(name)).split())
 
 
-def targets_named(names: Iterable[str]) -> set[str]:
-    """The words of the columns that these names claim to predict."""
-    matches = (re.fullmatch(form, words(name)) for name in names for form in TARGET_FORMS)
-    return {match[1] for match in matches if match}
+@lru_cache(maxsize=2**15)
+def subject(name: str) -> str:
+    """What a column is about: `true_sag` and `sag_pred` are both about sag."""
+    return " ".join(_OUTCOME.sub(" ", stem(name)).split())
+
+
+def is_about(name: str, outcome: str) -> bool:
+    return bool(subject(outcome)) and f" {subject(outcome)} " in f" {subject(name)} "
+
+
+def is_named_for(model: str, name: str) -> bool:
+    """Loosely, as `churn_prob` is for `churned` or `is_churn`."""
+    extra = r"^(?:has|was|did|will) | (?:flag|ind|yn)$"
+    short, long = sorted((re.sub(extra, "", subject(text)) for text in (model, name)), key=len)
+    return len(short) > 2 and long.startswith(short.rstrip("e")) and len(long) - len(short) <= 5
+
+
+@lru_cache(maxsize=4)
+def targets_named(names: tuple[str, ...]) -> list[set[str]]:
+    """The words of the columns that these names predict, and of those that they give odds for."""
+    matches = ([form.fullmatch(words(name)) for name in names] for form in (_PREDICTS, _SCORES))
+    return [{match[match.lastindex or 0] for match in each if match} for each in matches]
 
 
 def is_known(name: str) -> bool:
@@ -167,11 +215,11 @@ def is_known(name: str) -> bool:
     return (
         not is_also_label
         and len(text) < 30
-        and (is_output(name) or rank(name, "actual") in (0, 1, 2, 3) or text.startswith("is "))
+        and (says(name, "output") or rank(name, "actual") in (0, 1, 2, 3) or text.startswith("is "))
     )
 
 
 def roles_named(names: Iterable[str]) -> int:
     """How many of an outcome and a prediction these names offer."""
     names = [name for name in names if len(name) < 60]
-    return bool(ranked(names, "actual")) + any(map(is_output, names))
+    return bool(ranked(names, "actual")) + any(says(name, "output") for name in names)

@@ -1,231 +1,187 @@
-"""From a table to Predictions."""
+"""From a table to Predictions: `guess` makes every choice, and `apply` makes none."""
 
-from collections.abc import Sequence
+import inspect
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
-import numpy as np
-import pandas as pd
-
-from metrics_core.errors import InputError
-from metrics_core.formats import percent
-from metrics_core.ingest import extras, roles, sizes, stand_ins, tasks
-from metrics_core.ingest.actual import find_actual
-from metrics_core.ingest.binary import Binary
+from metrics_core.errors import InputError, Question
+from metrics_core.ingest import bounds, matching, selecting
+from metrics_core.ingest.applying.predictions import predictions_of
 from metrics_core.ingest.cells.text import quoted
+from metrics_core.ingest.columns import Columns, no_rows
 from metrics_core.ingest.files.encoding import not_a_table
-from metrics_core.ingest.files.reader import Progress, Use, no_progress
-from metrics_core.ingest.frame import Frame, no_rows
-from metrics_core.ingest.joining import find_match, join
-from metrics_core.ingest.multiclass import read_multiclass
-from metrics_core.ingest.options import Options
-from metrics_core.ingest.outcome import Outcome
-from metrics_core.ingest.regression import read_regression
-from metrics_core.ingest.table import Source, find_column, open_table
-from metrics_core.ingest.unlisted import join_outcomes
-from metrics_core.predictions import Predictions
+from metrics_core.ingest.files.reader import Held, Progress, no_progress
+from metrics_core.ingest.frame import Frame
+from metrics_core.ingest.guessing import second_file
+from metrics_core.ingest.guessing.candidates import likely_id
+from metrics_core.ingest.guessing.scale import check_same
+from metrics_core.ingest.guessing.whole import reading_of
+from metrics_core.ingest.reading import Reading
+from metrics_core.ingest.table import Source, Table, find_column, open_table
+from metrics_core.options import COLUMN, OPTIONS, SECOND_FILES, Options
+from metrics_core.predictions import Origin, Predictions
 
-Names = str | Sequence[str] | None
-_ONE_COLUMN = ("actual", "amount", "count", "weight", "id", "date")
-_SEVERAL_COLUMNS = ("score", "predicted", "segment", "keep", "reverse")
-_MANY_LEFT_OUT = 0.03
+_TRIED = 40  # answers to a question about columns
 
 
-def load(
-    source: Source,
-    *,
-    actual: str | None = None,
-    score: Names = None,
-    predicted: Names = None,
-    positive: object = None,
-    amount: str | None = None,
-    count: str | None = None,
-    weight: str | None = None,
-    lower_is_positive: bool = False,
-    reverse: Names = None,
-    labels: "Source | None" = None,
-    rival: "Source | None" = None,
-    id: str | None = None,
-    sheet: str | None = None,
-    task: str | None = None,
-    segment: Names = None,
-    date: str | None = None,
-    keep: Names = None,
-    score_is: str | None = None,
-    predicted_positive: object = None,
-    leave_out: object = None,
-    blank_outcome: str | None = None,
-    unlisted: str | None = None,
-    no_score: object = None,
-    class_order: str | None = None,
-    missing_amount: str | None = None,
-    unreadable: str | None = None,
-    decimal: str | None = None,
-    date_order: str | None = None,
-    encoding: str | None = None,
-    progress: Progress | None = None,
-) -> Predictions:
-    """Read predictions from a path, a file object, a DataFrame or an opened table.
+def load(source: Source, *, progress: Progress | None = None, **options: Any) -> Predictions:
+    """Read predictions from a path, a file object, a DataFrame, an Arrow stream or an opened table.
 
     The keywords are the command line's flags; docs/input-files.md describes them. What is not
     named is detected, and "" says that there is no such column. A file with more than one sensible
     reading raises `Question`. `load(other, **predictions.options)` reads another file the same way.
+
+    >>> import pandas as pd
+    >>> frame = pd.DataFrame({"left": [1, 0, 1, 0], "risk": [0.9, 0.6, 0.4, 0.1]})
+    >>> load(frame, actual="left", score="risk")
+    <Predictions 'DataFrame': binary, 4 rows>
     """
-    given = locals()
-    options = Options.of({name: given[name] for name in Options.__dataclass_fields__})
-    table = open_table(source, sheet=sheet, encoding=encoding, progress=progress)
-    if len(table.columns) == 1:
+    return load_or_ask(source, options, progress, ask=False)
+
+
+load.__signature__ = inspect.signature(load).replace(  # type: ignore[attr-defined]
+    parameters=[
+        inspect.signature(load).parameters["source"],
+        *(
+            inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None)
+            for name in (*OPTIONS, "progress")
+        ),
+    ]
+)
+
+
+@bounds.within_memory()
+def load_or_ask(
+    source: Source,
+    options: dict[str, Any],
+    progress: Progress | None = None,
+    *,
+    ask: bool = True,
+    origin: Origin | None = None,
+) -> Predictions:
+    """`load`, but pooled rows raise `Pooled`. Given an `origin`, the score is taken that way."""
+    columns, reading = _guessed(source, Options.of(options), progress, origin)
+    if ask and reading.pooled:
+        raise reading.pooled
+    return predictions_of(columns, reading)
+
+
+@bounds.within_memory()
+def guess(source: Source, **options: Any) -> Reading:
+    """Settle whatever the keywords of `load` leave open.
+
+    >>> reading = guess(b"churned,score\\n1,0.9\\n0,0.2\\n")
+    >>> apply(reading, b"churned,score\\n0,0.4\\n1,0.7\\n1,0.3\\n").positives
+    2
+    """
+    return _guessed(source, Options.of(options), None, None)[1]
+
+
+@bounds.within_memory()
+def apply(
+    reading: Reading,
+    source: Source,
+    *,
+    labels: "Source | None" = None,
+    rival: "Source | None" = None,
+    outcomes: bool = True,
+) -> Predictions:
+    """Read a table just as `reading` says, or refuse. Without `outcomes` it need have none."""
+    options = replace(reading.options, labels=labels, rival=rival)
+    if not outcomes:
+        options = replace(options, actual=None, unlisted=None)
+    columns, matches, options = _opened(source, options, None)
+    options = _with_real_names(options, columns, matches)
+    for match in matches.values():
+        matching.complete(match, options)
+    for output in (output for output in reading.outputs if output.kind == "score"):
+        check_same(Frame(columns, options), output.origin or Origin(output.name))
+    return predictions_of(columns, replace(reading, options=options))
+
+
+def _opened(
+    source: Source, o: Options, progress: Progress | None
+) -> tuple[Columns, dict[str, matching.Match], Options]:
+    table = open_table(source, sheet=o.sheet, encoding=o.encoding, progress=progress)
+    if len(table.columns) == 1 and o.labels is None and not (o.score or o.predicted):
         raise not_a_table(table.name)
     if not len(table.profile(table.columns[0]).cells):
         raise no_rows(table)
-    frame = Frame(table, options, progress or no_progress)
-    added: dict[str, list[str]] = {"labels": [], "rival": []}
-    for role, second in (("labels", labels), ("rival", rival)):
-        if second is not None:
-            other = open_table(second, encoding=encoding, progress=progress)
-            match = find_match(frame, other, id)
-            id, added[role] = match.id, (join_outcomes if role == "labels" else join)(frame, match)
-    options = replace(frame.options, id=id, unlisted=None if labels is None else unlisted)
-    frame.options = _with_real_names(frame, options, added["labels"])
-    predictions = _read(frame, added["labels"], added["rival"])
-    opening = {name: value for name in ("sheet", "encoding") if (value := given[name])}
-    return replace(predictions, options={**predictions.options, **opening})
+    columns, matches = Columns(table, o.decimal, progress or no_progress), {}
+    for role in SECOND_FILES:
+        if (second := getattr(o, role)) is not None:
+            other = open_table(second, encoding=o.encoding, progress=progress)
+            own, theirs = second_file.id_columns(table, other, o, role)
+            matches[role], o = matching.join(columns, role, other, own, theirs), replace(o, id=own)
+    where = selecting.conditions(o.where or (), list(columns.places))
+    stacked = o.models_in and find_column(o.models_in, table.columns)
+    for name in (name for name in where if name != stacked):
+        selecting.select(columns, name, where[name])
+    if stacked:
+        by = find_column(o.id, table.columns) if o.id else likely_id(table, besides=stacked)
+        first = selecting.unstack(columns, stacked, where.get(stacked, ()), by)
+        o = replace(o, where=(*(o.where or ()), *first))
+    unlisted = o.unlisted if "labels" in matches else None
+    return columns, matches, replace(o, labels=None, rival=None, unlisted=unlisted)
 
 
-def _with_real_names(frame: Frame, options: Options, outcomes: list[str]) -> Options:
-    names: dict[str, Any] = {}
-    for role in _ONE_COLUMN:
-        if name := getattr(options, role):
-            names[role] = find_column(name, frame.columns)
-    for role in _SEVERAL_COLUMNS:
-        if several := getattr(options, role):
-            names[role] = tuple(dict.fromkeys(find_column(n, frame.columns) for n in several))
-    for name in outcomes:  # where both files have the column, the outcomes' file is meant
-        if frame.places[name].name == names.get("actual"):
+def _with_real_names(o: Options, columns: Columns, matches: dict[str, matching.Match]) -> Options:
+    outcomes = matches.get("labels")
+    real = partial(find_column, columns=(*columns.places, *[matching.LISTED] * bool(outcomes)))
+    names: dict[str, Any] = {
+        role: tuple(dict.fromkeys(map(real, given))) if option.several else real(given)
+        for role, option in OPTIONS.items()
+        if option.takes == COLUMN and (given := getattr(o, role))
+    }
+    for name in outcomes.names if outcomes else ():  # where both files have it, this one is meant
+        if columns.places[name].name == names.get("actual"):
             names["actual"] = name
-    if names.get("actual") in (*names.get("score", ()), *names.get("predicted", ())):
+    outputs = (*names.get("score", ()), *names.get("predicted", ()))
+    if (actual := names.get("actual")) and actual in (*outputs, names.get("today_column")):
         raise InputError(
-            f"{quoted(names['actual'])} cannot be both what happened and the prediction. Choose "
-            "another column for one of them."
+            f"{quoted(actual)} cannot be both what happened and the prediction. Choose another "
+            "column for one of them."
         )
-    return replace(options, **names)
+    return replace(o, **names)
 
 
-def _read(frame: Frame, outcomes: list[str], rivals: list[str]) -> Predictions:
-    o = frame.options
-    actual = o.actual or find_actual(frame, outcomes, rivals)
-    regression = tasks.is_regression(frame, actual)
-    amount = o.amount if o.amount is not None or regression else sizes.likely_amount(frame, actual)
-    kinds: dict[str, extras.Kind] = dict.fromkeys([*(o.segment or ()), *(o.keep or ())], "auto")
-    kinds |= {o.id: "text"} if o.id else {}
-    kinds |= {o.date: "date"} if o.date else {}
-    _read_ahead(frame, actual, regression, amount, kinds)
+def _guessed(
+    source: Source, given: Options, progress: Progress | None, origin: Origin | None
+) -> tuple[Columns, Reading]:
+    columns, matches, options = _opened(source, given, progress)
+    options = _with_real_names(options, columns, matches)
+    try:
+        return columns, reading_of(columns, matches, options, origin)
+    except Question as question:
+        if question.option not in ("actual", "score", "predicted") or columns.joined:
+            raise
+        names = columns.table.columns[:500]
+        sample = Table(Held({n: columns.profile(n).cells for n in names}), columns.table.name, "")
 
-    count = sizes.read_multiplier(frame, o.count, "count") if o.count else None
-    weight = sizes.read_multiplier(frame, o.weight, "weight") if o.weight else None
-    outcome = _read_outcome(frame, actual, regression, rivals)
-    roles.check_reversed(o.reverse or (), outcome.models)
-    if outcome.task != "binary" and not o.amount:
-        amount = None
-    amounts = sizes.read_amount(frame, amount) if amount else None
-    taken = [actual, *(model.name for model in outcome.models)]
-    if outcome.task == "binary" and amount is None:
-        sizes.point_at_amounts(frame, taken)
-    sizes.point_at_multipliers(frame, taken)
-    sizes.note_multipliers(frame, count, weight)
-    _warn_of_left_out(frame, outcome)
+        option = question.option
 
-    amount = o.amount if amounts is None else amount
-    resolved = replace(o, actual=actual, task=outcome.task, amount=amount, **outcome.choices)
-    chosen = resolved.to_dict()
-    plain_rows = frame.table.first_row == 2 and frame.used.all()
-    return Predictions(
-        task=outcome.task,
-        actual=frame.in_use(outcome.actual),
-        models=tuple(replace(m, values=frame.in_use(m.values)) for m in outcome.models),
-        labels=outcome.labels,
-        amount=None if amounts is None else frame.in_use(amounts),
-        count=None if count is None else frame.in_use(count),
-        weight=None if weight is None else frame.in_use(weight),
-        lower_is_positive=o.lower_is_positive and outcome.models[0].kind == "score",
-        cut=outcome.cut,
-        columns={r: chosen[r] for r in (*_ONE_COLUMN, *_SEVERAL_COLUMNS[:3]) if chosen.get(r)},
-        options=chosen,
-        kept={name: _kept(frame, name, kind) for name, kind in kinds.items()},
-        row_numbers=None if plain_rows else np.flatnonzero(frame.used) + frame.table.first_row,
-        left_out=frame.left_out(),
-        notes=tuple(frame.notes),
-        warnings=tuple(frame.warnings),
-        name=frame.table.name,
-        sha256=frame.table.sha256,
-    )
+        def attempt(choice: str) -> None:
+            answer = Options.of({**options.to_dict(), option: choice})
+            trial = Columns(sample, options.decimal)
+            predictions_of(trial, reading_of(trial, {}, answer, None))
+
+        small = len(names) == len(columns.table.columns) and len(question.choices) <= _TRIED
+        raise (_with_answers_that_work(question, attempt) if small else question) from None
 
 
-def _read_ahead(
-    frame: Frame, actual: str, regression: bool, amount: str | None, kinds: dict[str, extras.Kind]
-) -> None:
-    """Fetch the columns that will probably be used, so that the file is parsed only once."""
-    o = frame.options
-    uses: dict[str, Use] = {name: _use(frame, name, kind) for name, kind in kinds.items()}
-    numbers = [name for name in (amount, o.count, o.weight) if name]
-    if regression:
-        numbers += [actual, *(o.predicted or o.score or roles.predicted_numbers(frame, actual)[:1])]
-    else:
-        scores = roles.scores(frame, actual)[:1] if o.score is None else o.score
-        numbers += [name for name in scores if not frame.profile(name).vector]
-        classes = roles.predicted_classes(frame, actual)[:1] if o.predicted is None else o.predicted
-        uses |= dict.fromkeys([actual, *classes], "label")
-    frame.fetch(uses | dict.fromkeys(numbers, "number"))
+def _with_answers_that_work(question: Question, attempt: Callable[[str], None]) -> InputError:
+    """Each is tried on the sample. One that leads to another question is still a way on."""
 
+    def works(choice: str) -> bool:
+        try:
+            attempt(choice)
+        except InputError as error:
+            return isinstance(error, Question)
+        return True
 
-def _read_outcome(frame: Frame, actual: str, regression: bool, rivals: list[str]) -> Outcome:
-    if regression:
-        return read_regression(frame, actual, rivals)
-    o = frame.options
-    classes = tasks.actual_classes(frame, actual)
-    stand_ins.decode_classes(frame, actual, classes)
-    several = tasks.has_several_classes(frame, actual, classes)
-    if o.task == "multiclass" or (several and o.task is None and o.positive is None):
-        return read_multiclass(frame, actual, classes, rivals)
-    if len(classes.names) > 2 and o.positive is None:
-        raise tasks.ask_for_one_class(actual, classes)
-    return Binary(frame, actual, classes, rivals).read()
-
-
-def _use(frame: Frame, name: str, kind: extras.Kind) -> Use:
-    return extras.use_for(frame.places[name].table, frame.places[name].name, kind)
-
-
-def _kept(frame: Frame, name: str, kind: extras.Kind) -> pd.Series:
-    cells, place = frame.cells(name, _use(frame, name, kind)), frame.places[name]
-    cells = cells if frame.used.all() else cells.filter(frame.used)
-    return extras.as_series(place.table, place.name, cells, kind, frame.options, frame.note)
-
-
-def _warn_of_left_out(frame: Frame, outcome: Outcome) -> None:
-    # A row that stands for no cases loses nothing by being left out.
-    lost = [rows for reason, rows in frame.dropped if not reason.endswith(" is zero")]
-    if not lost:
-        return
-    rows, used = np.concatenate(lost), int(frame.used.sum())
-    if len(rows) > _MANY_LEFT_OUT * (used + len(rows)):
-        frame.note(
-            f"{percent(len(rows) / (used + len(rows)))} of the rows ({len(rows):,}) were left "
-            "out. The results hold for the rest, which may not be typical.",
-            warn=True,
-        )
-    if outcome.task == "regression" or outcome.known is None:
-        return
-    classes = outcome.actual.astype(np.int64)
-    gone = np.bincount(classes[rows[outcome.known[rows]]], minlength=len(outcome.labels))
-    every = gone + np.bincount(classes[frame.used], minlength=len(outcome.labels))
-    worst = int(gone.argmax())
-    expected = gone.sum() * every[worst] / every.sum()
-    noise = np.sqrt(expected * (1 - every[worst] / every.sum()))
-    if 2 * gone[worst] > gone.sum() and gone[worst] > max(expected + 2.5 * noise, 1):
-        frame.note(
-            f"The rows left out fall mostly in one class: {gone[worst]:,} of {gone.sum():,} with a "
-            f"known outcome are {quoted(outcome.labels[worst])}, which is "
-            f"{percent(gone[worst] / every[worst])} of that class. The results may be biased.",
-            warn=True,
-        )
+    if choices := list(filter(works, question.choices)):
+        return Question(question.question, question.option, choices)
+    what = "what really happened" if question.option == "actual" else "the model's prediction"
+    return InputError(f"No column of the file can be {what}.", *question.note.remedies)

@@ -11,8 +11,8 @@ from metrics_core.ingest.cells.dates import looks_like_date
 from metrics_core.ingest.cells.labels import Labels, parse_labels
 from metrics_core.ingest.cells.numbers import Numbers, Style, parse_numbers
 from metrics_core.ingest.cells.text import as_text
-from metrics_core.ingest.cells.vectors import Vector, is_vector, parse_vector
-from metrics_core.predictions import Floats
+from metrics_core.ingest.cells.vectors import Vector, form_of, is_vector, parse_vector
+from metrics_core.predictions import Floats, Origin
 
 
 class Profile:
@@ -25,6 +25,8 @@ class Profile:
 
     @cached_property
     def numbers(self) -> Numbers:
+        if pa.types.is_nested(self.cells.type):
+            return Numbers(np.full(len(self.cells), np.nan))
         return parse_numbers(self.cells, self.name, Style(given="."))
 
     @cached_property
@@ -38,11 +40,16 @@ class Profile:
         except InputError:
             return None
 
+    @cached_property
+    def origin(self) -> Origin:
+        cell, entry = form_of(self.cells) if self.vector else ("", ())
+        return Origin(self.name, cell=cell, entry=entry)
+
     @property
     def is_numeric(self) -> bool:
         return len(self.finite) > len(self.numbers.text_at)
 
-    @property
+    @cached_property
     def is_fractional(self) -> bool:
         return self.is_numeric and bool((self.finite % 1 != 0).any())
 
@@ -55,6 +62,11 @@ class Profile:
     def distinct(self) -> int:
         return len(np.unique(self.finite)) if self.is_numeric else len(self.labels.names)
 
+    @cached_property
+    def variety(self) -> int:
+        """Different cells as they are written, which is quicker to find than `distinct`."""
+        return len(as_text(self.cells).unique())
+
     @property
     def is_classes(self) -> bool:
         """Words or whole numbers that repeat."""
@@ -62,7 +74,7 @@ class Profile:
             return False
         return 0 < self.distinct <= max(3, 0.7 * len(self.cells))
 
-    @property
+    @cached_property
     def is_two_way(self) -> bool:
         """At most two classes, but for a few strays."""
         if not self.is_classes or self.distinct > 5:

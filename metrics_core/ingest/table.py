@@ -16,7 +16,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from itertools import islice
 from pathlib import Path
-from typing import IO, TypeAlias
+from typing import IO, Any, Protocol, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -24,9 +24,9 @@ import pyarrow as pa
 from python_calamine import CalamineError
 
 from metrics_core.errors import InputError
-from metrics_core.ingest import limits
-from metrics_core.ingest.cells.numbers import marks_shown
-from metrics_core.ingest.cells.text import as_text, equal_to, quoted, some
+from metrics_core.ingest import bounds
+from metrics_core.ingest.cells.numbers import MARKS, Numbers, Style, marks_shown, parse_numbers
+from metrics_core.ingest.cells.text import GAPS, MAYBE_GAPS, among, as_text, equal_to, quoted, some
 from metrics_core.ingest.conventions import words
 from metrics_core.ingest.files import formats, typed
 from metrics_core.ingest.files.blob import Blob, pieces_of
@@ -53,7 +53,8 @@ _DAMAGE = (
 @contextmanager
 def _reading(name: str) -> Iterator[None]:
     try:
-        yield
+        with bounds.within_memory():
+            yield
     except InputError:
         raise
     except FileNotFoundError as error:
@@ -94,6 +95,7 @@ class Table:
         self.sheets, self.sheet = reader.sheets, reader.sheet
         self.first_row, self.headings = reader.first_row, reader.headings
         self.separator = reader.separator
+        self.row_numbers: np.ndarray | None = None  # where they do not run on from `first_row`
         self._reader, self._opening = reader, opening
         self._lock = threading.Lock()
         self._cache: dict[tuple[str, Use], pa.Array] = {}
@@ -149,6 +151,15 @@ class Table:
                 marks |= marks_shown(as_text(cells))
         return marks.pop() if len(marks) == 1 else ""
 
+    def is_empty(self, name: str) -> bool:
+        if self.profile(name := find_column(name, self.columns)).distinct:
+            return False
+        return bool(among(as_text(self.read({name: "text"}).cells[name]), GAPS | MAYBE_GAPS).all())
+
+    def numbers(self, name: str, cells: pa.Array, decimal: str | None) -> Numbers:
+        seen = "" if pa.types.is_floating(cells.type) else self.decimal_mark
+        return parse_numbers(cells, name, Style(MARKS.get(decimal or "", ""), seen, self.separator))
+
     def read(self, uses: Mapping[str, Use], progress: Progress = no_progress) -> Block:
         with self._lock, _reading(self.name):
             cells = {n: self._cache.pop((n, u)) for n, u in uses.items() if (n, u) in self._cache}
@@ -179,7 +190,18 @@ def find_column(name: object, columns: tuple[str, ...]) -> str:
     )
 
 
-Source: TypeAlias = "str | os.PathLike[str] | bytes | IO[bytes] | IO[str] | pd.DataFrame | Table"
+def has_column(name: str, table: Table) -> bool:
+    try:
+        return bool(name and find_column(name, table.columns))
+    except InputError:
+        return False
+
+
+class ArrowStream(Protocol):
+    def __arrow_c_stream__(self, requested_schema: Any = None) -> Any: ...
+
+
+Source: TypeAlias = "str | os.PathLike[str] | bytes | IO[Any] | pd.DataFrame | ArrowStream | Table"
 
 
 def open_table(
@@ -190,15 +212,16 @@ def open_table(
     encoding: str | None = None,
     progress: Progress | None = None,
 ) -> Table:
-    """Open a path (a file or a folder of parts), bytes, a file object or a DataFrame.
+    """Open a path (a file or a folder of parts), bytes, a file object or a data frame.
 
     A string is always a path; pass pasted text as bytes.
     """
     request = formats.Request(sheet, encoding or None, progress or no_progress)
     if isinstance(source, Table):
         return source.reopened(request)
-    if isinstance(source, pd.DataFrame):
-        reader, digest = typed.read_frame(source)
+    if isinstance(source, pd.DataFrame) or hasattr(source, "__arrow_c_stream__"):
+        read = typed.read_frame if isinstance(source, pd.DataFrame) else typed.read_stream
+        reader, digest = read(source)
         return Table(reader, name or "DataFrame", digest)
     if isinstance(source, str | os.PathLike):
         path = Path(source).expanduser()
@@ -231,14 +254,14 @@ def _opened(
         return Table(read(request), name, sha256, opening)
 
 
-def _content(file: IO[bytes] | IO[str]) -> bytes | str:
-    return file.getvalue() if hasattr(file, "getvalue") else file.read(limits.UNPACKED_BYTES + 1)
+def _content(file: Any) -> bytes | str:
+    return file.getvalue() if hasattr(file, "getvalue") else file.read(bounds.UNPACKED_BYTES + 1)
 
 
 def _open_folder(folder: Path, name: str, request: formats.Request) -> Table:
     found = ((path.relative_to(folder).as_posix(), path) for path in folder.rglob("*"))
     data = ((inner, path) for inner, path in found if formats.is_data(inner) and path.is_file())
-    blobs = [Blob(path, inner) for inner, path in sorted(islice(data, limits.PARTS + 1))]
+    blobs = [Blob(path, inner) for inner, path in sorted(islice(data, bounds.PARTS + 1))]
     formats.check_parts([blob.size for blob in blobs], name)
     digest = hashlib.sha256("".join(sorted(blob.sha256() for blob in blobs)).encode())
     return _opened(

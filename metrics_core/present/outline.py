@@ -3,22 +3,26 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import singledispatch
+from typing import Any
 
 from metrics_core import formats
-from metrics_core.analysis.point import Point
+from metrics_core.analysis.choose.point import Point
 from metrics_core.evaluation import BinaryReport, MulticlassReport, RegressionReport, Report
-from metrics_core.evaluation.slices import breakdown
-from metrics_core.present import (
+from metrics_core.evaluation.across.segments import breakdown
+from metrics_core.present.words import (
     answers,
+    bands,
     breakdowns,
     comparison,
+    cost_lines,
     measures,
     multiclass,
     regression,
+    rules,
     tables,
     verdict,
 )
-from metrics_core.present.tables import Grid
+from metrics_core.present.words.tables import Grid
 
 
 @dataclass(frozen=True)
@@ -46,6 +50,13 @@ def measure_grid(shown: Sequence[measures.Measure]) -> Grid:
     return Grid(["Measure", "Value", "Baseline", "95% range"], rows, text_columns=4)
 
 
+def band_parts(report: BinaryReport) -> list[str | Grid]:
+    if not report.bands:
+        return []
+    rows, picked = bands.rows(report), bands.chosen(report)
+    return [bands.answer(report, rows), bands.table(rows, picked), bands.note(report, picked)]
+
+
 @singledispatch
 def outline(report: Report) -> list[Section]:
     """Each kind of report registers its own sections."""
@@ -54,19 +65,35 @@ def outline(report: Report) -> list[Section]:
 
 @outline.register
 def _binary(report: BinaryReport) -> list[Section]:
-    chosen, fit, words = report.recommended, report.calibration, report.words
-    action = list(verdict.recommendation(report))
+    chosen, fit, words = verdict.standing(report), report.calibration, report.words
+    action: list[Any] = [*verdict.recommendation(report), verdict.basis(report)]
     if chosen:
         action += [
             f"The rule: {verdict.rule(chosen, report)}.",
+            rules.by_choice(chosen, words),
+        ]
+    if chosen and report.is_same(chosen, report.recommended):
+        action += [
+            rules.swap(report),
+            rules.spending(report),
             answers.expected_saving(report),
             answers.floors(report),
         ]
-    per_case = [answers.per_case(report)]
-    if report.per_case and report.per_case_wins:
-        per_case += answers.gain_formula(report.per_case.rule)
+    weighed = (
+        report.per_case_offer
+        if report.per_case_wins or (chosen and not chosen.policy.cuts)
+        else None
+    )
+    per_case: list[str | Grid] = [*(rules.kinds(report) or ()), answers.per_case(report)]
+    if weighed:
+        per_case += [
+            *(rules.cut_offs(weighed.policy, words) or ()),
+            rules.charges(weighed.policy, words),
+        ]
+        per_case += weighed.policy.steps()
     ranges = [answers.cost_range(span, words) for span in report.cost_ranges]
     if ranges:
+        ranges += answers.range_limits(report)
         ranges.insert(
             0, "Changing one figure at a time, the recommendation stays within 5% of the best:"
         )
@@ -81,20 +108,23 @@ def _binary(report: BinaryReport) -> list[Section]:
         ("What to do", action),
         (f"The choices, {report.scope}", [tables.alternatives(report)]),
         ("Where the cost comes from", [tables.line_totals(report)] if report.best else []),
+        ("Assumptions", [f"{cost_lines.sentence(a, words)}." for a in report.scenario.assumptions]),
         ("Capacity", [answers.at_capacity(report), answers.more_capacity(report)]),
+        ("Budget", [answers.more_budget(report)]),
         ("Agreement", _agreement(report)),
         (
             "The model",
             [
                 verdict.quality(report),
-                measure_grid(measures.headline_measures(report)),
+                measure_grid(measures.all_measures(report)),
                 calibration,
             ],
         ),
+        ("Each tenth of the scores", band_parts(report)),
         ("How sure", [answers.workload(report), answers.near_best(report)]),
         ("If the costs are wrong", [*ranges, *answers.implied_costs(report)]),
         ("A rule for each case", per_case),
-        *_across(report, report.current or chosen or report.best_f1),
+        *_across(report, _rules(report)),
     )
 
 
@@ -121,7 +151,7 @@ def _multiclass(report: MulticlassReport) -> list[Section]:
     )
     return sections(
         ("The model", [*multiclass.quality(report), measure_grid(shown)]),
-        ("What to do", multiclass.recommendation(report)),
+        ("What to do", [*multiclass.recommendation(report), *multiclass.costs(report)]),
         ("Confusions", [multiclass.commonest_mistake(report), mistakes] if mistakes.rows else []),
         (f"Each class, {report.scope}", [multiclass.class_table(report)]),
         ("Each class against the rest", ranking),
@@ -129,21 +159,33 @@ def _multiclass(report: MulticlassReport) -> list[Section]:
     )
 
 
-def _across(report: Report, rule: Point | None = None) -> list[tuple[str, Sequence[str | Grid]]]:
-    """Rival models, segments and periods. A binary model's groups are judged under `rule`."""
+def _rules(report: BinaryReport) -> list[Point | None]:
+    """Today's rule, unless there is a recommendation and today flags nothing; then the chosen."""
+    now, chosen = report.current, report.recommended
+    if now is None or chosen is None:
+        return [now or chosen or report.best_f1]
+    if not now.flagged:
+        return [chosen]
+    return [now] if report.is_same(now, chosen) else [now, chosen]
+
+
+def _across(
+    report: Report, rules: Sequence[Point | None] = (None,)
+) -> list[tuple[str, Sequence[str | Grid]]]:
+    """Rival models, segments under each rule, and periods under the first."""
     entries: list[tuple[str, Sequence[str | Grid]]] = []
     if report.rivals:
         entries.append(("Other models", [*comparison.verdict(report), comparison.table(report)]))
-    key = "In brackets: 95% ranges."
-    if rule and isinstance(report, BinaryReport):
-        key = f"The rule is to {verdict.rule(rule, report)}. {key}"
-    for whole in filter(None, (*report.segments, report.periods)):
-        groups = whole.groups
-        if rule is not whole.rule:
-            whole = breakdown(report, groups, rule)
+    for usual in filter(None, (*report.segments, report.periods)):
+        groups = usual.groups
         answer = breakdowns.period_answer if groups.unit else breakdowns.segment_answer
-        parts: list[str | Grid] = [*answer(report, whole), key, breakdowns.table(report, whole)]
-        entries.append((f"By {groups.unit or groups.column}", parts))
+        for position, rule in enumerate(rules[:1] if groups.unit else rules):
+            whole = usual if rule is usual.rule else breakdown(report, groups, rule)
+            key = breakdowns.table_note(report, whole)
+            if rule and isinstance(report, BinaryReport):
+                key = f"The rule is to {verdict.rule(rule, report)}. {key}"
+            title = f"By {groups.unit or groups.column}" + ", as recommended" * position
+            entries.append((title, [*answer(report, whole), key, breakdowns.table(report, whole)]))
     return entries
 
 
@@ -156,7 +198,7 @@ def _agreement(report: BinaryReport) -> list[str | Grid]:
             stand.name,
             verdict.short_rule(stand.best),
             formats.count(stand.best.flagged),
-            formats.money(stand.best.cost, unit, exact=True),
+            tables.total(report, stand.best.cost),
             formats.money(stand.given_up, unit, exact=True),
             formats.DASH if agreement.regret_in_money else formats.percent(stand.regret, 2),
         ]
@@ -166,5 +208,8 @@ def _agreement(report: BinaryReport) -> list[str | Grid]:
     return [
         f"The compromise: {verdict.rule(middle, report)} "
         f"({formats.count(middle.flagged)} flagged).",
-        Grid(["Proposal", "Own best", "Flagged", "Cost", "Gives up", "Share"], rows),
+        Grid(
+            ["Proposal", "Own best", "Flagged", tables.total_name(report), "Gives up", "Share"],
+            rows,
+        ),
     ]

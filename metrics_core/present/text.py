@@ -6,9 +6,9 @@ from typing import Any
 
 from metrics_core.evaluation import Report
 from metrics_core.formats import printable
-from metrics_core.present.outline import outline, sections
-from metrics_core.present.summary import data_line
-from metrics_core.present.tables import Grid
+from metrics_core.present.outline import Section, outline, sections
+from metrics_core.present.words.summary import data_line
+from metrics_core.present.words.tables import Grid
 
 _WIDTH = 100
 
@@ -33,11 +33,17 @@ def as_json(data: dict[str, Any]) -> str:
     return json.dumps(data, indent=2, allow_nan=False) + "\n"
 
 
-def as_text(report: Report) -> str:
+def heading(report: Report) -> str:
     predictions = report.predictions
     head = f"{predictions.name or 'Predictions'}: {data_line(predictions)}."
     if predictions.task == "binary":
         head += f" The positive class is '{predictions.positive}'."
+    return head
+
+
+def with_findings(report: Report) -> list[Section]:
+    """The outline, with warnings before it and advice after it."""
+    predictions = report.predictions
     said: dict[str, list[str]] = {"warning": [f"- {w}" for w in predictions.warnings], "advice": []}
     for found in report.findings:
         said[found.level].append(
@@ -47,8 +53,12 @@ def as_text(report: Report) -> str:
         sections(("Read this first", said["warning"])),
         sections(("Findings", said["advice"])),
     )
-    lines = lines_of(head)
-    for section in (*first, *outline(report), *last):
+    return [*first, *outline(report), *last]
+
+
+def as_text(report: Report) -> str:
+    lines = lines_of(heading(report))
+    for section in with_findings(report):
         title = printable(section.title)
         lines += ["", title, "-" * len(title)]
         for part in section.parts:

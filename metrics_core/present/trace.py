@@ -4,18 +4,20 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from metrics_core.analysis.ordering import Indices
-from metrics_core.analysis.sweep import Sweep
-from metrics_core.analysis.thinning import thinned
-from metrics_core.analysis.thresholds import shortest
+from metrics_core.analysis.ranking.ordering import Indices
+from metrics_core.analysis.ranking.sweep import Sweep
+from metrics_core.analysis.ranking.thinning import thinned
+from metrics_core.decimals import shortest
+from metrics_core.evaluation import BinaryReport
 from metrics_core.formats import plain
+from metrics_core.policy import Score
 from metrics_core.predictions import Floats
 
 
 @dataclass(frozen=True, eq=False)
 class Trace:
     steps: Indices
-    thresholds: list[float | None]
+    thresholds: list[float | None]  # on the file's own scale
     labels: list[str]  # the thresholds as text
     tp: Floats
     fp: Floats
@@ -25,9 +27,10 @@ class Trace:
     share_flagged: Floats
 
 
-def _trace(sweep: Sweep, most: int) -> Trace:
+def _trace(sweep: Sweep, most: int, score: Score) -> Trace:
     steps = thinned(sweep, most)
-    totals, thresholds = sweep.totals(steps), sweep.written(steps)
+    totals = sweep.totals(steps)
+    thresholds = [None if cut is None else score.shown(cut) for cut in sweep.written(steps)]
     with np.errstate(invalid="ignore"):
         return Trace(
             steps,
@@ -42,8 +45,8 @@ def _trace(sweep: Sweep, most: int) -> Trace:
         )
 
 
-def trace_of(sweep: Sweep, most: int = 1000) -> Trace:
-    return sweep.remembered(_trace, most)
+def trace_of(report: BinaryReport, most: int = 1000) -> Trace:
+    return report.sweep.remembered(_trace, most, report.score)
 
 
 def _stops(sweep: Sweep) -> list[float]:

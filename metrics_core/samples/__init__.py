@@ -1,7 +1,7 @@
 """Files to try the product on, each with its story, nouns and costs. All are synthetic."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from importlib.resources import files
 from itertools import permutations
@@ -9,6 +9,8 @@ from typing import Any
 
 from metrics_core.samples import synthetic
 from metrics_core.scenario import ClassCost, Cost, Scenario, Words
+from metrics_core.scenario.starting import Answer, started
+from metrics_core.scenario.starts import STARTS
 
 
 @dataclass(frozen=True)
@@ -29,6 +31,10 @@ def _shipped(name: str) -> Callable[[], bytes]:
     return (files(__name__) / name).read_bytes
 
 
+def _from_start(job: str, unit: str = "", **answers: Answer) -> Scenario:
+    return started(STARTS[job], answers, Scenario(words=Words(unit=unit)), "amount")
+
+
 def _misrouting(actual: str, predicted: str) -> ClassCost:
     """A transfer costs 4; a needless escalation 12; an urgent ticket left waiting 90."""
     return ClassCost(
@@ -44,6 +50,7 @@ _ALL = (
         _shipped("fraud.csv"),
         Scenario(
             [Cost("flagged", 3.5, name="Review"), Cost("fn", 25, 1, name="Chargeback")],
+            threshold=0.5,
             words=Words("payment", "fraud", "good customer", "review"),
         ),
         {"actual": "is_fraud", "score": "score", "amount": "amount"},
@@ -51,13 +58,9 @@ _ALL = (
     Sample(
         "screening",
         "Disease screening",
-        "A missed illness is grave and a second test is not, so favour recall.",
+        "No money: rule out safely, treat only when sure, and test those in between.",
         partial(synthetic.scored, "disease", cases=8000, centre=-4.2, spread=1.9, seed=11),
-        Scenario(
-            [Cost("flagged", 120, name="Second test"), Cost("fn", 20_000, name="Late treatment")],
-            beta=2,
-            words=Words("patient", "illness", "healthy patient", "retest", "£"),
-        ),
+        _from_start("screening", found=0.95, spared=0.99, treat=True, sure=True),
     ),
     Sample(
         "spam",
@@ -67,6 +70,7 @@ _ALL = (
         partial(synthetic.scored, "is_spam", cases=10_000, centre=-1.6, spread=4.5, seed=12),
         Scenario(
             [Cost("fp", 15, name="Lost mail"), Cost("fn", 0.2, name="Deleting spam")],
+            threshold=0.5,
             beta=0.5,
             words=Words("message", "spam message", "real message", "block", "minutes"),
         ),
@@ -74,15 +78,33 @@ _ALL = (
     Sample(
         "churn",
         "Customer churn",
-        "A call is cheap, and it keeps some of the customers who were about to leave.",
+        "An offer keeps some of the customers who were about to leave, and there is a budget.",
         partial(
             synthetic.scored, "churned", cases=7000, centre=-2.4, spread=1.4, seed=13, worth=420
         ),
-        Scenario(
-            [Cost("flagged", 8, name="Call"), Cost("tp", per_amount=-0.25, name="Revenue kept")],
-            words=Words("customer", "leaver", "loyal customer", "call", "€"),
+        replace(
+            _from_start("retention", "€", call=4, offer=40, stays=0.3, takes=0.4, value="amount"),
+            budget=20_000,
         ),
         {"amount": "amount"},
+    ),
+    Sample(
+        "loans",
+        "Loan approvals",
+        "A scorecard against the decisions really made, with a floor on the approval rate.",
+        partial(synthetic.loans, cases=9000, seed=15),
+        _from_start(
+            "lending", "£", lent="amount", margin=0.07, owed="amount", lost=0.6, approve=0.8
+        ),
+        {
+            "actual": "bad",
+            "score": "scorecard",
+            "lower_is_positive": True,
+            "amount": "amount",
+            "segment": ["age_band"],
+            "today_column": "decision",
+            "today_flagged": "decline",
+        },
     ),
     Sample(
         "demand",

@@ -20,6 +20,22 @@ def scored(
     return _csv(columns)
 
 
+def loans(cases: int, seed: int) -> bytes:
+    """A scorecard, where low is bad, and the decisions of an older and rougher one."""
+    rng = np.random.RandomState(seed)
+    age = rng.choice(3, cases, p=[0.25, 0.45, 0.3])
+    risk = rng.normal(-2.7 - 0.25 * age, 1.1)
+    return _csv(
+        {
+            "bad": [str(int(hit)) for hit in rng.random_sample(cases) < 1 / (1 + np.exp(-risk))],
+            "scorecard": [f"{points:.0f}" for points in 540 - 32 * risk],
+            "amount": [f"{50 * round(size / 50)}" for size in rng.lognormal(8.6, 0.5, cases)],
+            "decision": ["decline" if seen > -1.7 else "approve" for seen in rng.normal(risk, 1.1)],
+            "age_band": [("18 to 29", "30 to 49", "50 and over")[band] for band in age],
+        }
+    )
+
+
 def tickets(cases: int, seed: int) -> bytes:
     """Five queues, a true probability for each, and a channel on which the model is weaker."""
     rng = np.random.RandomState(seed)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, fields
 
-from metrics_core.scenario import checks
+from metrics_core.scenario import valid
 
 LONGEST_WORD = 40
 
@@ -17,7 +17,12 @@ def plural(noun: str) -> str:
 
 @dataclass(frozen=True)
 class Words:
-    """Nouns in the singular. Write an irregular plural after a slash: "person/people"."""
+    """Nouns in the singular. Write an irregular plural after a slash: "person/people".
+
+    >>> words = Words(case="person/people", positive="leaver")
+    >>> words.one("case"), words.many("case"), words.many("positive")
+    ('person', 'people', 'leavers')
+    """
 
     case: str = "case"  # one row: payment
     positive: str = "real case"  # what is looked for: fraud
@@ -25,9 +30,11 @@ class Words:
     action: str = "check"  # what happens to a flagged case: review
     unit: str = ""  # of the costs: £, EUR, hours
 
+    __pydantic_config__ = valid.STRICT
+
     def __post_init__(self) -> None:
         for entry in fields(self):
-            word = checks.text(
+            word = valid.text(
                 getattr(self, entry.name), f"The word for '{entry.name}'", LONGEST_WORD
             )
             object.__setattr__(self, entry.name, word or entry.default)

@@ -1,8 +1,9 @@
 """Saved projects: a SQLite file in the data folder, and one Parquet file of columns for each."""
 
+from metrics_core.decision.meeting.meeting import Meeting, Motion, Submitted
+from metrics_core.decision.meeting.project import Conflict, Project, Terms
+from metrics_core.decision.meeting.responses import Response, Standing
 from metrics_core.store.database import StoreError, home_folder
-from metrics_core.store.meeting import Meeting, Motion, Response, Submitted
-from metrics_core.store.projects import Conflict, Project
 from metrics_core.store.store import Store
 from metrics_core.store.visit import Closed, Visit
 
@@ -13,9 +14,11 @@ __all__ = [
     "Motion",
     "Project",
     "Response",
+    "Standing",
     "Store",
     "StoreError",
     "Submitted",
+    "Terms",
     "Visit",
     "home_folder",
 ]

@@ -3,15 +3,18 @@
 import hmac
 import ipaddress
 import os
+import re
 import secrets
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from urllib.parse import urlsplit
 
 from metrics_core.errors import InputError
+from metrics_core.notes import Remedy
 
+KEY_FILE = "analyst.key"
 _PROXY_HEADERS = ("forwarded", "x-forwarded-", "x-real-ip", "x-original-", "via", "cf-")
 
 
@@ -37,10 +40,23 @@ def checked_public_url(url: str) -> str:
     return url.rstrip("/")
 
 
+def checked_user_header(name: str, address: str | None) -> str:
+    """Only the proxy must be able to reach the server, or anyone could send the header."""
+    if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9_-]*", name):
+        raise InputError(f"'{name}' is not the name of a header. Write it like X-Remote-User.")
+    if not is_loopback(address):
+        raise InputError(
+            "Names from a sign-in proxy can be trusted only if the server listens on loopback, "
+            "where nobody can go round the proxy.",
+            Remedy("Listen there", "address", "127.0.0.1"),
+        )
+    return name.lower()
+
+
 @cache
 def analyst_key(home: Path) -> str:
     """Kept beside the projects, so that it outlives a restart. Delete the file for a new one."""
-    path, key = home / "analyst.key", secrets.token_urlsafe(24)
+    path, key = home / KEY_FILE, secrets.token_urlsafe(24)
     try:
         if path.exists() and len(kept := path.read_text("ascii", "ignore").strip()) >= len(key):
             return kept
@@ -60,10 +76,19 @@ class Site:
     port: int
     public_url: str | None
     key: str
+    user_header: str = ""  # in lower case: where a sign-in proxy puts each visitor's name
 
     @property
     def is_private(self) -> bool:
-        return is_loopback(self.address) and not self.public_url
+        return is_loopback(self.address) and not self.public_url and not self.user_header
+
+    def user(self, headers: Iterable[tuple[str, str]]) -> str:
+        """The signed-in name, or "" if there is none. Of two, one would be the visitor's own."""
+        given = [value for name, value in headers if name.lower() == self.user_header]
+        if len(given) != 1:
+            return ""
+        # HTTP hands its bytes over as Latin-1, and proxies send UTF-8.
+        return given[0].encode("latin-1", "replace").decode("utf-8", "backslashreplace").strip()
 
     def is_key(self, offered: str | None) -> bool:
         return hmac.compare_digest((offered or "").encode(errors="replace"), self.key.encode())

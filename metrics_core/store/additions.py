@@ -7,6 +7,7 @@ from metrics_core.predictions import Predictions
 
 _SEVERAL = ("score", "predicted", "segment")
 _ONE = ("date", "id")
+_TODAY = ("today_column", "today_flagged")
 
 
 def unsaved(about: dict[str, Any], predictions: Predictions) -> list[str]:
@@ -18,6 +19,8 @@ def unsaved(about: dict[str, Any], predictions: Predictions) -> list[str]:
     names += [now[role] for role in _ONE if now.get(role) not in (None, "", saved.get(role))]
     if now.get("date") and now.get("date_order") != saved.get("date_order"):
         names.append(now["date"])
+    if now.get("today_column") and any(now.get(key) != saved.get(key) for key in _TODAY):
+        names.append(now["today_column"])
     for name in (model.name for model in predictions.models):
         turned = (name in predictions.reversed) != (name in saved.get("reverse", ()))
         names += [name] * (turned or name not in models)
@@ -40,12 +43,16 @@ def merged(saved: Predictions, picked: Predictions) -> Predictions:
     if date := roles.get("date"):
         kept[date] = dated.kept[date]  # the other may hold it as text
     choices = {"reverse": reverse, "date_order": dated.options.get("date_order")}
+    decided = picked if "today" in picked.columns else saved
+    choices |= {key: decided.options.get(key) for key in _TODAY}
+    today = {role: name for role, name in decided.columns.items() if role == "today"}
     options = {name: given for name, given in saved.options.items() if name not in choices}
     return replace(
         saved,
         models=tuple(models.values()),
         kept=kept,
-        columns={**saved.columns, **roles},
+        columns={**saved.columns, **roles, **today},
+        today_without_outcome=decided.today_without_outcome,
         options=options | roles | {name: given for name, given in choices.items() if given},
         notes=picked.notes,
         warnings=picked.warnings,

@@ -1,6 +1,7 @@
 """A project's rows: the columns in use and those chosen to be kept, and nothing else."""
 
-import os
+import hashlib
+import re
 import zlib
 from pathlib import Path
 from typing import Any
@@ -9,16 +10,31 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from metrics_core.analysis.kept import kept
-from metrics_core.evaluation.record import origin_from
 from metrics_core.evaluation.report import strict
-from metrics_core.predictions import LeftOut, Model, Predictions
-from metrics_core.store.database import StoreError
+from metrics_core.lazy import remembered
+from metrics_core.notes import Note, Remedy
+from metrics_core.predictions import LeftOut, Model, Origin, Predictions
+from metrics_core.store.database import ROWS_FILES, StoreError, flush
 
-_OPTIONAL = ("amount", "count", "weight", "row_numbers")
+_OPTIONAL = ("amount", "count", "weight", "row_numbers", "scores_without_outcome")
 _PLAIN = ("task", "lower_is_positive", "cut", "columns", "options", "name", "sha256")
 _TUPLES = ("labels", "notes", "warnings")
 _OF_A_MODEL = ("name", "kind", "is_probability", "origin")
+
+
+def file_name(project_id: str, about: dict[str, Any]) -> str:
+    return f"{project_id}{about.get('edition', '')}.parquet"
+
+
+def files_in(home: Path) -> list[Path]:
+    """Only those that the store could have named."""
+    found = home.glob(ROWS_FILES)
+    return [path for path in found if re.fullmatch(r"[0-9a-f]{16}(-[0-9a-f]{8})?", path.stem)]
+
+
+def digest(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def describe(predictions: Predictions) -> dict[str, Any]:
@@ -26,15 +42,34 @@ def describe(predictions: Predictions) -> dict[str, Any]:
     return strict(
         {
             **{key: getattr(predictions, key) for key in (*_PLAIN, *_TUPLES, "rows")},
-            "checksum": kept(predictions, _checksum),
+            "checksum": remembered(predictions, _checksum),
             "models": [
                 {key: getattr(model, key) for key in (*_OF_A_MODEL, "class_origins")}
                 for model in predictions.models
             ],
             "kept": list(predictions.kept),
+            "today_without_outcome": predictions.today_without_outcome,
+            "note_parts": {
+                note: [note.text, note.code, note.remedies]
+                for note in (*predictions.notes, *predictions.warnings)
+                if isinstance(note, Note) and (note.remedies or note.code)
+            },
             "left_out": [group.reason for group in predictions.left_out],
         }
     )
+
+
+def _notes(about: dict[str, Any], key: str) -> tuple[str, ...]:
+    """A version 1 store has only their text."""
+    whole = {
+        written: Note(text, *(Remedy(*remedy) for remedy in remedies), code=code)
+        for written, (text, code, remedies) in about.get("note_parts", {}).items()
+    }
+    return tuple(whole.get(note, note) for note in about[key])
+
+
+def _origin(given: dict[str, Any] | None) -> Origin | None:
+    return Origin.from_dict(given) if given else None
 
 
 def _one_cell(values: Any) -> pa.Array:
@@ -56,12 +91,13 @@ def write(path: Path, predictions: Predictions) -> None:
     table = pa.table({key: _one_cell(cell) for key, cell in arrays.items() if cell is not None})
     with path.open("xb") as file:
         pq.write_table(table, file, write_page_checksum=True)
-        file.flush()
-        os.fsync(file.fileno())
+        flush(file)
 
 
 def read(path: Path, about: dict[str, Any]) -> Predictions:
     try:
+        if "file_digest" in about and digest(path) != about["file_digest"]:
+            raise ValueError("not the file that was saved")
         table = pq.ParquetFile(path, page_checksum_verification=True).read()
         cells = {name: table[name][0].values for name in table.column_names}
 
@@ -72,12 +108,12 @@ def read(path: Path, about: dict[str, Any]) -> Predictions:
         for position, model in enumerate(about["models"]):
             shape = (about["rows"], -1) if model["kind"] == "probabilities" else about["rows"]
             values = array(f"model {position}").reshape(shape)
-            origin = origin_from(model["origin"])
-            each = tuple(map(origin_from, model.get("class_origins", ())))
+            origin = _origin(model["origin"])
+            each = tuple(map(_origin, model.get("class_origins", ())))
             models.append(
                 Model(model["name"], model["kind"], values, model["is_probability"], origin, each)
             )
-        return Predictions(
+        found = Predictions(
             actual=array("actual").reshape(about["rows"]),
             models=tuple(models),
             kept={
@@ -91,10 +127,22 @@ def read(path: Path, about: dict[str, Any]) -> Predictions:
             **{key: array(key) for key in _OPTIONAL},
             **{key: about[key] for key in _PLAIN},
             labels=tuple(about["labels"]),
-            notes=tuple(about["notes"]),
-            warnings=tuple(about["warnings"]),
+            notes=_notes(about, "notes"),
+            warnings=_notes(about, "warnings"),
+            today_without_outcome=about.get("today_without_outcome", {}),
         )
-    except (OSError, pa.ArrowException, AttributeError, KeyError, ValueError) as error:
+        # All that an earlier release saved to check against.
+        if "checksum" in about and remembered(found, _checksum) != about["checksum"]:
+            raise ValueError("not the rows that were saved")
+        return found
+    except (
+        OSError,
+        pa.ArrowException,
+        AttributeError,
+        LookupError,
+        TypeError,
+        ValueError,
+    ) as error:
         raise StoreError(
             "This project's rows are missing or damaged. Restore the projects folder from a "
             "backup, or load the original file again."
@@ -105,11 +153,13 @@ def is_same_reading(about: dict[str, Any], predictions: Predictions) -> bool:
     """Whether the main figures still come from the saved rows. Segments and rivals may differ."""
     facts = ("sha256", "task", "rows", "labels", "lower_is_positive")
     roles, main = ("actual", "amount", "count", "weight"), about["models"][0]
-    checksum = kept(predictions, _checksum)
+    checksum = remembered(predictions, _checksum)
+    then, now = _origin(main["origin"]), predictions.model.origin
     return (
         all(about[key] == strict(getattr(predictions, key)) for key in facts)
         and all(about["columns"].get(role) == predictions.columns.get(role) for role in roles)
-        and all(main[key] == strict(getattr(predictions.model, key)) for key in _OF_A_MODEL)
+        and all(main[key] == strict(getattr(predictions.model, key)) for key in _OF_A_MODEL[:3])
+        and (then.same_as(now) if then and now else then == now)
         and about.get("checksum", checksum) == checksum
     )
 

@@ -1,166 +1,155 @@
-"""What people said about a project: proposals, what was put forward, responses and decisions."""
+"""Reading and writing the rows of a meeting. Its rules are in metrics_core/decision/meeting."""
 
 import json
 import sqlite3
-from collections import Counter
-from collections.abc import Sequence
-from dataclasses import asdict, dataclass, replace
-from typing import Any
+from collections.abc import Collection, Sequence
+from dataclasses import asdict
+from functools import cache
 
+from metrics_core.decision.meeting import publishing
+from metrics_core.decision.meeting.meeting import (
+    BY_ANALYST,
+    SIGNED_IN,
+    Meeting,
+    Motion,
+    Submitted,
+    open_motion,
+)
+from metrics_core.decision.meeting.project import Project, Terms
+from metrics_core.decision.meeting.responses import (
+    Response,
+    Standing,
+    Step,
+    counted_once,
+    following,
+)
+from metrics_core.decision.record import Record
 from metrics_core.errors import InputError
-from metrics_core.evaluation.record import Record
-from metrics_core.scenario import Cost, Proposal, Scenario, checks
-from metrics_core.scenario.proposal import MOST_OWN_LINES, MOST_PROJECT_LINES, person
+from metrics_core.scenario import Proposal, Scenario, valid
+from metrics_core.scenario.proposal import (
+    MOST_OWN_LINES,
+    MOST_PROJECT_LINES,
+    Part,
+    linked,
+    part_from,
+    person,
+)
 from metrics_core.scenario.scenario import LONGEST_REASON
 from metrics_core.store import projects
 from metrics_core.store.database import now
-from metrics_core.store.projects import Conflict, Project, stored_json
+from metrics_core.store.projects import stored_json
 
 MOST_PEOPLE = 100  # proposals in a project, and responses to one motion
-BY_ANALYST = "analyst:"
 
 
-@dataclass(frozen=True)
-class Submitted:
-    id: int
-    proposal: Proposal
-    # BY_ANALYST and a name, or a hash of the secret in its author's browser. That hash signs
-    # their personal link, so it must never be shown or exported.
-    owner: str
-    set_aside: bool
-    at: str
+def _as_json(values: Sequence[Part | Step]) -> str:
+    return json.dumps([asdict(v) if isinstance(v, Step) else v.to_dict() for v in values])
 
 
-@dataclass(frozen=True)
-class Motion:
-    """Costs and a rule that the analyst put forward, with the evidence as it stood then."""
-
-    id: int
-    evidence: dict[str, Any]
-    decided: bool
-    starting: Sequence[Cost]  # the analyst's lines then, which the proposals followed
-
-    @property
-    def scenario(self) -> Scenario:
-        return Scenario.from_dict(self.evidence["scenario"])
-
-
-@dataclass(frozen=True)
-class Response:
-    name: str
-    accepts: bool
-    comment: str
-    at: str
-    void: bool  # it answered something that has since been changed
-    owner: str
+def _proposals(rows: Sequence[sqlite3.Row]) -> tuple[Submitted, ...]:
+    lines = cache(lambda text: tuple(map(part_from, stored_json(text))))
+    scenario = cache(lambda text: Scenario.from_dict(stored_json(text)))
+    return tuple(
+        Submitted(
+            row["id"],
+            Proposal(row["name"], lines(row["changes"]), row["reason"]),
+            row["owner"],
+            bool(row["set_aside"]),
+            row["at"],
+            lines(row["sent"]),
+            scenario(row["starting"]),
+        )
+        for row in rows
+    )
 
 
-@dataclass(frozen=True)
-class Meeting:
-    """One consistent view of a project."""
+def _response(row: sqlite3.Row, current: int | None) -> Response:
+    standing = Standing(row["ruling"]) if row["motion"] == current else Standing.EARLIER
+    said = row["name"], bool(row["accepts"]), row["comment"], row["at"], False, row["owner"]
+    trail = tuple(Step(**step) for step in stored_json(row["trail"]))
+    return Response(*said, row["id"], standing, trail or (Response(*said).step,))
 
-    project: Project
-    proposals: tuple[Submitted, ...]
-    motion: Motion | None
-    responses: tuple[Response, ...]  # since the decision before this motion
-    latest: Record | None
 
-    def name_of(self, owner: str) -> str:
-        """The name on their proposal, or else on their last response. Empty if they sent none."""
-        names = [response.name for response in self.responses if response.owner == owner]
-        names += [entry.proposal.name for entry in self.proposals if entry.owner == owner]
-        return names[-1] if names else ""
-
-    def scenarios(
-        self, *, set_aside: bool = False, base: Sequence[Cost] | None = None
-    ) -> dict[int, Scenario]:
-        """The proposals in full, by id. A name that is used twice gets a number."""
-        seen: Counter[str] = Counter()
-        full = {}
-        for entry in self.proposals:
-            scenario = entry.proposal.on(self.project.scenario.costs if base is None else base)
-            seen[scenario.name] += 1
-            if seen[scenario.name] > 1:
-                scenario = replace(scenario, name=f"{scenario.name[:70]} ({seen[scenario.name]})")
-            if set_aside or (scenario.costs and not entry.set_aside):
-                full[entry.id] = scenario
-        return full
-
-    def own_lines(self) -> list[set[str]]:
-        """For each of `scenarios()`, the ids of the lines that do not follow the analyst."""
-        changes = {entry.id: entry.proposal.changes for entry in self.proposals}
-        return [{line.id for line in changes[key]} for key in self.scenarios()]
+def _motion(row: sqlite3.Row, decided: bool, project: Project) -> Motion:
+    evidence = stored_json(row["evidence"])
+    # Version 1 kept only the lines.
+    starting = evidence.pop("starting", None) or project.scenario.to_dict()
+    published = Scenario.from_dict({"costs": starting} if isinstance(starting, list) else starting)
+    return Motion(row["id"], evidence, decided, published.costs, published)
 
 
 def read(db: sqlite3.Connection, project: Project) -> Meeting:
     def rows(query: str, *values: object) -> list[sqlite3.Row]:
         return db.execute(query, [project.id, *values]).fetchall()
 
-    proposals = tuple(
-        Submitted(
-            row["id"],
-            Proposal(
-                row["name"], tuple(Cost(**c) for c in stored_json(row["changes"])), row["reason"]
-            ),
-            row["owner"],
-            bool(row["set_aside"]),
-            row["at"],
-        )
-        for row in rows("SELECT * FROM proposals WHERE project = ? ORDER BY id")
-    )
+    proposals = _proposals(rows("SELECT * FROM proposals WHERE project = ? ORDER BY id"))
     decisions = rows("SELECT * FROM decisions WHERE project = ? ORDER BY number DESC LIMIT 2")
-    latest = Record.from_json(decisions[0]["record"]) if decisions else None
-    motions = rows("SELECT * FROM motions WHERE project = ? ORDER BY id DESC LIMIT 1")
-    if not motions:
-        return Meeting(project, proposals, None, (), latest)
-    current, decided = motions[0]["id"], [row["motion"] for row in decisions]
-    responses = tuple(
-        Response(
-            r["name"], bool(r["accepts"]), r["comment"], r["at"], r["motion"] != current, r["owner"]
-        )
-        for r in rows(
-            "SELECT responses.* FROM responses JOIN motions ON motion = motions.id "
-            "WHERE project = ? AND motion > ? ORDER BY responses.id",
-            max((motion for motion in decided if motion != current), default=0),
-        )
+    decided = [row["motion"] for row in decisions]
+    latest = in_force = None
+    if decisions:
+        latest = Record.from_json(decisions[0]["record"])
+        (row,) = rows("SELECT * FROM motions WHERE project = ? AND id = ?", decided[0])
+        in_force = _motion(row, True, project)
+    motion = in_force
+    for row in rows("SELECT * FROM motions WHERE project = ? ORDER BY id DESC LIMIT 1"):
+        if not row["withdrawn"] and row["id"] not in decided:
+            motion = _motion(row, False, project)
+    current = motion.id if motion else None
+    answers = rows(
+        "SELECT responses.* FROM responses JOIN motions ON motion = motions.id "
+        "WHERE project = ? AND motion > ? AND motion <= coalesce(?, motion) ORDER BY responses.id",
+        max((number for number in decided if number != current), default=0),
+        current,
     )
-    evidence = stored_json(motions[0]["evidence"])
-    starting = tuple(Cost(**line) for line in evidence.pop("starting", ()))
-    motion = Motion(current, evidence, current in decided, starting or project.scenario.costs)
-    return Meeting(project, proposals, motion, responses, latest)
+    responses = counted_once([_response(row, current) for row in answers])
+    return Meeting(project, proposals, motion, responses, latest, in_force)
 
 
 def visitors(db: sqlite3.Connection, project: Project) -> list[str]:
-    """The owners of all that came through a link. What the analyst entered belongs to none."""
+    """The owners who are known by their browser. Any other can be worked out from a name."""
     rows = db.execute(
         "SELECT owner FROM proposals WHERE project = :id UNION "
         "SELECT owner FROM responses JOIN motions ON motion = motions.id WHERE project = :id",
         {"id": project.id},
     )
-    return [owner for (owner,) in rows if not owner.startswith(BY_ANALYST)]
+    return [owner for (owner,) in rows if not owner.startswith((BY_ANALYST, SIGNED_IN))]
+
+
+def publish(
+    db: sqlite3.Connection,
+    project: Project,
+    terms: Terms,
+    draft: Terms,
+    same: Collection[publishing.Pair] | None = None,
+) -> Project:
+    """The one place where published terms change."""
+    if lacking := projects.lacking(project, terms.scenario) + projects.lacking(
+        project, draft.scenario
+    ):
+        raise InputError(f"A cost uses “{lacking[0]}”. Add that column to the project first.")
+    if terms.scenario != project.scenario:
+        carried = publishing.carried(read(db, project), terms.scenario, same)
+        rows = [(_as_json(changes), key) for key, changes in carried.items()]
+        db.executemany("UPDATE proposals SET changes = ? WHERE id = ?", rows)
+    return projects.write_terms(db, project.id, terms, draft)
 
 
 def propose(db: sqlite3.Connection, project: Project, owner: str, proposal: Proposal) -> None:
     """An owner has one proposal, which this replaces. Revising it does not undo a setting aside."""
-    if len(proposal.changes) > MOST_PROJECT_LINES + MOST_OWN_LINES:
+    most = MOST_PROJECT_LINES + MOST_OWN_LINES + len(project.scenario.assumptions)
+    if len(proposal.changes) > most:
         raise InputError("The proposal has too many cost lines. Combine some.")
-    changes = json.dumps([asdict(line) for line in proposal.changes])
+    changes = _as_json(linked(project.scenario, proposal.changes))
+    said = proposal.name, proposal.reason, changes, _as_json(proposal.changes)
     db.execute(
-        "INSERT INTO proposals (project, owner, name, reason, changes, at) "
-        "VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET (name, reason, changes, at) = "
-        "(excluded.name, excluded.reason, excluded.changes, excluded.at)",
-        [project.id, owner, proposal.name, proposal.reason, changes, now()],
+        "INSERT INTO proposals (project, owner, name, reason, changes, sent, starting, at) "
+        "VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE "
+        "SET (name, reason, changes, sent, starting, at) = (excluded.name, excluded.reason, "
+        "excluded.changes, excluded.sent, excluded.starting, excluded.at)",
+        [project.id, owner, *said, project.scenario.to_json(), now()],
     )
     _within_number(db, "proposals WHERE project = ?", project.id, "proposals")
     projects.touch(db, project.id)
-
-
-def open_motion(meeting: Meeting, motion_id: int) -> Motion:
-    if meeting.motion is None or meeting.motion.id != motion_id:
-        raise Conflict("What is put forward has just changed. Read the new version, and try again.")
-    if meeting.motion.decided:
-        raise Conflict("This decision has already been recorded, so it can no longer change.")
-    return meeting.motion
 
 
 def respond(
@@ -172,15 +161,26 @@ def respond(
     accepts: bool,
     comment: str,
 ) -> None:
-    open_motion(read(db, project), motion_id)
-    comment = checks.text(comment, "The comment", LONGEST_REASON)
+    seen = read(db, project)
+    open_motion(seen, motion_id)
+    comment = valid.text(comment, "The comment", LONGEST_REASON)
+    given = Response(person(name), bool(accepts), comment, now(), False, owner)
+    if (new := following(seen.responses_of(owner), given)) is None:
+        return
+    said = new.name, new.accepts, new.comment, new.at
     db.execute(
-        "INSERT OR REPLACE INTO responses (motion, owner, name, accepts, comment, at) "
-        "VALUES (?, ?, ?, ?, ?, ?)",
-        [motion_id, owner, person(name), accepts, comment, now()],
+        "INSERT OR REPLACE INTO responses "
+        "(motion, owner, name, accepts, comment, at, ruling, trail) "
+        "VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+        [motion_id, owner, *said, new.standing, _as_json(new.trail)],
     )
     _within_number(db, "responses WHERE motion = ?", motion_id, "responses")
     projects.touch(db, project.id)
+
+
+def write_ruling(db: sqlite3.Connection, response: Response) -> None:
+    values = [response.standing, _as_json(response.trail), response.id]
+    db.execute("UPDATE responses SET ruling = ?, trail = ? WHERE id = ?", values)
 
 
 def _within_number(db: sqlite3.Connection, rows: str, key: object, what: str) -> None:

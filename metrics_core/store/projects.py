@@ -1,34 +1,17 @@
-"""A project's own row: its name, question, scenario and link."""
+"""A project's own row: its name, terms, draft and link."""
 
 import json
 import sqlite3
-from dataclasses import dataclass
 from typing import Any
 
+from metrics_core.decision.meeting.project import Project, Terms
 from metrics_core.errors import InputError
-from metrics_core.scenario import Scenario, checks
+from metrics_core.scenario import Scenario, valid
 from metrics_core.scenario.costs import LONGEST_NAME
 from metrics_core.scenario.proposal import MOST_PROJECT_LINES
-from metrics_core.store.database import DAMAGED, StoreError
+from metrics_core.store.database import DAMAGED, StoreError, now
 
 LONGEST_QUESTION = 300
-
-
-class Conflict(InputError):
-    """What was about to be changed is no longer what its changer had seen."""
-
-
-@dataclass(frozen=True)
-class Project:
-    id: str
-    name: str
-    question: str
-    scenario: Scenario
-    dataset: dict[str, Any]
-    link: str | None  # the secret in the stakeholders' address
-    revision: int  # rises when the name, question or scenario is saved
-    activity: int  # rises with any change at all, so that pages know when to refresh
-    saved_at: str
 
 
 def stored_json(text: str) -> Any:
@@ -41,6 +24,10 @@ def stored_json(text: str) -> Any:
 def from_row(row: sqlite3.Row) -> Project:
     scenario = Scenario.from_dict(stored_json(row["scenario"]))
     values: dict[str, Any] = {**row, "scenario": scenario, "dataset": stored_json(row["dataset"])}
+    del values["seal"]
+    if row["draft"]:
+        draft = stored_json(row["draft"])
+        values["draft"] = Terms(Scenario.from_json(draft["scenario"]), draft["question"])
     return Project(**values)
 
 
@@ -56,10 +43,35 @@ def touch(db: sqlite3.Connection, project_id: str) -> Project:
     return get(db, project_id)
 
 
-def checked(name: str, question: str, scenario: Scenario) -> dict[str, str]:
-    if not (name := checks.text(name, "The project's name", LONGEST_NAME)):
+def lacking(project: Project, scenario: Scenario) -> list[str]:
+    """The columns that the scenario's costs use, and that were not saved."""
+    saved = (*project.dataset["kept"], project.dataset["columns"].get("amount", "amount"))
+    return [name for name in scenario.columns if name not in saved]
+
+
+def checked_name(name: str) -> str:
+    if not (name := valid.text(name, "The project's name", LONGEST_NAME)):
         raise InputError("Give the project a name.")
-    if len(scenario.costs) > MOST_PROJECT_LINES:
+    return name
+
+
+def checked(terms: Terms) -> dict[str, str]:
+    if len(terms.scenario.costs) > MOST_PROJECT_LINES:
         raise InputError(f"A project can have {MOST_PROJECT_LINES} cost lines. Combine some.")
-    question = checks.text(question, "The question", LONGEST_QUESTION)
-    return {"name": name, "question": question, "scenario": scenario.to_json()}
+    question = valid.text(terms.question, "The question", LONGEST_QUESTION)
+    return {"question": question, "scenario": terms.scenario.to_json()}
+
+
+def write_terms(db: sqlite3.Connection, project_id: str, published: Terms, draft: Terms) -> Project:
+    row, tried = checked(published), checked(draft)
+    db.execute(
+        "UPDATE projects SET question = :question, scenario = :scenario, draft = :draft, "
+        "revision = revision + 1, saved_at = :at WHERE id = :id",
+        {
+            **row,
+            "draft": None if tried == row else json.dumps(tried),
+            "id": project_id,
+            "at": now(),
+        },
+    )
+    return touch(db, project_id)

@@ -53,4 +53,33 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
         """CREATE TRIGGER decisions_never_change BEFORE UPDATE ON decisions
         BEGIN SELECT RAISE(ABORT, 'a decision record never changes'); END""",
     ),
+    (
+        # The scenario and question that a project already has are its published ones.
+        "ALTER TABLE projects ADD COLUMN draft TEXT",
+        "ALTER TABLE proposals ADD COLUMN sent TEXT NOT NULL DEFAULT '[]'",
+        "ALTER TABLE proposals ADD COLUMN starting TEXT NOT NULL DEFAULT '{}'",
+        """UPDATE proposals SET sent = changes,
+            starting = (SELECT scenario FROM projects WHERE projects.id = project)""",
+        "ALTER TABLE motions ADD COLUMN withdrawn INTEGER NOT NULL DEFAULT 0",
+        "ALTER TABLE responses ADD COLUMN ruling TEXT NOT NULL DEFAULT 'counts'",
+        "ALTER TABLE responses ADD COLUMN trail TEXT NOT NULL DEFAULT '[]'",
+        """CREATE TABLE checks (
+            decision TEXT NOT NULL,
+            file TEXT NOT NULL,
+            project TEXT REFERENCES projects ON DELETE CASCADE,
+            totals TEXT NOT NULL,
+            UNIQUE (decision, file)
+        )""",
+    ),
+    (
+        # seals.py fills these in.
+        *(
+            f"ALTER TABLE {table} ADD COLUMN seal TEXT"
+            for table in ("projects", "proposals", "motions", "responses", "decisions", "checks")
+        ),
+        "DROP TRIGGER decisions_never_change",
+        """CREATE TRIGGER decisions_never_change
+        BEFORE UPDATE OF project, number, motion, record ON decisions
+        BEGIN SELECT RAISE(ABORT, 'a decision record never changes'); END""",
+    ),
 )

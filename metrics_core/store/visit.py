@@ -4,13 +4,18 @@ import base64
 import hashlib
 import hmac
 import sqlite3
+from dataclasses import replace
+from pathlib import Path
+from threading import Condition
 
+from cachetools import LRUCache, cached
+
+from metrics_core.decision.meeting.meeting import SIGNED_IN, Meeting
+from metrics_core.decision.meeting.project import Project
 from metrics_core.errors import InputError
 from metrics_core.scenario import Proposal
 from metrics_core.store import meeting, projects
 from metrics_core.store.database import transaction
-from metrics_core.store.meeting import Meeting
-from metrics_core.store.projects import Project
 from metrics_core.store.store import Store
 
 
@@ -24,13 +29,20 @@ def _personal_key(owner: str, link: str) -> str:
     return base64.urlsafe_b64encode(signature[:24]).decode()
 
 
+@cached(LRUCache(8), key=lambda home, _, row: (home, *row), condition=Condition())
+def _meeting(home: Path, db: sqlite3.Connection, row: sqlite3.Row) -> Meeting:
+    """Any change alters the project's row, so until then all visitors share one reading."""
+    return meeting.read(db, replace(projects.from_row(row), draft=None))
+
+
 class Visit:
     """The link is checked inside every transaction, so revoking it also ends visits under way."""
 
-    def __init__(self, store: Store, link: str, secret: str) -> None:
-        self._store = store
-        self._link = link
-        self.owner = hashlib.sha256(secret.encode(errors="replace")).hexdigest()
+    def __init__(self, store: Store, link: str, secret: str, *, user: str = "") -> None:
+        """A `user` has signed in: they are one person in any browser, and that is their name."""
+        self._store, self._link, self.user = store, link, user
+        browser = hashlib.sha256(secret.encode(errors="replace")).hexdigest()
+        self.owner = SIGNED_IN + user if user else browser
 
     @property
     def personal_key(self) -> str:
@@ -40,7 +52,7 @@ class Visit:
     def carry_on(self, key: str) -> bool:
         """Act from now on as the visitor whose personal key this is, if it is anyone's."""
         with transaction(self._store.home) as db:
-            owners = meeting.visitors(db, self._project(db))
+            owners = [] if self.user else meeting.visitors(db, self._project(db))
         offered = key.encode(errors="replace")
         for owner in owners:
             if hmac.compare_digest(_personal_key(owner, self._link).encode(), offered):
@@ -48,13 +60,16 @@ class Visit:
                 return True
         return False
 
-    def _project(self, db: sqlite3.Connection) -> Project:
+    def _row(self, db: sqlite3.Connection) -> sqlite3.Row:
         row = db.execute("SELECT * FROM projects WHERE link = ?", [self._link]).fetchone()
         if row is None:
             raise Closed(
                 "This link does not work, or no longer does. Ask the analyst for a new one."
             )
-        return projects.from_row(row)
+        return row
+
+    def _project(self, db: sqlite3.Connection) -> Project:
+        return replace(projects.from_row(self._row(db)), draft=None)
 
     def project(self) -> Project:
         with transaction(self._store.home) as db:
@@ -62,13 +77,15 @@ class Visit:
 
     def read(self) -> Meeting:
         with transaction(self._store.home) as db:
-            return meeting.read(db, self._project(db))
+            return _meeting(self._store.home, db, self._row(db))
 
     def propose(self, proposal: Proposal) -> None:
+        proposal = replace(proposal, name=self.user or proposal.name)
         self._store.check_proposal(self.project(), proposal)
         with transaction(self._store.home, write=True) as db:
             meeting.propose(db, self._project(db), self.owner, proposal)
 
     def respond(self, motion_id: int, name: str, accepts: bool, comment: str = "") -> None:
+        name = self.user or name
         with transaction(self._store.home, write=True) as db:
             meeting.respond(db, self._project(db), self.owner, motion_id, name, accepts, comment)

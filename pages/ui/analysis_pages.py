@@ -34,16 +34,10 @@ def is_from_a_file(report: Report) -> bool:
 
 ANALYSIS = (
     Entry("overview", "Overview", "flag"),
+    Entry("costs", "Costs", "tune"),
     Entry("matrix", "Confusion matrix", "grid_view", lambda report: not is_regression(report)),
     Entry("errors", "Errors", "scatter_plot", is_regression),
     Entry("curves", "Curves", "show_chart", has_curves),
-    Entry("costs", "Costs", "tune"),
-    Entry(
-        "calibration",
-        "Calibration",
-        "straighten",
-        lambda r: isinstance(r, BinaryReport) and r.has_probabilities,
-    ),
     Entry("segments", "Segments", "stacked_bar_chart", is_from_a_file),
     Entry("compare", "Compare", "compare_arrows", is_from_a_file),
 )

@@ -6,27 +6,30 @@ import streamlit as st
 
 from metrics_core.errors import InputError
 from metrics_core.evaluation import BinaryReport
-from metrics_core.present.summary import data_line
-from metrics_core.present.verdict import short_rule
-from pages.ui import background, gate, project, resume, state, text, widgets
+from metrics_core.present.panel import SAVING, joined
+from metrics_core.present.words import in_view
+from metrics_core.present.words.summary import data_line
 from pages.ui.analysis_pages import ANALYSIS, Entry, is_binary
+from pages.ui.kit import text, widgets
+from pages.ui.server import gate
+from pages.ui.session import background, project, publishing, resume, state
 
-_STYLE = Path(__file__).with_name("style.css")
-_ALWAYS = (
-    Entry("projects", "Projects", "folder"),
-    Entry("check", "Check a decision", "fact_check"),
-)
+_KIT = Path(__file__).parent / "kit"
+_STYLE = f"<style>{(_KIT / 'style.css').read_text('utf-8')}{joined('saving', 'css')}</style>"
+_SCRIPT = SAVING + (_KIT / "page.js").read_text("utf-8")
+_CHECK = Entry("check", "Check a decision", "fact_check")  # needs no file to be loaded
 _DECISION = (
-    Entry("share", "Share", "link", is_binary),
     Entry("agree", "Agree", "groups", is_binary),
-    Entry("decide", "Decide", "gavel", is_binary),
     Entry("export", "Take away", "download"),
+    _CHECK,
 )
+# Addresses that are now a step of another page.
+_MOVED = {"projects": "data", "calibration": "curves", "share": "agree", "decide": "agree"}
 
 
 def _page(entry: Entry, work: state.Work | None) -> st.Page:
     # A page that does not apply is hidden rather than absent, so that its address still explains.
-    shown = entry in _ALWAYS or (work is not None and entry.applies(work.report))
+    shown = entry is _CHECK or (work is not None and entry.applies(work.report))
     return st.Page(
         f"pages/{entry.name}.py",
         title=entry.title,
@@ -35,23 +38,33 @@ def _page(entry: Entry, work: state.Work | None) -> st.Page:
     )
 
 
+def _moved(address: str) -> st.Page:
+    def lead_on() -> None:
+        st.switch_page(f"pages/{_MOVED[address]}.py", query_params={"step": address})
+
+    return st.Page(lead_on, title="Threshold Desk", url_path=address, visibility="hidden")
+
+
 def _status(work: state.Work, saved: str) -> None:
-    report, lines = work.report, [saved]
+    report, lines = work.report, []
+    if report.scope != "on this file":
+        scope = in_view.scope(report) if isinstance(report, BinaryReport) else report.scope
+        lines.append(f"Totals are scaled: {scope}.")
     if isinstance(report, BinaryReport) and report.has_score:
-        points = {
-            "Today's threshold": report.current,
-            "Recommended": report.recommended,
-            "In view": state.in_view(report),
-        }
-        lines[:0] = [f"{name}: {short_rule(point)}" for name, point in points.items() if point]
-    text.heading(work.predictions.name or "Predictions", data_line(work.predictions))
-    text.say(*lines, quiet=True)
+        lines += in_view.rules(report, state.in_view(report))
+    held = "The file has " * (report.scope != "on this file") + data_line(work.predictions)
+    text.heading(work.predictions.name or "Predictions", held)
+    text.say(*lines, saved, quiet=True)
 
 
 def _for_analyst() -> st.Page:
     resume.restore()
-    with st.container(key="project-slot"):
+    pressed = publishing.wanted()
+    with (slot := st.container(key="project-slot")):
         saved = project.synchronise()
+    work = state.current()
+    if pressed and work and work.project and saved != project.UNSAVED:
+        widgets.attempt(publishing.carry_out, *pressed)
     work = state.current()
     data = st.Page(
         "pages/data.py", title="Data", icon=":material/table:", url_path="home", default=True
@@ -59,13 +72,16 @@ def _for_analyst() -> st.Page:
     address = st.Page("pages/data.py", title="Data", url_path="data", visibility="hidden")
     page = st.navigation(
         {
-            "": [data, address, *(_page(entry, work) for entry in _ALWAYS)],
+            "": [data, address, *map(_moved, _MOVED)],
             "Examine the model": [_page(entry, work) for entry in ANALYSIS],
             "Reach a decision": [_page(entry, work) for entry in _DECISION],
         },
         expanded=True,
     )
     resume.remember()
+    if work and work.project and saved != project.UNSAVED:
+        with slot:
+            widgets.attempt(publishing.bar, work.project, always=page.url_path == "costs")
     if work:
         with st.sidebar:
             _status(work, saved)
@@ -74,7 +90,7 @@ def _for_analyst() -> st.Page:
 
 def _only(name: str) -> st.Page:
     """One page, at whichever address was typed."""
-    addresses = ["data", *(entry.name for entry in (*ANALYSIS, *_DECISION, *_ALWAYS))]
+    addresses = ["data", *_MOVED, *(entry.name for entry in (*ANALYSIS, *_DECISION))]
     file = f"pages/{name}.py"
     pages = [st.Page(file, title="Threshold Desk", url_path=address) for address in addresses]
     return st.navigation(
@@ -85,7 +101,10 @@ def _only(name: str) -> st.Page:
 def navigate() -> None:
     # An emoji, because a Material icon here would be fetched from another host.
     st.set_page_config("Threshold Desk", page_icon="⚖️", layout="wide", initial_sidebar_state=250)
+    widgets.forget_gone()
     st.html(_STYLE)
+    with st.container(key="script-slot"):
+        st.components.v2.component("page", js=_SCRIPT)(key="page-script")
     if "share" in st.query_params:
         st.session_state["link"] = st.query_params["share"]
     if "link" in st.session_state:  # for good: a visit that began on a link stays a stakeholder's
@@ -96,5 +115,5 @@ def navigate() -> None:
     try:
         page.run()
     except InputError as error:
-        text.answer("Threshold Desk", "This page cannot be shown.", text.in_app(str(error)))
+        text.answer("Threshold Desk", "This page cannot be shown.", error.note)
     background.watch()

@@ -7,7 +7,8 @@ import streamlit as st
 from metrics_core.errors import InputError
 from metrics_core.evaluation import Report
 from metrics_core.scenario import Scenario, Words
-from pages.ui import state, widgets
+from pages.ui.kit import widgets
+from pages.ui.session import sizes
 
 
 def as_share(percent: float | None) -> float | None:
@@ -21,8 +22,8 @@ def _load(now: Scenario) -> None:
         read = Scenario.from_json(upload.getvalue())
         # Today's threshold and the nouns belong to the data, unless the file gives its own.
         words = now.words if read.words == Words() else read.words
-        today = now.threshold if read.threshold is None else read.threshold
-        state.set_scenario(replace(read, words=words, threshold=today))
+        today = now.threshold if read.threshold is None and not read.today else read.threshold
+        sizes.set_scenario(replace(read, words=words, threshold=today))
 
 
 def controls(report: Report) -> None:

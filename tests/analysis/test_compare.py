@@ -1,4 +1,5 @@
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 import pandas as pd
@@ -8,9 +9,8 @@ from scipy import stats
 from sklearn.metrics import average_precision_score, roc_auc_score
 
 import metrics_core as mc
-from metrics_core.analysis.limits import Limits
-from metrics_core.analysis.paired_costs import _flagged, _ranks, _steps
-from metrics_core.present import comparison
+from metrics_core.analysis.uncertainty import folds
+from metrics_core.present.words import comparison
 from metrics_core.scenario import ClassCost
 from tests.support import FRAUD, FRAUD_COSTS, FRAUD_FLAGS, flat, random_problem
 from tests.tasks import build, codes, rows_of
@@ -81,15 +81,24 @@ def test_average_precision_error_equals_a_numerical_derivative():
 def test_each_fold_is_priced_at_the_best_threshold_of_the_others(limits):
     rng = np.random.default_rng(3)
     y = rng.random(300) < 0.25
-    scores, fold = np.round(rng.normal(y * 2.0), 1), np.arange(300) % 10
-    added = np.where(y, -8.0, 1.0)
-    found = _flagged(_steps(_ranks(-scores), y), fold, y, np.ones(300), added, Limits(**limits))
-    share = {"capacity": 36} if "capacity" in limits else {}
-    for held in (fold == number for number in range(10)):
-        training = build("binary", y[~held], scores[~held])
-        best = mc.evaluate(training, replace(COSTS, **{**limits, **share})).best
-        last = np.sort(scores[~held])[-best.flagged]
-        assert (found[held] == (scores[held] >= last)).all()
+    scores = [np.round(rng.normal(y * apart), 1) for apart in (2.0, 2.5)]
+    order = np.lexsort((-scores[1], -scores[0], ~y))
+    y, scores = y[order], [own[order] for own in scores]
+    dealer, saving = np.random.default_rng(folds.SEED), 0.0
+    for _ in range(5):
+        fold = np.concatenate(
+            [dealer.permutation(np.arange(n) % 10) for n in (y.sum(), (~y).sum())]
+        )
+        for held, (sign, own) in product(
+            (fold == n for n in range(10)), zip((1, -1), scores, strict=True)
+        ):
+            share = {"capacity": 40 * (~held).mean()} if "capacity" in limits else {}
+            training = build("binary", y[~held], own[~held])
+            best = mc.evaluate(training, replace(COSTS, **{**limits, **share})).best
+            flagged = own[held] >= np.sort(own[~held])[-best.flagged]
+            saving += sign * np.where(y[held], 8 * ~flagged, flagged).sum() / 5
+    (rival,) = mc.evaluate(build("binary", y, *scores), replace(COSTS, **limits)).rivals
+    assert rival.expected_saving.value == approx(saving)
 
 
 def test_the_saving_is_not_flattered_by_tuning():
@@ -213,7 +222,7 @@ def test_a_reversed_rival_is_judged_as_its_mirror_image(cli, tmp_path, lower):
         return cli("report", path, "--score=score", *flags, *FRAUD_FLAGS, "--format=json")
 
     flags = ["--score=points", *["--lower-is-positive"] * lower]
-    assert "name “points” with --reverse" in str(run(*flags).json()["findings"])
+    assert "turn “points” round with --reverse" in str(run(*flags).json()["findings"])
     report = run(*flags, "--reverse=points").json()
     main, rival = report["models"]
     assert "rival_reversed" not in str(report["findings"])
@@ -235,7 +244,7 @@ def test_where_the_main_model_is_backwards_the_remedy_turns_only_that_one():
     both = {"score": ["score", "challenger_score"]}
     found = {f.code: f.message for f in mc.evaluate(mc.load(frame, **both)).findings}
     assert "--lower-is-positive" in found["rival_reversed"]
-    assert "name “challenger_score” with --reverse" in found["rival_reversed"]
+    assert "turn “challenger_score” back with --reverse" in found["rival_reversed"]
     mended = mc.load(frame, **both, lower_is_positive=True, reverse="challenger_score")
     assert not {"rival_reversed", "score_reversed"} & set(codes(mc.evaluate(mended)))
 

@@ -204,8 +204,9 @@ def test_the_per_case_rule_mirrors_and_is_not_offered_outside_the_limits():
     costs = [mc.Cost("flagged", 3), mc.Cost("fn", per_amount=1)]
     y, p, amount = [1, 0, 1, 0], np.array([0.125, 0.5, 0.75, 0.25]), [100, 2, 2, 10]
     low = report(y, 1 - p, mc.Scenario(costs), amount=amount, lower_is_positive=True)
-    assert (low.per_case.point.flagged, low.per_case.point.cost, low.per_case_wins) == (1, 5, True)
-    assert not report(y, p, mc.Scenario(costs, min_recall=1), amount=amount).per_case_wins
+    assert (low.per_case.point.flagged, low.per_case.point.cost) == (1, 5)
+    floored = report(y, p, mc.Scenario(costs, min_recall=1), amount=amount)
+    assert (floored.per_case.meets_limits, floored.per_case_offer) == (False, None)
 
 
 def test_a_given_threshold_outranks_the_files_own_cut():

@@ -7,8 +7,8 @@ from pytest import approx
 from scipy import stats
 
 import metrics_core as mc
-from metrics_core.analysis.groups import by_period, by_value
-from metrics_core.evaluation.slices import breakdown
+from metrics_core.analysis.grouping.groups import by_period, by_value
+from metrics_core.evaluation.across.segments import breakdown
 from tests.support import FRAUD, FRAUD_COSTS, random_costs, random_problem
 from tests.tasks import build, codes, months, rows_of
 

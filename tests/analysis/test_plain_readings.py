@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 
 import metrics_core as mc
-from metrics_core.analysis.groups import by_value
-from metrics_core.evaluation.slices import breakdown, segment_groups
-from metrics_core.present import breakdowns, regression
+from metrics_core.analysis.grouping.groups import by_value
+from metrics_core.evaluation.across.segments import breakdown, segment_groups
+from metrics_core.present.words import breakdowns, regression
 
 
 def test_whole_numbers_that_are_codes_are_groups():
@@ -18,9 +18,11 @@ def test_whole_numbers_that_are_codes_are_groups():
 
 def test_the_chart_starts_on_the_measure_in_the_headline():
     rows = [("a", 1, 0.9), ("a", 0, 0.9), ("b", 1, 0.9), ("b", 0, 0.1)] * 50
+    rows += [("a", 0, 0.1), ("b", 0, 0.1)] * 500
     predictions = mc.load(pd.DataFrame(rows, columns=["area", "y", "score"]), segment="area")
-    whole = breakdown(mc.evaluate(predictions), segment_groups(predictions)[0])
-    assert breakdowns.leading_measure(whole) == "false_alarm_rate"
+    report = mc.evaluate(predictions)
+    whole = breakdown(report, segment_groups(predictions)[0])
+    assert breakdowns.leading_measure(report, whole) == "false_alarm_rate"
 
 
 def test_an_adjustment_that_goes_below_zero_says_so():

@@ -7,7 +7,7 @@ from scipy import stats
 from sklearn import metrics
 
 import metrics_core as mc
-from metrics_core.analysis.tally import student, totals
+from metrics_core.analysis.uncertainty.tally import student, totals
 from tests.support import DATA
 from tests.tasks import build, codes
 

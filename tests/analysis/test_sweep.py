@@ -3,8 +3,8 @@ import pytest
 from sklearn import metrics as sk
 
 import metrics_core as mc
-from metrics_core.analysis.ordering import canonical_order, canonical_pairs, stable_order
-from metrics_core.analysis.thinning import thinned
+from metrics_core.analysis.ranking.ordering import canonical_order, canonical_pairs, stable_order
+from metrics_core.analysis.ranking.thinning import thinned
 from tests.support import flat, random_costs, random_problem, report
 
 SEEDS = range(40)

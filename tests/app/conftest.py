@@ -8,8 +8,16 @@ from streamlit.testing.v1 import AppTest
 import metrics_core as mc
 from metrics_core.ingest import open_table
 from metrics_core.samples import SAMPLES
-from pages.ui.state import Work
+from pages.ui.session.state import Work
 from tests.support import ROOT
+
+STEPS = {
+    "share": ("agree", "share"),
+    "agree": ("agree", "compare"),
+    "decide": ("agree", "decide"),
+    "calibration": ("curves", "calibration"),
+    "projects": ("data", "projects"),
+}
 
 
 @pytest.fixture(autouse=True)
@@ -33,7 +41,9 @@ class App:
 
     def go(self, page, *folds):
         """Open a page, with the expanders that have these keys unfolded."""
+        page, step = STEPS.get(page, (page, ""))
         self.test.switch_page(f"pages/{page}.py")
+        self.test.query_params["step"] = step
         for key in folds:
             self.test.session_state[key] = True
         return self.run()

@@ -1,5 +1,6 @@
 import csv
 import io
+import json
 
 import pandas as pd
 import pytest
@@ -8,7 +9,7 @@ import metrics_core as mc
 from metrics_core.ingest import open_table
 from metrics_core.samples import SAMPLES
 from pages.ui.data.review import left_out_csv
-from tests.support import FRAUD, FRAUD_COSTS
+from tests.support import DATA, FRAUD, FRAUD_COSTS, dig
 
 CLEAN = "id,actual,score\na,1,0.9\nb,0,0.2\nc,0,0.6\nd,1,0.4\n"
 
@@ -36,11 +37,11 @@ def test_guesses_are_shown_and_can_be_corrected_without_losing_the_costs(app):
     page = app(FRAUD, mc.Scenario(FRAUD_COSTS, threshold=0.3))
     assert "18,000 cases, 318 of them fraud (1.8%)" in page.text
     assert page.widget("selectbox", "What really happened").value == "is_fraud"
-    assert "to compare, name each under “Score”" in page.text
+    assert "To compare, name each under “Score”" in page.text
     assert "--" not in page.text
     page.set("multiselect", "Score", ["challenger_score"])
     assert page.work.report.best.flagged == 1731
-    assert page.work.scenario.threshold == 0.3
+    assert page.work.scenario.threshold is None and "Not kept" in page.text
     assert page.set("selectbox", "Class to flag", "0").work.predictions.positives == 17_682
 
 
@@ -98,7 +99,7 @@ def test_a_sheet_is_asked_for_and_can_be_changed(app):
 
 def test_second_files_bring_outcomes_and_a_rival(app):
     page = upload(app(), "id,score\na,0.9\nb,0.2\nc,0.6\n")
-    assert "from a second file under “Outcomes file”" in page.text
+    assert "second file, add it under “Outcomes file”" in page.text
     upload(page, "id,label\nc,0\nb,0\na,1\n", "truth.csv", "Outcomes file")
     assert page.work.predictions.actual.tolist() == [True, False, False]
     upload(page, "id,score\nb,0.1\na,0.7\nc,0.3\n", "new.csv", "Rival model's file")
@@ -120,7 +121,7 @@ def test_four_typed_counts(app):
     page = app().click("Use these counts")
     assert "All four counts are zero" in page.text
     for cell, value in {"tp": 3, "fp": 2, "fn": 1, "tn": 4}.items():
-        page.test.number_input(key=f"data-{cell}").set_value(value)
+        page.test.text_input(key=f"data-{cell}").set_value(str(value))
     assert page.click("Use these counts").work.report.current.precision == 0.6
 
 
@@ -161,3 +162,54 @@ def test_each_score_keeps_its_direction_whichever_is_the_main_one(app):
     assert (read.lower_is_positive, read.reversed) == (True, ("score",))
     read = page.set("multiselect", "Score", ["score"]).work.predictions
     assert (read.lower_is_positive, read.reversed) == (False, ())
+
+
+MISREAD = [e for e in json.loads((DATA / "misread/expected.json").read_text()) if not e["args"]]
+
+
+def test_files_that_are_easily_misread_by_upload(app):
+    page = app()
+    for entry in MISREAD:
+        page.test.session_state["work"] = None
+        upload(page, (DATA / "misread" / entry["file"]).read_bytes(), entry["file"])
+        if page.work is None:
+            assert "One question" in page.text and (entry.get("may_ask") or "names" in entry), entry
+        elif "names" in entry:
+            assert entry["names"] in " ".join(page.work.predictions.warnings)
+        else:
+            found = {path: dig(page.work.report.to_dict(), path) for path in entry["expected"]}
+            assert found == pytest.approx(entry["expected"], abs=1e-7)
+
+
+def test_pooled_rows_get_one_question_and_a_filter(app):
+    page = upload(app(), (DATA / "misread/split_binary.csv").read_bytes()).click("Only “test”")
+    assert (page.work.predictions.rows, page.work.predictions.warnings) == (18, ())
+    page.set("multiselect", "Use only the rows where", [])
+    assert page.work.predictions.rows == 58 and "training rows flatter" in page.text
+    page = upload(app(), (DATA / "misread/long_models_binary.csv").read_bytes())
+    assert "Is the other model better?" in page.click("Compare them").text
+    assert (page.work.predictions.rows, len(page.work.report.rivals)) == (24, 1)
+
+
+def test_the_next_file_keeps_the_direction_and_a_chosen_amount(app):
+    month = "bad,points,loan\n1,510,100\n0,700,200\n0,640,300\n1,580,400\n"
+    page = upload(app(), month).click("points").set("selectbox", "Money at stake", "loan")
+    page.set("toggle", "Low scores are flagged", True)
+    page.set("text_input", "Threshold in use today", "600")
+    upload(page, month + "1,400,5\n", "june.csv")
+    assert (page.work.report.current.tp, page.work.predictions.amount.sum()) == (3, 1005)
+    assert "Low scores are flagged." in page.text
+
+
+def test_todays_threshold_is_typed_on_the_files_own_scale(app):
+    page = upload(app(), "actual,prob_pct\n1,90\n0,20\n0,0.5\n1,0.9\n")
+    page.set("text_input", "Threshold in use today", "0.8")
+    assert page.work.report.current.flagged == 3
+    assert page.widget("text_input", "Threshold in use today").value == "0.8"
+
+
+def test_a_rival_that_lacks_cases_says_so_on_compare(app):
+    page = upload(
+        upload(app(), CLEAN), "id,score\na,0.8\nb,0.1\nd,0.7\n", "new.csv", "Rival model's file"
+    )
+    assert "25% of the rows (1) were left out because 'id' has no match" in page.go("compare").text

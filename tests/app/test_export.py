@@ -1,13 +1,17 @@
+import io
 from dataclasses import replace
 from datetime import date
 
+import numpy as np
 import pandas as pd
 import pytest
+import streamlit as st
+from pyarrow import parquet
 
 import metrics_core as mc
-from metrics_core.evaluation.record import make_record
 from metrics_core.store import Store
-from tests.support import DATA, FRAUD, FRAUD_COSTS
+from tests.exports.ways import WAYS
+from tests.support import DATA, FRAUD
 
 
 def sql(app):
@@ -23,6 +27,7 @@ def test_the_analyst_chooses_the_rule(app):
     assert sql(page).startswith('"score" >= 0.017 ')
     assert "2,797 rows" in page.text and "can be worked out" in page.text
     assert len(downloads(page)) == 4
+    page.go("matrix").click("Today's").go("export")
     assert sql(page.set("radio", "Which rule", "The threshold in view")).startswith(
         '"score" >= 0.5 '
     )
@@ -38,34 +43,49 @@ def test_nothing_loaded(app):
     assert "Load a predictions file" in app().go("export").text
 
 
-@pytest.fixture
-def checking(app, fraud):
-    def start(content, record=None):
-        record = record or make_record(mc.evaluate(fraud, mc.Scenario(FRAUD_COSTS))).to_json()
-        page = app().go("check")
-        page.set(
-            "file_uploader", "Decision record (JSON)", ("r.json", record.encode(), "text/json")
-        )
-        return page.set("file_uploader", "Predictions file", ("next.csv", content, "text/csv"))
-
-    return start
+def test_the_analyst_chooses_a_database_and_it_is_remembered(app):
+    page = app("fraud").go("export")
+    assert "not safe everywhere" in page.text and "--dialect" not in page.text
+    assert sql(page.set("selectbox", "Your database", "mysql")).startswith("`score` >= 0.017 ")
+    assert "not safe everywhere" not in page.text
+    assert sql(page.go("overview").go("export")).startswith("`score`")
 
 
-def test_check_needs_nothing_loaded(checking):
-    assert "own file, and its figures reproduce" in checking(FRAUD.read_bytes()).text
-    assert "not a decision record" in checking(FRAUD.read_bytes(), "{}").text
+def test_a_rule_that_a_database_cannot_express_says_so(app, tmp_path):
+    table = WAYS["an array of records"].table().select(["y", "s"])
+    parquet.write_table(table.rename_columns(["actual", "score"]), tmp_path / "cases.parquet")
+    page = app(tmp_path / "cases.parquet").go("export")
+    assert "Standard SQL cannot express this rule" in page.text and "--" not in page.text
+    assert "UNNEST" in sql(page.set("selectbox", "Your database", "bigquery"))
 
 
-def test_check_asks_about_a_file_that_differs(checking):
-    frame = pd.read_csv(FRAUD)[["is_fraud", "score", "amount"]]
-    frame = frame.assign(risk=frame.pop("score") / 10)
-    frame.loc[0, "amount"] = None
-    page = checking(frame.to_csv(index=False).encode())
-    assert "'score'" in page.text
-    assert "raises a question" in page.set("selectbox", "Score", "risk").text
-    page.test.selectbox[-1].set_value("leave-out")
-    assert "no longer holds up" in page.run().text
-    assert "per 1,000 cases" in page.text
+def test_after_a_decision_everything_is_at_the_agreed_costs(app, monkeypatch):
+    page, store = app("fraud"), Store()
+    report = page.work.report
+    dearer = [mc.Cost("flagged", 9), mc.Cost("fn", 100, 1)]
+    agreed = mc.evaluate(report.predictions, replace(report.scenario, costs=dearer))
+    project = store.create("Fraud", report.predictions, agreed.scenario)
+    store.put_forward(project.id, agreed, agreed.best, None)
+    store.record(project.id, store.meeting_of(project.id).motion.id, "Risk", date.today())
+    page.test.session_state["work"] = replace(page.work, project=store.project(project.id))
+    builders = {}
+    monkeypatch.setattr(
+        st, "download_button", lambda n, build, *_, **__: builders.update({n: build})
+    )
+    rows = pd.read_csv(FRAUD)
+
+    def holds(review, fee):
+        page.set("radio", "Which rule", "The per-case rule")
+        assert f"{(rows.score * (fee + rows.amount) >= review).sum():,} rows" in page.text
+        missed = pd.read_csv(io.BytesIO(builders["Costliest misses (CSV)"]()))
+        assert len(missed) and np.allclose(missed["cost of each miss"], missed.amount + fee)
+
+    page.go("export")
+    holds(9, 100)
+    page.set("radio", "Costs for everything on this page", "Those you published")
+    holds(9, 100)
+    page.set("radio", "Costs for everything on this page", "Your private draft")
+    holds(3.5, 25)
 
 
 def test_a_recorded_decision_comes_first(app):

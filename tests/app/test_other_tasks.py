@@ -7,10 +7,14 @@ import pandas as pd
 import pytest
 
 import metrics_core as mc
+from metrics_core.present.figures.labels import label_axis
+from metrics_core.present.panel.adjusting import adjusting_data, with_unit_costs
+from metrics_core.present.text import as_text
+from metrics_core.scenario import ClassCost
 from pages.ui.analysis_pages import ANALYSIS
 from tests.support import FRAUD, FRAUD_COSTS
 
-FOLDS = ("class-table", "direct-fold-0", "direct-fold-1")
+FOLDS = ("class-table", "costs-fold-0", "costs-fold-1")
 
 
 def saved(tmp_path, **columns):
@@ -30,24 +34,33 @@ def test_only_the_pages_that_apply_are_listed_and_all_open(app, sample, shown, h
     listed = {entry.name for entry in ANALYSIS if entry.applies(page.work.report)}
     assert shown <= listed and not hidden & listed
     for name in ("overview", "segments", "compare", *shown, *hidden):
-        assert 'class="td-answer"' in page.go(name, *FOLDS).markup
+        assert 'class="td-question"' in page.go(name, *FOLDS).markup
         assert "cannot be shown" not in page.text
 
 
 def test_regression_costs_move_the_adjustment(app):
     page = app("demand", mc.Scenario()).go("costs")
-    assert "Say what a unit too low" in page.text
-    page.set("number_input", "Each unit too low costs", 5.0)
-    page.set("number_input", "Each unit too high costs", 1.0)
-    assert "Add 138.59 to every prediction" in page.text and "445,101.61" in page.text
+    assert "Say what a unit too low" in adjusting_data(page.work.report)["answer"][0]
+    page = app("demand", with_unit_costs(mc.Scenario(), {"under": 5, "over": 1})).go("costs")
+    assert "445,101.61" in page.text
+    data, rows = adjusting_data(page.work.report), page.work.predictions
+    errors = rows.model.values + np.c_[data["offsets"]] - rows.actual
+    assert data["under"] == pytest.approx(np.maximum(-errors, 0).sum(axis=1), abs=1e-6)
+    assert data["over"] == pytest.approx(np.maximum(errors, 0).sum(axis=1), abs=1e-6)
+    said = page.go("overview").text
+    assert "Add 138.59 to" in said and "too low costs 5, and each unit too high 1" in said
     assert "make 8.7% of the squared error" in page.go("errors").text
 
 
-def test_one_cost_for_every_mistake(app):
-    page = app("tickets", mc.Scenario()).go("costs")
-    page.set("number_input", "Start over, with every mistake costing", 2.0)
-    table = page.work.report.confusion
-    assert page.work.report.cost == 2 * (table.total - table.right) > 0
+def test_a_report_states_the_class_costs_and_their_breakdown_adds_up(app, tmp_path):
+    path = saved(tmp_path, actual=list("aabbcc") * 5, predicted=list("abbbca") * 5)
+    costs = [ClassCost("a", "b", 7), ClassCost("b", "b", 2)]
+    page = app(path, mc.Scenario(class_costs=costs)).go("costs")
+    assert page.work.report.cost == 5 * 7 + 10 * 2
+    assert "a b 5 50% 35 Right answers 20 20" in page.text
+    said = " ".join(as_text(page.work.report).split())
+    assert "Each mistake costs 0 and a right answer nothing, except:" in said
+    assert "a b 7 b b 2" in said
 
 
 def test_one_class_opens_the_binary_pages_and_there_is_a_way_back(app):
@@ -85,10 +98,10 @@ def test_a_rival_comes_from_a_second_file(app, tmp_path):
 def test_segments_follow_the_threshold_in_view(app):
     page = app("fraud").go("segments")
     assert "Choose a column to divide" in page.text
-    assert "catches none of 96 frauds" in page.set("selectbox", "Divide by", "country_risk").text
-    assert "none of 96" not in page.click("Recommended").text
+    assert "none of 96" not in page.set("selectbox", "Divide by", "country_risk").text
+    assert "catches none of 96 frauds" in page.click("Today's").text
     assert "or more" in page.set("selectbox", "Divide by", "amount").text
-    assert page.work.view == 0.017 and list(page.work.predictions.kept) == ["amount"]
+    assert page.work.view == "today" and list(page.work.predictions.kept) == ["amount"]
     assert "or more" in page.set("selectbox", "Divide by", None).text
 
 
@@ -99,7 +112,8 @@ def test_without_the_file_the_kept_columns_still_serve(app):
         return page
 
     page = reopened("fraud", keep=["country_risk", "challenger_score"])
-    assert "none of 96" in page.go("segments").set("selectbox", "Divide by", "country_risk").text
+    page.go("segments").set("selectbox", "Divide by", "country_risk")
+    assert "none of 96" in page.click("Today's").text
     page.go("compare").test.multiselect[0].set_value(["challenger_score"])
     assert "saves about 1,400" in page.run().text
     page = reopened("tickets", date=None, keep="opened")
@@ -113,7 +127,7 @@ def test_dates_that_could_be_either_way_round_get_a_question(app, tmp_path):
     page = app(path).go("segments").set("selectbox", "Divide by", "when")
     assert "Which comes first?" in page.text
     page.click("Day first").set("selectbox", "For each", "month")
-    assert "Over 3 months" in page.text and "2025-05" in page.text
+    assert all(month in page.text for month in ("2025-03", "2025-04", "2025-05"))
 
 
 def test_many_odd_labels_stay_text_and_pages_stay_small(app, tmp_path):
@@ -127,6 +141,11 @@ def test_many_odd_labels_stay_text_and_pages_stay_small(app, tmp_path):
         assert "<img" not in sent and "u003cimg" not in sent and len(sent) < 450_000
 
 
+def test_long_labels_that_differ_only_in_the_middle_stay_apart():
+    labels = [f"Complaint about billing at level {n} of the escalation path" for n in (1, 2)]
+    assert label_axis(labels)["ticktext"] == ["…level 1 of …", "…level 2 of …"]
+
+
 def reopen(app, project):
     page = app().go("projects")
     page.test.button(key=f"open-{project.id}").click()
@@ -136,8 +155,9 @@ def reopen(app, project):
 def test_columns_picked_after_saving_are_added_in_one_click(app, tmp_path):
     frame = pd.read_csv(FRAUD)
     path = saved(tmp_path, **frame.assign(challenger_score=-frame.challenger_score))
-    page = app(path, mc.Scenario(FRAUD_COSTS)).go("projects").click("Save the project")
-    page.go("segments").set("selectbox", "Divide by", "country_risk")
+    page = app(path, mc.Scenario(FRAUD_COSTS)).go("projects")
+    page.test.multiselect(key=f"keep-{page.work.key}").set_value([])
+    page.click("Save the project").go("segments").set("selectbox", "Divide by", "country_risk")
     page.go("compare").test.multiselect[0].set_value(["challenger_score"])
     assert "No verdict" in page.run().text
     assert "under “Scores that run the other way” on the Compare page" in page.text
@@ -147,9 +167,19 @@ def test_columns_picked_after_saving_are_added_in_one_click(app, tmp_path):
     assert "not in the saved project" not in page.click("Add to the project").text
 
     page = reopen(app, page.work.project)
-    assert page.work.table is None and "none of 96" in page.go("segments").text
+    assert page.work.table is None and "none of 96" in page.go("segments").click("Today's").text
     assert "saves about 1,400" in page.go("compare").text
     assert "No verdict" in page.set("multiselect", "Scores that run the other way", []).text
+
+
+def test_a_project_keeps_its_rivals_groups_and_dates_unasked_but_no_ids(app, tmp_path):
+    frame = pd.read_csv(FRAUD).head(3000)[["is_fraud", "score", "challenger_score", "country_risk"]]
+    names, days = [f"person {n}" for n in range(3000)], ["01/02/2025", "03/04/2025"] * 1500
+    page = app(saved(tmp_path, **frame, customer=names, when=days)).go("projects")
+    page = reopen(app, page.click("Save the project").work.project)
+    assert set(page.work.predictions.kept) == {"challenger_score", "country_risk", "when"}
+    assert "challenger_score" in page.go("compare").test.multiselect[0].options
+    assert "country_risk" in page.go("segments").widget("selectbox", "Divide by").options
 
 
 def test_a_reopened_project_can_single_out_a_class(app):

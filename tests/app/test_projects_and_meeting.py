@@ -1,11 +1,14 @@
+import json
 from dataclasses import replace
 
 import pytest
 
 import metrics_core as mc
+from metrics_core.present.exports.reply import read_file, reference
 from metrics_core.scenario import Proposal
 from metrics_core.store import Store, Visit
 from metrics_core.store.database import FILE_NAME
+from pages.ui.server import gate
 from tests.app.conftest import App
 from tests.support import DATA, FRAUD, FRAUD_COSTS, FRAUD_FLAGS
 
@@ -13,7 +16,7 @@ from tests.support import DATA, FRAUD, FRAUD_COSTS, FRAUD_FLAGS
 @pytest.fixture
 def saved(app):
     page = app("fraud").go("projects")
-    page.test.multiselect[0].set_value(["country_risk"])
+    page.test.multiselect(key=f"keep-{page.work.key}").set_value(["country_risk"])
     return page.click("Save the project")
 
 
@@ -93,7 +96,7 @@ def test_import_set_aside_and_pick_each_lines_value(saved):
     assert "the decision, which was to" not in later.go("export").text
     assert (
         "the decision, which was to"
-        in later.set("radio", "Costs for the report and workbook", "The starting costs").text
+        in later.set("radio", "Costs for everything on this page", "The starting costs").text
     )
     assert later.go("decide", "again-1").widget("selectbox", "Review").value == "9"
 
@@ -171,12 +174,12 @@ def test_a_vote_is_seen_by_ones_own_costs_and_is_not_erased_by_the_next_voter(sh
     report = mc.evaluate(fraud, shared.scenario)
     Store().put_forward(shared.id, report, report.current, None)
     said = page.run().text  # 54,571.21 today, less 12,784.42 at the cheapest
-    assert "It costs 41,787 more than the cheapest rule" in said
-    assert "you sent, it costs 54,571, which is 41,787 more than your cheapest" in said
+    assert "It costs 41,787 more than the best rule" in said
+    assert "you sent, it costs 54,571, which is 41,787 more than your best" in said
 
     page.widget("text_area", "Comment").set_value("Too few")
     page.click("I object")
-    assert page.widget("text_area", "Comment").value == "Too few"
+    assert page.widget("text_area", "Comment").value == ""
     page.widget("text_input", "Responding as").set_value("Legal")
     page.click("I accept")
     assert votes() == [("Finance", False, "Too few")]
@@ -246,3 +249,28 @@ def test_proposals_given_to_serve_join_the_project(cli, monkeypatch):
     ]
     assert cli("serve", FRAUD, *FRAUD_FLAGS, *files).status == 0
     assert "1,643 cases" in opened().go("agree").click("Save the project").text
+
+
+def test_a_run_whose_visitor_has_gone_is_not_the_analysts():
+    assert gate.site().is_private
+    assert not gate.is_analyst()  # outside AppTest, and with no request's headers
+
+
+def test_a_second_reply_replaces_the_first_and_another_projects_is_refused(saved):
+    def paste(name, each, place):
+        saved.widget("text_area", "Paste a reply").set_value(
+            f"My numbers for Threshold Desk\nReference: {place}\nName: {name}\n"
+            f"Cost 1 of 1, Review: Each review costs {each}.\nEnd of my numbers"
+        )
+        return saved.click("Import").text
+
+    sha256, project = saved.work.predictions.sha256, saved.go("agree").work.project
+    assert "replaces" not in paste("Finance", 4, reference(sha256, project.id))
+    assert "replaces the earlier proposal from Finance" in paste("FINANCE", 5, reference(sha256))
+    for elsewhere in (reference(sha256, "0123456789"), reference("abcdef0123")):
+        assert "report of another project" in paste("Finance", 6, elsewhere)
+        file = json.dumps({"name": "A", "costs": [{"on": "fp"}], "reference": elsewhere})
+        with pytest.raises(mc.InputError, match="another project"):
+            read_file(file, reference(sha256, project.id))
+    (theirs,) = Store().meeting_of(project.id).scenarios().values()
+    assert theirs.costs[0].each == 5

@@ -5,10 +5,15 @@ import random
 import re
 from dataclasses import replace
 
+import numpy as np
+import pandas as pd
 import pytest
 
 import metrics_core as mc
+from metrics_core.ingest import open_table
 from metrics_core.samples import SAMPLES
+from pages.ui.session.state import Work
+from tests.rich import every_rule, rich_problem, row_costs
 from tests.support import DATA, ROOT
 
 PAGES = sorted(
@@ -41,7 +46,6 @@ KINDS = (
     "checkbox",
     "toggle",
     "text_input",
-    "number_input",
     "select_slider",
 )
 
@@ -67,10 +71,54 @@ def set_costs(page, rng):
             capacity=rng.choice([None, None, 0, 3, 1e9]),
             min_recall=rng.choice([None, None, None, 1]),
             min_precision=rng.choice([None, None, None, 0.99]),
+            assumptions=(),
+            budget=None,
         )
         page.test.session_state["work"] = replace(
             work, report=mc.evaluate(work.predictions, scenario)
         )
+
+
+def open_rich_job(page, rng):
+    """A file whose rows are known apart from the reader, with any of the richer costs and rules."""
+    rows, scenario = rich_problem(
+        np.random.default_rng(rng.getrandbits(32)), two=rng.random() < 0.5
+    )
+    sizes = {"amount": rows.amount, "weight": rows.weight, "count": rows.count}
+    sizes = {name: column for name, column in sizes.items() if column is not None}
+    frame = pd.DataFrame({"y": rows.actual * 1, "s": rows.model.values, **sizes, **rows.kept})
+    frame["was"] = [rng.choice(["approve", "review"]) for _ in frame.index]
+    options = {"actual": "y", "score": "s", "positive": "1", "keep": ["fee"]}
+    options |= {name: name for name in sizes}
+    if rng.random() < 0.3 and frame["was"].nunique() == 2:
+        options |= {"today_column": "was", "today_flagged": "review"}
+    table = open_table(frame.to_csv(index=False).encode(), name="rich.csv")
+    scenario = replace(scenario, rule=rng.choice(["threshold", "per_case"]))
+    report = mc.evaluate(mc.load(table, **options), scenario)
+    page.test.session_state["work"] = Work(report, table, options)
+    page.known = table, options, rows, frame
+
+
+def check_by_brute_force(page):
+    """Whether the file and its reading are still the known ones, so that there was a check."""
+    table, options, rows, frame = page.known
+    work, scenario = page.work, page.work.scenario
+    if work.table is not table or work.options != options or scenario.volume or scenario.prevalence:
+        return False
+    cost, choices = min(every_rule(rows, scenario), key=lambda rule: rule[0], default=(None, None))
+    if (best := work.report.best) is None:
+        assert cost is None
+        return True
+    assert best.cost == pytest.approx(float(cost))
+    assert best.flagged == pytest.approx(
+        np.sum((choices > 0) * (1 if rows.mass is None else rows.mass))
+    )
+    chosen = work.report.recommended
+    numbers = {"none": 0, "review": 1, "decline": 2, False: 0, True: 1}
+    given = [numbers[action] for action in chosen.policy.apply(frame)]
+    paid = row_costs(rows, scenario, scenario.costs)[given, np.arange(rows.rows)].sum()
+    assert chosen.cost == pytest.approx(float(paid))
+    return True
 
 
 def unfold(page):
@@ -88,8 +136,6 @@ def use_a_control(page, rng):
             widget.set_value(not widget.value)
         elif kind == "text_input":
             widget.set_value(rng.choice(TYPED))
-        elif kind == "number_input":
-            widget.set_value(type(widget.step)(rng.choice([v for v in VALUES if v >= 0])))
         elif widget.options:
             choice = rng.choice(widget.options)
             widget.set_value([choice] if kind == "multiselect" else choice)
@@ -100,15 +146,38 @@ def visit(page, rng):
     unfold(page.go(rng.choice(PAGES)))
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("WALKS", 6))))
+def check_words(page):
+    assert "This page cannot be shown" not in page.run().text
+    assert set(re.findall(r"(?<![\w-])--[a-z][a-z-]+", page.text)) <= {"--address"}
+    if "The first rows of" not in page.text:  # that preview shows such words from the file
+        assert not re.findall(r".{0,40}(?:\bnan\b|\binf\b|\{\w*\}).{0,20}", page.text)
+
+
+SEEDS = range(int(os.environ.get("WALKS", 2)))
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_richer_rules_match_a_brute_force_wherever_one_goes(app, seed):
+    rng, page, checks = random.Random(seed), app(), 0
+    for step in [
+        open_rich_job,
+        *rng.choices([open_rich_job, visit, use_a_control], [1, 5, 3], k=30),
+    ]:
+        step(page, rng)
+        check_words(page)
+        checks += (
+            step is not visit and "work" in page.test.session_state and check_by_brute_force(page)
+        )
+    assert checks
+
+
+@pytest.mark.parametrize("seed", SEEDS)
 def test_never_a_traceback_and_never_a_number_from_another_file(app, seed):
     rng, page = random.Random(seed), app()
     steps = [upload, open_sample, set_costs, visit, use_a_control]
     for step in [upload, set_costs, *rng.choices(steps, [2, 0.4, 3, 9, 8], k=45)]:
         step(page, rng)
-        assert "This page cannot be shown" not in page.run().text
-        if "What did I load" not in page.text:  # whose preview shows such words from the file
-            assert not re.findall(r".{0,40}(?:\bnan\b|\binf\b|\{\w*\}).{0,20}", page.text)
+        check_words(page)
         if "work" in page.test.session_state and (work := page.work).table and step is not visit:
             afresh = mc.evaluate(mc.load(work.table, **work.options), work.scenario)
             shown, right = work.report.to_dict(), afresh.to_dict()

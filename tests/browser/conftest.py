@@ -4,7 +4,10 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+import metrics_core as mc
+from metrics_core.store import Store
 from tests.browser.driver import LAPTOP, Server, find_browser, launch, settle
+from tests.support import FRAUD_COSTS
 
 expect.set_options(timeout=30_000)
 
@@ -30,17 +33,14 @@ def visit(browser):
     """Open an address in a new browser profile. No page may ask another host, or throw."""
     profiles, faults = [], []
 
-    def is_foreign(url):
-        return urlsplit(url).hostname not in (None, "127.0.0.1", "localhost")
-
-    def block(route):
-        faults.append(f"asked for {route.request.url}")
-        route.abort()
+    def note(request):
+        if urlsplit(request.url).hostname not in (None, "127.0.0.1", "localhost"):
+            faults.append(f"asked for {request.url}")
 
     def open_page(url, *, wait=True, **options):
         profiles.append(browser.new_context(**{"viewport": LAPTOP, **options}))
         profiles[-1].set_default_timeout(60_000)
-        profiles[-1].route(is_foreign, block)
+        profiles[-1].on("request", note)
         page = profiles[-1].new_page()
         page.on("pageerror", lambda error: faults.append(str(error)))
         page.goto(url)
@@ -52,3 +52,13 @@ def visit(browser):
     for profile in profiles:
         profile.close()
     assert not faults
+
+
+@pytest.fixture
+def store(server):
+    return Store(server.home)
+
+
+@pytest.fixture
+def project(store, fraud):
+    return store.set_shared(store.create("Fraud", fraud, mc.Scenario(FRAUD_COSTS)).id, True)

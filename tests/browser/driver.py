@@ -12,10 +12,21 @@ from http.client import HTTPConnection
 from pathlib import Path
 
 ROOT = Path(__file__).parents[2]
-_BROWSERS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
+_BROWSERS = (
+    "chromium-headless-shell",  # the same engine, and opens a page in half the time
+    *("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome"),
+)
 _QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+# Blocked here, since intercepting requests would also turn off the cache.
+_LOCAL_ONLY = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost"
 LAPTOP = {"width": 1366, "height": 768}
 PHONE = {"width": 390, "height": 844}
+_STEPS = {
+    "Share": ("Agree", "1. Share"),
+    "Agree": ("Agree", "2. Compare"),
+    "Decide": ("Agree", "3. Decide"),
+    "Calibration": ("Curves", "Calibration"),
+}
 
 
 def find_browser():
@@ -24,7 +35,7 @@ def find_browser():
 
 
 def launch(playwright):
-    return playwright.chromium.launch(executable_path=find_browser(), args=_QUIET)
+    return playwright.chromium.launch(executable_path=find_browser(), args=[*_QUIET, _LOCAL_ONLY])
 
 
 def free_port():
@@ -121,9 +132,13 @@ def settle(page):
 
 
 def go(page, title):
-    """Follow a link in the navigation."""
+    """Follow a link in the navigation and, for a step of a page, open its tab."""
+    title, tab = _STEPS.get(title, (title, None))
     page.get_by_test_id("stSidebarNav").get_by_role("link", name=title).click()
     settle(page)
+    if tab and page.get_by_role("tab", name=tab).count():  # an unsaved project has no steps yet
+        page.get_by_role("tab", name=tab).click()
+        settle(page)
 
 
 def drag(page, slider, share):
@@ -131,6 +146,7 @@ def drag(page, slider, share):
     slider.scroll_into_view_if_needed()
     box = slider.bounding_box()
     middle = box["y"] + box["height"] / 2
-    page.mouse.move(box["x"] + box["width"] * int(slider.input_value()) / 200, middle)
+    start = int(slider.input_value()) / int(slider.get_attribute("max"))
+    page.mouse.move(box["x"] + box["width"] * start, middle)
     page.mouse.down()
     page.mouse.move(box["x"] + box["width"] * share, middle, steps=8)

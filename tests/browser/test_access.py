@@ -4,15 +4,22 @@ import os
 import re
 import shutil
 import subprocess
-from contextlib import closing
+from contextlib import ExitStack, closing
 from http.client import HTTPConnection
+from urllib.parse import unquote
 
 import pytest
 from playwright.sync_api import expect
+from streamlit.proto.BackMsg_pb2 import BackMsg
+from websockets.exceptions import ConnectionClosed
+from websockets.sync.client import connect
 
 import metrics_core as mc
+from metrics_core.present.exports.record_page import record_page
 from metrics_core.store import Store
+from pages.ui.server.lobby import MOST_WITHOUT_LINK
 from tests.browser.driver import Server, free_port, go, settle
+from tests.browser.test_meeting import press
 from tests.support import FRAUD_COSTS, ROOT
 
 LOCKED = "This page needs the analyst's key."
@@ -52,10 +59,10 @@ def test_a_cold_deep_link_under_bare_streamlit_run_needs_the_key(visit, home):
         expect(page.get_by_text(LOCKED)).to_be_visible()
         page.get_by_label("Key").fill(re.search(r"key=(\S+)", server.output)[1])
         page.get_by_role("button", name="Open").click()
-        expect(page.get_by_text("What have I saved?")).to_be_visible()
+        expect(page.get_by_text("Or open a sample")).to_be_visible()
         page.reload()
-        expect(page.get_by_text("What have I saved?")).to_be_visible()
-        assert page.url == f"{server.url}/projects"
+        expect(page.get_by_text("Or open a sample")).to_be_visible()
+        assert page.url == f"{server.url}/?step=projects"
         assert "threshold_desk" not in page.evaluate("document.cookie")
 
 
@@ -66,7 +73,7 @@ def nginx(tmp_path):
         (pytest.fail if os.environ.get("CI") else pytest.skip)("nginx and openssl are not on PATH")
     running = []
 
-    def start(port, upstream):
+    def start(port, upstream, passwords=None, stripped=None):
         certificate = ["-keyout", tmp_path / "desk.key", "-out", tmp_path / "desk.crt"]
         subprocess.run(
             [
@@ -83,9 +90,19 @@ def nginx(tmp_path):
             check=True,
             capture_output=True,
         )
-        block = re.search(
-            r"```nginx\n(.*?)```", (ROOT / "docs" / "sharing.md").read_text("utf-8"), re.S
-        )[1]
+        manual = (ROOT / "docs" / "sharing.md").read_text("utf-8")
+        block, strip, sign_in = re.findall(r"```nginx\n(.*?)```", manual, re.S)
+        if stripped:
+            location = strip.replace("/desk/", f"{stripped}/").replace("    ...\n}", "")
+            block = re.sub(r"location / \{\s+proxy_pass .*", location, block)
+        if passwords:
+            block = block.replace("location / {", "location / {\n" + sign_in)
+            hashing = ["openssl", "passwd", "-apr1"]
+            lines = (
+                f"{name}:{subprocess.check_output([*hashing, word], text=True)}"
+                for name, word in passwords.items()
+            )
+            (tmp_path / "passwords").write_text("".join(lines), "utf-8")
         block = (
             block.replace("listen 443", f"listen 127.0.0.1:{port}")
             .replace(":8501", f":{upstream}")
@@ -134,3 +151,116 @@ def test_the_proxy_recipe(visit, nginx, home, fraud):
         }
         page.locator("input[type=file]").first.set_input_files(big)  # over nginx's default limit
         expect(page.get_by_text("200,000 cases").first).to_be_visible()
+
+
+@pytest.mark.parametrize("told", [True, False], ids=["with a public URL", "without"])
+def test_a_proxy_that_strips_its_path(visit, nginx, home, fraud, told):
+    """The next test's proxy keeps its path."""
+    store, port = Store(home), free_port()
+    project = store.set_shared(store.create("Fraud", fraud, mc.Scenario(FRAUD_COSTS)).id, True)
+    (stray := home / f"{'0' * 16}.parquet").touch()
+    prefix = "/user/zo%C3%AB/proxy/8"
+    public = f"https://localhost:{port}{prefix}"
+    server = Server(*["--public-url", public] * told, home=home)
+    nginx(port, server.port, stripped=unquote(prefix))
+    with server:
+        assert not stray.exists()
+        key = (home / "analyst.key").read_text().strip()
+        page = visit(f"{public}/share?project={project.id}&key={key}", ignore_https_errors=True)
+        assert page.url.startswith(f"{public}/agree?") and "key=" not in page.url
+        assert [c["path"] for c in page.context.cookies() if "_key_" in c["name"]] == [prefix]
+        link = f"{public}/?share={project.link}"
+        expect(page.locator("code")).to_have_text(link)
+        go(page, "Data")
+        rows = {
+            "name": "a.csv",
+            "mimeType": "text/csv",
+            "buffer": b"y,score\n" + b"0,.2\n1,.7\n" * 9,
+        }
+        page.locator("input[type=file]").first.set_input_files(rows)
+        expect(page.get_by_text("18 cases").first).to_be_visible()
+
+        page = visit(link, ignore_https_errors=True)
+        page.get_by_label("Your name or department").fill("Finance")
+        press(page, "Submit my numbers")
+        page.get_by_text("Carry on from another device").click()
+        personal = page.locator("code").text_content()
+        assert personal.startswith(f"{public}/personal#")
+        page = visit(personal, ignore_https_errors=True)
+        expect(page.get_by_label("Your name or department")).to_have_value("Finance")
+
+
+def test_names_come_from_the_sign_in_proxy(visit, nginx, home, fraud):
+    store, port = Store(home), free_port()
+    project = store.set_shared(store.create("Fraud", fraud, mc.Scenario(FRAUD_COSTS)).id, True)
+    report = mc.evaluate(fraud, project.scenario)
+    store.put_forward(project.id, report, report.best, None)
+    public = f"https://localhost:{port}/desk"
+    server = Server("--public-url", public, "--user-header", "X-Remote-User", home=home)
+    nginx(port, server.port, {"zoë": "first", "ben": "second"})
+
+    def signed_in(name, word, address=f"{public}/?share={project.link}", **options):
+        given = {"username": name, "password": word}
+        return visit(address, ignore_https_errors=True, http_credentials=given, **options)
+
+    with server:
+        assert status(server, "GET", f"/desk/?share={project.link}", {})[0] == 403
+        assert status(server, "GET", "/desk/_stcore/stream", UPGRADE)[0] == 403
+        laptop = signed_in("zoë", "first", extra_http_headers={"X-Remote-User": "ben"})
+        for box in ("Your name or department", "Responding as"):
+            expect(laptop.get_by_label(box)).to_have_value("zoë")
+            expect(laptop.get_by_label(box)).to_be_disabled()
+        press(laptop, "Submit my numbers")
+        press(laptop, "I object")
+        phone = signed_in("zoë", "first")
+        expect(phone.get_by_text("Your numbers are saved")).to_be_visible()
+        press(phone, "I accept")
+
+        motion = store.meeting_of(project.id).motion
+        store.enter_response(project.id, motion.id, "Legal", True)
+        address = re.search(r"https\S+key=\S+", server.output)[0].replace("/?", "/decide?")
+        analyst = signed_in("ben", "second", f"{address}&project={project.id}")
+        assert [c["path"] for c in analyst.context.cookies() if "_key_" in c["name"]] == ["/desk"]
+        press(analyst, "Record the decision")
+    (record,) = store.decisions(project.id)
+    assert record.recorded_by == "ben"
+    said = [(r["name"], r["accepts"], r.get("verified")) for r in record.responses]
+    assert said == [("zoë", True, True), ("Legal", True, None)]
+    assert "zoë (verified)" in record_page(record)
+
+
+def test_a_visitor_without_key_or_link_can_hold_little(server, fraud):
+    store = Store(server.home)
+    link = store.set_shared(store.create("Fraud", fraud, mc.Scenario(FRAUD_COSTS)).id, True).link
+
+    def asking(query, size=0):
+        socket = connections.enter_context(
+            connect(
+                f"ws://127.0.0.1:{server.port}/_stcore/stream",
+                subprotocols=["streamlit"],
+                additional_headers={"X-Forwarded-For": "127.0.0.1"},  # so not the analyst
+                proxy=None,
+                max_queue=None,
+            )
+        )
+        message = BackMsg()
+        message.rerun_script.query_string = query
+        message.rerun_script.widget_states.widgets.add(id="$$ID-0-None", string_value="x" * size)
+        socket.send(message.SerializeToString())
+        socket.recv(30)
+        return socket
+
+    def closing_code(action):
+        with pytest.raises(ConnectionClosed) as closed:
+            socket = action()
+            while True:
+                socket.recv(30)
+        return closed.value.rcvd.code
+
+    with ExitStack() as connections:
+        assert closing_code(lambda: asking("share=guess", 50_000)) == 1009
+        assert closing_code(lambda: asking(f"share={link}", 500_000)) == 1009
+        invited = asking(f"share={link}", 50_000)
+        first, *rest = (asking("") for _ in range(MOST_WITHOUT_LINK + 1))
+        assert closing_code(lambda: first) == 1013
+        assert all(socket.ping().wait(30) for socket in (invited, *rest))

@@ -44,7 +44,7 @@ def project(server, fraud):
 def test_the_panel_and_the_offline_report(visit, server, project, serious, cli, tmp_path, scheme):
     page = visit(f"{server.url}/costs?project={project.id}", color_scheme=scheme)
     page.get_by_role("button", name="Edit Review").click()
-    page.get_by_text("How sure is this?").click()
+    page.get_by_text("How sure is this,").click()
     settle(page)
     assert serious(page, OURS) == []
     cli("report", FRAUD, *FRAUD_FLAGS, "--format", "html", "--output", tmp_path / "report.html")

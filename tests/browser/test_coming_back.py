@@ -3,27 +3,15 @@
 import json
 from dataclasses import replace
 
-import pytest
 from playwright.sync_api import expect
 
 import metrics_core as mc
 from metrics_core.scenario import Proposal
-from metrics_core.store import Store, Visit
+from metrics_core.store import Visit
 from tests.browser.driver import PHONE
-from tests.support import FRAUD_COSTS
 
 ITEM = "threshold-desk-drafts"
 KEPT = "We kept your changes"
-
-
-@pytest.fixture
-def store(server):
-    return Store(server.home)
-
-
-@pytest.fixture
-def project(store, fraud):
-    return store.set_shared(store.create("Fraud", fraud, mc.Scenario(FRAUD_COSTS)).id, True)
 
 
 def figure(page, line):

@@ -7,11 +7,12 @@ import pytest
 from playwright.sync_api import expect
 
 import metrics_core as mc
-from metrics_core.present import cost_lines, verdict
 from metrics_core.present.panel import SCRIPT, STYLE, panel_data
+from metrics_core.present.words import cost_lines, verdict
 from metrics_core.samples import SAMPLES
 from tests.browser.driver import LAPTOP, PHONE, drag, go, settle
-from tests.support import FRAUD, FRAUD_COSTS, random_costs, random_problem, report
+from tests.rich import rich_problem
+from tests.support import FRAUD, FRAUD_COSTS, predictions, random_costs, random_problem
 
 
 def upload(page, file):
@@ -43,7 +44,7 @@ def test_upload_visit_each_page_and_drag_a_cost(visit, server, fraud):
     )
     box = dot.bounding_box()
     page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2, delay=150)
-    expect(page.get_by_label("Or type it")).not_to_have_value("0.5")
+    expect(page.get_by_label("Or type it")).not_to_have_value("0.017")
     cut = page.get_by_label("Or type it").input_value()
     go(page, "Confusion matrix")
     flagged = (fraud.model.values >= float(cut)).sum()
@@ -79,14 +80,18 @@ def test_a_capacity_applies_only_once_its_period_is_known(visit, server):
     page = visit(server.url)
     page.get_by_role("button", name="Card fraud").click()
     go(page, "Costs")
-    page.get_by_label("We can only do so many reviews").check()
+    page.get_by_label("Add a limit").select_option("capacity")
     page.get_by_label("Capacity, as a number").fill("400")
     expect(page.get_by_text("applies once you say what period")).to_be_visible()
     expect(row(page, "Recommended").nth(1)).to_have_text("2,797")
+    page.get_by_role("button", name="Add a cost or a gain").click()
+    go(page, "Curves")
+    go(page, "Costs")
+    expect(page.get_by_label("Capacity, as a number")).to_have_value("400")
     page.get_by_label("That is for").select_option("file")
     expect(row(page, "Recommended")).to_have_text(["0.193", "399", "33,593.59"])
     expect(page.locator(".chart").get_by_text("Outside the limits")).to_be_visible()
-    expect(page.get_by_text("cost of 26,684, against 399 and 33,594")).to_be_visible()
+    expect(page.get_by_role("heading", name="each payment is clearly better")).to_be_visible()
 
     page.get_by_label("That is for").select_option("week")
     page.get_by_label("How many payments does that week have?").fill("1,800")
@@ -129,34 +134,37 @@ def test_a_page_opens_by_its_own_address(visit, server, address):
 
 
 def test_the_script_says_what_python_says(visit, fraud):
-    """Each problem's points go to the panel with costs that Python has not priced."""
+    """Each problem's rules go to the panel with figures and limits that Python has not priced."""
     page = visit("about:blank", wait=False)
     page.set_content(f"<style>{STYLE}</style><script>{SCRIPT}</script>")
-    for seed in range(60):
+    for seed in range(120):
         rng = np.random.default_rng(seed)
-        y, scores, amount = random_problem(rng)
-        limits = [{}, {"capacity": 20}, {"min_recall": 0.8}, {"min_precision": 0.5}][seed % 4]
-        words = mc.Words(unit=["", "£", "hours"][seed % 3])
-        costs = random_costs(rng) if seed % 10 else []
-        scenario = mc.Scenario(costs, None if seed % 7 == 0 else 0.3, words=words, **limits)
-        python = (
-            mc.evaluate(fraud, scenario)
-            if seed < 12
-            else report(y, scores, scenario, amount=amount)
+        rich = seed >= 60
+        rows, scenario = rich_problem(rng, two=seed % 2 == 0, most=45)
+        if not rich:
+            y, scores, amount = random_problem(rng)
+            rows = fraud if seed < 12 else predictions(y, scores, amount=amount)
+            limits = [{}, {"capacity": 20}, {"min_recall": 0.8}, {"min_precision": 0.5}][seed % 4]
+            scenario = mc.Scenario(random_costs(rng) if seed % 10 else [], **limits)
+        scenario = replace(
+            scenario,
+            threshold=None if seed % 7 == 0 else 0.3,
+            today="nothing" * (seed % 14 == 0),
+            words=mc.Words(unit=["", "£", "hours"][seed % 3]),
+            sure=False,
         )
-        data = panel_data(python, analyst=True)
-        shown = panel_data(
-            mc.evaluate(python.predictions, mc.Scenario(threshold=scenario.threshold, words=words))
-        )
+        python = mc.evaluate(rows, scenario)
+        unpriced = [replace(line, each=0, per_amount=0) for line in scenario.costs]
+        blank = replace(scenario, costs=unpriced, **dict.fromkeys(scenario.limits))
         live = page.evaluate(
             """([shown, state]) => {
-              shown.rows = JSON.parse(shown.rows);
-              const { headline, outcome } = solve(shown, state, false);
-              return [headline, outcome, state.costs.map((line) => lineSentence(shown, line))];
+              const data = prepared(shown), { headline, outcome } = solve(data, state, false);
+              return [headline, outcome, partsOf(state).map((part) => lineSentence(data, part))];
             }""",
-            [shown, {"costs": data["costs"], "limits": data["limits"]}],
+            [panel_data(mc.evaluate(rows, blank)), panel_data(python, analyst=True)],
         )
-        sentences = [cost_lines.sentence(line, python.words) for line in scenario.costs]
+        parts = (*scenario.costs_in_full, *scenario.assumptions)
+        sentences = [cost_lines.sentence(part, python.words) for part in parts]
         assert live == [*verdict.recommendation(python), sentences], seed
 
 

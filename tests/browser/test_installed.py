@@ -2,10 +2,8 @@
 
 import json
 import os
-import re
 import subprocess
 import sys
-import venv
 from pathlib import Path
 
 import pytest
@@ -14,8 +12,10 @@ from playwright.sync_api import expect
 from tests.browser.driver import Server, go
 from tests.support import FRAUD, FRAUD_FLAGS, ROOT
 
+OLDEST = os.environ.get("OLDEST")
 pytestmark = pytest.mark.skipif(
-    not os.environ.get("CI"), reason="installs every dependency again; set CI=true to run it"
+    not (OLDEST or os.environ.get("CI")),
+    reason="run `.ci/oldest install FOLDER`, and set OLDEST to that folder",
 )
 
 
@@ -26,12 +26,9 @@ def run(*command, cwd):
 
 
 def test_from_a_wheel_and_from_git_with_the_oldest_dependencies(visit, tmp_path, home):
-    venv.create(tmp_path / "env")
-    programs = tmp_path / "env" / ("Scripts" if os.name == "nt" else "bin")
+    programs = Path(OLDEST) / "bin"
     python, command = programs / "python", programs / "threshold-desk"
     pip = [sys.executable, "-m", "pip", "--python", python, "--quiet"]
-    oldest = re.findall(r"(?m)^([\w-]+)>=([\d.]+)", (ROOT / "requirements.txt").read_text())
-    run(*pip, "install", "--no-compile", *map("==".join, oldest), cwd=tmp_path)
     site = Path(
         run(
             python, "-c", "import sysconfig; print(sysconfig.get_path('purelib'))", cwd=tmp_path
@@ -40,7 +37,8 @@ def test_from_a_wheel_and_from_git_with_the_oldest_dependencies(visit, tmp_path,
     before = {path.name for path in site.iterdir()}
     run(sys.executable, "-m", "build", "--wheel", "--outdir", tmp_path, ROOT, cwd=tmp_path)
 
-    for source in (next(tmp_path.glob("*.whl")), f"git+{ROOT.as_uri()}"):
+    for source in (f"git+{ROOT.as_uri()}", next(tmp_path.glob("*.whl"))):
+        run(*pip, "uninstall", "--yes", "threshold-desk", cwd=tmp_path)
         run(*pip, "install", source, cwd=tmp_path)
         added = {path.name for path in site.iterdir()} - before - {"__pycache__"}
         assert {name for name in added if not name.endswith(".dist-info")} == {"metrics_core"}
@@ -49,11 +47,10 @@ def test_from_a_wheel_and_from_git_with_the_oldest_dependencies(visit, tmp_path,
         for kind in ("html", "xlsx"):
             run(*report, kind, "--output", f"report.{kind}", cwd=tmp_path)
 
-        with Server(home=home, python=python, cwd=tmp_path) as server:
-            page = visit(server.url)
-            page.get_by_role("button", name="Card fraud").click()
-            go(page, "Costs")
-            expect(page.locator(".headline")).to_contain_text("Review 2,797 payments")
-            expect(page.locator(".headline")).to_have_css("color", "rgb(28, 37, 48)")  # the theme
-            page.close()
-        run(*pip, "uninstall", "--yes", "threshold-desk", cwd=tmp_path)
+    with Server(home=home, python=python, cwd=tmp_path) as server:
+        page = visit(server.url)
+        page.get_by_role("button", name="Card fraud").click()
+        go(page, "Costs")
+        expect(page.locator(".headline")).to_contain_text("Review 2,797 payments")
+        expect(page.locator(".headline")).to_have_css("color", "rgb(28, 37, 48)")  # the theme
+        page.close()

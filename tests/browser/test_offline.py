@@ -9,8 +9,8 @@ from playwright.sync_api import expect
 import metrics_core as mc
 from metrics_core.formats import money
 from metrics_core.present.exports.offline import offline_report
-from metrics_core.present.exports.reply import read_pasted
-from metrics_core.present.verdict import recommendation
+from metrics_core.present.exports.reply import read_pasted, reference
+from metrics_core.present.words.verdict import recommendation
 from metrics_core.samples import SAMPLES
 from metrics_core.store import Store
 from tests import support
@@ -45,6 +45,9 @@ def test_the_whole_agreement_works_by_email(visit, fraud, home, tmp_path):
     with Server(home=home) as server:
         analyst = visit(f"{server.url}/export?project={project.id}")
         reader = visit(saved(analyst, "Report (HTML)", tmp_path).as_uri(), wait=False, offline=True)
+        analyst.get_by_label("Your database").click()
+        analyst.get_by_role("option", name="MySQL or MariaDB").click()
+        expect(analyst.locator("code").first).to_contain_text("`score` >= 0.017")
         expect(reader.locator("h1")).to_have_text("How much should we review?")
         expect(least_cost(reader)).to_have_text("12,784.42")
 
@@ -88,6 +91,7 @@ def test_copying_and_starting_again_on_a_phone(opened, fraud):
     page.get_by_role("button", name="Copy my numbers").click()
     assert page.locator("#copied").input_value().splitlines() == [
         "My numbers for Threshold Desk",
+        f"Reference: {reference(fraud.sha256, '')}",
         "Name: Operations",
         f"Cost 1 of 2, {MARKUP}: Each review costs 9.",
         "Cost 2 of 2, Chargeback: A missed fraud costs its amount plus 25.",
@@ -124,7 +128,7 @@ def test_every_kind_of_line_comes_back_from_the_copied_message(opened, fraud, un
 def test_the_answer_shows_with_scripts_blocked(opened, fraud):
     page = opened(mc.evaluate(fraud, STORY), java_script_enabled=False)
     expect(page.get_by_text("Review 2,797 payments instead of 122")).to_be_visible()
-    expect(page.locator(".curves svg")).to_have_count(3)
+    expect(page.locator(".curves").get_by_role("img")).to_have_count(5)
     expect(page.get_by_role("button")).to_have_count(0)
 
 

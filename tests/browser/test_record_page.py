@@ -6,7 +6,7 @@ from dataclasses import asdict, replace
 import pytest
 
 import metrics_core as mc
-from metrics_core.evaluation.record import make_record
+from metrics_core.decision.record import make_record
 from metrics_core.present.exports.record_page import record_page
 from metrics_core.samples import SAMPLES
 

@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from metrics_core.samples import SAMPLES
-from tests.browser.driver import go, settle
+from tests.browser.driver import drag, go, settle
 
 
 def upload(page, name, content):
@@ -26,9 +26,16 @@ def test_a_demand_forecast(server, visit):
     go(page, "Errors")
     expect(page.locator(".td-answer")).to_contain_text("8.7% of the squared error")
     go(page, "Costs")
-    type_in(page, "Each unit too low costs", "5")
-    type_in(page, "Each unit too high costs", "1")
-    expect(page.locator(".td-answer")).to_contain_text("Add 138.59 to every prediction")
+    type_in(page, "Each unit too low costs, as a number", "5")
+    type_in(page, "Each unit too high costs, as a number", "1")
+    headline, panel = page.locator(".headline"), page.locator(".td-panel")
+    expect(headline).to_contain_text("Add 138.59 to every prediction")
+    drag(page, page.get_by_role("slider", name="Each unit too high costs"), 0.98)
+    expect(panel).to_have_attribute("data-settled", "false")
+    expect(headline).to_contain_text(" off every prediction")
+    page.mouse.up()
+    expect(panel).to_have_attribute("data-settled", "true")
+    expect(headline).to_contain_text(" off every prediction")
 
 
 def test_several_classes(server, visit):
@@ -37,18 +44,19 @@ def test_several_classes(server, visit):
     go(page, "Confusion matrix")
     expect(page.locator(".td-answer")).to_contain_text("taking “dog” for “cat”: 5 cases")
     go(page, "Costs")
-    type_in(page, "with every mistake costing", "2")
-    expect(page.locator(".td-answer")).to_contain_text("cost about 10 on")
-    # The grid is a canvas: from its corner, the keys go to the row of dogs taken for cats.
-    page.get_by_test_id("stDataFrame").click(position={"x": 20, "y": 88})
-    selected = page.locator("[role=gridcell][aria-selected=true]")
-    expect(selected).to_have_id("glide-cell-0-1")
-    page.keyboard.press("ArrowRight")
-    expect(selected).to_have_id("glide-cell-1-1")
-    page.keyboard.press("Enter")
-    editor = page.locator(".gdg-input")
-    expect(editor).to_be_focused()
-    editor.fill("7")
-    settle(page)
-    page.keyboard.press("Enter")
-    expect(page.locator(".td-answer")).to_contain_text("cost about 35 on")
+    answer, cells = page.locator(".td-answer"), page.locator(".prices input")
+    # Click from cell to cell, and then Tab, past the end and into "Start over".
+    for number in range(5):
+        cells.nth(number).click()
+        page.keyboard.type(str(number + 1))
+    for number in range(5, 10):
+        page.keyboard.press("Tab")
+        page.keyboard.type(str(number + 1), delay=150)
+    page.keyboard.press("Tab")
+    expect(answer).to_contain_text("cost about 95 on")  # five each at 1, 4, 5 and 9
+    page.reload()
+    for number in range(9):
+        expect(cells.nth(number)).to_have_value(str(number + 1))
+    page.get_by_label("with every mistake costing").fill("2")
+    page.get_by_role("button", name="Replace all the costs").click()
+    expect(answer).to_contain_text("cost about 10 on")

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from pages.ui.options import LABELS
+from pages.ui.kit.options import LABELS
 from tests.browser.driver import go, settle
 from tests.support import DATA, FRAUD, REAL
 
@@ -83,16 +83,18 @@ def shown_values(page, wanted):
         read_cards({"ranking.roc_auc": "ROC AUC", "ranking.average_precision": "Average precision"})
     if any(path.startswith("current") for path in wanted):
         go(page, "Confusion matrix")
-        expect(page.locator(".annotation-text")).to_have_count(12)
-        cells = " ".join(page.locator(".annotation-text").all_text_contents())
-        for code, value in re.findall(r"\((TP|FP|FN|TN)\) ([\d,]+)", cells):
-            found[f"current.{code.lower()}"] = number(value)
+        notes = page.locator(".st-key-matrix .annotation-text")
+        expect(notes).to_have_count(12)
+        cells = notes.all_text_contents()  # each cell's count and detail, and then their names
+        for name, value in zip(cells[8:], cells[:8:2], strict=True):
+            found[f"current.{name[-3:-1].lower()}"] = number(value)
         read_cards(
             {"current.recall": "Recall", "current.specificity": "Specificity", "current.mcc": "MCC"}
         )
     return {path: found[path] for path in wanted}
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("folder", [DATA / "awkward", REAL], ids=["awkward", "real"])
 def test_right_answers_through_the_uploader(server, visit, folder):
     if not (folder / "expected.json").exists():
@@ -113,6 +115,7 @@ def test_a_question_a_download_and_a_refusal(server, visit, tmp_path):
     (tmp_path / "photo.png").write_bytes(b"\x89PNG\r\n\x1a\n" + bytes(range(256)))
     page = visit(server.url)
     upload(page, FRAUD)
+    page.get_by_text("Load something else").click()
     page.get_by_role("button", name="Support tickets").scroll_into_view_if_needed()
     upload(page, tmp_path / "odd.csv")
     expect(page.locator(".st-key-data-question")).to_be_in_viewport()

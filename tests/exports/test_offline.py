@@ -10,12 +10,12 @@ import pandas as pd
 import pytest
 
 import metrics_core as mc
-from metrics_core.analysis.prices import Prices
-from metrics_core.analysis.search import cheapest
-from metrics_core.evaluation.record import make_record
+from metrics_core.analysis.choose.prices import prices_of
+from metrics_core.analysis.choose.search import cheapest
+from metrics_core.decision.record import make_record
 from metrics_core.present.exports.offline import offline_report
 from metrics_core.present.exports.record_page import decided
-from metrics_core.present.exports.shortlist import turning_points
+from metrics_core.present.exports.shortlist import close_enough, turning_points
 from metrics_core.present.exports.workbook import workbook
 from metrics_core.samples import SAMPLES
 from tests import support
@@ -26,6 +26,10 @@ MARKUP = "</script><img src=x><!--"
 
 def data_of(page):
     return json.loads(re.search(r'<script type="application/json" id="data">(.*?)</', page)[1])
+
+
+def rows_of(page):
+    return json.loads(data_of(page)["rows"])
 
 
 def words_of(page):
@@ -40,7 +44,37 @@ def test_the_answer_is_there_without_scripts_and_without_jargon(cli):
     assert not re.search("precision|recall|false positive|AUC", top, re.I)
     assert all(part in rest for part in ("Left alone", "ROC", "Findings", "How sure", "Method"))
     assert "amounts, scores and outcomes can be worked out" in done.err
-    assert len(data_of(done.out)["rows"]) == pd.read_csv(FRAUD).score.nunique() + 1
+    assert len(rows_of(done.out)) == pd.read_csv(FRAUD).score.nunique() + 1
+
+
+def job(cli, tmp_path, name, *flags, **changes):
+    scenario = json.loads((DATA / "jobs" / f"{name}.json").read_text("utf-8")) | changes
+    (path := tmp_path / "scenario.json").write_text(json.dumps(scenario), "utf-8")
+    file = DATA / "jobs" / f"{name}.csv"
+    done = cli("report", file, *flags, "--scenario", path, "--format", "html")
+    assert done.status == 0 and not re.search(r"--[a-z]", words_of(done.out))
+    return words_of(done.out), done.err
+
+
+def test_two_actions_get_a_matrix_of_class_against_choice(cli, tmp_path):
+    words, told = job(cli, tmp_path, "payments", "--actual", "is_fraud", "--score", "score")
+    matrix = words[words.index("Recommended: decline") :]
+    assert "Decline Review Leave alone" in matrix
+    cells = re.findall(r"(?:Caught|Missed|False alarm|Left alone) ([\d,]+) ", matrix)[:6]
+    assert cells == ["217", "57", "204", "490", "443", "28,589"]
+    assert "“A reviewer is right” is 87.5%" in words and "(assumed, since nobody" in words
+    assert "exact over all those pairs" in words and "pairs of cuts" in words
+    assert "every threshold" not in words and "“chargeback_fee”" in told
+
+
+def test_a_per_case_rule_is_explained_without_algebra_first(cli, tmp_path):
+    flags = ["--actual", "churned", "--score", "weighted_prob"]
+    weekly = {"volume": 5000, "period": "week", "budget": 4000}
+    words, _ = job(cli, tmp_path, "retention", *flags, rule="per_case", **weekly)
+    assert words.index("depends on “customer_value”") < words.index("The formula")
+    assert "logistic curve" in words and "A charge on the budget" in words
+    assert "What happens per week" in words and "Totals are for 5,000 customers per week" in words
+    assert "per-case rules" in words and "Any threshold from" not in words
 
 
 def test_no_id_or_other_column_leaves():
@@ -110,7 +144,7 @@ def test_on_a_million_rows_the_sliders_are_within_a_thousandth(rate, limits):
 
     each = np.c_[y, ~y, y * amount, ~y * amount][np.argsort(-score)]
     every = cells(np.r_[np.zeros((1, 4)), each.cumsum(axis=0)])
-    kept = cells(np.array([row[1:] for row in data_of(page)["rows"]]))
+    kept = cells(np.array([row[1:] for row in rows_of(page)]))
     for _ in range(40):
         prices = 10 ** rng.uniform(-3, 3, 8) * (rng.random(8) < 0.4)
         least = (every @ prices).min()
@@ -122,8 +156,22 @@ def test_scores_that_are_long_to_write_still_fit(monkeypatch):
     rng = np.random.default_rng(4)
     y = rng.random(5_000) < 0.5
     page = offline_report(support.report(y, 10 ** -rng.uniform(30, 40, len(y))))
-    assert len(json.dumps(data_of(page)["rows"], separators=(",", ":"))) <= 200_000
+    assert len(data_of(page)["rows"]) <= 200_000
     assert "a selection of thresholds" in page
+
+
+def test_the_shortlist_keeps_its_bound_on_every_column():
+    rng = np.random.default_rng(2)
+    y, fee = rng.random(40_000) < 0.5, rng.pareto(0.7, 40_000)
+    rows = pd.DataFrame({"actual": y, "score": rng.normal(y), "fee": fee})
+    scenario = mc.Scenario([mc.Cost("fp", 0, 1, column="fee")], min_specificity=0.2)
+    report = mc.evaluate(mc.load(rows, keep=["fee"]), scenario)
+    kept = report.sweep.totals(steps := close_enough(report, 0.01))
+    assert len(steps) < 4_000
+    for miss in np.geomspace(0.1, 1e4, 30):
+        prices = prices_of(mc.Scenario([*scenario.costs, mc.Cost("fn", miss)]))
+        least = prices.at(cheapest(report.sweep, prices, report.limits))
+        assert prices.at(kept)[report.limits.allow(kept)].min() <= least * 1.01
 
 
 def test_the_cheapest_threshold_is_always_a_turning_point():
@@ -132,9 +180,11 @@ def test_the_cheapest_threshold_is_always_a_turning_point():
         y, scores, _ = support.random_problem(rng)
         limits = {"capacity": int(rng.integers(len(y))), "min_precision": rng.choice([0, 0.5])}
         report = support.report(y, scores, mc.Scenario(**limits))
-        prices = Prices.of([mc.Cost(on, rng.normal()) for on in ("tp", "fp", "fn", "tn")])
+        prices = prices_of(
+            mc.Scenario([mc.Cost(on, rng.normal()) for on in ("tp", "fp", "fn", "tn")])
+        )
         step = cheapest(report.sweep, prices, report.limits)
-        assert step is None or step in turning_points(report)
+        assert step is None or report.sweep.step_at(step) in turning_points(report)
 
 
 def test_a_failed_export_leaves_an_existing_file_alone(cli, tmp_path, monkeypatch):

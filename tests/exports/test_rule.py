@@ -1,8 +1,12 @@
-"""The snippets are run, on the file as each engine reads it, and must flag what was counted."""
+"""Single facts about exported rules. test_one_rule.py holds all their forms equal."""
 
-import csv
+import html
+import io
 import json
+import re
 import sqlite3
+import subprocess
+import sys
 
 import duckdb
 import numpy as np
@@ -10,229 +14,25 @@ import pandas as pd
 import pytest
 
 import metrics_core as mc
-from metrics_core.evaluation.record import Record, make_record
-from metrics_core.present.exports.rule import recorded_snippets, snippets
-from tests.support import FRAUD, FRAUD_COSTS, FRAUD_FLAGS
+from metrics_core.decision.record import Record, make_record
+from metrics_core.errors import InputError
+from metrics_core.policy import DIALECTS, Cut, Score, Threshold
+from metrics_core.predictions import Origin
+from metrics_core.present.exports.record_page import record_page
+from tests.exports.ways import WAYS
+from tests.support import FRAUD, FRAUD_COSTS, FRAUD_FLAGS, ROOT
 
-SIZE = 240
-COSTS = [mc.Cost("flagged", 3.5), mc.Cost("fn", 10)]
-_RNG = np.random.default_rng(6)
-# Three decimals, which is where 1 - x and x / 100 go wrong by a bit, and a few that already have.
-P = np.r_[np.round(_RNG.random(SIZE - 4), 3), 1 - 0.7, 0.3, 1 - 0.93, 0.07]
-Y = (_RNG.random(SIZE) < P).astype(int)
-AMOUNT = np.round(_RNG.lognormal(2, 1, SIZE), 2)
-WORDS = np.where(Y, "yes", "no")
+ROWS = pd.read_csv(FRAUD)[["is_fraud", "score", "amount"]]
 
 
-def saved(tmp_path, **columns):
-    path = tmp_path / "cases.csv"
-    with path.open("w", newline="", encoding="utf-8") as file:
-        rows = zip(
-            *(np.asarray(column, object).tolist() for column in columns.values()), strict=True
-        )
-        csv.writer(file).writerows([["n", *columns], *([n + 2, *r] for n, r in enumerate(rows))])
+def on_column(name, threshold=0.5, **origin):
+    return Threshold(Score(Origin(name, **origin)), cut=Cut(threshold))
+
+
+def rescaled(tmp_path, **column):
+    path = tmp_path / "rescaled.csv"
+    ROWS.drop(columns="score").assign(**column).to_csv(path, index=False)
     return path
-
-
-class Engines:
-    """Each gives the row numbers that a snippet flags."""
-
-    def __init__(self, path):
-        self.frame = pd.read_csv(path)
-        self.duck, self.lite = duckdb.connect(), sqlite3.connect(":memory:")
-        self.duck.execute("SET autoinstall_known_extensions = false")
-        # DuckDB would take a column that has "inf" in it for text.
-        types = {"s": "DOUBLE"} if ",inf" in path.read_text("utf-8") else {}
-        self.duck.read_csv(str(path), header=True, quotechar='"', dtype=types or None).create("t")
-        self.frame.to_sql("t", self.lite, index=False)
-
-    def flags(self, code):
-        query, names = f"SELECT n FROM t WHERE {code.sql} ORDER BY n", {"df": self.frame.copy()}
-        exec(code.python, names)
-        return {
-            "duckdb": [n for (n,) in self.duck.execute(query).fetchall()],
-            "sqlite": [n for (n,) in self.lite.execute(query)],
-            "pandas": self.frame.n[names["flagged"]].tolist(),
-        }
-
-    def agree(self, report, point, rows):
-        assert len(rows) == point.totals.positive_rows + point.totals.negative_rows
-        code = snippets(report, point)
-        for engine, flagged in self.flags(code).items():
-            assert flagged == list(rows), (engine, code)
-
-
-def check_thresholds(path, expected_origin, **options):
-    predictions = mc.load(path, actual="y", **options)
-    assert {k: getattr(predictions.model.origin, k) for k in expected_origin} == expected_origin
-    report, engines = mc.evaluate(predictions, mc.Scenario(COSTS)), Engines(path)
-    scores, numbers = predictions.model.values, predictions.numbers_of(np.arange(predictions.rows))
-    awkward = [
-        t for t in np.unique(scores) if min(abs(t - np.array([0.3, 0.7, 0.07, 0.93]))) < 1e-9
-    ]
-    for threshold in [*np.unique(scores)[::9], *awkward, report.best.threshold]:
-        flagged = scores <= threshold if predictions.lower_is_positive else scores >= threshold
-        engines.agree(report, report.at(float(threshold)), numbers[flagged])
-    engines.agree(report, report.flag_nothing, [])
-    engines.agree(report, report.flag_everything, numbers)
-
-
-CONFIDENT = {
-    "y": WORDS,
-    "said": np.where(P >= 0.5, "yes", "no"),
-    "c": np.round(np.maximum(P, 1 - P), 3),
-}
-AS_CONFIDENCE = {"score": "c", "predicted": "said", "score_is": "confidence"}
-KINDS = {
-    "plain": ({"y": Y, "s": P}, {"score": "s"}, {"divisor": 1}),
-    "every digit": ({"y": Y, "s": P**7 / 3}, {"score": "s"}, {"divisor": 1}),
-    "negative": ({"y": Y, "s": P * 9 - 5}, {"score": "s"}, {"divisor": 1}),
-    "low is positive": (
-        {"y": Y, "s": np.rint(850 - 500 * P).astype(int)},
-        {"score": "s", "lower_is_positive": True},
-        {"divisor": 1},
-    ),
-    "percent": (
-        {"y": Y, "s": np.round(P * 100, 1)},
-        {"score": "s", "score_is": "percent"},
-        {"divisor": 100},
-    ),
-    "computed percent": (
-        {"y": Y, "s": P * 100},
-        {"score": "s", "score_is": "percent"},
-        {"divisor": 100},
-    ),
-    "the other class": (
-        {"y": WORDS, "prob_no": P[::-1]},
-        {"score": "prob_no", "positive": "yes"},
-        {"complement": True},
-    ),
-    "the other class in percent": (
-        {"y": WORDS, "prob_no": np.round(100 - P * 100, 1)},
-        {"score": "prob_no", "positive": "yes", "score_is": "percent"},
-        {"complement": True, "divisor": 100},
-    ),
-    "confidence": (CONFIDENT, AS_CONFIDENCE, {"predicted_column": "said"}),
-    "list": (
-        {"y": Y, "s": [json.dumps([1 - p, p]) for p in P.tolist()]},
-        {"score": "s"},
-        {"element": 1},
-    ),
-    "labelled": (
-        {
-            "y": np.where(Y, "it's.bad", "fine"),
-            "s": [json.dumps({"fine": 1 - p, "it's.bad": p}) for p in P.tolist()],
-        },
-        {"score": "s", "positive": "it's.bad"},
-        {"element": "it's.bad"},
-    ),
-    "gaps": (
-        {"y": Y, "s": ["", "inf", "-inf", "NaN", *P[4:].tolist()]},
-        {"score": "s"},
-        {"divisor": 1},
-    ),
-    "codes for no score": (
-        {"y": Y, "s": [9999, -1, 9999, -1, *P[4:].tolist()]},
-        {"score": "s", "no_score": [9999, -1]},
-        {"divisor": 1},
-    ),
-    "a code for no score, low is positive": (
-        {"y": Y, "s": [0, 0, *np.rint(850 - 500 * P[2:]).tolist()]},
-        {"score": "s", "no_score": 0, "lower_is_positive": True},
-        {"divisor": 1},
-    ),
-    "gaps, low is positive": (
-        {"y": Y, "s": ["", "inf", "-inf", "NaN", *P[4:].tolist()]},
-        {"score": "s", "lower_is_positive": True},
-        {"divisor": 1},
-    ),
-}
-
-
-@pytest.mark.parametrize("kind", KINDS)
-def test_a_threshold_flags_the_counted_rows(tmp_path, kind):
-    columns, options, origin = KINDS[kind]
-    check_thresholds(saved(tmp_path, **columns), origin, **options)
-
-
-@pytest.mark.parametrize("name", ['a"; DROP TABLE t; --', "it's \\ ]{0} %s", "select", "größe 分"])
-def test_a_column_name_stays_a_name(tmp_path, name):
-    check_thresholds(saved(tmp_path, y=Y, **{name: P}), {"column": name}, score=name)
-
-
-@pytest.mark.parametrize(
-    "positive, negative",
-    [
-        (["1"], "0"),
-        (["1.0"], "0.0"),
-        (["True"], "False"),
-        (["yes"], "no"),
-        (["O'Neil"], "x"),
-        (["Fraud", "FRAUD", " fraud"], "ok"),
-        (["Überfällig"], "bezahlt"),
-    ],
-)
-def test_predicted_classes(tmp_path, positive, negative):
-    said = [positive[n % len(positive)] if p >= 0.6 else negative for n, p in enumerate(P)]
-    said[0] = ""
-    path = saved(tmp_path, y=np.where(Y, positive[0], negative), said=said)
-    predictions = mc.load(path, actual="y", predicted="said", score="", positive=positive[0])
-    report, engines = mc.evaluate(predictions), Engines(path)
-    engines.agree(report, report.current, np.flatnonzero(P[1:] >= 0.6) + 3)
-    engines.agree(report, report.flag_everything, range(3, SIZE + 2))
-    engines.agree(report, report.flag_nothing, [])
-
-
-@pytest.mark.parametrize(
-    "cell",
-    [
-        lambda p: f"[{1 - p} {p}]",
-        lambda p: json.dumps({"type": 1, "values": [1 - p, p]}),
-        lambda p: str([{"label": "no", "score": 1 - p}, {"label": "yes", "score": p}]),
-    ],
-)
-def test_python_reads_lists_that_sql_cannot(tmp_path, cell):
-    path = saved(tmp_path, y=WORDS, s=["", *map(cell, P[1:].tolist())])
-    report = mc.evaluate(mc.load(path, actual="y", score="s"))
-    code, names = snippets(report, report.at(0.4)), {"df": pd.read_csv(path)}
-    exec(code.python, names)
-    assert names["flagged"].tolist() == [False, *(P[1:] >= 0.4)]
-    assert "The SQL takes" in code.assumes[0]
-
-
-@pytest.mark.parametrize(
-    "kind", ["plain", "percent", "the other class", "confidence", "list", "codes for no score"]
-)
-@pytest.mark.parametrize("missing", ["leave-out", "median", "zero"])
-def test_the_per_case_rule(tmp_path, kind, missing):
-    columns, options, _ = KINDS[kind]
-    path = saved(tmp_path, **columns, amount=[""] * 20 + AMOUNT[20:].tolist())
-    predictions = mc.load(path, actual="y", amount="amount", missing_amount=missing, **options)
-    engines, costs = Engines(path), [mc.Cost("flagged", 3.5), mc.Cost("fn", 5, 0.5)]
-    for settings in ({}, {"capacity": 50}, {"capacity": 0}, {"prevalence": 0.2}):
-        report = mc.evaluate(predictions, mc.Scenario(costs, **settings))
-        point = report.per_case.point
-        by_engine = engines.flags(snippets(report, point))
-        assert by_engine["duckdb"] == by_engine["sqlite"] == by_engine["pandas"]
-        outcomes = Y[np.array(by_engine["pandas"], int) - 2]
-        counted = point.totals.positive_rows, point.totals.negative_rows
-        assert (outcomes.sum(), (1 - outcomes).sum()) == counted
-
-
-def test_a_case_that_just_breaks_even_is_flagged(tmp_path):
-    path = saved(tmp_path, y=["no", "yes", "no"], prob_no=[0.9, 0.81, 0.95], amount=[100] * 3)
-    predictions = mc.load(path, actual="y", score="prob_no", positive="yes", amount="amount")
-    report = mc.evaluate(predictions, mc.Scenario([mc.Cost("flagged", 10), mc.Cost("fn", 0, 1)]))
-    Engines(path).agree(report, report.per_case.point, [2, 3])
-
-
-@pytest.mark.parametrize("kind", ["confidence", "codes for no score"])
-def test_a_record_gives_the_same_rule(tmp_path, kind):
-    columns, options, _ = KINDS[kind]
-    predictions = mc.load(saved(tmp_path, **columns), actual="y", **options)
-    report = mc.evaluate(predictions, mc.Scenario(COSTS))
-    record = Record.from_json(make_record(report).to_json())
-    assert recorded_snippets(record) == snippets(report, report.best)
 
 
 @pytest.mark.parametrize(
@@ -254,7 +54,160 @@ def test_the_command_line_on_the_fraud_sample(cli, flags, count):
 
 
 def test_an_ordinary_rule_reads_simply(fraud):
+    policy = mc.evaluate(fraud, mc.Scenario(FRAUD_COSTS)).best.policy
+    assert policy.sql() == '"score" >= 0.017 AND ABS("score") < 1e308'
+    assert policy.sql("mysql") == "`score` >= 0.017 AND ABS(`score`) < 1e308"
+    assert "\n" not in policy.python()
+
+
+def test_a_dialect_on_both_commands(cli, fraud, tmp_path):
+    record = tmp_path / "decision.json"
+    record.write_text(make_record(mc.evaluate(fraud, mc.Scenario(FRAUD_COSTS))).to_json(), "utf-8")
+    for command in (["report", FRAUD, *FRAUD_FLAGS], ["record", record]):
+        standard = cli(*command, "--format", "sql")
+        assert "not safe everywhere" in standard.err and "--dialect" in standard.err
+        named = cli(*command, "--format", "sql", "--dialect", "sqlserver")
+        assert named.out.startswith("[score] >= 0.017 ") and "not safe" not in named.err
+        assert "parser only" in named.err
+        unknown = cli(*command, "--format", "sql", "--dialect", "db2")
+        assert unknown.status == 2 and all(name in unknown.err for name in DIALECTS)
+        assert "goes with --format sql" in cli(*command, "--dialect", "mysql").err
+
+
+def test_sqlglot_is_imported_only_for_a_dialect():
+    code = (
+        "import sys; from metrics_core.policy import *; rule = Threshold(Score(), cut=Cut(0.5));"
+        "rule.sql(); assert 'sqlglot' not in sys.modules;"
+        "rule.sql('spark'); assert 'sqlglot' in sys.modules"
+    )
+    subprocess.run([sys.executable, "-c", code], cwd=ROOT, check=True)
+
+
+def test_a_rule_that_sql_cannot_express_is_refused_and_still_printed(cli, tmp_path):
+    predictions = WAYS["an array of records"].load(tmp_path)
+    flags = ["--actual", "y", "--score", "s", *FRAUD_FLAGS, "--format", "sql"]
+    result = cli("report", tmp_path / "cases.parquet", *flags)
+    assert (result.status, result.out) == (2, "")
+    assert "BigQuery" in result.err and "--format python" in result.err
+    record = make_record(mc.evaluate(predictions, mc.Scenario(FRAUD_COSTS)))
+    assert "cannot express this rule" in record_page(record)
+
+
+def test_what_the_databases_that_are_only_parsed_lack():
+    assert "1e308" not in on_column("s").sql("oracle")
+    with pytest.raises(InputError, match="no number of the size of 1e-200"):
+        on_column("s", 1e-200).sql("oracle")
+    confident = on_column("s", predicted_column="said", positive_spellings=("ü",))
+    assert "N'ü'" in confident.sql("sqlserver") and "CASE" not in confident.sql("sqlserver")
+    assert "<> ''" not in confident.sql("oracle")
+    assert "match in case" in confident.sql_notes("snowflake")[0]
+    with pytest.raises(InputError, match="does not say how"):
+        on_column("s", element="yes").sql("postgres")
+
+
+def test_sqlite_takes_neither_a_gap_nor_a_wrong_name_for_a_high_score():
+    lite = sqlite3.connect(":memory:")
+    lite.executescript("CREATE TABLE t (s REAL); INSERT INTO t VALUES (''), ('NaN'), ('0.7')")
+    query = "SELECT s FROM t WHERE {}"
+    assert lite.execute(query.format(on_column("s").sql("sqlite"))).fetchall() == [(0.7,)]
+    with pytest.raises(sqlite3.OperationalError, match="no such column"):
+        lite.execute(query.format(on_column("score").sql("sqlite")))
+
+
+def test_scores_in_32_bits_at_the_cut(tmp_path):
+    scores = ROWS.score.round(2)
+    ROWS.assign(score=scores.astype(np.float32)).to_parquet(tmp_path / "single.parquet")
+    point = mc.evaluate(mc.load(tmp_path / "single.parquet")).at(0.02)
+    widened = pd.DataFrame({"score": scores.astype(np.float32).astype(float)})
+    assert (widened.score >= 0.02).sum() == 2117
+    assert point.flagged == len(duckdb.from_df(widened).filter(point.policy.sql())) == 3024
+
+
+@pytest.mark.parametrize("scale", [lambda p: p * 100, lambda p: (1 - p) * 100])
+def test_percentages_with_the_dust_of_arithmetic(scale):
+    p = np.r_[np.arange(0, 1000, 7) / 1000, 1 - 0.7, 0.3, 1 - 0.93, 0.07]
+    name = "prob_no" if scale(0) else "prob_yes"
+    frame = pd.DataFrame({"y": np.where(p > 0.6, "yes", "no"), name: scale(p)})
+    report = mc.evaluate(mc.load(frame, actual="y", score=name, positive="yes"))
+    for point in report.points(range(len(report.sweep))):
+        assert point.policy.apply(frame).sum() == point.flagged
+        assert len(duckdb.from_df(frame).filter(point.policy.sql())) == point.flagged
+
+
+def test_a_case_that_just_breaks_even_is_flagged():
+    frame = pd.DataFrame({"y": ["no", "yes", "no"], "prob_no": [0.9, 0.81, 0.95], "amount": 100})
+    predictions = mc.load(frame, actual="y", score="prob_no", positive="yes", amount="amount")
+    report = mc.evaluate(predictions, mc.Scenario([mc.Cost("flagged", 10), mc.Cost("fn", 0, 1)]))
+    assert report.per_case.policy.apply(frame).tolist() == [True, True, False]
+    assert len(duckdb.from_df(frame).filter(report.per_case.policy.sql())) == 2
+
+
+def test_apply_keeps_the_index_and_names_what_is_wrong():
+    rule = on_column("s")
+    frame = pd.DataFrame({"s": pd.array([0.9, None, 0.1], "Float64")}, index=["a", "a", "b"])
+    flagged = rule.apply(frame)
+    assert flagged.dtype == bool and list(flagged.items()) == [("a", 1), ("a", 0), ("b", 0)]
+    assert rule.apply(frame[:0]).empty
+    for wrong, cause in (
+        (frame.rename(columns={"s": "t"}), "“s”, and the table has none"),
+        (pd.concat([frame, frame], axis=1), "2 of that name"),
+        (pd.DataFrame({"s": ["0,25"]}), "“s” must hold plain numbers"),
+    ):
+        with pytest.raises(InputError, match=cause):
+            rule.apply(wrong)
+    with pytest.raises(InputError, match="must hold lists"):
+        on_column("s", element=1).apply(pd.DataFrame({"s": ["not a list"]}))
+
+
+@pytest.mark.parametrize("costs", [[], ["--cost", "fp=0"]])
+@pytest.mark.parametrize("form", ["sql", "python", "flagged"])
+def test_without_costs_or_limits_there_is_no_rule(cli, costs, form):
+    result = cli("report", FRAUD, *costs, "--format", form)
+    assert (result.status, result.out) == (2, "") and "there is no rule" in result.err
+
+
+def test_a_threshold_that_could_be_on_either_scale_is_warned_of(cli, tmp_path):
+    path = rescaled(tmp_path, probability=(ROWS.score * 100).round(10))
+
+    def today(threshold):
+        found = cli("report", path, "--threshold", threshold, "--format", "json").json()
+        return found["current"]["flagged"], " ".join(found["data"]["warnings"])
+
+    assert today(20) == ((ROWS.score >= 0.2).sum(), "")
+    assert today("1%") == ((ROWS.score >= 0.01).sum(), "")
+    flagged, warning = today(1)
+    assert flagged == 0 and "100%" in warning and "--threshold 1%" in warning
+    page = cli("report", path, "--threshold", 1, "--format", "html").out
+    assert "taken as a share" in page and "--threshold" not in page
+
+
+def test_a_per_case_record_keeps_its_rule(cli, fraud, tmp_path):
     report = mc.evaluate(fraud, mc.Scenario(FRAUD_COSTS))
-    code = snippets(report, report.best)
-    assert code.sql == '"score" >= 0.017 AND ABS("score") < 1e308'
-    assert "\n" not in code.python
+    path = tmp_path / "decision.json"
+    path.write_text(make_record(report, report.per_case.point).to_json(), "utf-8")
+    assert len(duckdb.from_df(ROWS).filter(cli("record", path, "--format", "sql").out)) == 2102
+    assert Record.read(path).policy.apply(ROWS).sum() == 2102
+    checked = cli("check", path, FRAUD, "--format", "json")
+    assert checked.status == 0 and json.loads(checked.out)["agreed"]["flagged"] == 2102
+
+
+@pytest.mark.parametrize(
+    "name, values, said",
+    [
+        ("probability", (ROWS.score * 100).round(10), ("1.7", "more")),
+        ("prob_0", (1 - ROWS.score).round(12), ("0.983", "less")),
+    ],
+)
+def test_the_printed_record_can_be_followed_as_written(cli, tmp_path, name, values, said):
+    path = rescaled(tmp_path, **{name: values})
+    report = mc.evaluate(mc.load(path, score=name, positive="1"), mc.Scenario(FRAUD_COSTS))
+    page = html.unescape(record_page(make_record(report)))
+    assert re.search(r"scores ([\d.]+) or (more|less)", page).groups() == said
+    cut = float(said[0])
+    followed = values[values >= cut if said[1] == "more" else values <= cut]
+    assert len(followed) == 2797
+    content = cli(
+        "report", path, "--score", name, "--positive", 1, *FRAUD_FLAGS, "--format", "flagged"
+    )
+    listed = pd.read_csv(io.StringIO(content.out))["score on the file's scale"]
+    assert sorted(listed) == pytest.approx(sorted(followed))

@@ -4,13 +4,16 @@ import shutil
 import subprocess
 import zipfile
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 import openpyxl
+import pandas as pd
 import pytest
 
 import metrics_core as mc
 from metrics_core.present.exports.workbook import workbook
+from metrics_core.scenario import Assumption
 from tests import support
 from tests.support import DATA, FRAUD_COSTS
 
@@ -28,6 +31,97 @@ def cheapest(book):
 
 def values(book):
     return [cell.value for sheet in book for row in sheet.iter_rows() for cell in row]
+
+
+def cell_of(sheet, label, column="B"):
+    return next(f"{column}{c.row}" for c in sheet["A"] if str(c.value).startswith(label))
+
+
+def summary(book, label, column="C"):
+    return book["Summary"][cell_of(book["Summary"], label, column)].value
+
+
+_RNG = np.random.default_rng(3)
+_CHANCE = np.round(_RNG.beta(1, 5, 900), 3)
+ROWS = pd.DataFrame(
+    {
+        "actual": (_RNG.random(900) < _CHANCE).astype(int),
+        "score": _CHANCE,
+        "amount": np.round(_RNG.lognormal(3, 1, 900), 2),
+        ">=fee*": _RNG.integers(5, 200, 900),  # a name that SUMIF would take for a pattern
+        "decided": np.where(_CHANCE + _RNG.normal(0, 0.1, 900) > 0.3, "call", "leave"),
+    }
+)
+OFFER = mc.Scenario(
+    [
+        mc.Cost("flagged", 1, name="Call", spend=True),
+        mc.Cost("tp", 1, name="Taken", times=["Offer", "Accepts"], spend=True),
+        mc.Cost("fp", 2, 0.05, name="Wasted", column="amount", unless=["Accepts"], spend=True),
+        mc.Cost("tp", 0, -1, name="Kept", column=">=fee*", times=["Accepts"]),
+    ],
+    assumptions=[Assumption("Offer", 20), Assumption("Accepts", 0.3)],
+    budget=900,
+    today="nothing",
+)
+TWO = mc.Scenario(
+    [
+        mc.Cost("flagged", 3, name="Review"),
+        mc.Cost("tp", 0, 1, name="Passed", unless=["Right"]),
+        mc.Cost("fp", 0, 0.4, name="Lost sale", action="decline"),
+        mc.Cost("fn", 5, 1, name="Fraud"),
+    ],
+    assumptions=[Assumption("Right", 0.8)],
+    actions=["review", "decline"],
+    capacity=150,
+)
+SCREENING = mc.Scenario(actions=["test", "treat"], min_recall=0.9, min_specificity=0.9, sure=True)
+# Each: the edits to the retention workbook, and the same change to its scenario.
+EDITS = {
+    "assumption": ({("Accepts",): 0.6}, OFFER.with_figure((OFFER.assumptions[1], "value"), 0.6)),
+    "budget": ({("Most spent",): 400}, replace(OFFER, budget=400)),
+    "share": ({("Largest share",): 0.1}, replace(OFFER, max_share=0.1)),
+    "specificity": ({("Least share of ordinary",): 0.95}, replace(OFFER, min_specificity=0.95)),
+    "npv": (
+        {("Most spent",): None, ("Least share of those",): 0.97},
+        replace(OFFER, budget=None, min_npv=0.97),
+    ),
+    "not spending": (
+        {("Taken", "F"): "no"},
+        replace(
+            OFFER, costs=[replace(c, spend=c.spend and c.name != "Taken") for c in OFFER.costs]
+        ),
+    ),
+    "another column": (
+        {("Kept", "E"): "amount"},
+        replace(OFFER, costs=[*OFFER.costs[:3], replace(OFFER.costs[3], column="amount")]),
+    ),
+}
+
+
+def richer(scenario, **options):
+    return mc.evaluate(mc.load(ROWS, amount="amount", keep=[">=fee*"], **options), scenario)
+
+
+@cache
+def _richer_cases():
+    offer, two = richer(OFFER), richer(TWO)
+    per_case = richer(replace(OFFER, rule="per_case"))
+    decided = richer(replace(OFFER, today=""), today_column="decided", today_flagged="call")
+    return {
+        "offer": (offer, {}),
+        "two": (two, {}),
+        "per case": (per_case, {}),
+        "two per case": (richer(replace(TWO, rule="per_case")), {}),
+        "decided": (decided, {}),
+        "screening": (richer(SCREENING), {}),
+        "sure": (richer(replace(OFFER, budget=None, min_precision=0.4, sure=True)), {}),
+        **{name: (offer, edits) for name, (edits, _) in EDITS.items()},
+        "two, edited": (two, {("Right",): 0.4}),
+        "per case, edited": (per_case, {("Most spent",): 10}),
+    }
+
+
+RICHER = ("offer", "two", "per case", "two per case", "decided", "screening", "sure")
 
 
 @pytest.fixture(scope="module")
@@ -52,21 +146,23 @@ def books(fraud, tmp_path_factory):
         "gains": (mc.evaluate(fraud, gains), {}),
         "tie": (support.report(*TIED, mc.Scenario(flat)), {}),
         "unpriced": (support.report(*TIED), {}),
+        **_richer_cases(),
         "classes": (mc.evaluate(mc.load(DATA / "ten_cases.csv"), mc.Scenario(flat)), {}),
     }
-    folder, exported = tmp_path_factory.mktemp("books"), {}
+    folder, written = tmp_path_factory.mktemp("books"), cache(workbook)
     for name, (source, edits) in cases.items():
-        exported[name] = workbook(source)
-        book = opened(exported[name])  # saving it again drops every formula's stored value
+        book = opened(written(source))  # saving it again drops every formula's stored value
         for cell, value in edits.items():
+            cell = cell if isinstance(cell, str) else cell_of(book["Costs"], *cell)
             book["Costs"][cell] = value
         book.save(folder / f"{name}.xlsx")
     profile = f"-env:UserInstallation={(folder / 'profile').as_uri()}"
     command = ["soffice", profile, "--headless", "--convert-to", "xlsx", "--outdir", "out"]
     subprocess.run([*command, *(f"{n}.xlsx" for n in cases)], cwd=folder, check=True, timeout=300)
+    stored = cache(lambda content: opened(content, data_only=True))
     return {
-        name: [opened(c, data_only=True) for c in (own, (folder / f"out/{name}.xlsx").read_bytes())]
-        for name, own in exported.items()
+        name: [stored(written(source)), stored((folder / f"out/{name}.xlsx").read_bytes())]
+        for name, (source, _) in cases.items()
     }
 
 
@@ -90,11 +186,58 @@ def test_the_cheapest_row_follows_costs_and_limits(books):
 
 
 def test_every_stored_value_is_what_its_formula_gives(books):
-    for name in ("as it is", "conflict", "scaled", "gains", "tie", "unpriced", "classes"):
+    for name in ("as it is", "conflict", "scaled", "gains", "tie", "unpriced", "classes", *RICHER):
         stored, calculated = ([v for v in values(book) if v is not None] for book in books[name])
         for ours, theirs in zip(stored, calculated, strict=True):
             close = theirs if isinstance(theirs, str) else pytest.approx(theirs, 1e-9, 1e-7)
             assert ours == close, name
+
+
+@pytest.mark.parametrize("name", RICHER)
+def test_richer_workbooks_start_at_the_reports_answer(books, name):
+    report, book = _richer_cases()[name][0], books[name][1]
+    for column, point in (("B", report.current), ("C", report.recommended)):
+        assert summary(book, "Flagged", column) == point.flagged
+        if point.actions:
+            caught = summary(book, f"Caught ({point.actions[1].name})", column)
+            assert caught == point.actions[1].positives
+        if report.prices:
+            label, sign = ("Profit", -1) if report.recommended.cost < 0 else ("Cost", 1)
+            assert summary(book, label, column) == pytest.approx(sign * point.cost)
+
+
+@pytest.mark.parametrize("name", EDITS)
+def test_assumptions_columns_spending_and_every_limit_are_live(books, name):
+    best, book = richer(EDITS[name][1]).best, books[name][1]
+    assert best.flagged != summary(books["offer"][1], "Flagged")
+    found = [summary(book, label) for label in ("Flagged", "Spend", "Profit")]
+    assert found == pytest.approx([best.flagged, best.spend, -best.cost])
+
+
+def test_a_set_of_rules_is_stated_and_follows_the_figures(books):
+    exact = richer(TWO.with_figure((TWO.assumptions[0], "value"), 0.4)).best
+    book = books["two, edited"][1]
+    assert "pairs of cuts" in book["Summary"]["A3"].value
+    assert summary(book, "Cost") == pytest.approx(exact.cost)
+    assert summary(books["per case"][1], "Rule") == "per case, as recommended"
+    assert summary(books["per case, edited"][1], "Spend") <= 10
+
+
+def test_gains_are_profit_and_sure_floors_say_that_they_are_held(books):
+    assert " and earns " in books["offer"][1]["Summary"]["A2"].value
+    assert "-" not in books["gains"][1]["Summary"]["A2"].value
+    assert "95% sure, and held as exported" in " ".join(map(str, values(books["sure"][1])))
+    assert "only to compare" in values(books["decided"][1])
+    assert books["screening"][1]["Summary"]["A2"].value.startswith("To meet the limits")
+
+
+def test_thresholds_are_on_the_files_own_scale():
+    rows = pd.DataFrame({"y": TIED[0], "prob_0": [10, 20, 30, 40, 50, 60, 70]})
+    costs = mc.Scenario([mc.Cost("fp", 1), mc.Cost("fn", 1.5)])
+    read = mc.load(rows, actual="y", score="prob_0", score_is="percent", positive="1")
+    report = mc.evaluate(read, costs)
+    book = opened(workbook(report), data_only=True)
+    assert cheapest(book)[:2] == [30, 3] and "at or below" in book["Summary"]["A3"].value
 
 
 def test_users_text_is_never_a_formula_or_a_link():

@@ -4,11 +4,12 @@ import io
 import json
 import zipfile
 
+import numpy as np
 import pandas as pd
 import pytest
 
 import metrics_core as mc
-from metrics_core.ingest import limits, open_table
+from metrics_core.ingest import bounds, open_table
 from metrics_core.ingest.files import json_files, workbook
 
 RECORD = '{"actual": 1, "score": 0.25}'
@@ -93,7 +94,7 @@ def test_formatting_far_from_the_table_does_not_count():
 @pytest.mark.parametrize("nested", [False, True])
 @pytest.mark.parametrize("form", ["lines", "array"])
 def test_one_record_with_many_fields_does_not_widen_them_all(monkeypatch, form, nested):
-    monkeypatch.setattr(limits, "HELD_CELLS", 100_000)
+    monkeypatch.setattr(bounds, "HELD_CELLS", 100_000)
     wide = dict.fromkeys(map(str, range(200)), 1)
     rows = [RECORD] * 9000 + [json.dumps({"more": wide} if nested else wide)]
     content = "\n".join(rows) if form == "lines" else f"[{','.join(rows)}]"
@@ -110,7 +111,7 @@ def test_one_record_with_many_fields_does_not_widen_them_all(monkeypatch, form, 
     ],
 )
 def test_json_that_is_cut_short_or_too_full_is_never_parsed(monkeypatch, content, cause):
-    monkeypatch.setattr(limits, "JSON_VALUES", 1000)
+    monkeypatch.setattr(bounds, "JSON_VALUES", 1000)
     monkeypatch.delattr(json_files, "json")
     with pytest.raises(mc.InputError, match=cause):
         open_table(content.encode())
@@ -118,7 +119,7 @@ def test_json_that_is_cut_short_or_too_full_is_never_parsed(monkeypatch, content
 
 @pytest.mark.parametrize(
     ("line", "cause"),
-    [('{"a":' * 99_999 + "1" + "}" * 99_999, "damaged"), ("{oops}", "line 9,001")],
+    [('{"a":' * 99_999 + "1" + "}" * 99_999, "50 levels deep"), ("{oops}", "line 9,001")],
     ids=["nested", "broken"],
 )
 def test_one_bad_line_among_many(line, cause):
@@ -134,3 +135,31 @@ def test_lines_whose_fields_change_late_are_all_read(start):
     loaded = mc.load(table, date="day")
     assert table.columns == ("actual", "score", "day", "note", "new")
     assert (loaded.rows, loaded.model.values.sum(), loaded.kept["day"].count()) == (9003, 1.5, 9000)
+
+
+def saved(form, **columns):
+    getattr(pd.DataFrame(columns), f"to_{form}")(out := io.BytesIO())
+    return out.getvalue()
+
+
+MANY = {"actual": np.zeros(2_000_000, bool), "score": np.zeros(2_000_000, bool)}
+START = b"actual,score\n" + b"1,0.9\n0,0.1\n" * 9000
+BEYOND = {
+    "Arrow": (lambda: saved("feather", **MANY), "2,000,000 rows, and the limit"),
+    "Parquet": (lambda: saved("parquet", **MANY), "2,000,000 rows, and the limit"),
+    "blank lines": (lambda: START + b"\n" * 3_000_000, "most of them blank"),
+    "labels": (
+        lambda: saved("parquet", actual=pd.Categorical(["x" * 9000, "y"] * 5000), score=0.5),
+        "the column 'actual' holds more than",
+    ),
+    "a cell": (lambda: START + b"1," + b"7" * 10_000_000 + b"\n" + START, "a cell or a row"),
+    "uneven rows": (lambda: START + b"1,0.5,x\n" * 200 + START, "fewer or more cells"),
+}
+
+
+@pytest.mark.parametrize(("content", "cause"), BEYOND.values(), ids=BEYOND)
+def test_every_format_names_the_limit_that_it_is_past(monkeypatch, content, cause):
+    monkeypatch.setattr(bounds, "memory", lambda: 2**26)
+    monkeypatch.setattr(bounds, "UNEVEN_ROWS", 100)
+    with pytest.raises(mc.InputError, match=cause):
+        mc.load(content())

@@ -1,6 +1,7 @@
 """Formats, layouts and limits."""
 
 import bz2
+import csv
 import gzip
 import hashlib
 import io
@@ -13,14 +14,15 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pytest
 import xlsxwriter
 import xlwt
 
 import metrics_core as mc
-from metrics_core.ingest import left_out_rows, limits, open_table, read_column
+from metrics_core.ingest import bounds, left_out_rows, open_table, read_column
 from metrics_core.ingest.files import delimited
-from tests.support import FRAUD, ROOT
+from tests.support import DATA, FRAUD, ROOT
 
 ACTUAL, SCORES = [1, 0, 0, 1, 0], [0.9, 0.35, 0.1, 0.4, 0.6]
 FRAME = pd.DataFrame({"actual": ACTUAL, "score": SCORES})
@@ -251,7 +253,7 @@ def test_refusals_name_the_cause(read, kind):
 
 
 def test_unpacking_stops_at_the_limit(read, monkeypatch):
-    monkeypatch.setattr(limits, "UNPACKED_BYTES", 6 * 2**20)
+    monkeypatch.setattr(bounds, "UNPACKED_BYTES", 6 * 2**20)
     content = CSV.encode() * 200_000
     for packed in (gzip.compress(content, 1), zipped({"a.csv": content})):
         with pytest.raises(mc.InputError, match="the limit"):
@@ -278,3 +280,37 @@ def test_loading_imports_neither_scipy_nor_scikit_learn():
     modules = subprocess.check_output(command, cwd=ROOT, text=True).split()
     assert "pyarrow" in modules
     assert not {"scipy", "sklearn"} & set(modules)
+
+
+def test_stata_sas_bzip2_and_arrow_streams(read):
+    FRAME.to_stata(stata := io.BytesIO(), write_index=False)
+    FRAME.to_stata(newer := io.BytesIO(), write_index=False, version=118)
+    sas = (DATA / "scores.xpt").read_bytes()
+    for content in (stata.getvalue(), newer.getvalue(), sas, bz2.compress(CSV.encode(), 1)):
+        assert_clean(read(content))
+    lists = pa.table(
+        {
+            "actual": pa.array(map(str, ACTUAL), pa.string_view()),
+            "probability": [[1 - s, s] for s in SCORES],
+        }
+    )
+    backed = lists.drop_columns("actual").to_pandas(types_mapper=pd.ArrowDtype)
+    for source in (lists, lists.to_reader(), backed.assign(actual=ACTUAL)):
+        assert_clean(mc.load(source))
+
+
+def test_a_backslash_escapes_a_quote_only_where_the_file_says_so(read):
+    for cell in (r'"said \"no, thanks\" twice"', '"C:\\files, old\\"'):
+        assert_clean(read("actual,score,note\n" + BODY.replace("\n", f",{cell}\n")))
+
+
+def test_the_csv_module_is_left_as_it_was(read):
+    assert_clean(read("actual,score,note\n" + BODY.replace("\n", f",{'x' * 200_000}\n")))
+    assert csv.field_size_limit() == 131_072
+
+
+def test_a_long_column_in_one_style_is_read_like_a_short_one(read):
+    cells = ["1.200,50 €", "3,05 €", "1.000 €", "", "-7,5 €", "(2,00 €)", "12 €"] * 700
+    content = "actual;score;amount\n" + "".join(f"{n % 2};0,5;{c}\n" for n, c in enumerate(cells))
+    amounts = read(content, amount="amount", missing_amount="zero").amount
+    assert amounts.tolist() == [1200.5, 3.05, 1000, 0, -7.5, -2, 12] * 700

@@ -85,7 +85,7 @@ def test_outcomes_in_unfamiliar_words_are_not_taken_for_a_list(known):
 
 
 def test_scores_with_no_outcome_point_to_a_second_file():
-    with pytest.raises(mc.Question, match="second file with --labels"):
+    with pytest.raises(mc.Question, match="second file, add it with --labels"):
         mc.load(SCORES.assign(country=["DE", "FR", "NL"] * 100, shop=list("abcde") * 60))
 
 

@@ -251,3 +251,11 @@ def test_a_cost_that_needs_a_detected_amount_asks_about_its_gaps(cli, tmp_path):
     command = ("report", path, "--cost=fp=1", "--cost-per-amount=fn=1", "--format=json")
     assert "'amount' has no amount at row 3" in cli(*command).err
     assert cli(*command, "--missing-amount=zero").json()["current"]["cost"] == 70
+
+
+def test_a_segment_s_spellings_merge_aloud_and_its_numbers_never():
+    regions = ["Zürich", "Zu\u0308rich", "zürich.", "v1.1", "v1.10", "Zürich"]
+    content = csv(actual=[1, 0] * 3, score=[0.9, 0.1] * 3, region=regions)
+    loaded = mc.load(content.encode(), segment="region")
+    assert loaded.kept["region"].value_counts().to_dict() == {"Zürich": 4, "v1.1": 1, "v1.10": 1}
+    assert "as one group" in loaded.notes[0]

@@ -4,7 +4,7 @@ from dataclasses import replace
 import pytest
 
 import metrics_core as mc
-from metrics_core.store.access import Site, analyst_key, checked_public_url
+from metrics_core.store.access import Site, analyst_key, checked_public_url, checked_user_header
 
 LOCAL = Site("127.0.0.1", 8501, None, "the key")
 DIRECT = {"host": "localhost:8501", "origin": "http://localhost:8501"}
@@ -51,3 +51,13 @@ def test_the_key_outlives_a_restart_and_is_private(home):
 def test_a_public_url_must_be_a_web_address(url):
     with pytest.raises(mc.InputError, match="plain web address"):
         checked_public_url(url)
+
+
+def test_a_sign_in_header_must_come_once_and_only_on_loopback(cli):
+    site = replace(LOCAL, user_header="x-user")
+    given = [[], [("X-User", " ")], [("X-User", "a"), ("x-user", "b")], [("X-User", "ana")]]
+    assert [site.user(headers) for headers in given] == ["", "", "", "ana"]
+    assert not site.admits_analyst(DIRECT, "127.0.0.1", None)
+    with pytest.raises(mc.InputError, match="listens on loopback"):
+        checked_user_header("X-User", "0.0.0.0")
+    assert cli("serve", "--user-header", "X User").status == 2

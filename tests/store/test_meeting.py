@@ -10,11 +10,11 @@ from datetime import date, timedelta
 import pytest
 
 import metrics_core as mc
-from metrics_core.analysis.estimate import estimate
-from metrics_core.evaluation.record import Record
-from metrics_core.present import meeting as wording
+from metrics_core.analysis.choose.estimate import estimate
+from metrics_core.decision.record import Record
 from metrics_core.present.exports.record_page import record_page
 from metrics_core.present.panel import with_edits
+from metrics_core.present.words import meeting as wording
 from metrics_core.scenario import Proposal
 from metrics_core.store import Closed, Conflict, Visit, meeting
 from metrics_core.store.database import FILE_NAME
@@ -72,15 +72,25 @@ def test_whether_the_disagreement_matters(fraud):
     ]
 
 
+def test_the_comparison_says_what_its_shares_and_its_budget_rest_on(fraud):
+    def said(costs, **limits):
+        views = [mc.Scenario([mc.Cost("flagged", each), *costs]) for each in (3, 9)]
+        report = mc.evaluate(fraud, mc.Scenario(views[0].costs, **limits), views)
+        assert "gives up the largest share" in wording.disagreement(report)[1]
+        return wording.how_compared(report)
+
+    assert said([mc.Cost("fn", 200)]).endswith("as a share of their own cost.")
+    with_gains = said([mc.Cost("tp", -200)], budget=9000)
+    assert "not of their profit" in with_gains and "keeps to the budget" in with_gains
+
+
 @pytest.mark.parametrize(("position", "truth"), [(0, 1.2), (0, 20), (1, 0.3), (2, 15)])
 def test_five_answers_bound_a_lines_value(fraud, position, truth):
     costs = mc.Scenario([*FRAUD_COSTS, mc.Cost("fp", 0)]).costs
     line, curve = costs[position], mc.evaluate(fraud).sweep
     review, share, goodwill = (truth if n == position else v for n, v in enumerate((3.5, 1, 0)))
-    answers = []
-    while trade := (
-        found := estimate(curve, costs, line, "per_amount" if position == 1 else "each", answers)
-    ).next_trade:
+    answers, figure = [], (line, "per_amount" if position == 1 else "each")
+    while trade := (found := estimate(curve, mc.Scenario(costs), figure, answers)).next_trade:
         spent = review * (trade.false_alarms + trade.caught) + goodwill * trade.false_alarms
         answers.append(25 * trade.caught + share * trade.amount_caught > spent)
     assert 3 <= len(answers) <= 5
@@ -298,8 +308,8 @@ def test_a_threshold_picked_from_the_file_is_promised_less_than_it_saved_there(f
     ("change", "cause"),
     [
         ({"kind": None}, "not a decision record"),
-        ({"format": 2}, "format 2"),
-        ({"rule": None}, "lacks the field 'rule'"),
+        ({"format": 3}, "format 3"),
+        ({"rule": None}, "damaged"),
         ({"rule": {"rule": "threshold", "threshold": "high"}}, "damaged"),
         ({"outcomes": []}, "damaged"),
         ({"date": "soon"}, "damaged"),
@@ -326,3 +336,38 @@ def test_a_review_cannot_be_in_the_past(store, project):
 def test_only_the_analysts_panel_changes_the_limits():
     edits, base = {"costs": [], "limits": {"capacity": 9}}, mc.Scenario(capacity=400)
     assert [with_edits(base, edits, analyst=who).capacity for who in (False, True)] == [400, 9]
+
+
+def calls(each):
+    return [mc.Cost("flagged", each), mc.Cost("tp", -200)]
+
+
+@pytest.mark.parametrize("rule", ["threshold", "per_case"])
+def test_a_budget_holds_by_everyones_figures(fraud, rule):
+    terms = mc.Scenario(calls(5), budget=2400, rule=rule)
+    views = [mc.Scenario(calls(each)) for each in (2, 12)]
+    agreement = mc.evaluate(fraud, terms, views).agreement
+    for stand, view in zip(agreement.proposals, views, strict=True):
+        assert stand.best.cost == mc.evaluate(fraud, terms.with_costs_of(view)).recommended.cost
+    cheap, dear = (stand.best.flagged for stand in agreement.proposals)
+    assert 2400 / 5 < cheap <= 2400 / 2 and dear <= 2400 / 12
+    assert 150 < agreement.compromise.flagged <= 2400 / 12
+
+
+def test_a_budget_that_someones_figures_cannot_meet_is_named(fraud):
+    views = [mc.Scenario(calls(each), name=name) for each, name in ((2, "Sales"), (50, "Finance"))]
+    report = mc.evaluate(fraud, mc.Scenario(calls(5), budget=5000, min_recall=0.5), views)
+    assert 100 < report.agreement.compromise.flagged <= 1000
+    assert "By those of Finance, the compromise exceeds the budget" in wording.how_compared(report)
+
+
+def test_a_large_share_of_someones_profit_always_matters(fraud):
+    views = [
+        mc.Scenario([mc.Cost("flagged", each), mc.Cost("tp", -10)], name=str(each))
+        for each in (3, 6)
+    ]
+    report = mc.evaluate(fraud, views[0], views)
+    stands = report.agreement.proposals
+    assert max(stand.regret for stand in stands) < 0.05
+    assert max(stand.given_up / -stand.best.cost for stand in stands) > 0.05
+    assert wording.disagreement(report)[0].startswith("The disagreement matters")

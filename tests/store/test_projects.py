@@ -117,7 +117,7 @@ def test_the_version_1_store_opens_whole(tmp_path):
 
 def test_a_newer_store_is_refused_and_left_untouched(store, project, fraud):
     with closing(sqlite3.connect(store.home / FILE_NAME)) as db:
-        db.execute("PRAGMA user_version = 2")
+        db.execute("PRAGMA user_version = 99")
     before = contents(store.home)
     for action in (store.all_projects, lambda: store.create("New", fraud, mc.Scenario())):
         with pytest.raises(StoreError, match="newer Threshold Desk"):
@@ -315,12 +315,16 @@ def test_columns_that_cannot_be_added_change_nothing(store, monkeypatch, failing
             raise OSError(errno.ENOSPC, "No space left on device")
         if failing == "the store":
             monkeypatch.setattr(projects, "touch", lambda db, _: db.execute("not SQL"))
-        if failing == "another tab":
-            store.add_columns(project.id, mc.load(WIDE, id="ref"))
-            before.clear()
-            before.update({k: v for k, v in contents(store.home).items() if k != path.name})
 
-    monkeypatch.setattr(datasets, "write", interrupted)
+    def overtaken(predictions):
+        monkeypatch.undo()
+        store.add_columns(project.id, mc.load(WIDE, id="ref"))
+        before.clear()
+        before.update(contents(store.home))
+        return datasets.describe(predictions)
+
+    hook = ("describe", overtaken) if failing == "another tab" else ("write", interrupted)
+    monkeypatch.setattr(datasets, *hook)
     rows = WIDE[:3] if failing == "other rows" else WIDE
     with pytest.raises(mc.InputError):
         store.add_columns(project.id, mc.load(rows, segment="area"))

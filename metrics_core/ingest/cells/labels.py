@@ -6,6 +6,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
@@ -44,8 +45,14 @@ UNDECIDED = MAYBE_GAPS - {"none"} | _words(
     "unknown unk unsure uncertain undecided undetermined indeterminate inconclusive pending tbd "
     "maybe draw tie unlabelled unlabeled unbekannt inconnu"
 )
+_FAILURE = re.compile(
+    r"(?:.*[ _])?(?:error|abstain(?:ed)?|refus(?:al|ed)|timeout|unpars\w+)|invalid"
+)
+_OPPOSITES = (("0", "1"), ("false", "true"), ("no", "yes"), ("n", "y"), ("-1", "1"))
 _NUMBER = re.compile(r"[+-]?(?:0|[1-9]\d{0,17})(?:\.\d+|,0{1,2}|,0{4,})?(?:e[+-]?\d{1,2})?")
-_WRAPPED = re.compile(r"""b?'(.*)'|=?"(.*)"|\[(-?[\d.]+)\]|tensor\((.*)\)|'(-?\d+)""")
+_WRAPPED = re.compile(
+    r"""b?'(.*)'|=?"(.*)"|\[(-?[\d.]+)\]|(?:tensor|np\.\w+)\((.*?)(?:, \w+=.*)?\)|'(-?\d+)"""
+)
 _WEKA = re.compile(r"\d+:(?!\d\d)(.+)")
 
 
@@ -57,7 +64,7 @@ class Labels:
     names: tuple[str, ...]
     spellings: tuple[tuple[str, ...], ...]  # each class as the file writes it
 
-    @property
+    @cached_property
     def keys(self) -> list[str]:
         return [key(name) for name in self.names]
 
@@ -69,6 +76,17 @@ class Labels:
                 return code
         alike = [c for c, k in enumerate(self.keys) if truth(k) == truth(wanted) is not None]
         return alike[0] if len(alike) == 1 and len(self.names) <= 2 else None
+
+    def only(self, codes: Sequence[int]) -> Labels:
+        """The other classes become gaps."""
+        if len(codes) == len(self.names):
+            return self
+        place = {code: new for new, code in enumerate(codes)}
+        return Labels(
+            self.recoded([place.get(code, -1) for code in range(len(self.names))]),
+            tuple(self.names[code] for code in codes),
+            tuple(self.spellings[code] for code in codes),
+        )
 
     def recoded(self, table: Sequence[int]) -> NDArray[np.int32]:
         """Each row's entry in a table that has one for each class; gaps stay -1."""
@@ -139,6 +157,28 @@ def by_meaning(first: str, second: str) -> int | None:
     if u * v == 0 and min(len(a), len(b)) == 1 and (a if u else b).isalpha():
         return None
     return None if u == v else int(v > u)
+
+
+def abstains(label_key: str, beside_answers: bool) -> bool:
+    """Whether a predicted label that is no outcome says that the model gave no answer."""
+    failed = label_key in ("-1", "none") or _FAILURE.fullmatch(label_key[:100])
+    return label_key in UNDECIDED or bool(beside_answers and failed)
+
+
+def with_other_class(labels: Labels, positive: str | None, also: list[str]) -> Labels:
+    """Name the class that a file with a single outcome lacks."""
+    (only,) = labels.names
+    others = [name for name in also if key(name) != key(only)]
+    if positive is not None and labels.find(positive) is None:
+        other = positive
+    elif len(others) == 1 and len(also) == 2:
+        other = others[0]
+    else:
+        pair = next((pair for pair in _OPPOSITES if key(only) in pair), None)
+        other = pair[key(only) == pair[0]] if pair else f"not {only}"
+        other = other.title() if pair and only.istitle() else other
+        other = "positive" if not pair and leaning(only) < 0 else other
+    return Labels(labels.codes, (only, other), (*labels.spellings, (other,)))
 
 
 def encoded(cells: pa.Array) -> pa.DictionaryArray:

@@ -1,6 +1,7 @@
 """Numbers as people and spreadsheets write them, each parsed to the nearest float."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -8,6 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from metrics_core.decimals import hundredth
 from metrics_core.errors import Question
 from metrics_core.ingest.cells.text import (
     GAPS,
@@ -21,6 +23,7 @@ from metrics_core.ingest.cells.text import (
 from metrics_core.predictions import Floats
 
 MARKS = {"point": ".", "comma": ","}
+_SAMPLE = 2000
 _CODES = "USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|NZD|SEK|NOK|DKK|PLN|CZK|HUF|BRL|MXN|ZAR|SGD|HKD|KRW"
 _CURRENCY = rf"(?:[A-Z]{{0,2}}[$€£¥₹₩₽₺₪₫฿₱₦￥]|{_CODES}|kr\.?|zł|Kč|Rs\.?|Fr\.|円|元)"
 _GAP = "[ \u00a0\u202f\u2009'’]"
@@ -51,6 +54,7 @@ class Numbers:
     text_at: NDArray[np.int64] = field(default_factory=lambda: np.empty(0, np.int64))
     percent: bool = False
     spellings: tuple[str, ...] = ()  # what was interpreted, for the notes
+    unsure: str = ""  # says so, where a point was taken for decimals and could mark thousands
 
 
 def looks_like_number(cell: str) -> bool:
@@ -83,7 +87,44 @@ def parse_numbers(cells: pa.Array, name: str, style: Style) -> Numbers:
         return Numbers(_floats(cells.cast(pa.large_string())))
     if is_number_type(cells.type) or pa.types.is_boolean(cells.type):
         return Numbers(_floats(cells))
-    text = as_text(cells)
+    if len(cells) > 2 * _SAMPLE and (quick := _parse_alike(cells, name, style)):
+        return quick
+    return _parse_text(as_text(cells), name, style)
+
+
+def _parse_alike(cells: pa.Array, name: str, style: Style) -> Numbers | None:
+    """A long column is mostly written one way, which a few plain replacements then undo."""
+    sample = as_text(cells.take(np.linspace(0, len(cells) - 1, _SAMPLE, dtype=int)))
+    marks = marks_shown(sample)
+    if len(marks) != 1 or style.given not in ("", *marks) or is_plain(sample):
+        return None
+    forms = pc.extract_regex(sample, r"^(?P<before>[^\d(+.,-]*)\d[\d.,]*(?P<after>[^\d.,)-]*)$")
+    form = Counter(tuple(f.values()) for f in forms.to_pylist() if f).most_common(1)
+    if (
+        not form
+        or not looks_like_number("1".join(form[0][0]))
+        or {"%", "％", "−", "–"} & set(around := "".join(form[0][0]))
+    ):
+        return None
+    mark, group = (",", ".") if marks == {","} else (".", ",")
+    before, after = (f"\\Q{part}\\E" for part in form[0][0])
+    text = cells.cast(pa.large_string())
+    usual = _matches(
+        text, rf"^{before}(?:\d+|[1-9]\d{{0,2}}(?:[{group}]\d{{3}})+)(?:[{mark}]\d+)?{after}$"
+    )
+    rest = as_text(text.filter(~usual))
+    if marks_shown(rest) - marks:
+        return None
+    bare = pc.if_else(usual, text, None) if len(rest) else text
+    bare = pc.replace_substring(pc.utf8_trim(bare, around) if around else bare, group, "")
+    values = _floats(pc.replace_substring(bare, ",", ".") if mark == "," else bare).copy()
+    others, seen = (_parse_text(part, name, Style(mark)) for part in (rest, sample))
+    values[~usual] = others.values
+    text_at = np.flatnonzero(~usual)[others.text_at]
+    return Numbers(values, text_at, others.percent, (*seen.spellings, *others.spellings))
+
+
+def _parse_text(text: pa.Array, name: str, style: Style) -> Numbers:
     gap = among(text, GAPS | MAYBE_GAPS)
     if style.given != "," and is_plain(text[:2000]):
         try:
@@ -103,9 +144,16 @@ def _parse_dressed(original: pa.Array, gap: NDArray[np.bool_], name: str, style:
     # No percentage has thousands, so 21,411% settles itself.
     comma |= either & percent & _matches(text, ",")
     either &= ~percent
+    unsure = ""
     if either.any():
         example = text[int(either.argmax())].as_py()
-        if _mark(bool(point.any()), bool(comma.any()), example, name, style) == ",":
+        mark = _mark(bool(point.any()), bool(comma.any()), example, style)
+        if not mark:
+            small, large = example[:-4], example[:-4] + example[-3:]
+            unsure = f"In {quoted(name)}, {example} could be about {small} or {large}."
+            if "," in example or style.separator == ";" or point.any():
+                raise ask_for_mark(unsure)
+        if mark == ",":
             comma |= either
         else:
             point |= either
@@ -124,11 +172,11 @@ def _parse_dressed(original: pa.Array, gap: NDArray[np.bool_], name: str, style:
         values = np.where(percent, hundredth(values), values)
     gap = gap | (among(text, MAYBE_GAPS) & ~readable)
     shares = bool((percent & readable).any())
-    return Numbers(values, np.flatnonzero(~readable & ~gap), shares, tuple(spellings))
+    return Numbers(values, np.flatnonzero(~readable & ~gap), shares, tuple(spellings), unsure)
 
 
-def _mark(point: bool, comma: bool, example: str, name: str, style: Style) -> str:
-    """The decimal mark for cells such as 1,234 that can be read either way."""
+def _mark(point: bool, comma: bool, example: str, style: Style) -> str:
+    """The decimal mark for cells such as 1,234 that can be read either way, or "" if unknown."""
     if style.given:
         return style.given
     if point != comma:
@@ -136,14 +184,13 @@ def _mark(point: bool, comma: bool, example: str, name: str, style: Style) -> st
     if not point:
         if style.seen:
             return style.seen
-        if style.separator == "," or ("." in example and style.separator != ";"):
+        if style.separator == "," or ("." in example and style.separator not in (";", "\t")):
             return "."
-    raise Question(
-        f"In {quoted(name)}, {example} could be about {example[:-4]} or "
-        f"{example[:-4]}{example[-3:]}. Which mark does the file use for decimals?",
-        "decimal",
-        tuple(MARKS),
-    )
+    return ""
+
+
+def ask_for_mark(unsure: str) -> Question:
+    return Question(f"{unsure} Which mark does the file use for decimals?", "decimal", tuple(MARKS))
 
 
 def _undressed(text: pa.Array) -> tuple[pa.Array, NDArray[np.bool_], list[str]]:
@@ -156,6 +203,7 @@ def _undressed(text: pa.Array) -> tuple[pa.Array, NDArray[np.bool_], list[str]]:
     percent = _matches(text, "[%％]")
     for pattern, replacement, spelling in (
         (r'^(?:="(.*)"|"(.*)"|\'(.*))$', r"\1\2\3", ""),
+        (r"^(?:tensor|np\.(?:float|int)\d+)\(([^,()]*)(?:, \w+=.*)?\)$", r"\1", ""),
         ("[−–]", "-", ""),
         ("∞", "inf", ""),
         (rf"{_GAP}*{_CURRENCY}{_GAP}*", "", "currency signs"),
@@ -170,18 +218,6 @@ def _undressed(text: pa.Array) -> tuple[pa.Array, NDArray[np.bool_], list[str]]:
             text = pc.replace_substring_regex(text, pattern, replacement)
             spellings += [spelling] if spelling else []
     return text, percent, spellings
-
-
-def hundredth(values: Floats) -> Floats:
-    """57.3 becomes 0.573, which plain division misses by one bit."""
-    finite = np.isfinite(values) & (np.abs(values) < 1e3)
-    small = np.where(finite, values, 0)
-    return np.where(finite & (small.round(12) == small), (small / 100).round(14), values / 100)
-
-
-def complement(values: Floats) -> Floats:
-    """0.81 becomes 0.19, which plain subtraction misses by a few bits."""
-    return np.where(values.round(15) == values, (1 - values).round(15), 1 - values)
 
 
 def _matches(text: pa.Array, pattern: str) -> NDArray[np.bool_]:

@@ -1,6 +1,7 @@
 """Any column as plain text, and the words that stand for a gap."""
 
 import json
+from collections.abc import Sequence
 
 import numpy as np
 import pyarrow as pa
@@ -36,12 +37,26 @@ def as_text(cells: pa.Array) -> pa.Array:
     return pc.utf8_trim(text.fill_null(""), SPACE)
 
 
+def shortened(cells: pa.Array) -> pa.Array:
+    """For a sample, in which one huge label could otherwise be copied into every row."""
+    if not pa.types.is_dictionary(cells.type) or pa.types.is_primitive(cells.type.value_type):
+        return cells
+    text = as_text(cells.dictionary)
+    is_list = pc.match_substring_regex(text, r"^\w*[\[{(]")
+    long, short = (pc.utf8_slice_codeunits(text, 0, most) for most in (100_000, 1_000))
+    return pc.if_else(is_list, long, short).take(cells.indices)
+
+
 def mask(flags: pa.Array) -> NDArray[np.bool_]:
     return np.asarray(flags.fill_null(False).to_numpy(zero_copy_only=False), dtype=bool)
 
 
 def among(text: pa.Array, words: frozenset[str]) -> NDArray[np.bool_]:
     return mask(pc.is_in(pc.utf8_lower(text), pa.array(sorted(words), text.type)))
+
+
+def among_exactly(text: pa.Array, values: list[str]) -> NDArray[np.bool_]:
+    return mask(pc.is_in(text, pa.array(values, text.type)))
 
 
 def equal_to(cells: pa.Array, word: str) -> NDArray[np.bool_]:
@@ -56,10 +71,10 @@ def equal_to(cells: pa.Array, word: str) -> NDArray[np.bool_]:
 
 def quoted(value: object) -> str:
     """A cell or a name inside a message, cut to a readable length."""
-    text = " ".join(str(value).split())
+    text = " ".join(str(value)[:1000].split())
     return f"'{text}'" if len(text) <= 60 else f"'{text[:57]}...'"
 
 
-def some(values: list[str] | tuple[str, ...], limit: int = 8) -> str:
+def some(values: Sequence[str], limit: int = 8) -> str:
     more = f" and {len(values) - limit:,} more" if len(values) > limit else ""
     return ", ".join(quoted(value) for value in values[:limit]) + more

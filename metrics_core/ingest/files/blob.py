@@ -13,7 +13,8 @@ from typing import IO
 import pyarrow as pa
 
 from metrics_core.errors import InputError
-from metrics_core.ingest import limits
+from metrics_core.ingest import bounds
+from metrics_core.ingest.cells.text import quoted
 
 PIECE = 2**20
 
@@ -24,7 +25,7 @@ class Blob:
         self._content = content
         self._stamp = self._current_stamp()
         self.size = self._stamp[0]
-        limits.check_size(self.size, name)
+        bounds.check_size(self.size, quoted(name))
 
     @classmethod
     def spooled(cls, pieces: Iterable[bytes], name: str, already: int = 0) -> Blob:
@@ -33,7 +34,7 @@ class Blob:
         start = bytearray()
         for piece in stream:
             start += piece
-            limits.check_size(already + len(start), name)
+            bounds.check_size(already + len(start), quoted(name))
             if len(start) > 4 * PIECE:
                 break
         else:
@@ -43,7 +44,7 @@ class Blob:
             try:
                 file.write(start)
                 for piece in stream:
-                    limits.check_size(already + file.tell() + len(piece), name)
+                    bounds.check_size(already + file.tell() + len(piece), quoted(name))
                     file.write(piece)
             except BaseException:
                 file.close()
@@ -82,10 +83,8 @@ class Blob:
             yield from pieces_of(file)
 
     def sha256(self) -> str:
-        digest = hashlib.sha256()
-        for piece in self.pieces():
-            digest.update(piece)
-        return digest.hexdigest()
+        with self.open() as file:
+            return str(hashlib.file_digest(file, "sha256").hexdigest())  # type: ignore[call-overload]
 
 
 def pieces_of(file: IO[bytes] | io.BufferedIOBase) -> Iterator[bytes]:
@@ -100,7 +99,7 @@ def runs_of(file: IO[bytes], end: bytes, grow_to: int = PIECE) -> Iterator[bytes
         run, found, rest = (rest + piece).rpartition(end)
         if found:
             yield run + found
-        if len(rest) > limits.LINE_BYTES:
+        if len(rest) > bounds.LINE_BYTES:
             yield rest
             rest = b""
         size = min(2 * size, grow_to)

@@ -3,26 +3,24 @@
 import codecs
 import re
 from collections.abc import Iterator, Mapping
-from itertools import islice
 
 import numpy as np
 import pyarrow as pa
 from pyarrow import csv as arrow_csv
 
 from metrics_core.errors import InputError
-from metrics_core.ingest import limits
+from metrics_core.ingest import bounds
 from metrics_core.ingest.cells.numbers import is_plain
 from metrics_core.ingest.cells.text import quoted
 from metrics_core.ingest.files import dialect, layout
 from metrics_core.ingest.files.blob import PIECE, Blob
-from metrics_core.ingest.files.encoding import not_a_table
 from metrics_core.ingest.files.reader import Block, Progress, Reader, Use, whole
 
 _LINE_END = re.compile(rb"\r\n|\r|\n")
 _FAST_GAPS = ["", "NA", "N/A", "?", "#N/A", "NULL", "null", "None"]
 _NO_SEPARATOR = "\x1f"  # for one column, such as a list of ids
 _SLICES = 12
-_RUN_BYTES = 16 * PIECE
+_RUN_BYTES = 64 * PIECE
 
 
 class Delimited(Reader):
@@ -30,7 +28,8 @@ class Delimited(Reader):
         start = 3 if blob.read(0, 3) == codecs.BOM_UTF8 else 0
         head = _head(blob, start)
         separator, skip = dialect.declared(head)
-        separator = separator or dialect.find_separator(head)
+        quotes, escaped = _scan(blob)
+        separator, self._escape = dialect.sniff(head[skip:], separator, escaped)
         if not head.strip():
             raise InputError(
                 f"{quoted(blob.name)} is empty. Choose a file with a row for each case."
@@ -38,17 +37,19 @@ class Delimited(Reader):
         separator = separator or _NO_SEPARATOR
         notes = [f"Cells are separated by {dialect.NAMES.get(separator, quoted(separator))}."]
         notes *= separator not in (",", _NO_SEPARATOR)
+        self.separator = separator
         if separator == " " and not skip:
             blob, start, separator = dialect.spaces_to_tabs(blob), 0, "\t"
             head = _head(blob, 0)
-        self._blob, self.separator = blob, separator
+        self._blob, self._delimiter = blob, separator
 
-        found = list(islice(dialect.records(head[skip:], separator), layout.HEAD_ROWS))
+        found = dialect.records(head[skip:], separator, self._escape, layout.HEAD_ROWS)
         rows = [layout.trimmed(row) for row, _ in found]
-        limits.check_shape(max(map(len, rows), default=0))
+        bounds.check_shape(max(map(len, rows), default=0))
         place = layout.find_layout(rows)
         before = skip + (found[place.start - 1][1] if place.start else 0)
         self._start = start + len(head[:before].encode())
+        self._quotes = quotes - head[:before].count('"')  # many tools quote only the header
         self._line = max(len(head) // len(found), 1)
         self.first_row = place.start + 1
         self._end, trailer_notes = self._find_end()
@@ -86,12 +87,14 @@ class Delimited(Reader):
         return size - sum(map(len, lines[len(lines) - dropped :])), notes
 
     def _rows(self, data: bytes) -> list[list[str]]:
-        return [row for row, _ in dialect.records(data.decode(errors="replace"), self.separator)]
+        found = dialect.records(data.decode(errors="replace"), self._delimiter, self._escape)
+        return [row for row, _ in found]
 
     def _read_sample(self) -> list[list[str]]:
         length, size = self._end - self._start, max(2**13, 8 * self._line)
         if length <= 2 * _SLICES * size:
             rows = self._rows(self._blob.read(self._start, length))
+            rows = [row for row in rows if not any(layout.trimmed(row[self._width :]))] or rows
             return [(row + [""] * self._width)[: self._width] for row in rows if any(row)]
         rows = []
         for begin in np.linspace(self._start, self._end - size, _SLICES, dtype=np.int64).tolist():
@@ -109,15 +112,25 @@ class Delimited(Reader):
         text = dict.fromkeys(uses, pa.large_string())
         if self._end <= self._start:
             return Block({name: pa.array([], kind) for name, kind in text.items()})
-        quotes = sum(piece.count(b'"') for piece in self._blob.pieces() if b'"' in piece)
-        quotes -= self._blob.read(0, self._start).count(b'"')  # many tools quote only the header
+        quotes = self._quotes
         typed = {name: self._type(name, use) for name, use in uses.items()}
         try:
             block = Block(self._parse(typed, quotes > 0, progress, None))
         except pa.ArrowInvalid:
             uneven: list[arrow_csv.InvalidRow] = []
-            block = self._mended(self._parse(text, quotes > 0, progress, uneven), uneven)
-        if quotes % 2:
+            try:
+                block = self._mended(self._parse(text, quotes > 0, progress, uneven), uneven)
+            except pa.ArrowInvalid as error:
+                if len(uneven) > bounds.UNEVEN_ROWS:
+                    raise InputError(
+                        f"More than {bounds.UNEVEN_ROWS:,} rows of {quoted(self._blob.name)} have "
+                        f"fewer or more cells than its {self._width} columns, which is the limit. "
+                        "Export it again with every cell of every row."
+                    ) from None
+                if "straddl" in str(error):  # pyarrow has no class of error for a row past a block
+                    raise bounds.too_long(quoted(self._blob.name)) from None
+                raise
+        if quotes % 2 and not self._escape:
             self._check_quotes(len(next(iter(block.cells.values()))))
         return block
 
@@ -138,7 +151,7 @@ class Delimited(Reader):
         def set_aside(row: arrow_csv.InvalidRow) -> str:
             assert uneven is not None
             uneven.append(row)
-            return "skip" if len(uneven) <= limits.UNEVEN_ROWS else "error"
+            return "skip" if len(uneven) <= bounds.UNEVEN_ROWS else "error"
 
         fields = {str(self._position[name]): kind for name, kind in types.items()}
         size = max(PIECE, 16 * self._line)
@@ -147,11 +160,12 @@ class Delimited(Reader):
         settings = (
             arrow_csv.ReadOptions(
                 column_names=[str(position) for position in range(self._width)],
-                block_size=size if uneven is None else max(size, limits.LINE_BYTES // 2),
+                block_size=size if uneven is None else max(size, bounds.LINE_BYTES // 2),
                 use_threads=in_parallel,
             ),
             arrow_csv.ParseOptions(
-                delimiter=self.separator,
+                delimiter=self._delimiter,
+                escape_char=self._escape or False,
                 newlines_in_values=quotes,
                 ignore_empty_lines=False,  # so that row numbers stay those of the file
                 invalid_row_handler=None if uneven is None else set_aside,
@@ -172,7 +186,7 @@ class Delimited(Reader):
                 for piece, column in zip(pieces, batch.columns, strict=True):
                     piece.append(column)
                 rows += batch.num_rows
-                limits.check_shape(0, rows)
+                bounds.check_shape(0, rows)
                 progress(min(rows * self._line / length, 1), "Reading the rows")
         return {name: whole(pa.chunked_array(pieces.pop(0), kind)) for name, kind in types.items()}
 
@@ -217,6 +231,30 @@ class Delimited(Reader):
             )
 
 
+def _scan(blob: Blob) -> tuple[int, str]:
+    """The quotation marks, and some lines where one follows a backslash. Checks the lines too."""
+    quotes = lines = blank = unbroken = 0
+    escaped: list[bytes] = []
+    many = blob.size > bounds.most_rows()
+    for piece in blob.pieces():
+        unbroken = 0 if b"\n" in piece or b"\r" in piece else unbroken + len(piece)
+        if unbroken >= bounds.LINE_BYTES:
+            raise bounds.too_long(quoted(blob.name))
+        if many and (ends := piece.count(b"\n", 0, 4096)) * blob.size > 2048 * bounds.most_rows():
+            lines, blank = lines + piece.count(b"\n"), blank + len(piece) * (ends > 2000)
+        if b'"' in piece:
+            quotes += piece.count(b'"')
+            if not escaped and b'\\"' in piece:
+                escaped = [line for line in piece.splitlines() if b'\\"' in line][:30]
+    if 2 * blank > blob.size and lines > bounds.most_rows():
+        raise InputError(
+            f"{quoted(blob.name)} has {lines:,} lines, most of them blank, and the limit is "
+            f"{bounds.most_rows():,}. Delete the blank lines."
+        )
+    bounds.check_shape(0, lines)
+    return quotes, b"\n".join(escaped).decode(errors="replace")
+
+
 def _head(blob: Blob, start: int) -> str:
     """Whole lines from the start of the file, enough to judge its layout."""
     size = 2**16
@@ -224,10 +262,10 @@ def _head(blob: Blob, start: int) -> str:
         data = blob.read(start, size)
         if len(data) < size:
             return data.decode()
-        if max(data.count(b"\n"), data.count(b"\r")) >= 30 or size >= limits.LINE_BYTES:
+        if max(data.count(b"\n"), data.count(b"\r")) >= 30 or size >= bounds.LINE_BYTES:
             end = max(data.rfind(b"\n"), data.rfind(b"\r"))
             if end < 0:
-                raise not_a_table(blob.name)
+                raise bounds.too_long(quoted(blob.name))
             return data[: end + 1].decode()
         size *= 2
 

@@ -1,21 +1,20 @@
-"""Which character separates the cells of a text file."""
+"""Which character separates the cells of a text file, and which escapes a quotation mark."""
 
 import csv
 import io
 import re
+import threading
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from itertools import islice
 
-from metrics_core.ingest import limits
-from metrics_core.ingest.cells.numbers import looks_like_number
+from metrics_core.ingest import bounds
 from metrics_core.ingest.files.blob import Blob
 
 NAMES = {",": "commas", "\t": "tabs", ";": "semicolons", "|": "bars", " ": "spaces"}
 _DECLARED = re.compile(r'"?sep=(.)"?[,;\t]*(?:\r\n|\r|\n)', re.IGNORECASE)
-_ANY = re.compile("[,;\t|]")
-
-csv.field_size_limit(limits.LINE_BYTES)
+_limit = threading.RLock()
 
 
 def declared(text: str) -> tuple[str | None, int]:
@@ -24,11 +23,25 @@ def declared(text: str) -> tuple[str | None, int]:
     return (match[1], match.end()) if match and match[1].isascii() else (None, 0)
 
 
-def records(text: str, separator: str) -> Iterator[tuple[list[str], int]]:
+@contextmanager
+def _long_cells() -> Iterator[None]:
+    """The csv module's limit is the whole process's, so it is put back."""
+    with _limit:
+        usual = csv.field_size_limit(2 * bounds.LINE_BYTES)
+        try:
+            yield
+        finally:
+            csv.field_size_limit(usual)
+
+
+def records(
+    text: str, separator: str, escape: str | None = None, most: int | None = None
+) -> list[tuple[list[str], int]]:
     """Each row's cells, and how far into the text it ends."""
     stream = io.StringIO(text, newline="")
-    for row in csv.reader(iter(stream.readline, ""), delimiter=separator):
-        yield row, stream.tell()
+    rows = csv.reader(iter(stream.readline, ""), delimiter=separator, escapechar=escape)
+    with _long_cells():
+        return [(row, stream.tell()) for row in islice(rows, most)]
 
 
 def usual_width(rows: Iterable[list[str]]) -> int:
@@ -36,25 +49,23 @@ def usual_width(rows: Iterable[list[str]]) -> int:
     return max(widths, key=lambda width: (widths[width] * (width > 1), width), default=0)
 
 
-def find_separator(text: str) -> str | None:
-    """The one that leaves the most cells that are numbers or free of other separators."""
+def sniff(text: str, given: str | None, escaped: str) -> tuple[str, str | None]:
+    """The separator, or "" for one column, and the escape. `escaped` has lines that may use one."""
+    lines = [line for line in text[:200_000].splitlines()[:60] if line.strip()]
+    # A separator is in every line, or beside titles in most. A space is one only as a last resort.
+    share = {s: sum(s in line.strip(" ") for line in lines) / max(len(lines), 1) for s in NAMES}
+    usual = [s for s in NAMES if share[s] > 0.5]
+    marks = [s for s in usual if s != " "]
+    possible = [given] if given else [s for s in marks if share[s] == 1] or marks or usual
+    if len(possible) < 2 and not escaped:
+        return "".join(possible), None
+    import clevercsv
 
-    def merit(separator: str) -> float:
-        lines = text if separator != " " else re.sub(r"(?m)^ +| +(?= |\r|$)", "", text[:50_000])
-        rows = [row for row, _ in islice(records(lines, separator), 100) if any(row)]
-        width = usual_width(rows)
-        even = [row for row in rows if len(row) == width]
-        heading_only = separator == " " and len(even) < 2 < len(rows)  # over a list of ids
-        if width < 2 or heading_only or 4 * sum(len(row) > 1 for row in rows) < len(rows):
-            return 0
-        cells = [cell.strip() for row in even for cell in row[:40]]
-        return 0.5 + sum(2 if looks_like_number(c) else not _ANY.search(c) for c in cells)
-
-    merits = {separator: merit(separator) for separator in "\t;|,"}
-    best = max(merits, key=lambda separator: merits[separator])
-    if merits[best]:
-        return best
-    return " " if merit(" ") else None
+    sample = "\n".join(line for line in [*lines, *escaped.splitlines()] if len(line) < 100_000)
+    found = clevercsv.Sniffer().sniff(sample.replace("\0", ""), possible)
+    return (found and found.delimiter) or "".join(
+        possible[:1]
+    ), "\\" if found and found.escapechar == "\\" else None
 
 
 def spaces_to_tabs(blob: Blob) -> Blob:
@@ -62,11 +73,9 @@ def spaces_to_tabs(blob: Blob) -> Blob:
 
     def lines() -> Iterator[bytes]:
         with io.TextIOWrapper(blob.open(), "utf-8-sig") as file:
-            stripped = (line.strip() for line in file)
-            rows = csv.reader(stripped, delimiter=" ", skipinitialspace=True)
+            rows = csv.reader(map(str.strip, file), delimiter=" ", skipinitialspace=True)
             while batch := list(islice(rows, 10_000)):
-                out = io.StringIO()
-                csv.writer(out, delimiter="\t").writerows(batch)
+                csv.writer(out := io.StringIO(), delimiter="\t").writerows(batch)
                 yield out.getvalue().encode()
 
     return Blob.spooled(lines(), blob.name)

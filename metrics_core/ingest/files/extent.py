@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from metrics_core.errors import InputError, Question
-from metrics_core.ingest import limits
+from metrics_core.ingest import bounds
 from metrics_core.ingest.cells.text import quoted
 from metrics_core.ingest.files.blob import runs_of
 
@@ -39,15 +39,15 @@ class Reach(NamedTuple):
 
 def check_extent(archive: zipfile.ZipFile, name: str, sheet: str | None) -> None:
     """An xlsx is read a sheet at a time, so with a `sheet` the others do not count."""
-    limits.check_size(sum(member.file_size for member in archive.infolist()), name)
+    bounds.check_size(sum(member.file_size for member in archive.infolist()), quoted(name))
     is_ods = "content.xml" in archive.namelist()
     names = {} if is_ods else _sheet_names(archive)
     for reach in _ods(archive) if is_ods else _xlsx(archive, names, sheet):
-        if reach.cells > limits.HELD_CELLS:
+        if reach.cells > bounds.HELD_CELLS:
             raise _too_far(name, reach, [own for own in names.values() if own != reach.sheet])
-        if reach.text > limits.WORKBOOK_TEXT:
+        if reach.text > bounds.WORKBOOK_TEXT:
             raise InputError(
-                f"The cells of {quoted(name)} hold more than {limits.WORKBOOK_TEXT / 2**30:g} GB "
+                f"The cells of {quoted(name)} hold more than {bounds.WORKBOOK_TEXT / 2**30:g} GB "
                 "of text, which is the limit. Delete the columns of long text, or save it as CSV."
             )
 
@@ -55,7 +55,7 @@ def check_extent(archive: zipfile.ZipFile, name: str, sheet: str | None) -> None
 def _too_far(name: str, reach: Reach, others: list[str]) -> InputError:
     from xlsxwriter.utility import xl_col_to_name
 
-    message = f"The sheets of {quoted(name)} span more than {limits.HELD_CELLS:,} cells, which is "
+    message = f"The sheets of {quoted(name)} span more than {bounds.HELD_CELLS:,} cells, which is "
     message += "the limit."
     if reach.sheet and reach.width:
         column = xl_col_to_name(reach.width - 1)

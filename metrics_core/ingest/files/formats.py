@@ -14,7 +14,7 @@ from urllib.parse import unquote
 import pyarrow as pa
 
 from metrics_core.errors import InputError
-from metrics_core.ingest import limits
+from metrics_core.ingest import bounds
 from metrics_core.ingest.cells.text import quoted
 from metrics_core.ingest.files import typed, workbook
 from metrics_core.ingest.files.blob import Blob, pieces_of
@@ -25,13 +25,17 @@ from metrics_core.ingest.files.reader import Progress, Reader, Stacked, no_progr
 
 _PACKED: dict[bytes, Callable[[Any], Any]] = {
     b"\x1f\x8b": gzip.open,
-    b"BZh9": bz2.open,
+    **{b"BZh%d1AY&SY" % level: bz2.open for level in range(1, 10)},
     b"\xfd7zXZ": lzma.open,
     b"\x28\xb5\x2f\xfd": lambda file: pa.CompressedInputStream(file, "zstd"),
 }
 _WORKBOOK_MEMBERS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
 _PART = re.compile(
     r"(?i)(?<![a-z])(?:part|chunk|shard)\W?_?\d|^(?:data[-_]?)?\d{1,12}(?:_\d+)*\.|[-_]\d{5,}\."
+)
+_STATISTICS = re.compile(
+    rb"(?P<sas7bdat>\0{12}\xc2\xea\x81\x60)|(?P<xport>HEADER RECORD\*{7}LIBRARY)"
+    rb"|(?P<stata><stata_dta>|[\x6e-\x73][\x01\x02]\x01\0)"
 )
 _JSON = re.compile(rb'(?:\xef\xbb\xbf)?\s*(?:\{\s*["}]|\[\s*(?:[\[{\]]|"[^"]*"\s*,|\d+\s*,))')
 
@@ -58,8 +62,10 @@ def reader_for(blob: Blob, request: Request) -> Reader:
                 return reader_for(Blob.spooled(pieces_of(stream), blob.name), inner)
     if head.startswith(b"PAR1"):
         return typed.Parquet(blob)
-    if head.startswith(b"ARROW1"):
-        return typed.read_feather(blob)
+    if head.startswith((b"ARROW1", b"\xff\xff\xff\xff")):
+        return typed.read_arrow(blob)
+    if found := _STATISTICS.match(head):
+        return typed.read_statistics(blob, found.lastgroup or "")
     if head.startswith((b"PK\x03\x04", b"PK\x05\x06")):
         with blob.open() as file, zipfile.ZipFile(file) as archive:
             if _WORKBOOK_MEMBERS.isdisjoint(archive.namelist()):
@@ -68,7 +74,7 @@ def reader_for(blob: Blob, request: Request) -> Reader:
         return workbook.read_workbook(blob, request.sheet, request.progress)
     text, notes = as_utf8(blob, request.encoding)
     head = text.read(0, 512)
-    if re.match(rb"(?i)\s*<(?:!doctype|html|\?xml|table)", head):
+    if re.match(rb"(?i)%PDF|\s*<(?:!doctype|html|\?xml|table)", head):
         raise not_a_table(blob.name)
     reader = read_json(text) if _JSON.match(head) else Delimited(text)
     reader.notes = (*notes, *reader.notes)
@@ -95,10 +101,10 @@ def _members(archive: zipfile.ZipFile, name: str, request: Request) -> list[Blob
 
 
 def check_parts(sizes: Sequence[int], name: str) -> None:
-    limits.check_size(sum(sizes), name)
-    if len(sizes) > limits.PARTS:
+    bounds.check_size(sum(sizes), quoted(name))
+    if len(sizes) > bounds.PARTS:
         raise InputError(
-            f"{quoted(name)} holds more than {limits.PARTS:,} files, which is the limit. "
+            f"{quoted(name)} holds more than {bounds.PARTS:,} files, which is the limit. "
             "Write the table in fewer parts."
         )
 

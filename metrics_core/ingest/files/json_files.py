@@ -6,15 +6,13 @@ from typing import Any
 import pyarrow as pa
 
 from metrics_core.errors import InputError
-from metrics_core.ingest import limits
+from metrics_core.ingest import bounds
 from metrics_core.ingest.cells.text import quoted
 from metrics_core.ingest.files.blob import PIECE, Blob, runs_of
 from metrics_core.ingest.files.encoding import not_a_table
 from metrics_core.ingest.files.layout import column_names
 from metrics_core.ingest.files.reader import Reader
 from metrics_core.ingest.files.typed import from_arrow, from_values
-
-_DEEPEST = 50
 
 
 def read_json(blob: Blob) -> Reader:
@@ -23,8 +21,14 @@ def read_json(blob: Blob) -> Reader:
     closing = b"]" if b"".join(lines[:2]).lstrip(b"\xef\xbb\xbf ").startswith(b"[") else b"}"
     if not blob.read(max(blob.size - PIECE, 0), PIECE).rstrip().endswith(closing):
         raise _invalid(blob, 1 + sum(piece.count(b"\n") for piece in blob.pieces()))
-    table = _read_lines(blob) if several else None
-    reader = _read_whole(blob, several) if table is None else from_arrow(table)
+    try:
+        table = _read_lines(blob) if several else None
+        reader = _read_whole(blob, several) if table is None else from_arrow(table)
+    except RecursionError:
+        raise InputError(
+            f"{quoted(blob.name)} is nested more than {bounds.JSON_DEPTH} levels deep, which is "
+            "the limit. Save it with one flat record for each case."
+        ) from None
     reader.first_row = 1
     return reader
 
@@ -60,7 +64,7 @@ def _read_lines(blob: Blob) -> pa.Table | None:
     fields: set[tuple[str, ...]] = set()
     with blob.open() as file:
         for run in runs_of(file, b"\n", grow_to=4 * PIECE):
-            if len(run) > limits.LINE_BYTES and not run.endswith(b"\n"):
+            if len(run) > bounds.LINE_BYTES and not run.endswith(b"\n"):
                 return None
             before, lines = lines, lines + run.count(b"\n")
             _check_cells(len(fields), lines, blob.size)
@@ -88,7 +92,7 @@ def _read_lines(blob: Blob) -> pa.Table | None:
 
 
 def _add_fields(value: Any, path: tuple[str, ...], fields: set[tuple[str, ...]]) -> None:
-    if len(path) > _DEEPEST:  # pyarrow would overflow its stack
+    if len(path) > bounds.JSON_DEPTH:  # pyarrow would overflow its stack
         raise RecursionError
     if isinstance(value, dict):
         for name, inner in value.items():
@@ -103,11 +107,11 @@ def _add_fields(value: Any, path: tuple[str, ...], fields: set[tuple[str, ...]])
 
 def _check_cells(columns: int, rows: int, size: int = 0) -> None:
     """A field that one record has becomes a cell in every row."""
-    limits.check_shape(columns, rows)
-    if columns * rows > max(limits.HELD_CELLS, size // 4):
+    bounds.check_shape(columns, rows)
+    if columns * rows > max(bounds.HELD_CELLS, size // 4):
         raise InputError(
             f"With {columns:,} different fields, the records make a table of more than "
-            f"{limits.HELD_CELLS:,} cells, most of them empty. Keep only the fields you need."
+            f"{bounds.HELD_CELLS:,} cells, most of them empty. Keep only the fields you need."
         )
 
 
@@ -115,10 +119,10 @@ def _read_whole(blob: Blob, several: bool) -> Reader:
     def values(piece: bytes) -> int:
         return piece.count(b",") + piece.count(b"{") + piece.count(b"[")
 
-    if blob.size > limits.JSON_BYTES or sum(map(values, blob.pieces())) > limits.JSON_VALUES:
+    if blob.size > bounds.JSON_BYTES or sum(map(values, blob.pieces())) > bounds.JSON_VALUES:
         raise InputError(
-            f"{quoted(blob.name)} is over {limits.JSON_BYTES // 2**20} MB or "
-            f"{limits.JSON_VALUES:,} values, the limit for JSON that has to be read whole. Save it "
+            f"{quoted(blob.name)} is over {bounds.JSON_BYTES // 2**20} MB or "
+            f"{bounds.JSON_VALUES:,} values, the limit for JSON that has to be read whole. Save it "
             "as Parquet or CSV."
         )
     text = blob.read(0, blob.size)
@@ -126,10 +130,11 @@ def _read_whole(blob: Blob, several: bool) -> Reader:
     del text
     columns = _json_columns(document)
     if not columns:
+        _add_fields(document, (), set())
         raise not_a_table(blob.name)
     fields: set[tuple[str, ...]] = set()
     for name, cells in columns.items():
-        if dict in set(map(type, cells)):
+        if {dict, list} & set(map(type, cells)):
             _add_fields(cells, (name,), fields)
             _check_cells(len(fields), len(cells))
     return from_values(columns)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cache
 
 from metrics_core.errors import InputError
-from metrics_core.ingest import conventions, limits
+from metrics_core.ingest import bounds, conventions
 from metrics_core.ingest.cells.numbers import looks_like_number
 from metrics_core.ingest.cells.text import GAPS, MAYBE_GAPS, SPACE, quoted, some
 
@@ -54,7 +54,12 @@ def find_layout(rows: Sequence[Row], offset: int = 0) -> Layout:
     def strangeness(row: Row) -> int:
         text = sum(c in numeric and not _number_or_gap(cell) for c, cell in _cells(row))
         if any(c in numeric and re.fullmatch(r"-?\d*[.,]\d+", cell) for c, cell in _cells(row)):
-            return 0
+            # A header may hold numbers, such as quantiles, but only beside names over numbers.
+            named = any(c in numeric and conventions.is_known(cell) for c, cell in _cells(row))
+            first = row is rows[used[0]] and not any(
+                seen[at] > 1 for at in _cells(row) if not _number_or_gap(at[1])
+            )
+            return text * (named or (text > 1 and first))
         if not text and any(c in numeric and len(cell) > 1 for c, cell in _cells(row)):
             return known(row)  # numbers over numbers: a first case, unless a name says otherwise
         rare = copies[tuple(row)] == 1 or any(map(conventions.is_known, row[:_JUDGED_COLUMNS]))
@@ -186,7 +191,11 @@ def trailer(rows: Sequence[Row]) -> tuple[int, list[str]]:
                 break
             lone = len(cells) == 1 and any(_filled(other) > 1 for other in rows)
             apart = not any(rows[end - 2]) and sum(not any(other) for other in rows[: end - 1]) < 4
-            if _TOTAL.fullmatch(texts[0]) and len(texts) == 1:
+            if (
+                _TOTAL.fullmatch(texts[0])
+                and len(texts) == 1
+                and not _is_case(row, texts[0], rows[: end - 1])
+            ):
                 notes.append(f"Skipped the {quoted(texts[0])} row at the end of the table.")
             elif cells[0].startswith("# ") or (lone and (apart or re.search("[ \x1a]", cells[0]))):
                 notes.append(f"Skipped the text under the table: {quoted(cells[0])}.")
@@ -196,9 +205,27 @@ def trailer(rows: Sequence[Row]) -> tuple[int, list[str]]:
     return len(rows) - end, notes
 
 
+def _is_case(row: Row, word: str, above: Sequence[Row]) -> bool:
+    """A row with a word such as "average" may be as full as the others, with their classes."""
+    columns = [
+        set(cells) - {""}
+        for cells in zip(*(r for r in above[1:] if len(r) == len(row)), strict=True)
+    ]
+    if not columns or _filled(row) < sum(map(bool, columns)):
+        return False
+    at = list(row).index(word)
+    few = [c for c, cells in enumerate(columns) if 0 < len(cells) <= min(5, len(above) / 2)]
+    classes = [row[c] in columns[c] for c in few if c != at]
+    return (
+        not any(map(looks_like_number, columns[at]))
+        and all(classes)
+        and bool(classes or (at in few and at > 0))
+    )
+
+
 def column_names(header: Sequence[str]) -> tuple[list[str], list[str]]:
     """A distinct name for each column, and a note where one had to be changed."""
-    limits.check_shape(len(header))
+    bounds.check_shape(len(header))
     names: dict[str, None] = {}
     uses: Counter[str] = Counter()
     for position, cell in enumerate(header):

@@ -9,7 +9,7 @@ import pyarrow as pa
 from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from metrics_core.errors import InputError, Question
-from metrics_core.ingest import conventions, limits
+from metrics_core.ingest import bounds, conventions
 from metrics_core.ingest.cells.text import quoted, some
 from metrics_core.ingest.files import layout
 from metrics_core.ingest.files.blob import Blob
@@ -32,7 +32,7 @@ def read_workbook(blob: Blob, sheet: str | None, progress: Progress) -> Reader:
     for index, name in enumerate(wanted):
         progress(index / len(wanted), "Reading the workbook")
         cells = book.get_sheet_by_name(name)
-        limits.check_shape(cells.width)
+        bounds.check_shape(cells.width)
         if cells.height > 1:
             readers[name] = _read_sheet(cells.to_python(skip_empty_area=False))
     if not readers:

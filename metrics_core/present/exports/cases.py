@@ -1,6 +1,8 @@
 """The cases behind a rule's counts, as CSV for the analyst."""
 
 import io
+from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -9,57 +11,68 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 from pyarrow import csv
 
-from metrics_core.analysis.ordering import Indices
-from metrics_core.analysis.point import Point
-from metrics_core.analysis.prices import Prices
+from metrics_core.analysis.choose.point import Point
+from metrics_core.analysis.choose.prices import losses_of
+from metrics_core.analysis.ranking.forms import for_each
+from metrics_core.analysis.ranking.ordering import Indices
 from metrics_core.evaluation import BinaryReport
+from metrics_core.measures import CASES, column_of, values_of
+from metrics_core.policy import AsDecided, ByGain, Policy
+from metrics_core.policy.base import Choices
 from metrics_core.present.outcomes import OUTCOMES
 
+Column = tuple[str, pa.Array]
 _FORMULA = r"^(\s*[=+\-@＝＋－＠]|[\t\r\n])"
 _NUMBER = r"^[+-]?\d+(\.\d+)?$"
 
 
-def _ranking(report: BinaryReport, point: Point) -> tuple[NDArray[Any], NDArray[np.bool_]]:
-    """A key that puts the first case to flag first, and which cases the rule flags."""
-    predictions = report.predictions
-    scores = predictions.model.values.astype(float)
-    if point.rule == "per_case" and report.per_case:
-        rule = report.per_case.rule
-        gains = rule.gain(scores, predictions.amount)
-        return -gains, gains >= (np.inf if rule.min_gain is None else rule.min_gain)
-    keys = report.sweep.turned(scores)
-    return keys, keys <= report.sweep.last_key(report.sweep.step_at(point.totals))
+def _ranking(report: BinaryReport, point: Point) -> tuple[NDArray[Any], Choices]:
+    """A key that puts the first case to flag first, and what the rule does to each case."""
+    predictions, policy = report.predictions, point.policy
+    keys = report.sweep.turned(predictions.model.values.astype(float))
+    if isinstance(policy, ByGain):
+        keys = -np.max(policy.gains(predictions.model.values, partial(values_of, predictions)), 0)
+    return keys, policy.choices(predictions)
 
 
 def flagged_cases(report: BinaryReport, point: Point) -> bytes:
     """Every flagged row, the most pressing first."""
-    keys, flagged = _ranking(report, point)
-    rows = np.flatnonzero(flagged)
+    keys, choices = _ranking(report, point)
+    rows = np.flatnonzero(choices)
     rows = rows[np.argsort(keys[rows], kind="stable")]
     names = pa.array([OUTCOMES["fp"].name, OUTCOMES["tp"].name])
-    outcome = names.take(report.predictions.actual[rows].astype(np.int8))
-    return _written([*_columns(report, rows), ("outcome", outcome)])
+    found = [("outcome", names.take(report.predictions.actual[rows].astype(np.int8)))]
+    if actions := point.policy.actions:
+        found.append(("action", pa.array(actions).take(choices[rows] - 1)))
+    read = _read_by(report, point.policy, point.policy.measures, rows)
+    return as_csv([*_columns(report, rows), *found, *read])
 
 
 def costliest_misses(report: BinaryReport, point: Point) -> bytes:
     """Every missed row, the dearest first. A gain that was forgone counts as a cost."""
     predictions = report.predictions
-    keys, flagged = _ranking(report, point)
-    rows = np.flatnonzero(predictions.actual & ~flagged)
-    prices = Prices.of(report.scenario.costs, gains_as_losses=True)
+    keys, choices = _ranking(report, point)
+    rows = np.flatnonzero(predictions.actual & (choices == 0))
     amounts = np.zeros(len(rows)) if predictions.amount is None else predictions.amount[rows]
-    costs = np.round(prices.each["fn"] + prices.per_amount["fn"] * amounts, 10)
+    rates = losses_of(report.scenario).rates(0, True)
+    each = for_each(rates, lambda measure: values_of(predictions, measure)[rows])
+    costs = np.round(np.broadcast_to(each, len(rows)), 10)
     order = np.lexsort((keys[rows], -amounts, -costs))
     priced = [("cost of each miss", pa.array(costs[order]))] if report.prices else []
-    return _written([*_columns(report, rows[order]), *priced])
+    read = _read_by(report, point.policy, [*point.policy.measures, *rates], rows[order])
+    return as_csv([*_columns(report, rows[order]), *priced, *read])
 
 
-def _columns(report: BinaryReport, rows: Indices) -> list[tuple[str, pa.Array]]:
+def _as_text(report: BinaryReport, name: str, rows: Indices) -> Column:
+    cells = report.predictions.kept[name].iloc[rows].astype("string")
+    return name, pa.array(cells, pa.large_string())
+
+
+def _columns(report: BinaryReport, rows: Indices) -> list[Column]:
     predictions = report.predictions
     columns = [("row", pa.array(predictions.numbers_of(rows)))]
     if (name := predictions.columns.get("id", "")) in predictions.kept:
-        ids = predictions.kept[name].iloc[rows].astype("string")
-        columns.append((name, pa.array(ids, pa.large_string())))
+        columns.append(_as_text(report, name, rows))
     labels = pa.array(predictions.labels)
     columns.append(("actual", labels.take(predictions.actual[rows].astype(np.int8))))
     said = predictions.model.values[rows]
@@ -73,6 +86,23 @@ def _columns(report: BinaryReport, rows: Indices) -> list[tuple[str, pa.Array]]:
     return columns
 
 
+def _read_by(
+    report: BinaryReport, policy: Policy, measures: Sequence[str], rows: Indices
+) -> list[Column]:
+    """What else a person needs to see why a row is listed."""
+    predictions, origin, columns = report.predictions, report.score.source, []
+    if report.has_score and (origin.complement or origin.divisor != 1):
+        scores = report.score.all_shown(predictions.model.values[rows])
+        columns.append(("score on the file's scale", pa.array(scores)))
+    listed = ("", predictions.columns.get("amount"))
+    for measure in dict.fromkeys(measures):
+        if measure != CASES and (name := column_of(measure)) not in listed:
+            columns.append((name, pa.array(values_of(predictions, measure)[rows])))
+    if isinstance(policy, AsDecided):
+        columns.append(_as_text(report, policy.column, rows))
+    return columns
+
+
 def _inert(cells: pa.Array) -> pa.Array:
     """An apostrophe before any text that a spreadsheet would run as a formula."""
     if not (pa.types.is_string(cells.type) or pa.types.is_large_string(cells.type)):
@@ -81,8 +111,11 @@ def _inert(cells: pa.Array) -> pa.Array:
     return pc.if_else(pc.match_substring_regex(cells, _NUMBER), cells, marked)
 
 
-def _written(columns: list[tuple[str, pa.Array]]) -> bytes:
-    names = _inert(pa.array([name for name, _ in columns])).to_pylist()
+def as_csv(columns: list[Column]) -> bytes:
+    names: list[str] = []
+    for name, _ in columns:  # the file may have an "action" or an "outcome" of its own
+        names.append(f"{name} ({len(names) + 1})" if name in names else name)
+    names = _inert(pa.array(names)).to_pylist()
     file = io.BytesIO()
     file.write("\ufeff".encode())  # without this mark, Excel does not read it as UTF-8
     csv.write_csv(pa.table([_inert(cells) for _, cells in columns], names), file)

@@ -1,40 +1,66 @@
 """The rules that can be taken into production."""
 
-from metrics_core.analysis.point import Point
+from metrics_core.analysis.choose.point import Point
+from metrics_core.decision.record import Record
 from metrics_core.errors import InputError
 from metrics_core.evaluation import BinaryReport, Report
-from metrics_core.evaluation.record import Record
+from metrics_core.formats import money
+from metrics_core.notes import Note, Remedy
+from metrics_core.policy import ByGain
+from metrics_core.present.words import verdict
 
 
 def offers_per_case(report: BinaryReport) -> bool:
-    """Without a cost that depends on the amount, that rule is only another threshold."""
-    return report.has_probabilities and any(line.per_amount for line in report.scenario.costs)
+    """Without a cost that reads a column, that rule is only another threshold."""
+    chosen = report.scenario.rule == "per_case"
+    return (
+        (chosen or bool(report.measures)) and report.scenario.is_priced and report.can_weigh_cases
+    )
 
 
-def applies(record: Record, report: BinaryReport) -> bool:
-    """Not once the project's file is read with another score, class or direction."""
-    read = report.predictions
-    then = record.origin, record.file["positive"], record.rule["lower_is_positive"]
-    return then == (read.model.origin, read.positive, report.sweep.lower_is_positive)
+def decided_point(record: Record, report: BinaryReport) -> Point | None:
+    """None once the project's file is read with another score, class, direction or columns."""
+    then, now = record.policy.score, report.score
+    if not (
+        then.source.same_as(now.source)
+        and then.lower_is_positive == now.lower_is_positive
+        and record.file["positive"] == report.predictions.positive
+    ):
+        return None
+    try:
+        return report.follow(record.policy)
+    except InputError:
+        return None
 
 
 def chosen_rule(report: Report, which: str) -> tuple[BinaryReport, Point]:
     """`which` is recommended, today or per-case."""
     if not isinstance(report, BinaryReport):
         raise InputError(
-            "A rule flags one of two classes, and this file has none to flag. With several "
-            "classes, name one with --positive."
+            "A rule flags one of two classes, and this file has none to flag.",
+            Remedy("With several classes, name one", "positive"),
         )
+    today = Remedy("Or take today's rule", "rule", "today")
     if which == "per-case":
-        point = report.per_case.point if offers_per_case(report) and report.per_case else None
-        lack = "The per-case rule needs probabilities, an amount column and --cost-per-amount."
+        rule = report.per_case or report.per_case_offer if offers_per_case(report) else None
+        point = rule.point if rule else None
+        lack = Note(
+            "The per-case rule needs a score, and a cost that depends on a column which is known "
+            "beforehand.",
+            Remedy("Give one", "cost_per_amount"),
+        )
+        if leaks := report.leaking_columns:
+            lack = Note(f"“{leaks[0]}” gives the outcome away, so no rule may read it.")
+        elif offers_per_case(report):
+            lack = Note("No per-case rule meets all of the limits. Loosen one.")
     elif which == "today":
-        point, lack = report.current, "No threshold is in use today. Give one with --threshold."
+        point = report.current
+        lack = Note("No threshold is in use today.", Remedy("Give one", "threshold"))
     else:
         point = report.recommended
-        lack = "No costs are given, so no rule is recommended. Add --cost, or use --rule today."
+        lack = Note("No costs are given, so there is no rule.", Remedy("Add them", "cost"), today)
         if report.scenario.has_limits:
-            lack = "No rule meets all of the limits. Loosen one, or use --rule today."
+            lack = Note("No rule meets all of the limits. Loosen one.", today)
     if point is None:
         raise InputError(lack)
     return report, point
@@ -44,6 +70,19 @@ def cautions(report: BinaryReport, point: Point) -> list[str]:
     lines = []
     if not report.limits.allow(point.totals):
         lines.append("This rule is outside the limits.")
-    if point.rule == "per_case" and report.calibration and report.calibration.is_off:
+    if report.scenario.rule == "per_case" and point is report.recommended and point.policy.cuts:
+        lines.append("No per-case rule can be had for these terms, so this one follows the score.")
+    now, saving = report.current, report.saving_at(point) or 0
+    if now and saving < 0 and report.limits.allow(now.totals):
+        more = f"{money(-saving, report.words.unit)} more {report.scope}"
+        lines.append(f"This rule costs {more} than today's.{verdict.assumed(report)}")
+    if point is report.current and report.today_is_assumed:
+        lines.append("Nobody has said what is done today, so 0.5 is only the usual threshold.")
+    if (
+        isinstance(point.policy, ByGain)
+        and not point.policy.curve
+        and report.calibration
+        and report.calibration.is_off
+    ):
         lines.append("This rule trusts the probabilities, and they are clearly off.")
     return lines

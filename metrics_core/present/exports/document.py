@@ -9,6 +9,7 @@ from importlib.resources import files
 from typing import Any
 
 from metrics_core.present.outcomes import MAIN, OUTCOMES
+from metrics_core.present.words.tables import as_html, cell_html
 
 
 def asset(name: str) -> str:
@@ -19,13 +20,15 @@ def asset(name: str) -> str:
 def _environment() -> Any:
     import jinja2
 
-    return jinja2.Environment(
+    environment = jinja2.Environment(
         loader=jinja2.FunctionLoader(asset),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
     )
+    environment.globals.update(as_html=as_html, cell_html=cell_html)
+    return environment
 
 
 def _permit(script: str) -> str:

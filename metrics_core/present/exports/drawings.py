@@ -1,18 +1,31 @@
 """The matrix and curves as plain HTML and SVG, which print, and show where scripts are blocked."""
 
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from metrics_core.analysis.choose.point import Point
 from metrics_core.analysis.metrics import divide
-from metrics_core.analysis.point import Point
+from metrics_core.analysis.ranking.forms import Form
+from metrics_core.analysis.ranking.ledger import Cell
+from metrics_core.analysis.tables.separation import round_steps
 from metrics_core.evaluation import BinaryReport
-from metrics_core.formats import capital, count, money, percent
+from metrics_core.formats import capital, money, percent, plain, whole
+from metrics_core.present.class_scores import scores_of
 from metrics_core.present.outcomes import OUTCOMES
 from metrics_core.present.trace import trace_of
 
 _LEFT, _TOP, _WIDTH, _HEIGHT = 58, 12, 266, 200  # the plot's place in the template's viewBox
+Ticks = Sequence[tuple[str, float]]  # each label, and its share of the way along the axis
+_SHARES = tuple((percent(share), share) for share in (0, 0.25, 0.5, 0.75, 1))
+
+
+class Line(NamedTuple):
+    style: str  # a class in page.css
+    path: str
+    name: str = ""  # for a key under its own picture
 
 
 @dataclass(frozen=True)
@@ -20,9 +33,10 @@ class Curve:
     title: str
     across: str
     up: str
-    line: str
-    guessing: str
-    marks: dict[str, tuple[float, float]]
+    lines: list[Line]
+    marks: dict[str, tuple[float, float]] = field(default_factory=dict)
+    ticks_across: Ticks = _SHARES
+    ticks_up: Ticks = _SHARES
 
 
 def named_points(report: BinaryReport) -> dict[str, Point]:
@@ -30,26 +44,41 @@ def named_points(report: BinaryReport) -> dict[str, Point]:
     return {name: point for name, point in named.items() if point}
 
 
-def matrix(report: BinaryReport, point: Point) -> list[tuple[str, list[dict[str, Any]]]]:
-    """A row for each actual class, its cells shaded by their share of it."""
+def choice_heads(report: BinaryReport) -> list[str]:
+    """The columns of `matrix`: the strongest choice first."""
+    if report.actions:
+        return [*map(capital, reversed(report.actions)), "Leave alone"]
+    return ["Flagged", "Not flagged"]
 
-    def cell(key: str, row: tuple[str, str]) -> dict[str, Any]:
-        share = divide(getattr(point, key), sum(getattr(point, other) for other in row))
-        cost = report.prices.in_cell(point.totals, key) if report.prices else 0
+
+def matrix(report: BinaryReport, point: Point) -> list[tuple[str, list[dict[str, Any]]]]:
+    """A row for each actual class and a cell for each choice, shaded by its share of the row."""
+    terms = report.prices.terms if report.prices else {}
+
+    def cell(place: Cell) -> dict[str, Any]:
+        cases = float(point.totals.total(place))
+        share = divide(cases, report.sweep.positives if place.positive else report.sweep.negatives)
+        own = Form({other: rate for other, rate in terms.items() if other[:2] == place[:2]})
+        cost, key = float(own.at(point.totals)), outcome_of(place)
         verb = "gains" if cost < 0 else "costs"
         return {
             "key": key,
             "name": OUTCOMES[key].name,
-            "cases": count(getattr(point, key)),
+            "cases": whole(cases),
             "share": percent(share),
             "shade": round(10 + 36 * (share or 0)),
             "cost": f"{verb} {money(abs(cost), report.words.unit)}" if cost else "",
         }
 
+    choices = range(report.limits.actions, -1, -1)
     return [
-        (capital(report.words.many(noun)), [cell(key, row) for key in row])
-        for noun, row in (("positive", ("tp", "fn")), ("negative", ("fp", "tn")))
+        (capital(report.words.many(noun)), [cell(Cell(n, noun == "positive")) for n in choices])
+        for noun in ("positive", "negative")
     ]
+
+
+def outcome_of(cell: Cell) -> str:
+    return (("tn", "fn"), ("fp", "tp"))[bool(cell.choice)][cell.positive]
 
 
 def _place(x: Any, y: Any) -> tuple[Any, Any]:
@@ -65,35 +94,100 @@ def curves(report: BinaryReport) -> list[Curve]:
     sweep, words = report.sweep, report.words
     if not (report.has_score and sweep.has_both_classes):
         return []
-    trace, rate, points = trace_of(sweep), report.positive_rate, named_points(report)
+    trace, rate, points = trace_of(report), report.positive_rate, named_points(report)
     caught = f"{capital(words.many('positive'))} caught"
     return [
         Curve(
             "Precision and recall",
             caught,
             "Flags that are right",
-            _path(trace.recall, np.r_[trace.precision[1], trace.precision[1:]], steps=True),
-            _path([0, 1], [rate, rate]),
+            [
+                Line("guessing", _path([0, 1], [rate, rate])),
+                Line(
+                    "model",
+                    _path(trace.recall, np.r_[trace.precision[1], trace.precision[1:]], steps=True),
+                ),
+            ],
             {name: _place(p.recall, p.precision) for name, p in points.items() if p.flagged},
         ),
         Curve(
             "ROC",
             f"{capital(words.many('negative'))} flagged",
             caught,
-            _path(trace.false_alarm_rate, trace.recall),
-            _path([0, 1], [0, 1]),
+            [
+                Line("guessing", _path([0, 1], [0, 1])),
+                Line("model", _path(trace.false_alarm_rate, trace.recall)),
+            ],
             {name: _place(p.fp / sweep.negatives, p.recall) for name, p in points.items()},
         ),
         Curve(
             "Gains",
             f"{capital(words.many('case'))} flagged",
             caught,
-            _path(trace.share_flagged, trace.recall),
-            _path([0, 1], [0, 1]),
+            [
+                Line("guessing", _path([0, 1], [0, 1])),
+                Line("model", _path(trace.share_flagged, trace.recall)),
+            ],
             {name: _place(p.flagged / sweep.total, p.recall) for name, p in points.items()},
         ),
     ]
 
 
-def ticks() -> list[tuple[str, float, float]]:
-    return [(percent(share), *_place(share, share)) for share in (0, 0.25, 0.5, 0.75, 1)]
+def scores_and_benefit(report: BinaryReport) -> list[Curve]:
+    if not (report.has_score and report.sweep.has_both_classes):
+        return []
+    return [_class_scores(report), *([_decision_curve(report)] if report.net_benefit else [])]
+
+
+def _round_ticks(low: float, high: float, write: Callable[[float], str]) -> Ticks:
+    values = round_steps(low, high, 5).tolist()
+    return [(write(v), (v - low) / (high - low)) for v in values if low <= v <= high]
+
+
+def _class_scores(report: BinaryReport) -> Curve:
+    shown = scores_of(report, report.recommended or report.current)
+    scale: Any = np.log10 if shown.is_log else np.asarray
+    low, high = float(scale(min(shown.edges))), float(scale(max(shown.edges)))
+
+    def along(score: Any) -> Any:
+        inside = np.clip(score, min(shown.edges), max(shown.edges))
+        return (scale(inside) - low) / (high - low)
+
+    x = along(np.repeat(shown.edges, 2))
+    lines = [
+        Line(style, _path(x, np.r_[0, np.repeat(shares, 2), 0] / shown.top), name)
+        for style, (name, shares) in zip(("model filled", "filled"), shown.classes, strict=True)
+    ]
+    for style, (name, cut) in zip(("cut dashed", "cut"), shown.cuts, strict=False):
+        lines.append(Line(style, _path([along(cut)] * 2, [0, 1]), name))
+    across = _round_ticks(low, high, plain)
+    if shown.is_log:
+        across = [(plain(tick), along(tick)) for tick in shown.powers]
+    return Curve(
+        "The scores of each class",
+        "Score" + " (log scale)" * shown.is_log,
+        "Share of the class",
+        lines,
+        ticks_across=across[:: 1 + (max(len(label) for label, _ in across) > 7)] if across else [],
+        ticks_up=_round_ticks(0, shown.top, percent),
+    )
+
+
+def _decision_curve(report: BinaryReport) -> Curve:
+    curve, top = report.net_benefit or [], 105 * report.positive_rate
+    low, x = -top / 4, [benefit.threshold for benefit in curve]
+
+    def path(values: Sequence[float]) -> str:
+        return _path(x, (np.maximum(100 * np.array(values), 50 * low) - low) / (top - low))
+
+    return Curve(
+        "Decision curve",
+        "Threshold probability",
+        f"Net benefit per 100 {report.words.many('case')}",
+        [
+            Line("model", path([benefit.model for benefit in curve]), "Model"),
+            Line("cut dashed", path([benefit.all for benefit in curve]), "Flag everything"),
+            Line("guessing", path([0] * len(x)), "Flag nothing"),
+        ],
+        ticks_up=_round_ticks(low, top, plain),
+    )

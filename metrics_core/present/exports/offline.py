@@ -1,26 +1,42 @@
 """The report as one HTML file that needs no server and no network."""
 
 import json
+from dataclasses import replace
 from datetime import date
 from typing import Any
 
+from metrics_core.analysis.choose.point import Point
 from metrics_core.evaluation import BinaryReport, Finding, Report
-from metrics_core.formats import percent
-from metrics_core.present import answers, measures, meeting, panel, tables, verdict
+from metrics_core.formats import listed, percent
+from metrics_core.notes import for_readers, worded
+from metrics_core.policy import ByGain
+from metrics_core.present import panel
 from metrics_core.present.exports import drawings, method, reply
 from metrics_core.present.exports.document import asset, render
 from metrics_core.present.exports.sliders import offline_data
-from metrics_core.present.outline import Section, measure_grid, outline, sections
+from metrics_core.present.outline import Section, band_parts, measure_grid, outline, sections
+from metrics_core.present.words import (
+    answers,
+    bands,
+    measures,
+    meeting,
+    rules,
+    tables,
+    verdict,
+)
 from metrics_core.scenario.costs import LONGEST_NAME
-from metrics_core.scenario.scenario import FORMAT, LONGEST_REASON
+from metrics_core.scenario.scenario import LONGEST_REASON
 
 MOST_BYTES = 6_000_000
 
 
-def offline_report(report: Report, question: str = "", decided: str = "") -> str:
+def offline_report(
+    report: Report, question: str = "", decided: str = "", project_id: str = ""
+) -> str:
     """Two classes get the live sliders; the other tasks get their outline and figures."""
     if isinstance(report, BinaryReport):
-        return _with_sliders(report, question or meeting.default_question(report.words), decided)
+        question = question or meeting.default_question(report.words)
+        return _with_sliders(report, question, decided, project_id)
     return _without_sliders(report, question or "How good are these predictions?")
 
 
@@ -31,40 +47,92 @@ def disclosure(report: Report) -> str:
             "An export holds totals and charts, for any segments and periods too, but no ids or "
             "row numbers. Single cases can show as points in a chart."
         )
-    single = "scores and outcomes"
-    if report.sweep.has_amounts:
-        single = "amounts, scores and outcomes"
+    columns = [f"“{name}”" for name in report.scenario.columns]
+    single = listed([*columns, *["amounts"] * report.sweep.has_amounts, "scores", "outcomes"])
+    others = "and no ids or other columns"
+    if columns:
+        others = "and no ids or columns that the costs do not use"
     return (
-        "An export holds running totals by threshold, and no ids or other columns. Single cases' "
-        f"{single} can be worked out from those totals, so send it only to people who may see them."
+        f"An export holds running totals by threshold, {others}. Single cases' {single} can be "
+        "worked out from those totals, so send it only to people who may see them."
     )
 
 
 def _findings(report: Report) -> list[Finding]:
     warnings = report.predictions.warnings
-    return [*(Finding("file", "About the file", w, "warning") for w in warnings), *report.findings]
+    found = [*(Finding("file", "About the file", w, "warning") for w in warnings), *report.findings]
+    return [replace(f, message=worded(f.message, for_readers)) for f in found]
 
 
-def _evidence(report: BinaryReport, slack: float) -> list[Section]:
-    ranges = [answers.cost_range(span, report.words) for span in report.cost_ranges]
-    leeway = "Any one of these can change, and the rule still costs within 5% of the best:"
-    sliders = "The sliders try every threshold, so their answers are exact."
-    if slack:
-        sliders = (
-            "To keep this page small, the sliders try a selection of thresholds. Each figure is "
-            f"exact for its threshold, whose cost is within {percent(slack, 1)} of the least."
+def _sliders(slack: float, statement: str, report: BinaryReport) -> str:
+    if statement:
+        return (
+            f"The sliders try {statement}. Each figure is exact for its rule, but for your own "
+            "numbers the analyst may find a better rule than any of these."
         )
-    sure = [answers.expected_saving(report), answers.workload(report), answers.near_best(report)]
-    capacity = [answers.at_capacity(report), answers.more_capacity(report)]
-    per_case = answers.per_case(report) if report.per_case_wins else ""
-    basis = "Recall, precision and accuracy are for today's rule." if report.current else ""
+    if not slack:
+        return "The sliders try every threshold, so their answers are exact."
+    unless = " while spending stays as it is" * (report.scenario.budget is not None)
+    return (
+        "To keep this page small, the sliders try a selection of thresholds. Each figure is "
+        f"exact for its threshold, whose cost is within {percent(slack, 1)} of the least{unless}."
+    )
+
+
+def _evidence(report: BinaryReport, slack: float, statement: str) -> list[Section]:
+    chosen = report.recommended
+    sure, basis = [answers.expected_saving(report), answers.workload(report)], ""
+    leeway, more = list[str](), list[str]()
+    if not chosen or chosen.policy.cuts:  # these are about cuts, and say nothing of another rule
+        sure.append(answers.near_best(report))
+        leeway = [answers.cost_range(span, report.words) for span in report.cost_ranges]
+        more = [answers.at_capacity(report), answers.more_capacity(report)]
+    if leeway:
+        leeway.insert(0, "Any one of these can change, and the rule stays within 5% of the best:")
+        leeway += answers.range_limits(report)
+    kinds = rules.kinds(report) if report.per_case_wins or statement else None
+    if report.current:
+        basis = "The measures that depend on a rule are for today's."
+    how = [*method.choosing(report), _sliders(slack, statement, report), *method.source(report)]
     return sections(
         ("How sure are we?", sure),
-        ("How good is the model?", [basis, measure_grid(measures.headline_measures(report))]),
-        ("What if the costs are wrong?", [leeway, *ranges] if ranges else []),
-        ("What else would help?", [*capacity, per_case]),
-        ("Method", [*method.choosing(report), sliders, *method.source(report)]),
+        ("How good is the model?", [basis, measure_grid(measures.all_measures(report))]),
+        ("What if the costs are wrong?", leeway),
+        ("What else would help?", more),
+        ("Which kind of rule?", kinds or ()),
+        ("Method", how),
     )
+
+
+def _detail(report: BinaryReport) -> list[str | tables.Grid]:
+    """What the matrices do not say about the recommended rule."""
+    if (chosen := report.recommended) is None:
+        return []
+    parts = [
+        rules.swap(report) if report.current and not report.current.policy.cuts else "",
+        rules.spending(report),
+        *(rules.cut_offs(chosen.policy, report.words) or ()),
+        rules.charges(chosen.policy, report.words),
+    ]
+    return [part for part in parts if part]
+
+
+def _all_bands(report: BinaryReport) -> list[str | tables.Grid]:
+    """Every measure that has a range, and what each is called elsewhere."""
+    if not report.bands:
+        return []
+    rows, known = bands.rows(report), bands.columns(report)
+    ranged = {key: column for key, column in known.items() if key in rows[0].intervals}
+    shown = bands.chosen(report) | ranged
+    keys = list(ranged)
+    threes = ({key: ranged[key] for key in keys[n : n + 3]} for n in range(0, len(keys), 3))
+    grids = [bands.table(rows, some, True) for some in threes]  # more would not fit the page
+    return [bands.note(report, ranged, True), *grids, bands.glossary(shown)]
+
+
+def _caption(point: Point, report: BinaryReport) -> str:
+    assumed = point is report.current and report.today_is_assumed
+    return verdict.rule(point, report) + " (assumed, since nobody has confirmed it)" * assumed
 
 
 def _line_totals(report: BinaryReport) -> tables.Grid:
@@ -74,16 +142,19 @@ def _line_totals(report: BinaryReport) -> tables.Grid:
     return tables.Grid(head, rows)
 
 
-def _with_sliders(report: BinaryReport, question: str, decided: str) -> str:
+def _with_sliders(report: BinaryReport, question: str, decided: str, project_id: str) -> str:
     data, slack = offline_data(report)
     chosen, findings = report.recommended, _findings(report)
-    notes = [answers.expected_saving(report), answers.more_capacity(report)]
+    notes = [answers.expected_saving(report)]
+    if not chosen or chosen.policy.cuts:
+        notes.append(answers.more_capacity(report))
     if any(found.level == "warning" for found in findings):
         notes.append("Take care: there are warnings about these figures under “Findings” below.")
     notes = [note for note in notes if note]
     agreement: list[Any] = []
     if report.proposals:
         agreement = [*meeting.disagreement(report), meeting.side_by_side(report)]
+        agreement += filter(None, [meeting.how_compared(report)])
     points = drawings.named_points(report)
     return render(
         "binary.html",
@@ -92,8 +163,8 @@ def _with_sliders(report: BinaryReport, question: str, decided: str) -> str:
         data={
             **data,
             "notes": [{"text": note} for note in notes],
-            "format": FORMAT,
-            "reply": {"opening": reply.OPENING, "closing": reply.CLOSING},
+            "format": report.scenario.to_dict()["format"],
+            "reply": reply.settings(report, project_id),
         },
         title=question,
         made=date.today().isoformat(),
@@ -101,7 +172,11 @@ def _with_sliders(report: BinaryReport, question: str, decided: str) -> str:
         answer=verdict.recommendation(report),
         rule=verdict.rule(chosen, report) if chosen else "",
         notes=notes,
-        costs=_line_totals(report) if report.best else None,
+        costs=_line_totals(report) if report.prices and chosen else None,
+        basis=verdict.basis(report),
+        detail=_detail(report),
+        steps=chosen.policy.steps() if chosen and isinstance(chosen.policy, ByGain) else [],
+        heads=drawings.choice_heads(report),
         limits=method.limits(report.scenario, report.words, report.scope),
         longest={"name": LONGEST_NAME, "reason": LONGEST_REASON},
         agreement=sections(("The proposals so far", agreement)),
@@ -109,15 +184,18 @@ def _with_sliders(report: BinaryReport, question: str, decided: str) -> str:
         scope=report.scope,
         quality=verdict.quality(report),
         matrices=[
-            (name, verdict.rule(point, report), drawings.matrix(report, point))
+            (name, _caption(point, report), drawings.matrix(report, point))
             for name, point in points.items()
         ],
         choices=tables.alternatives(report),
         curves=drawings.curves(report),
-        ticks=drawings.ticks(),
+        pictures=drawings.scores_and_benefit(report),
+        benefit=bands.benefit(report) if report.net_benefit else "",
+        bands=[part for part in band_parts(report) if part],
+        all_bands=_all_bands(report),
         points=points,
         findings=findings,
-        evidence=_evidence(report, slack),
+        evidence=_evidence(report, slack, data["statement"]),
     )
 
 
@@ -136,7 +214,8 @@ def _without_sliders(report: Report, question: str) -> str:
     while True:
         page = render(
             "plain.html",
-            scripts=[get_plotlyjs(), asset("figures.js")] if figures else [],
+            scripts=[get_plotlyjs(), panel.SAVING + asset("figures.js")] if figures else [],
+            styles=[panel.joined("saving", "css")],
             data=[drawn for _, drawn in figures],
             title=question,
             made=date.today().isoformat(),

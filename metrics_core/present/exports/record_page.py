@@ -3,18 +3,20 @@
 The appendix shares the page if all of it fits, and otherwise starts the next: see page.css.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from metrics_core.evaluation.record import Record
-from metrics_core.formats import DASH, about, capital, count, counted, money, plain
-from metrics_core.present import cost_lines, meeting
+from metrics_core.decision.record import NAMES, Record
+from metrics_core.errors import InputError
+from metrics_core.formats import DASH, about, capital, counted, listed, plain, span
+from metrics_core.policy import KINDS, Bands, ByGain, Nothing, Score, Threshold
 from metrics_core.present.exports import method
 from metrics_core.present.exports.document import render
-from metrics_core.present.exports.rule import recorded_snippets
 from metrics_core.present.outline import sections
-from metrics_core.present.tables import Grid
-from metrics_core.scenario import Scenario
+from metrics_core.present.words import cost_lines, meeting, responses, rules
+from metrics_core.present.words.tables import Grid
+from metrics_core.scenario import Cost
+from metrics_core.scenario.proposal import name_key, part_from, parts
 
 # Characters on the first page. What is longer is given in full in the appendix.
 _ROOM = {"why": 500, "costs": 2800, "names": 400}
@@ -22,31 +24,32 @@ _MOST_LISTED = 8  # more costs than this run on, rather than taking a line each
 
 
 def rule_in_words(record: Record) -> str:
-    case, rule = record.agreed.words.one("case"), record.rule
-    side = "or less" if rule["lower_is_positive"] else "or more"
-    return {
-        "threshold": f"flag every {case} that scores {plain(rule['threshold'])} {side}",
-        "all": f"flag every {case}",
-        "none": "flag nothing",
-        "as_predicted": "flag what the model predicts",
-    }[rule["rule"]]
+    return record.policy.sentence(record.agreed.words)
 
 
 def decided(record: Record) -> str:
     """For the top of a file that goes on to show the cheapest rule, which may be another."""
-    flagged = counted(record.outcomes["flagged"], *record.agreed.words.forms("action"))
+    flagged = _acted(record)
     return (
         f"Decision {record.number}, of {record.date}: {rule_in_words(record)}, which is {flagged} "
         f"{record.scope}. What follows explores the costs, and does not change that rule."
     )
 
 
-def threshold_of(point: Mapping[str, Any]) -> str:
-    """Of a point in its JSON form."""
-    rule, threshold = point.get("rule"), point.get("threshold")
-    if rule == "threshold" and isinstance(threshold, int | float):
-        return plain(threshold)
-    return str(rule).replace("_", " ")
+def threshold_of(point: Mapping[str, Any], score: Score) -> str:
+    """The label of a point that a record holds without its rule."""
+    cuts = [(f"{a['name']} ", a.get("threshold")) for a in point.get("actions") or () if a["cases"]]
+    cuts = cuts or [("", point["threshold"])] * (point["rule"] in (Threshold.rule, Bands.rule))
+    labels = [name + plain(score.shown(cut)) for name, cut in cuts if isinstance(cut, int | float)]
+    fixed = getattr(KINDS.get(point["rule"]), "label", None)
+    return ", ".join(labels) or (fixed if isinstance(fixed, str) else Nothing.label)
+
+
+def _acted(record: Record) -> str:
+    words, actions = record.agreed.words, record.outcomes.get("actions")
+    if not actions:
+        return counted(record.outcomes["flagged"], *words.forms("action"))
+    return listed([f"{counted(a['cases'], *words.forms('case'))} to {a['name']}" for a in actions])
 
 
 def _expectation(record: Record) -> str:
@@ -54,64 +57,58 @@ def _expectation(record: Record) -> str:
     scope = record.scope
     if scope == "on this file":
         scope = f"per {counted(record.cases, *words.forms('case'))}"
-    text = f"That means about {counted(record.outcomes['flagged'], *words.forms('action'))} {scope}"
+    text = f"That means about {_acted(record)} {scope}"
+    if record.outcomes["cost"] is None:
+        return f"{text}."
     if not expected:
         return f"{text}. The file was too small to say what new {words.many('case')} will cost."
-    span = expected["cost_interval"]
-    cost, low, high = (about(value, words.unit, span) for value in (expected["cost"], *span))
+    sign, kind = (-1, "profit") if expected["cost"] < 0 else (1, "cost")
+    ends = sorted(sign * end for end in expected["cost_interval"])
+    total = about(sign * expected["cost"], words.unit, ends)
     text += (
-        f". On new {words.many('case')}, expect a cost of about {cost} (95% range {low} to {high})"
+        f". On new {words.many('case')}, expect a {kind} of about {total} "
+        f"(95% range {span(ends, lambda end: about(end, words.unit, ends))})"
     )
     if isinstance(saving := expected.get("saving"), int | float) and saving:
-        change = "less" if saving > 0 else "more"
-        text += f": about {about(abs(saving), words.unit, span)} {change} than the rule before"
+        change = "less" if saving * sign > 0 else "more"
+        text += f": about {about(abs(saving), words.unit, ends)} {change} than the rule before"
     return text + "."
 
 
 def _outcomes(record: Record) -> Grid:
-    named = (
-        ("Agreed", record.outcomes),
-        ("Cheapest for these costs", record.cheapest),
-        ("Before", record.today),
-    )
-    unit = record.agreed.words.unit
-    rows = [
-        [
-            name,
-            threshold_of(point),
-            *(count(point[key]) for key in ("flagged", "tp", "fn", "fp")),
-            money(point["cost"], unit, exact=True),
-        ]
-        for name, point in named
-        if point
-    ]
-    return Grid(["Rule", "Threshold", "Flagged", "Caught", "Missed", "False alarms", "Cost"], rows)
+    best = "Most profitable" if meeting.is_profit([record.outcomes["cost"]]) else "Cheapest"
+    by_cuts = " pair of cuts" if record.policy.actions else " threshold"
+    among = "" if record.policy.cuts else by_cuts
+    others = ((f"{best}{among} for these costs", record.cheapest), ("Before", record.today))
+    rows = [(name, threshold_of(p, record.policy.score), p) for name, p in others if p]
+    agreed = "Agreed", record.policy.label, record.outcomes
+    return meeting.outcomes([agreed, *rows], record.agreed.words)
 
 
-def _who(entry: Mapping[str, Any]) -> str:
-    return f"{entry['name']}" + " (entered by the analyst)" * bool(entry.get("entered_by_analyst"))
+def _who(record: Record, entry: Mapping[str, Any]) -> str:
+    return responses.who(entry, marked=record.names != NAMES)
 
 
-def _own_figures(proposal: Mapping[str, Any], agreed: Scenario) -> str:
+def _own_figures(record: Record, proposal: Mapping[str, Any]) -> str:
     """Only what its author gave or stood by. The rest of a proposal was the analyst's."""
-    words, parts = agreed.words, []
-    for line in Scenario.from_dict({"costs": proposal["costs"]}).costs:
-        if line.id not in proposal.get("stands_by", [line.id]):
-            continue
-        figure = f"{cost_lines.title(line, words)}: {meeting.line_value(line, words)}"
-        if not any((ours.on, ours.name) == (line.on, line.name) for ours in agreed.costs):
-            subject = cost_lines.subject(line.on, words)
+    agreed, said = record.agreed, []
+    words, known = agreed.words, {(c.on, c.action, c.name) for c in agreed.costs}
+    own = [p for p in parts(record.costs_of(proposal)) if p.id in proposal.get("stands_by", [p.id])]
+    lapsed = [part_from(part) for part in proposal.get("lapsed", ())]
+    for part in (*own, *lapsed):
+        figure = f"{cost_lines.title(part, words)}: {cost_lines.value(part, words)}"
+        if isinstance(part, Cost) and (part.on, part.action, part.name) not in known:
+            subject = cost_lines.subject(part.on, words, part.action)
             figure += f" for {subject[0].lower()}{subject[1:]}"
-        parts.append(figure)
-    return "; ".join(parts) or "None"
+        said.append(figure + " (for earlier costs, and not counted)" * (part in lapsed))
+    return "; ".join(said) or "None"
 
 
 def _proposals(record: Record) -> list[Grid]:
-    agreed = record.agreed
     rows = [
         [
-            _who(entry) + ", set aside" * bool(entry.get("set_aside")),
-            _own_figures(entry, agreed),
+            _who(record, entry) + ", set aside" * bool(entry.get("set_aside")),
+            _own_figures(record, entry),
             entry["reason"] or DASH,
         ]
         for entry in record.proposals
@@ -123,11 +120,10 @@ def _proposals(record: Record) -> list[Grid]:
 def _responses(record: Record) -> list[Grid]:
     rows = [
         [
-            _who(entry),
-            ("Accepted" if entry["accepts"] else "Objected")
-            + " (void: it was for earlier terms)" * bool(entry["void"])
-            + f" on {str(entry['at'])[:10]}",
-            entry["comment"] or DASH,
+            _who(record, entry),
+            f"{'Accepted' if entry['accepts'] else 'Objected'}{responses.caveat(entry)} "
+            f"on {str(entry['at'])[:10]}",
+            f"{entry['comment'] or DASH} {responses.trail(entry)}".strip(),
         ]
         for entry in record.responses
     ]
@@ -142,9 +138,35 @@ def _fitting(items: Sequence[str], room: int) -> list[str]:
     return list(items)
 
 
-def _standing(record: Record, accepts: bool) -> str:
-    names = [r["name"] for r in record.responses if not r["void"] and bool(r["accepts"]) == accepts]
-    return "; ".join(_fitting(names, _ROOM["names"])) or "Nobody"
+def _standing(record: Record) -> list[tuple[str, list[str]]]:
+    def names(entries: Iterable[Mapping[str, Any]]) -> str:
+        marked = record.names != NAMES
+        given = [_who(record, entry) if marked else entry["name"] for entry in entries]
+        return "; ".join(_fitting(given, _ROOM["names"]))
+
+    live = [entry for entry in record.responses if not entry["void"]]
+    everyone = (*record.proposals, *record.responses)
+    # The analyst can rule an objection out of the count, but not off the first page.
+    objectors = {name_key(entry["name"]) for entry in live if not entry["accepts"]}
+    overruled = (
+        entry
+        for entry in record.responses
+        if entry["void"] and "standing" in entry and not entry["accepts"]
+        if name_key(entry["name"]) not in objectors
+    )
+    return [
+        ("Accepted", [names(entry for entry in live if entry["accepts"]) or "Nobody"]),
+        ("Objected", [names(entry for entry in live if not entry["accepts"]) or "Nobody"]),
+        ("Did not answer", [names(entry for entry in everyone if entry.get("unanswered"))]),
+        ("Objections merged or set aside", [names(overruled)]),
+    ]
+
+
+def _sql(record: Record) -> str:
+    try:
+        return record.policy.sql()
+    except InputError as error:
+        return f"-- {error.note.text}"
 
 
 def record_page(record: Record) -> str:
@@ -158,6 +180,7 @@ def record_page(record: Record) -> str:
         why = why[: _ROOM["why"]] + "… (in full in the appendix)"
     costs = meeting.assumptions(agreed, words)
     shown = _fitting(costs, _ROOM["costs"])
+    steps = record.policy.steps() if isinstance(record.policy, ByGain) else []
     basis = (
         f"{file['name'] or 'The file'}: {counted(file['cases'], *words.forms('case'))}, with "
         f"{counted(file['positives'], *words.forms('positive'))} (labelled “{file['positive']}”)."
@@ -173,18 +196,19 @@ def record_page(record: Record) -> str:
         expectation=_expectation(record),
         summary=sections(
             ("Dates", [dates]),
-            ("Accepted", [_standing(record, True)]),
-            ("Objected", [_standing(record, False)]),
+            *_standing(record),
             ("Why", [why]),
+            ("Cut-offs", rules.cut_offs(record.policy, words) or ()),
             ("Costs", [("\n" if len(costs) <= _MOST_LISTED else " ").join(shown)]),
             ("Limits", [" ".join(method.limits(agreed, words, record.scope)) or "None"]),
             (f"Outcomes {record.scope}", [_outcomes(record)]),
             ("Evidence", [basis]),
         ),
-        sql=recorded_snippets(record).sql,
+        sql=_sql(record),
         names=record.names,
         appendix=sections(
             ("Why", [str(record.reason)] * long_why),
+            ("The formula", ["\n".join(steps)]),
             ("The agreed costs", ["\n".join(costs)] * (shown != costs)),
             ("Proposals", _proposals(record)),
             ("Responses", _responses(record)),

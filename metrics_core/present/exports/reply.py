@@ -7,39 +7,66 @@ someone has changed a figure by hand. Whatever cannot be read for certain is ref
 import math
 import re
 from dataclasses import replace
-from decimal import Decimal
+from typing import Any
 
 from metrics_core.errors import InputError
-from metrics_core.formats import with_unit
-from metrics_core.present import cost_lines, meeting
-from metrics_core.scenario import OUTCOMES, Cost, Proposal, Scenario, Words
+from metrics_core.evaluation import Report
+from metrics_core.present.exports.sentences import assumption_in, key_of, line_in
+from metrics_core.present.words import cost_lines
+from metrics_core.scenario import Cost, Proposal, Scenario
+from metrics_core.scenario.documents import parse_json
+from metrics_core.scenario.proposal import Part, cases_of, figures, name_key, parts
 from metrics_core.scenario.scenario import LARGEST_FILE
 
 OPENING, CLOSING = "My numbers for Threshold Desk", "End of my numbers"
 _AGAIN = "Ask for it again, or enter it by hand."
-_PLAIN_QUOTES = str.maketrans("“”„«»‘’‚", '"""""\'\'\'')
-# Not 3,5 or 1.200, which mean different sums in different countries.
-_NUMBER = r"(?![1-9]\d{0,2}\.\d\d0(?!\d))((?:[1-9]\d{0,2}(?:,\d{3})+|\d+)(?:\.\d+)?)"
 
 
 def _marks(phrase: str, text: str) -> list[re.Match[str]]:
     return list(re.finditer(r"[\s>]+".join(phrase.split()), text))
 
 
-def _key(text: str) -> str:
-    """Without what a mail program may change: spaces, capitals and the shape of quotes."""
-    text = re.sub(r"(?<=\d)([.,]?)\s+(?=[.,]?\d)", r"\1_", text)  # two numbers stay two
-    return "".join(text.translate(_PLAIN_QUOTES).casefold().split())
+def reference(sha256: str, project_id: str = "") -> str:
+    """What a reply carries to say where it belongs: its file, and its project if it had one."""
+    return "-".join(part[:8] for part in (sha256 or "0", project_id) if part)
 
 
-def read_pasted(pasted: str, project: Scenario) -> list[Scenario]:
-    """Each message in an email or a thread, or else the JSON in it."""
+def settings(report: Report, project_id: str = "") -> dict[str, Any]:
+    """What the offline report's script needs to write a reply."""
+    ours = reference(report.predictions.sha256, project_id)
+    actions = list(report.scenario.actions)
+    return {"opening": OPENING, "closing": CLOSING, "reference": ours, "actions": actions}
+
+
+def _belongs(theirs: object, ours: str) -> None:
+    """A reply from before there were references has none, and is taken."""
+    parts = zip(str(theirs).casefold().split("-"), ours.split("-"), strict=False)
+    if theirs and ours and any(one != other for one, other in parts):
+        raise InputError(
+            "It answers the report of another project. Import it there, or send them this "
+            "project's report from the Take away page."
+        )
+
+
+def read_file(content: str | bytes, ours: str = "") -> list[Scenario]:
+    if len(content) > LARGEST_FILE:
+        raise InputError("It is over 1 MB, too large to be a proposal. Choose the JSON file.")
+    data = parse_json(content, "The scenario")
+    _belongs(data.pop("reference", "") if isinstance(data, dict) else "", ours)
+    return [Scenario.from_dict(data)]
+
+
+def read_pasted(pasted: str, project: Scenario, ours: str = "") -> list[Scenario]:
+    """Each message in an email or a thread, or else the JSON in it.
+
+    Given `ours`, a `reference`, a reply that belongs elsewhere is refused.
+    """
     if len(pasted) > LARGEST_FILE:
         raise InputError("It is over 1 MB. Paste only the part with the numbers.")
     text = "\n".join(re.sub("[\u200b\u2060\ufeff]", "", pasted).splitlines())
     starts, ends = _marks(OPENING, text), _marks(CLOSING, text)
     if not starts and not ends and "{" in text:
-        return [Scenario.from_json(pasted[pasted.find("{") : pasted.rfind("}") + 1 or None])]
+        return read_file(pasted[pasted.find("{") : pasted.rfind("}") + 1 or None], ours)
     found: dict[str, Scenario] = {}
     whole = f"Paste all of it, from “{OPENING}” to “{CLOSING}”."
     if not starts or (ends and ends[0].start() < starts[0].start()):
@@ -48,8 +75,11 @@ def read_pasted(pasted: str, project: Scenario) -> list[Scenario]:
         closings = [end for end in ends if start.end() <= end.start() < stop]
         if not closings:
             raise InputError(f"The end of the message is missing. {whole}")
-        theirs = _message(_unquoted(text, start, closings[-1]), project)
-        if found.setdefault(theirs.name.casefold(), theirs).costs != theirs.costs:
+        body = _unquoted(text, start, closings[-1])
+        if tagged := re.match(r"Reference: ?(\w+(?:- ?\w+)?) ", body):
+            _belongs(tagged[1].replace(" ", ""), ours)
+        theirs = _message(body[tagged.end() if tagged else 0 :], project)
+        if parts(found.setdefault(name_key(theirs.name), theirs)) != parts(theirs):
             raise InputError(
                 f"It has two different sets of numbers from {theirs.name}. Paste only the one "
                 "that counts."
@@ -65,18 +95,31 @@ def _unquoted(text: str, start: re.Match[str], end: re.Match[str]) -> str:
     return " ".join(body.split())
 
 
+def _numbered(text: str, word: str) -> tuple[str, list[str]]:
+    """What comes first, and then what follows each "Cost 1 of 3" or the like."""
+    head, *found = re.split(rf" {word} (\d{{1,3}}) of (\d{{1,3}})\b", text)
+    numbers = [str(n) for n in range(1, len(found) // 3 + 1)]
+    if found[::3] != numbers or set(found[1::3]) != set(numbers[-1:]):
+        raise InputError(f"One of the numbered {word.lower()}s is missing or repeated. {_AGAIN}")
+    return head, found[2::3]
+
+
 def _message(body: str, project: Scenario) -> Scenario:
     listed, _, reason = body.partition(". Reason:")
-    head, *parts = re.split(r" Cost (\d{1,3}) of (\d{1,3})\b", listed)
-    if not head.startswith("Name:"):
+    if not listed.startswith("Name:"):
         raise InputError(f"The line “Name:” must come straight after “{OPENING}”. {_AGAIN}")
-    sentences = parts[2::3]
-    numbers = [str(n) for n in range(1, len(sentences) + 1)]
-    if not numbers or parts[::3] != numbers or set(parts[1::3]) != {numbers[-1]}:
+    listed, sentences = _numbered(listed, "Cost")
+    head, stated = _numbered(listed, "Assumption")
+    if not sentences:
         raise InputError(f"One of the numbered costs is missing or repeated. {_AGAIN}")
+    values = {entry.name: entry for entry in project.assumptions}
+    theirs = [assumption_in(n, sentence, project) for n, sentence in enumerate(stated, 1)]
+    if len({entry.name for entry in theirs}) < len(theirs):
+        raise InputError(f"One of the assumptions is given twice. {_AGAIN}")
+    values |= {entry.name: entry for entry in theirs}
     costs, unused = [], list(project.costs)
-    for number, sentence in zip(numbers, sentences, strict=True):
-        line = _line(sentence, project.words)
+    for number, sentence in enumerate(sentences, 1):
+        line = line_in(sentence, project)
         if line is None:
             example = cost_lines.sentence(Cost("flagged", 1200.5), project.words)
             raise InputError(
@@ -85,74 +128,56 @@ def _message(body: str, project: Scenario) -> Scenario:
                 "or enter the proposal by hand."
             )
         costs.append(_as_given(line, unused))
-    return Scenario(costs, name=head.removeprefix("Name:"), reason=reason)
-
-
-def _line(sentence: str, words: Words) -> Cost | None:
-    """From ", Chargeback: A missed fraud costs its amount plus 25." or the same without a name."""
-    for colon in re.finditer(":", sentence[:200]):
-        name, rest = sentence[: colon.start()], sentence[colon.end() :]
-        if name[:1] not in ("", ","):
-            continue
-        for on in OUTCOMES:
-            subject, said = _key(cost_lines.subject(on, words)), _key(rest).removesuffix(".")
-            if said.startswith(subject) and (found := _figures(said[len(subject) :], words.unit)):
-                return Cost(on, found.get("each", 0), found.get("per_amount", 0), name[1:])
-    return None
-
-
-def _figures(said: str, unit: str) -> dict[str, float] | None:
-    """The reverse of `cost_lines.sentence`, on its `_key`."""
-    if said == "costsnothing":
-        return {"each": 0}
-    before, after = (re.escape(_key(part)) for part in with_unit("\0", unit).split("\0"))
-    figure = re.compile(
-        rf"(^costs|^gains|plus|andgains)(?:(?:{_NUMBER}%of)?(itsamount)|"
-        rf"(?:{before})?{_NUMBER}(?:{after})?)"
+    if not stated and any(line.assumptions for line in costs):
+        raise InputError(f"The numbered assumptions are missing. {_AGAIN}")
+    return Scenario(
+        costs,
+        name=head.removeprefix("Name:"),
+        reason=reason,
+        assumptions=list(values.values()),
+        actions=project.actions,
     )
-    found: dict[str, float] = {}
-    position, sign = 0, 1
-    while match := figure.match(said, position):
-        verb, share, of_amount, each = match.groups()
-        field = "per_amount" if of_amount else "each"
-        if field in found or (not found and verb not in ("costs", "gains")):
-            return None
-        sign = -1 if verb.endswith("gains") else sign
-        value = Decimal((each or share or "100").replace(",", "")) / (100 if of_amount else 1)
-        found[field], position = float(sign * value), match.end()
-    return found if position == len(said) else None
 
 
 def _as_given(line: Cost, unused: list[Cost]) -> Cost:
     """The analyst's line of that name, if any. A figure that was only shortened stays theirs."""
     for ours in unused:
-        if (ours.on, _key(ours.name)) == (line.on, _key(line.name)):
+        if (ours.on, key_of(ours.name)) == (line.on, key_of(line.name)):
             unused.remove(ours)
-            changed = {
-                field: getattr(line, field)
-                for field in ("each", "per_amount")
-                if not math.isclose(getattr(line, field), getattr(ours, field), rel_tol=1e-11)
+            kept = {
+                field: value
+                for field, value in figures(ours).items()
+                if math.isclose(getattr(line, field), value, rel_tol=1e-11)
             }
-            return replace(ours, **changed)
+            if not line.per_amount:  # the sentence then names no column
+                kept["column"] = ours.column
+            action = line.action or ours.action  # a sentence need not name the first
+            return replace(
+                line, id=ours.id, name=ours.name, spend=ours.spend, action=action, **kept
+            )
     return line
 
 
 def surprises(sent: Scenario, proposal: Proposal, project: Scenario) -> list[str]:
     """How a proposal was taken, since it may have been made for other costs than today's."""
     words, notes = project.words, []
-    theirs = {(line.on, _key(line.name)) for line in sent.costs}
-    for line in proposal.on(project.costs).costs:
-        if (line.on, _key(line.name)) not in theirs:
+    theirs = {(cases_of(part, project), key_of(part.name)) for part in parts(sent)}
+
+    def is_listed(part: Part) -> bool:
+        return (cases_of(part, project), key_of(part.name)) in theirs
+
+    for part in parts(proposal.on(project)):
+        if not is_listed(part):
             notes.append(
-                f"{sent.name} did not list “{cost_lines.title(line, words)}”, which is taken as: "
-                f"{cost_lines.sentence(line, words)}."
+                f"{sent.name} did not list “{cost_lines.title(part, words)}”, which is taken as: "
+                f"{cost_lines.sentence(part, words)}."
             )
-    ours = {line.id: line for line in project.costs}
+    ours = {part.id: part for part in parts(project)}
     differing = [
-        f"{cost_lines.title(line, words)}, {meeting.line_value(line, words)} "
-        f"(yours: {meeting.line_value(ours[line.id], words)})"
-        for line in proposal.changes
-        if ours.get(line.id, line) != line and (line.on, _key(line.name)) in theirs
+        f"{cost_lines.title(part, words)}, {cost_lines.value(part, words)} "
+        f"(yours: {cost_lines.value(ours[part.id], words)})"
+        for part in proposal.changes
+        if ours.get(part.id, part) != part and is_listed(part)
     ]
     if differing:
         notes.append(

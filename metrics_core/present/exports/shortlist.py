@@ -2,21 +2,23 @@
 
 import numpy as np
 
-from metrics_core.analysis.ordering import Indices
+from metrics_core.analysis.ranking.ordering import Indices
 from metrics_core.evaluation import BinaryReport
+from metrics_core.measures import CASES
+from metrics_core.present.candidates import cells_of
 
 SLACK = 0.0009  # under the 0.1% that is promised
 
 
-def named_steps(report: BinaryReport) -> dict[str, int]:
-    """The steps that Python has answered with, by the live panel's names for them."""
-    points = {"today": report.current, "best": report.recommended, "capacity": report.at_capacity}
-    return {name: report.sweep.step_at(point.totals) for name, point in points.items() if point}
+def _answered(report: BinaryReport) -> list[int]:
+    """The steps that Python has answered with. A rule that is no threshold has none."""
+    points = (report.current, report.best_cuts, report.at_capacity)
+    return [report.sweep.step_at(point.totals) for point in points if point and point.policy.cuts]
 
 
 def _within_limits(report: BinaryReport, steps: Indices) -> Indices:
     """Those steps, the nearest allowed one at or before each, and the ends of the sweep."""
-    parts = [steps, np.array([0, len(report.sweep) - 1, *named_steps(report).values()])]
+    parts = [steps, np.array([0, len(report.sweep) - 1, *_answered(report)])]
     if report.scenario.has_limits:
         allowed = np.flatnonzero(report.limits.allow(report.sweep.totals()))
         before = np.searchsorted(allowed, steps, "right") - 1
@@ -43,8 +45,8 @@ def close_enough(report: BinaryReport, slack: float) -> Indices:
     sweep, totals = report.sweep, report.sweep.totals()
     sides = ((sweep.positive, totals.positive_rows), (sweep.negative, totals.negative_rows))
     columns = [side.mass_upto(rows) for side, rows in sides]
-    if sweep.has_amounts:
-        columns += [side.size_upto(rows) for side, rows in sides]
+    for measure in {cell.measure for cell in cells_of(report)} - {CASES}:
+        columns += [side.size_upto(measure, rows) for side, rows in sides]
     kept, step = [], 0
     while step < len(sweep):
         reach = min(column.searchsorted(column[step] * (1 + slack), "right") for column in columns)

@@ -1,4 +1,4 @@
-"""Everyone's cost curve on one chart."""
+"""Everyone's cost curve on one chart, for a rule that is one cut."""
 
 import math
 from itertools import cycle
@@ -7,13 +7,14 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
-from metrics_core.analysis.prices import Prices
+from metrics_core.analysis.choose.prices import prices_of
 from metrics_core.evaluation import BinaryReport
-from metrics_core.evaluation.agreement import Agreement
+from metrics_core.evaluation.binary.agreement import Agreement
 from metrics_core.formats import capital, count
 from metrics_core.present.figures.style import figure, literal
 from metrics_core.present.outcomes import MAIN, MUTED, SECOND
 from metrics_core.present.trace import trace_of
+from metrics_core.present.words.meeting import is_profit
 
 _LINES = (
     (MAIN, "solid"),
@@ -27,16 +28,18 @@ _LINES = (
 def cost_curves(report: BinaryReport, agreement: Agreement) -> go.Figure:
     sweep, words, stands = report.sweep, report.words, agreement.proposals
     # Fewer points each as proposals grow in number, so that the page stays light.
-    steps = trace_of(sweep, 500 if len(stands) <= 12 else 120).steps
+    steps = trace_of(report, 500 if len(stands) <= 12 else 120).steps
     marked = [sweep.step_at(p.totals) for p in (agreement.compromise, *(s.best for s in stands))]
     log = report.positive_rate < 0.1 and sweep.total > 200
     totals = sweep.totals(np.union1d(steps, marked)[int(log) :])
     traces: list[dict[str, Any]] = []
     highest, lowest = -math.inf, 0.0
+    profit = is_profit(stand.best.cost for stand in stands)
+    sign, kind = (-1, "profit") if profit else (1, "cost")
     for proposal, stand, (colour, dash) in zip(
         report.proposals, stands, cycle(_LINES), strict=False
     ):
-        costs, own = Prices.of(proposal.costs).at(totals), stand.best.cost or 0
+        costs, own = prices_of(proposal).at(totals), stand.best.cost or 0
         highest = max(highest, min(costs.max(), own + 1.5 * max(abs(own), stand.given_up)))
         lowest = min(lowest, costs.min())
         shared = {"legendgroup": stand.name, "name": literal(stand.name)}
@@ -44,19 +47,19 @@ def cost_curves(report: BinaryReport, agreement: Agreement) -> go.Figure:
             {
                 **shared,
                 "x": totals.flagged.astype(np.float32),
-                "y": costs,
+                "y": sign * costs,
                 "mode": "lines",
                 "line": {"color": colour, "dash": dash, "width": 2.2},
-                "hovertemplate": "%{x:,.0f} flagged<br>cost %{y:,.0f}",
+                "hovertemplate": "%{x:,.0f} flagged<br>" + kind + " %{y:,.0f}",
             },
             {
                 **shared,
                 "x": [stand.best.flagged],
-                "y": [own],
+                "y": [sign * own],
                 "mode": "markers",
                 "marker": {"color": colour, "size": 12, "symbol": "diamond"},
                 "showlegend": False,
-                "hovertemplate": "Own best: %{x:,.0f} flagged<br>cost %{y:,.0f}",
+                "hovertemplate": "Own best: %{x:,.0f} flagged<br>" + kind + " %{y:,.0f}",
             },
         ]
     left = max(float(totals.flagged[0]), sweep.positives / 30) if log else 0.0
@@ -92,9 +95,9 @@ def cost_curves(report: BinaryReport, agreement: Agreement) -> go.Figure:
         traces,
         {**axis, "range": [place(left), place(sweep.total)]},
         {
-            "title": f"Cost {report.scope}",
+            "title": f"{capital(kind)} {report.scope}",
             "tickformat": ",~f",
-            "range": [lowest * 1.1, max(highest, 0) * 1.1 or 1],
+            "range": sorted([sign * lowest * 1.1, sign * (max(highest, 0) * 1.1 or 1)]),
         },
         height=340,
         shapes=shapes,

@@ -5,7 +5,7 @@ from typing import Any
 
 import plotly.graph_objects as go
 
-from metrics_core.analysis.calibration import Calibration
+from metrics_core.analysis.probabilities.calibration import Calibration
 from metrics_core.formats import capital, count, percent
 from metrics_core.present.figures.style import SHARE_AXIS, baseline, figure, literal
 from metrics_core.present.outcomes import MAIN, MUTED, OUTCOMES

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 
 import plotly.graph_objects as go
 
-from metrics_core.analysis.sensitivity import CostRange
-from metrics_core.present import answers
+from metrics_core.analysis.choose.sensitivity import CostRange
 from metrics_core.present.figures.style import baseline, figure, literal
 from metrics_core.present.outcomes import MAIN, MUTED
+from metrics_core.present.words import answers
 from metrics_core.scenario import Words
 
 _REACH = 4  # doublings shown on either side of today's figure

@@ -3,9 +3,9 @@
 import plotly.graph_objects as go
 
 from metrics_core.evaluation import MulticlassReport, RegressionReport, Report
-from metrics_core.evaluation.rivals import model_curves
-from metrics_core.present import breakdowns, multiclass
+from metrics_core.evaluation.across.rivals import model_curves
 from metrics_core.present.figures import classes, errors, overlays, ranges
+from metrics_core.present.words import breakdowns, multiclass
 
 Titled = list[tuple[str, go.Figure]]
 
@@ -54,6 +54,6 @@ def gallery(report: Report) -> Titled:
     for whole in (*report.segments, report.periods):
         if whole and whole.overall and len(whole.slices) > 1:
             key, groups = next(iter(whole.overall)), whole.groups
-            title = f"{breakdowns.NAMES[key]} by {groups.unit or groups.column}"
+            title = f"{breakdowns.name_of(key, report, whole)} by {groups.unit or groups.column}"
             figures.append((title, ranges.by_group(report, whole, key)))
     return figures

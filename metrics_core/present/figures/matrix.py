@@ -1,71 +1,107 @@
-"""The confusion matrix of one threshold."""
+"""The matrix of one rule: each actual class against each choice."""
+
+from typing import Any, NamedTuple
 
 import plotly.graph_objects as go
 
 from metrics_core import formats
+from metrics_core.analysis.choose.point import Point
 from metrics_core.analysis.metrics import divide
-from metrics_core.analysis.point import Point
+from metrics_core.analysis.ranking.forms import Form
+from metrics_core.analysis.ranking.ledger import Cell
 from metrics_core.evaluation import BinaryReport
+from metrics_core.present.figures.labels import short
 from metrics_core.present.figures.style import figure, literal, tint
-from metrics_core.present.outcomes import OUTCOMES
-
-_LAYOUT = (("tp", "fn"), ("fp", "tn"))
+from metrics_core.present.outcomes import OUTCOMES, Outcome
 
 
-def confusion_matrix(report: BinaryReport, point: Point, *, codes: bool = True) -> go.Figure:
+class _Box(NamedTuple):
+    outcome: Outcome
+    share: float | None
+    cases: str
+    detail: str
+
+
+def _boxes(report: BinaryReport, point: Point, small: bool) -> list[_Box]:
+    """Row by row, with the strongest choice first."""
+    boxes = []
+    for positive, total in ((True, report.sweep.positives), (False, report.sweep.negatives)):
+        for choice in range(report.limits.actions, -1, -1):
+            cases = float(point.totals.total(Cell(choice, positive)))
+            share = divide(cases, total)
+            detail = formats.percent(share) + " of the row" * (not small)
+            if report.prices and not small:
+                own = {c: r for c, r in report.prices.terms.items() if c[:2] == (choice, positive)}
+                cost = float(Form(own).at(point.totals))
+                money = literal(formats.money(abs(cost), report.words.unit))
+                detail += f"<br>{'gains' if cost < 0 else 'costs'} {money}"
+            outcome = OUTCOMES[(("tn", "fn"), ("fp", "tp"))[choice > 0][positive]]
+            boxes.append(_Box(outcome, share, f"<b>{literal(formats.whole(cases))}</b>", detail))
+    return boxes
+
+
+def matrix_change(report: BinaryReport, point: Point) -> list[Any]:
+    """What turns a drawn matrix into this point's: the arguments of `Plotly.update`."""
+    boxes = _boxes(report, point, small=False)
+    texts = [text for box in boxes for text in (box.cases, box.detail)]
+    shades = [[[round(box.share or 0, 3)]] for box in boxes]
+    return [{"z": shades}, {f"annotations[{n}].text": text for n, text in enumerate(texts)}]
+
+
+def confusion_matrix(
+    report: BinaryReport, point: Point, *, codes: bool = True, small: bool = False
+) -> go.Figure:
     """Shaded by share of the actual class: by count, skewed data is one dark cell."""
-    words, traces, notes = report.words, [], []
-    for row, (noun, cells) in enumerate(zip(("positive", "negative"), _LAYOUT, strict=True)):
-        for column, cell in enumerate(cells):
-            outcome, cases = OUTCOMES[cell], getattr(point, cell)
-            share = divide(cases, sum(getattr(point, other) for other in cells))
-            lines = [f"{formats.percent(share)} of the row"]
-            if report.prices:
-                cost = report.prices.in_cell(point.totals, cell)
-                verb = "gains" if cost < 0 else "costs"
-                lines.append(literal(f"{verb} {formats.money(abs(cost), words.unit)}"))
-            name = f"<b>{outcome.name}</b>" + (f" ({outcome.code})" if codes else "")
-            # Annotations take the theme's text colour, which a heatmap's own text does not.
-            place = {"x": column, "y": row, "showarrow": False}
-            notes += [
-                {**place, "text": name, "yshift": 40, "font": {"size": 14}},
-                {
-                    **place,
-                    "text": f"<b>{formats.count(cases)}</b>",
-                    "yshift": 12,
-                    "font": {"size": 24},
-                },
-                {
-                    **place,
-                    "text": "<br>".join(lines),
-                    "yshift": -6,
-                    "yanchor": "top",
-                    "font": {"size": 13},
-                },
-            ]
-            traces.append(
-                {
-                    "type": "heatmap",
-                    "name": outcome.name,
-                    "x": [column],
-                    "y": [row],
-                    "z": [[share or 0]],
-                    "zmin": 0,
-                    "zmax": 1,
-                    "xgap": 6,
-                    "ygap": 6,
-                    "colorscale": [[0, tint(outcome.colour, 0.1)], [1, tint(outcome.colour, 0.62)]],
-                    "showscale": False,
-                    "hovertemplate": f"{outcome.name}: {formats.percent(share)} of all "
-                    f"{literal(words.many(noun))}<extra></extra>",
-                }
-            )
-    rows = [literal(formats.capital(words.many(noun))) for noun in ("positive", "negative")]
-    bare = {"tickvals": [0, 1], "showgrid": False, "ticks": "", "tickfont": {"size": 14}}
+    heads = ["Flagged", "Not flagged"]
+    if report.actions:
+        heads = [*map(formats.capital, reversed(report.actions)), "Leave alone"]
+    tight = small or bool(report.actions)
+    traces, figures, names = [], [], []
+    for number, box in enumerate(_boxes(report, point, small)):
+        row, column = divmod(number, len(heads))
+        colour = box.outcome.colour
+        name = f"<b>{box.outcome.name}</b>" + f" ({box.outcome.code})" * (codes and not tight)
+        # Annotations take the theme's text colour, which a heatmap's own text does not.
+        place = {"x": column, "y": row, "showarrow": False, "font": {"size": 12 if tight else 14}}
+        large = {"size": 19 if tight else 24}
+        names.append({**place, "text": name, "yshift": 24 if small else 40})
+        figures += [
+            {**place, "text": box.cases, "yshift": 1 if small else 12, "font": large},
+            {**place, "text": box.detail, "yshift": -12 if small else -6, "yanchor": "top"},
+        ]
+        traces.append(
+            {
+                "type": "heatmap",
+                "name": box.outcome.name,
+                "x": [column],
+                "y": [row],
+                "z": [[box.share or 0]],
+                "zmin": 0,
+                "zmax": 1,
+                "xgap": 6,
+                "ygap": 6,
+                "colorscale": [[0, tint(colour, 0.1)], [1, tint(colour, 0.62)]],
+                "showscale": False,
+                "hoverinfo": "skip",
+            }
+        )
+    rows = [formats.capital(report.words.many(noun)) for noun in ("positive", "negative")]
+
+    def axis(labels: list[str], most: int) -> dict[str, Any]:
+        ticks = {"tickvals": list(range(len(labels))), "ticktext": [short(t, most) for t in labels]}
+        return {
+            **ticks,
+            "showgrid": False,
+            "ticks": "",
+            "automargin": False,
+            "tickfont": {"size": 12 if small else 14},
+        }
+
     return figure(
         traces,
-        {**bare, "ticktext": ["Flagged", "Not flagged"], "side": "top", "range": [-0.5, 1.5]},
-        {**bare, "ticktext": rows, "range": [1.5, -0.5], "tickangle": -90},
+        axis(heads, 14) | {"side": "top", "range": [-0.5, len(heads) - 0.5], "tickangle": 0},
+        axis(rows, 18 if small else 24) | {"range": [1.5, -0.5], "tickangle": -90},
         height=370,
-        annotations=notes,
+        margin={"l": 24, "r": 4, "t": 24, "b": 4},
+        annotations=figures + names,
     )

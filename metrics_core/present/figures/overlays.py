@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
-from metrics_core.analysis.overlays import Overlay
+from metrics_core.analysis.ranking.overlays import Overlay
 from metrics_core.formats import ratio
 from metrics_core.present.figures.labels import short
 from metrics_core.present.figures.style import SHARE_AXIS, baseline, figure

@@ -1,20 +1,22 @@
 """A figure and its 95% range for each group, period, class or model."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 import plotly.graph_objects as go
 
 from metrics_core.evaluation import MulticlassReport, Report
-from metrics_core.evaluation.falls import falls
+from metrics_core.evaluation.across.declines import falls
+from metrics_core.evaluation.across.over_time import changes_in
+from metrics_core.evaluation.across.segments import SHARES, Breakdown, Measured
 from metrics_core.evaluation.quantities import quantity
-from metrics_core.evaluation.slices import SHARES, Breakdown, Reading
 from metrics_core.formats import about, percent
-from metrics_core.present import breakdowns, comparison
-from metrics_core.present.breakdowns import with_range
 from metrics_core.present.figures.labels import label_axis, short
 from metrics_core.present.figures.style import baseline, figure, literal, tint
 from metrics_core.present.outcomes import MAIN, MUTED, OUTCOMES
+from metrics_core.present.words import breakdowns, comparison
+from metrics_core.present.words.breakdowns import with_range
 
 MOST_CLASSES = 15
 Writer = Callable[[float | None], str]
@@ -22,7 +24,7 @@ Writer = Callable[[float | None], str]
 
 class Dot(NamedTuple):
     label: str
-    reading: Reading
+    reading: Measured
     marked: bool = False
 
 
@@ -86,20 +88,24 @@ def _rows(
 
 def by_group(report: Report, whole: Breakdown, key: str) -> go.Figure:
     """One measure for each segment, or over time."""
-    write, overall = breakdowns.writer(key, report), whole.overall[key].value
-    axis = _value_axis(f"{breakdowns.NAMES[key]}, with 95% range", key in SHARES)
-    name, groups = literal(f"Overall: {write(overall)}"), whole.groups
+    write, groups = breakdowns.writer(key, report), whole.groups
+    said = partial(breakdowns.as_said, key, report=report, whole=whole)
+    overall, title = said(whole.overall[key]).value, breakdowns.name_of(key, report, whole)
+    axis = _value_axis(f"{title}, with 95% range", key in SHARES)
+    name = literal(f"Overall: {write(overall)}")
     if not groups.unit:
-        dots = [Dot(s.value, s.readings[key], key in s.stands_out) for s in whole.slices]
+        dots = [Dot(s.value, said(s.readings[key]), key in s.stands_out) for s in whole.slices]
         return _rows(dots, write, axis, (name, overall))
     fallen = {period for fall in falls(report, groups) for period in fall.later}
+    mark = "Model got worse" if fallen else "Changed beyond chance"
+    fallen = fallen or {period for change in changes_in(report, whole) for period in change.later}
     dated = whole.slices[: len(groups) - groups.has_missing]
-    dots = [Dot(s.value, s.readings[key], n in fallen) for n, s in enumerate(dated)]
+    dots = [Dot(s.value, said(s.readings[key]), n in fallen) for n, s in enumerate(dated)]
     time = label_axis([dot.label for dot in dots])
     time |= {part: time[part][:: len(dots) // 13 + 1] for part in ("tickvals", "ticktext")}
     guide = [] if overall is None else [baseline(name, time["range"], [overall] * 2, MUTED)]
     title = "Week starting" if groups.unit == "week" else ""
-    traces = [*guide, *_traces(dots, write, "Model got worse", across=False)]
+    traces = [*guide, *_traces(dots, write, mark, across=False)]
     drawn = figure(traces, {**time, "title": title}, axis, height=340, showlegend=True)
     return drawn.update_yaxes(title_standoff=24)
 
@@ -108,7 +114,7 @@ def recall_by_class(report: MulticlassReport) -> go.Figure:
     """The weakest classes first."""
     table = report.confusion
     dots = [
-        Dot(result.label, Reading(result.recall, interval))
+        Dot(result.label, Measured(result.recall, interval))
         for result, interval in zip(table.classes, report.recall_intervals, strict=True)
         if result.actual
     ]
@@ -126,7 +132,9 @@ def gains(report: Report) -> go.Figure | None:
     in_money = any(rival.expected_saving for rival in rivals)
     found = [(r.name, r.expected_saving if in_money else r.gain) for r in rivals]
     dots = [
-        Dot(name, Reading(gain.value, gain.interval), comparison.side(gain, len(report.rivals)) < 0)
+        Dot(
+            name, Measured(gain.value, gain.interval), comparison.side(gain, len(report.rivals)) < 0
+        )
         for name, gain in found
         if gain
     ]

@@ -8,8 +8,16 @@ from importlib.resources import files
 
 from metrics_core.present.panel.data import panel_data, with_edits
 
-__all__ = ["SCRIPT", "STYLE", "panel_data", "with_edits"]
+__all__ = ["SAVING", "SCRIPT", "STYLE", "joined", "panel_data", "with_edits"]
 
-_PARTS = ("formats", "answer", "dom", "markers", "chart", "lines", "limits", "panel")
-SCRIPT = "\n".join((files(__name__) / f"{part}.js").read_text("utf-8") for part in _PARTS)
-STYLE = (files(__name__) / "panel.css").read_text("utf-8")
+
+def joined(parts: str, kind: str = "js") -> str:
+    return "\n".join((files(__name__) / f"{p}.{kind}").read_text("utf-8") for p in parts.split())
+
+
+SCRIPT = joined(
+    "formats ledger sentences answer dom saving markers chart results figures editor lines limits "
+    "panel"
+)
+SAVING = joined("dom saving")  # for a page with charts and no panel
+STYLE = joined("panel saving", "css")

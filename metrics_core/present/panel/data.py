@@ -1,90 +1,125 @@
 """What Python sends to the live panel, and what it takes back."""
 
 import json
-from dataclasses import asdict, replace
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from metrics_core.analysis.sweep import Sweep
-from metrics_core.analysis.thinning import thinned
+from metrics_core.analysis.ranking.forms import Form
+from metrics_core.analysis.ranking.ledger import Cell
+from metrics_core.analysis.ranking.ordering import Indices
 from metrics_core.evaluation import BinaryReport
-from metrics_core.formats import plain
-from metrics_core.present import cost_lines, verdict
+from metrics_core.lazy import remembered
+from metrics_core.measures import cost_columns
+from metrics_core.policy import Cut, Threshold
+from metrics_core.present.candidates import Listed, candidates, limit_forms
 from metrics_core.present.outcomes import MAIN, OUTCOMES
+from metrics_core.present.words import cost_lines, verdict
 from metrics_core.scenario import OUTCOMES as CHARGEABLE
-from metrics_core.scenario import Scenario
-from metrics_core.scenario.checks import LARGEST
+from metrics_core.scenario import Scenario, limit_words
 from metrics_core.scenario.costs import LONGEST_NAME
 from metrics_core.scenario.proposal import MOST_OWN_LINES, MOST_PROJECT_LINES
+from metrics_core.scenario.scenario import CEILINGS, FLOORS
+from metrics_core.scenario.valid import LARGEST
+from metrics_core.scenario.words import LONGEST_WORD
 
-_POINTS = 2000
-_LIMITS = ("capacity", "min_recall", "min_precision", "volume", "period")
+_LIMITS = (*CEILINGS, *FLOORS, "sure", "volume", "period")
+_MARKER = 0.123456789  # stands for the threshold in a sentence that the script completes
 
 
-def rows_at(sweep: Sweep, steps: list[int]) -> dict[int, list[Any]]:
-    """By step: the threshold as text, caught, false alarms, and the amounts of those two."""
-    totals = sweep.totals(steps)
-    columns = [totals.tp, totals.fp]
-    if sweep.has_amounts:
-        columns += [totals.amount("tp"), totals.amount("fp")]
-    return {
-        step: [plain(threshold), *(_short(value) for value in values)]
-        for step, threshold, values in zip(
-            steps, sweep.written(steps), np.column_stack(columns).tolist(), strict=True
-        )
-    }
+def _key(cell: Cell) -> str:
+    return f"{cell.choice}{'p' if cell.positive else 'n'}:{cell.measure}"
+
+
+def _terms(form: Form | None) -> dict[str, float] | None:
+    return None if form is None else {_key(cell): rate for cell, rate in form.terms.items()}
 
 
 def _short(value: float) -> float:
     return int(value) if value.is_integer() else float(f"{value:.14g}")
 
 
-def _row_texts(sweep: Sweep, steps: list[int]) -> dict[int, str]:
-    return {
-        step: json.dumps(row, separators=(",", ":")) for step, row in rows_at(sweep, steps).items()
-    }
+def _texts(part: Listed, columns: tuple[int, ...]) -> list[str]:
+    """Made once: encoding the rows on each release was most of a rerun's time."""
+    rows = zip(part.labels, part.totals[:, columns].tolist(), strict=True)
+    return [json.dumps([label, *map(_short, row)], separators=(",", ":")) for label, row in rows]
 
 
-def _thinned_rows(sweep: Sweep) -> dict[int, str]:
-    return _row_texts(sweep, thinned(sweep, _POINTS).tolist())
+def _limit_kinds(report: BinaryReport) -> dict[str, Any]:
+    """Each limit's forms and words. A budget's form follows the lines, so the script makes it."""
+    kinds = {}
+    for key, (inside, outside) in limit_forms(report).items():
+        said = limit_words.wording(key, report.scenario, report.words, report.scope)
+        forms = {"inside": _terms(inside), "outside": _terms(outside), "floor": key in FLOORS}
+        kinds[key] = said._asdict() | forms
+    return kinds
 
 
-def panel_data(report: BinaryReport, *, analyst: bool = False) -> dict[str, Any]:
-    """Running totals at a selection of thresholds, with Python's own answer among them.
+def _around_threshold(report: BinaryReport) -> list[str]:
+    """A threshold's sentence, before and after its number."""
+    rule = Threshold(report.score, cut=Cut(_MARKER))
+    return rule.sentence(report.words).split(rule.label, 1)
 
-    The rows are JSON text, made once: encoding them on each release was most of a rerun's time.
-    Only the analyst can change the limits or remove a given line, and only they see F1.
+
+def panel_data(
+    report: BinaryReport, *, analyst: bool = False, steps: Indices | None = None
+) -> dict[str, Any]:
+    """Totals under a selection of rules, with Python's own answer among them.
+
+    Only the analyst can change the limits or the shape of a given line, and only they see F1.
     """
-    sweep, scenario, words = report.sweep, report.scenario, report.words
+    scenario, words, chosen = report.scenario, report.words, verdict.standing(report)
+    by_cuts = report.has_score and not (chosen and not chosen.policy.cuts)
     points = {
         "today": report.current,
         "best": report.recommended,
-        "f1": report.best_f1 if analyst and report.has_score else None,
-        "capacity": report.at_capacity,
+        "f1": report.best_f1 if analyst and by_cuts else None,
+        "capacity": report.at_capacity if by_cuts else None,
+        "none": report.flag_nothing,
+        "all": report.flag_everything,
     }
-    marks = {name: sweep.step_at(point.totals) for name, point in points.items() if point}
-    rows = sweep.remembered(_thinned_rows)
-    if marks:
-        rows = rows | _row_texts(sweep, list(marks.values()))
-    steps = sorted(rows)
+    rules = candidates(report, points, steps)
+    # What gets no action is the rest of the whole, so it need not be sent.
+    sent = tuple(n for n, cell in enumerate(rules.cells) if cell.choice)
+    whole = {
+        _key(c): float(report.flag_nothing.totals.total(c)) for c in rules.cells if not c.choice
+    }
     headline, outcome = verdict.recommendation(report)
+    actions = scenario.actions if scenario.has_two_actions else ()
     return {
-        "rows": f"[{','.join(map(rows.__getitem__, steps))}]",
-        "marks": {name: steps.index(step) for name, step in marks.items()},
+        "rows": f"[{','.join(rules.gathered(lambda part: remembered(part, _texts, sent)))}]",
+        "cells": [_key(rules.cells[n]) for n in sent],
+        "whole": whole,
+        "choosable": rules.choosable,
+        "statement": rules.statement,
+        "unsure": np.flatnonzero(~rules.floors_met).tolist(),
+        "cuts": rules.bounds if actions else None,
+        "marks": rules.marks,
         "answer": {"headline": headline, "outcome": outcome},
-        "costs": [asdict(line) for line in scenario.costs],
+        "rule": verdict.rule(chosen, report) if chosen else "",
+        "ruleAround": _around_threshold(report) if report.has_score else None,
+        "costs": [line.to_dict() for line in scenario.costs],
+        "assumptions": [vars(entry).copy() for entry in scenario.assumptions],
+        "actions": list(scenario.actions),
         "limits": {key: getattr(scenario, key) for key in _LIMITS},
+        "limitKinds": _limit_kinds(report),
         "limitsInWords": "; ".join(cost_lines.limits(scenario, words, report.scope)),
-        "today": verdict.short_rule(report.current) if report.current else None,
+        "sure": limit_words.SURE,
+        "today": report.current.policy.label if report.current else None,
+        "assumed": verdict.assumed(report),
         "analyst": analyst,
         "hasScore": report.has_score,
-        "scale": verdict.scale(report),
-        "lower": sweep.lower_is_positive,
+        "hasAmounts": report.sweep.has_amounts,
+        "columns": cost_columns(report.predictions) if analyst else list(scenario.columns),
+        "lower": report.score.flags_low,
         "scope": report.scope,
         "unit": words.unit,
         "words": {noun: words.forms(noun) for noun in ("case", "positive", "negative", "action")},
-        "subjects": {on: cost_lines.subject(on, words) for on in CHARGEABLE},
+        "subjects": {
+            action: {on: cost_lines.subject(on, words, action) for on in CHARGEABLE}
+            for action in ("", *scenario.actions)
+        },
         "covers": CHARGEABLE,
         "templates": verdict.TEMPLATES,
         "outcomes": {cell: {"name": o.name, "colour": o.colour} for cell, o in OUTCOMES.items()},
@@ -92,6 +127,7 @@ def panel_data(report: BinaryReport, *, analyst: bool = False) -> dict[str, Any]
         "bounds": {
             "value": LARGEST / 10,
             "name": LONGEST_NAME,
+            "word": LONGEST_WORD,
             "lines": MOST_PROJECT_LINES,
             "own": MOST_OWN_LINES,
         },
@@ -101,7 +137,11 @@ def panel_data(report: BinaryReport, *, analyst: bool = False) -> dict[str, Any]
 def with_edits(scenario: Scenario, edits: Any, *, analyst: bool = False) -> Scenario:
     """The scenario with what the panel sent, checked like any other input."""
     edits = edits if isinstance(edits, dict) else {}
-    given = {"costs": edits.get("costs")}
+    given = {
+        "costs": edits.get("costs"),
+        "assumptions": edits.get("assumptions", [vars(entry) for entry in scenario.assumptions]),
+        "actions": edits.get("actions", scenario.actions) if analyst else scenario.actions,
+    }
     if analyst and isinstance(limits := edits.get("limits"), dict):
         given |= {key: limits.get(key) for key in _LIMITS}
     checked = Scenario.from_dict(given)

@@ -48,23 +48,27 @@ const ratioScale = (centre) => ({
 
 // A slider and a box for one number. `move` is called on every change and `commit` on release,
 // with the milliseconds that it may wait for more.
-function numberControl({ label, unit, value, scale, most, move, commit }) {
+function numberControl({ label, unit, value, scale, most, move, commit, noMinus = "Type it without a minus. A gain is set under Edit." }) {
   const slider = html("input", { type: "range", min: 0, max: 200, step: 1 });
   const box = html("input", { type: "text", inputmode: "decimal" });
   const problem = html("p", { class: "problem", role: "alert" });
+  const reading = html("p", { class: "quiet reading", role: "status" });
+  const sign = unit.startsWith("%") ? "%" : unit; // what may be typed after the number
 
   function show(next, source) {
     if (source !== slider) {
       if (!scale.top && next && Math.abs(scale.position(next) - 100) > 100) scale = ratioScale(next);
       slider.value = Math.round(scale.position(next));
     }
-    if (source !== box) box.value = plain(next);
+    if (source !== box) box.value = forBox(next);
+    if (source !== slider || reading.textContent) setText(reading, source ? readAs(next, unit) : "");
     slider.setAttribute("aria-valuetext", `${plain(next)} ${unit}`);
     complain("");
   }
 
   function complain(text) {
     setText(problem, text);
+    if (text) setText(reading, "");
     box.setAttribute("aria-invalid", String(Boolean(text)));
   }
 
@@ -76,10 +80,10 @@ function numberControl({ label, unit, value, scale, most, move, commit }) {
   });
   // A complaint shows while typing: one that appeared on leaving would move the button being tapped.
   box.addEventListener("input", () => {
-    const next = typedNumber(box.value);
+    const next = typedNumber(box.value, sign);
     if (next > most) complain(`That is too large: the most is ${count(most)}.`);
-    else if (/^\s*[-−]/.test(box.value)) complain("Type it without a minus. A gain is set under Edit.");
-    else if (next === null) complain(box.value.trim() ? "That is not a number. Type one such as 3.50." : "Type a number.");
+    else if (next < 0 || /^\s*[-−]/.test(box.value)) complain(noMinus);
+    else if (next === null) complain(box.value.trim() ? `That is not a number. Type one such as 3${MARK}50.` : "Type a number.");
     else {
       show(next, box);
       move(next);
@@ -93,7 +97,7 @@ function numberControl({ label, unit, value, scale, most, move, commit }) {
   slider.addEventListener("pointerdown", () => (byKey = false));
   slider.addEventListener("change", () => commit(byKey ? 150 : 0));
   show(value);
-  const control = html("div", {}, html("div", { class: "number" }, slider, box, html("span", { class: "unit" }, unit)), problem);
+  const control = html("div", {}, html("div", { class: "number" }, slider, box, html("span", { class: "unit" }, unit)), problem, reading);
   return labelled(control, label);
 }
 

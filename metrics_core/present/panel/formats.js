@@ -13,6 +13,7 @@ const fixed = (value, places) => written(value, { minimumFractionDigits: places,
 const plain = (value) => written(value, { maximumSignificantDigits: 15, useGrouping: false });
 const twoFigures = (value) => Number(written(value, { maximumSignificantDigits: 2, useGrouping: false }));
 const count = (value) => (Math.abs(value) < 10 ? fixed(value, 1).replace(/\.0$/, "") : fixed(value, 0));
+const whole = (value) => (value > 0 && value < 0.95 ? "<1" : count(value).includes(".") ? `≈${fixed(value, 0)}` : count(value));
 const counted = (value, [one, many]) => `${count(value)} ${count(value) === "1" ? one : many}`;
 const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 const fill = (template, values) => template.replace(/\{(\w+)\}/g, (_, key) => values[key]);
@@ -36,12 +37,37 @@ function price(value, unit) {
   return withUnit(/\.\d$/.test(text) ? `${text}0` : text, unit);
 }
 
-// What someone typed, or null. "1,200" is twelve hundred and "3,5" is three and a half; the
-// sentence above the box shows at once which was understood.
-function typedNumber(text) {
-  let bare = text.replace(/[\s%\p{Sc}]/gu, "");
-  if (/^[1-9]\d{0,2}(,\d{3})+(\.\d*)?$/.test(bare)) bare = bare.replaceAll(",", "");
-  else if (/^\d{1,3}(\.\d{3})+,\d+$/.test(bare)) bare = bare.replaceAll(".", "");
-  bare = bare.replace(",", ".");
-  return /^(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i.test(bare) ? Number(bare) : null;
+// Reading a number that someone typed. This mirrors typed.py; a browser test holds the two equal.
+
+const decimalMark = (language) => ((0.5).toLocaleString(language, { numberingSystem: "latn" }).includes(",") ? "," : ".");
+const MARK = decimalMark(navigator.language.split("@")[0]);
+const TYPED_FORM = String.raw`^(?:([1-9]\d{0,2}(?:@\d{3})+|[1-9]\d?(?:@\d\d)+@\d{3})|(\d*))(?:#(\d*))?(e[+-]?\d+)?$`;
+
+// Null unless it is one finite number, perhaps with its unit or a currency sign.
+function typedNumber(text, unit = "", mark = MARK) {
+  let bare;
+  [bare, unit] = [text, unit].map((part) => part.normalize("NFKC").toLowerCase().trim());
+  if (unit && bare.endsWith(unit)) bare = bare.slice(0, -unit.length);
+  else if (bare.startsWith(unit)) bare = bare.slice(unit.length);
+  const edges = unit === "%" ? /^ +| +$/g : /^[ \p{Sc}]+|[ \p{Sc}]+$/gu;
+  const [, sign, rest] = bare.replace(edges, "").replaceAll("\u2212", "-").match(/^([-+]?)(.*)$/s);
+  bare = rest.replace(edges, "").replace(/['\u2019]/g, " ");
+  const other = mark === "." ? "," : ".";
+  for (const [group, point] of [[other, mark], [mark, other], [" ", mark], [" ", other]]) {
+    const found = bare.match(TYPED_FORM.replaceAll("@", `[${group}]`).replace("#", `[${point}]`)) ?? [];
+    const [, grouped = "", whole = "", part = "", power = ""] = found;
+    if (grouped || whole || part) {
+      const value = Number(`${sign}${grouped.replaceAll(group, "") || whole || 0}.${part || 0}${power}`);
+      return Number.isFinite(value) ? value + 0 : null;
+    }
+  }
+  return null;
+}
+
+const forBox = (value, mark = MARK) => plain(value).replace(".", mark);
+
+// Spaces part the thousands, since either mark would leave the same doubt.
+function readAs(value, unit = "", mark = MARK) {
+  const spaced = forBox(value, mark).replace(/\d+/, (whole) => whole.replace(/\B(?=(\d{3})+$)/g, "\u202f"));
+  return `Read as ${spaced}${unit && !unit.startsWith("%") ? " " : ""}${unit}.`;
 }

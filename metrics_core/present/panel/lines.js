@@ -1,49 +1,18 @@
 // The cost lines: each a sentence with its sliders.
 
-const lineTitle = (data, line) => line.name || capital(data.subjects[line.on].replace(/^\S+ /, ""));
-
-// Whether a line is one that a stakeholder added or stands by, and so does not follow the analyst.
-const isTheirs = ({ data, state }, line) => !data.given?.includes(line.id) || Boolean(state.held?.includes(line.id));
-
-function isSubmitted(panel, line) {
-  const sent = panel.data.submitted.find(({ id }) => id === line.id);
-  if (!sent || !isTheirs(panel, line)) return !sent && !isTheirs(panel, line);
-  const fields = panel.data.given.includes(line.id) ? ["each", "per_amount"] : ["each", "per_amount", "name", "on"];
-  return fields.every((field) => sent[field] === line[field]);
-}
-
-// Changing a figure ticks its box. Unticking gives the line back to the analyst.
-function standBy(data, line, panel) {
-  const box = html("input", { type: "checkbox", checked: isTheirs(panel, line), "aria-label": `I stand by this figure: ${lineTitle(data, line)}` });
-  function hold() {
-    box.checked = true;
-    if (!isTheirs(panel, line)) panel.state.held.push(line.id);
-  }
-  box.addEventListener("change", () => {
-    if (box.checked) {
-      hold();
-      panel.redraw();
-      return panel.commit();
-    }
-    panel.state.held = panel.state.held.filter((id) => id !== line.id);
-    Object.assign(line, data.starting.find(({ id }) => id === line.id));
-    panel.rebuild(null, `[data-line="${CSS.escape(line.id)}"] [type=checkbox]`);
-  });
-  return { hold, node: html("label", { class: "switch" }, box, "I stand by this figure") };
-}
-
 function lineControl(data, line, panel) {
   const title = html("strong", {}, lineTitle(data, line));
   const sentence = html("p", { class: "sentence" });
   const totals = html("p", { class: "quiet" });
   const own = data.analyst || !(data.given ?? []).includes(line.id);
-  const stand = !own && data.held ? standBy(data, line, panel) : null;
+  const combines = onlyCombines(line);
+  const stand = combines ? null : standBy(data, line, panel);
   const unsent = html("span", { class: "unsent" }, "Not submitted");
   let sign = line.each < 0 || line.per_amount < 0 ? -1 : 1;
 
   function figure(field, factor, unit, scale) {
     let ownSign = Math.sign(line[field]); // a line can hold a cost and a gain
-    const label = () => `${lineTitle(data, line)}: ${field === "each" ? "for each case" : "percent of the amount"}`;
+    const label = () => `${lineTitle(data, line)}: ${field === "each" ? "for each case" : `percent of ${line.column || "the amount"}`}`;
     const control = numberControl({
       label: label(),
       unit,
@@ -59,12 +28,10 @@ function lineControl(data, line, panel) {
     });
     return { control, relabel: () => labelled(control, label()), follow: () => (ownSign = 0) };
   }
-
   const typical = Math.max(...panel.state.costs.map((other) => Math.abs(other.each))) || 10;
   const each = figure("each", 1, data.unit || "each", ratioScale(Math.abs(line.each) || typical));
   const top = Math.max(200, twoFigures(Math.abs(line.per_amount) * 200));
-  const share = figure("per_amount", 100, "% of amount", line.per_amount && Math.abs(line.per_amount) < 0.1 ? ratioScale(Math.abs(line.per_amount) * 100) : linearScale(top));
-  const hasAmounts = data.rows[0].length > 3;
+  const share = figure("per_amount", 100, `% of ${line.column ? "it" : "amount"}`, line.per_amount && Math.abs(line.per_amount) < 0.1 ? ratioScale(Math.abs(line.per_amount) * 100) : linearScale(top));
 
   const edit = (change) => (event) => {
     change(event.target.value);
@@ -81,41 +48,56 @@ function lineControl(data, line, panel) {
   };
   const remove = () => {
     panel.state.costs.splice(panel.state.costs.indexOf(line), 1);
+    if (data.analyst) dropUnused(panel.state);
     panel.rebuild();
   };
-  const spare = hasAmounts && !line.per_amount && line.on !== "fn";
-  const editor = html("div", { class: "editor", hidden: panel.opened !== line.id },
+  // The figures that matter are in sight, and the others wait under Edit.
+  const hasSize = data.hasAmounts || Boolean(line.column);
+  const sliders = [
+    [share, hasSize, !combines && Boolean(line.per_amount || line.column || line.on === "fn")],
+    [each, true, !combines && Boolean(line.each || !line.column)],
+  ];
+  const placed = (inSight) => sliders.filter(([, exists, shown]) => exists && shown === inSight).map(([part]) => part.control);
+  const editor = html("div", { class: "editor" },
     own && html("label", {}, "Name", html("input", { type: "text", value: line.name, maxlength: data.bounds.name, onchange: edit((value) => (line.name = value.trim())) })),
-    own && html("label", {}, "Applies to", html("select", { onchange: edit((value) => (line.on = value)) }, choices(Object.entries(data.subjects), line.on))),
     html("label", {}, "It is a", html("select", { onchange: edit(setSign) }, choices([[1, "cost"], [-1, "gain"]], sign))),
-    spare && share.control,
+    own && meaningControls(data, line, panel),
+    placed(false),
     own && html("button", { type: "button", onclick: remove }, "Remove this line"));
-  const toggle = html("button", { type: "button", class: "link", "aria-expanded": String(!editor.hidden), "aria-label": `Edit ${lineTitle(data, line)}` }, "Edit");
-  toggle.addEventListener("click", () => {
-    editor.hidden = !editor.hidden;
-    toggle.setAttribute("aria-expanded", String(!editor.hidden));
-  });
+  const toggle = editToggle(panel, line.id, lineTitle(data, line), editor);
 
   return {
-    node: html("div", { class: "line", "data-line": line.id }, html("div", { class: "spread" }, title, data.submitted && unsent, toggle), sentence, hasAmounts && !spare && share.control, each.control, totals, stand?.node, editor),
+    combines,
+    node: html("div", { class: "line", "data-line": line.id }, html("div", { class: "spread" }, title, data.submitted && unsent, (own || !combines) && toggle), sentence, placed(true), totals, stand?.node, editor),
     show({ today, best }) {
       setText(title, lineTitle(data, line));
-      setText(sentence, lineSentence(data, line));
+      setText(sentence, lineSentence(panel.data, line));
       if (data.submitted) unsent.classList.toggle("shown", !isSubmitted(panel, line));
       const named = [[today, "today"], [best, "as recommended"]].filter(([index]) => index !== null);
-      const sums = named.map(([index, name]) => `${money(costAt(panel.data, [line], index), data.unit)} ${name}`);
-      setText(totals, sums.length ? `This line comes to ${sums.join(", ")}` : "");
+      const form = formOf(panel.data, panel.state, [line]);
+      const gains = line.each <= 0 && line.per_amount <= 0 && line.each + line.per_amount < 0;
+      const sums = named.map(([index, name]) => `${money((gains ? -1 : 1) * valueAt(panel.data, form, index), data.unit)} ${name}`);
+      setText(totals, sums.length ? `This line ${gains ? "gains" : "comes to"} ${sums.join(", ")}` : "");
     },
   };
 }
 
+// The figures that people argue about come first, and the lines that only combine them are folded.
+function costControls(data, panel) {
+  const { state } = panel;
+  const lines = state.costs.map((line) => lineControl(data, line, panel));
+  const assumptions = state.assumptions.map((entry) => assumptionControl(data, entry, panel));
+  const combining = lines.filter((line) => line.combines).map((line) => line.node);
+  const isOpen = panel.opened.has("combining") || combining.some((node) => panel.opened.has(node.dataset.line));
+  const fold = html("details", { open: isOpen }, html("summary", {}, `How these combine: ${counted(combining.length, ["line", "lines"])}`), html("div", { class: "controls" }, combining));
+  fold.addEventListener("toggle", () => panel.opened[fold.open ? "add" : "delete"]("combining"));
+  const inSight = [...lines.filter((line) => !line.combines), ...assumptions].map((part) => part.node);
+  return { parts: [...lines, ...assumptions], nodes: [...inSight, ...(combining.length ? [fold] : [])] };
+}
+
 function addLineButton(data, panel) {
-  function add() {
-    const id = `line-${Math.random().toString(36).slice(2, 10)}`;
-    panel.state.costs.push({ id, name: "", on: "fp", each: 0, per_amount: 0 });
-    panel.rebuild(id);
-  }
   const most = data.analyst ? data.bounds.lines : (data.given ?? []).length + data.bounds.own;
   const text = data.analyst ? "Add a cost or a gain" : "Add a cost that your department bears";
-  return html("button", { type: "button", class: "add", onclick: add, disabled: panel.state.costs.length >= most }, text);
+  const lines = data.analyst ? panel.state.costs : partsOf(panel.state);
+  return html("button", { type: "button", class: "add", onclick: () => panel.rebuild(newLine(panel.state)), disabled: lines.length >= most }, text);
 }

@@ -16,7 +16,7 @@ function crossesCurve(box, xs, ys) {
 
 // The nearest free place. If the curve runs through them all, one that covers no other mark.
 function placeFor(text, [x, y], xs, ys, taken, width) {
-  const half = text.length * 3.6 + 3, aside = half + 8;
+  const half = text.length * 4 + 3, aside = half + 8;
   const shifts = [[0, -18], [aside, -13], [-aside, -13], [aside + 3, 0], [-aside - 3, 0], [0, 18], [aside, 13], [-aside, 13], [0, -28], [0, -38], [0, 28], [0, -50]];
   const places = shifts
     .map(([across, down]) => boxAround(Math.min(Math.max(x + across, CHART.left + half), width - half), y + down, half, 8))
@@ -25,12 +25,12 @@ function placeFor(text, [x, y], xs, ys, taken, width) {
   return free.find((box) => !crossesCurve(box, xs, ys)) ?? free[0] ?? places[0] ?? boxAround(x, y, half, 8);
 }
 
-function markers(xs, ys, { best, today, priced }, width, captions) {
-  const named = [[today, best === today ? "" : "Today", "today"], [best, best === today ? "Today: keep it" : priced ? "Cheapest" : "Recommended", "best"]];
+function markers(xs, ys, placeOf, { best, today, priced, sign }, width, captions) {
+  const named = [[today, best === today ? "" : "Today", "today"], [best, best === today ? "Today: keep it" : priced ? (sign < 0 ? "Most profit" : "Cheapest") : "Recommended", "best"]];
   const shown = named.filter(([index, text]) => index !== null && text);
-  const taken = [...captions, ...shown.map(([index]) => boxAround(xs[index], ys[index], 7, 7))];
+  const taken = [...captions, ...shown.map(([index]) => boxAround(...placeOf(index), 7, 7))];
   return shown.flatMap(([index, text, kind]) => {
-    const [x, y] = [xs[index], ys[index]];
+    const [x, y] = placeOf(index);
     const shape = kind === "best" ? `M${x} ${y - 8}l8 8l-8 8l-8 -8z` : `M${x - 5} ${y - 5}h10v10h-10z`;
     const place = placeFor(text, [x, y], xs, ys, taken, width);
     taken.push(place);

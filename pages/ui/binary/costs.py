@@ -1,174 +1,165 @@
-"""The live panel first, and the rest behind the questions that it answers."""
+"""The live panel first, then the kind of rule, and the rest behind its questions."""
 
 from typing import Any
 
 import streamlit as st
 
-from metrics_core.analysis.per_case import GainRule
+from metrics_core.errors import InputError
 from metrics_core.evaluation import BinaryReport
-from metrics_core.formats import count
-from metrics_core.present import answers, measures, tables
+from metrics_core.evaluation.calendar import volumes
+from metrics_core.lazy import remembered
+from metrics_core.notes import for_readers, worded
 from metrics_core.present.figures.cost_ranges import cost_ranges
 from metrics_core.present.panel import panel_data, with_edits
-from pages.ui import background, scenario_file, state, text, widgets
-from pages.ui.binary import first_costs
-from pages.ui.panel import live_panel
+from metrics_core.present.words import answers, rules, verdict
+from metrics_core.present.words.tables import Grid
+from pages.ui import scenario_file
+from pages.ui.binary import basis, start
+from pages.ui.kit import text, widgets
+from pages.ui.kit.panel import live_panel
+from pages.ui.session import background, sizes, state
+
+_ABOVE = ("one_class", "score_reversed", "outcomes_missing_where_flagged", "per_case_unavailable")
+_IN_PANEL = ("limits_conflict", "costs_one_sided", "few_cases_make_the_money")
 
 
 def _apply(edits: Any) -> None:
-    scenario = st.session_state["work"].scenario
-    state.set_scenario(with_edits(scenario, edits, analyst=True), from_panel=True)
+    work = st.session_state["work"]
+    st.session_state[f"pending-{work.key}"] = (
+        edits.get("pending") if isinstance(edits, dict) else None
+    )
+    try:
+        sizes.set_scenario(with_edits(work.scenario, edits, analyst=True), from_panel=True)
+    except InputError as error:
+        # Left as it is, the panel would go on pricing terms that no other page has.
+        state.update(revision=work.revision + 1)
+        raise InputError(error.note.after("That change was undone. ")) from None
 
 
-def _slow_notes(report: BinaryReport) -> list[str]:
-    return [
-        answers.expected_saving(report),
-        answers.per_case(report) if report.per_case_wins else "",
-    ]
+def _compared(report: BinaryReport) -> tuple[str, Grid] | None:
+    """The advice on the kinds of rule and their table, once they are ready."""
+    if not (report.best and (report.measures or report.scenario.rule == "per_case")):
+        return None
+    return (background.later("kinds", report, lambda: [rules.kinds(report)]) or [None])[0]
 
 
 def _notes(report: BinaryReport) -> list[dict[str, Any]]:
-    found = [f.message for f in report.findings if f.code in ("limits_conflict", "costs_one_sided")]
-    notes: list[dict[str, Any]] = [
-        {"text": said} for said in (*found, answers.floors(report)) if said
-    ]
+    found = [worded(f.message, for_readers) for f in report.findings if f.code in _IN_PANEL]
+    said = (verdict.basis(report), rules.spending(report), *found, answers.floors(report))
+    notes: list[dict[str, Any]] = [{"text": note} for note in said if note]
     if report.best is None:
         return notes
-    slow = background.later("cost-notes", report, lambda: _slow_notes(report))
-    pending = {"text": "Estimating the saving on new cases…", "pending": True}
-    return [
-        note for note in (pending if slow is None else {"text": slow[0]}, *notes) if note["text"]
-    ]
+    promise = background.later("promise", report, lambda: answers.expected_saving(report))
+    if promise is None:
+        return [{"text": "Estimating the saving on new cases…", "pending": True}, *notes]
+    if _compared(report) and report.per_case_wins and report.scenario.rule != "per_case":
+        better = f"A cut-off for each {report.words.one('case')} would do better"
+        notes.append({"text": f"{better}. You can choose it under the sliders."})
+    return [{"text": promise}, *notes] if promise else notes
 
 
-def _staffing(report: BinaryReport) -> None:
-    text.say(answers.at_capacity(report), answers.more_capacity(report), answers.workload(report))
-    if report.limits.capacity is None:
-        text.say("Set a capacity under Limits to see what the team can reach.", quiet=True)
-
-
-def _production(report: BinaryReport) -> None:
-    scenario, words = report.scenario, report.words
-    text.say(
-        "Give your real volume to see every figure per period. Give the real rate too if the file "
-        "was sampled, for example by dropping most negatives.",
-        quiet=True,
-    )
-
-    def rebase(volume: float | None, period: str) -> None:
-        state.change_scenario(volume=volume, period=period)
-        if scenario.capacity is not None and (volume or scenario.volume):
-            basis = f"each {period}" if volume else "the whole file"
-            st.session_state["done"] = (
-                f"The capacity of {count(scenario.capacity)} now counts for {basis}. "
-                "If that is wrong, change it under Limits."
-            )
-
-    named = scenario.period or "month"
-    volume, period, rate = st.columns(3)
-    volume.number_input(
-        text.literal(f"We see this many {words.many('case')}"),
-        format="%.0f",
-        step=1000.0,
-        placeholder="as in the file",
-        value=None,
-        **widgets.bound("volume", scenario.volume, lambda given: rebase(given, named)),
-    )
-    period.selectbox(
-        "each",
-        widgets.periods(named),
-        **widgets.bound("period", named, lambda name: rebase(scenario.volume, name)),
-    )
-    with rate:
-        widgets.number_box(
-            "and this percentage is positive",
-            "prevalence",
-            scenario.prevalence and float(f"{scenario.prevalence * 100:.12g}"),
-            lambda percent: state.change_scenario(prevalence=scenario_file.as_share(percent)),
-            placeholder="as in the file",
+def _kinds(report: BinaryReport) -> None:
+    """Only where a richer rule would pay, or is in use: the plain job stays plain."""
+    chosen, words = report.recommended, report.words
+    in_use = report.scenario.rule == "per_case"
+    text.findings(found for found in report.findings if found.code == "column_leaks_outcome")
+    compared = _compared(report)
+    if not (compared or (in_use and report.best)):
+        return
+    left, right = st.columns([5, 6], gap="medium")
+    with left:
+        text.heading(compared[0] if compared else "Which kind of rule?")
+        st.radio(
+            "The rule to use",
+            rules.KINDS,
+            format_func=lambda kind: text.literal(rules.kind_name(kind, report)),
+            horizontal=True,
+            label_visibility="collapsed",
+            **widgets.bound(
+                "rule-kind", report.scenario.rule, lambda k: state.change_scenario(rule=k)
+            ),
         )
+    if compared:
+        with right:
+            text.table(compared[1])
+    if chosen and report.per_case_offer and not chosen.policy.cuts:
+        left, right = st.columns([5, 6], gap="medium")
+        said, table = rules.cut_offs(chosen.policy, words) or ("", None)
+        with left:
+            text.say(said, rules.charges(chosen.policy, words))
+            with widgets.fold("The formula"):
+                st.code("\n".join(report.per_case_offer.policy.steps()), None, wrap_lines=True)
+        if table:
+            with right:
+                text.table(table)
 
 
 def _how_sure(report: BinaryReport) -> None:
-    if report.recommended:
-        text.say(answers.near_best(report))
-        keys = ("recall", "precision")
-        at_best = [measures.of_point(key, report.recommended, report) for key in keys]
-        text.cards([*at_best, *measures.of_ranking(report)], formulas=False)
-    if report.best is None:
-        return
     text.say(
-        "The headline is the saving on the cases that the threshold was tuned on. The figure for "
-        "new cases chooses the threshold on nine tenths of the file and prices it on the rest, "
-        "fifty times over. It is the one to promise.",
-        quiet=True,
+        answers.workload(report),
+        answers.near_best(report),
+        answers.at_capacity(report),
+        answers.more_capacity(report),
+        answers.more_budget(report),
     )
+    if report.best:
+        text.say(
+            "The headline is for the cases that the rule was tuned on. The figure for new cases "
+            "chooses the rule on nine tenths of the file and prices it on the rest, for each "
+            "tenth in turn. It is the one to promise.",
+            quiet=True,
+        )
 
 
 def _wrong_costs(report: BinaryReport) -> None:
     if report.cost_ranges:
         text.heading(
             answers.most_sensitive(report),
-            "Along each bar the recommended threshold stays within 5% of the best, with the other "
+            "Along each bar the recommended rule stays within 5% of the best, with the other "
             "figures unchanged.",
         )
-        widgets.chart(cost_ranges(report.cost_ranges, report.words), "How far each cost can move")
-        text.say(
-            *(answers.cost_range(span, report.words) for span in report.cost_ranges), quiet=True
-        )
+        if spans := [span for span in report.cost_ranges if span.value]:
+            widgets.chart(cost_ranges(spans, report.words), "How far each cost can move")
+        each = (answers.cost_range(span, report.words) for span in report.cost_ranges)
+        text.say(*each, *answers.range_limits(report), quiet=True)
+    elif not report.scenario.costs:
+        text.say("There are no costs yet. Add one above to see how far it can move.")
+    elif report.recommended and not report.recommended.policy.cuts:
+        text.say("For a per-case rule on a file this large, move the sliders to find out.")
     text.say(*answers.implied_costs(report))
 
 
-def _formula(rule: GainRule) -> None:
-    st.code("\n".join(answers.gain_formula(rule)), language=None, wrap_lines=True)
-    st.page_link("pages/calibration.py", label="Check the probabilities that it relies on")
-
-
-def _per_case(report: BinaryReport) -> None:
-    with st.spinner("Pricing the rule…"):
-        rule = report.per_case
-    if rule:
-        text.say(answers.per_case(report))
-        _formula(rule.rule)
+def _against(report: BinaryReport) -> None:
+    basis.today(report)
+    basis.period(report)
 
 
 def show(question: str, report: BinaryReport) -> None:
     work = st.session_state["work"]
     text.question(question)
     with st.container():
-        text.findings(f for f in report.findings if f.code in ("one_class", "score_reversed"))
+        text.findings(found for found in report.findings if found.code in _ABOVE)
         if not report.scenario.costs and not report.scenario.has_limits:
-            first_costs.ask(report)
-        if work.project and work.project.link:
-            text.say(
-                "This project is shared, so a change here changes everyone's starting costs.",
-                quiet=True,
-            )
-    data = {**panel_data(report, analyst=True), "revision": work.revision, "notes": _notes(report)}
-    live_panel(f"panel-{work.key}", data, _apply)
-
+            start.ask(report)
+    extra = {
+        "revision": work.revision,
+        "notes": _notes(report),
+        "columns": sizes.on_offer(work),
+        "volumes": remembered(report.predictions, volumes),
+        "pending": st.session_state.get(f"pending-{work.key}"),
+    }
+    live_panel(f"panel-{work.key}", panel_data(report, analyst=True) | extra, _apply)
     with st.container():
-        slow = report.best and background.later("cost-notes", report, lambda: _slow_notes(report))
-        if slow and slow[1] and report.per_case:
-            text.notice(slow[1], "success", "A better rule than any threshold")
-            _formula(report.per_case.rule)
+        _kinds(report)
 
-    can_weigh = report.best and report.has_probabilities and report.predictions.amount is not None
     folds = (
-        ("Can we staff it?", _staffing, report.recommended),
-        ("How sure is this?", _how_sure, report.recommended),
-        ("What if our costs are wrong?", _wrong_costs, report.sweep.has_both_classes),
-        (
-            "Where does the cost come from?",
-            lambda r: text.table(tables.line_totals(r)),
-            report.best,
-        ),
-        ("Would weighing each amount do better?", _per_case, can_weigh and not (slow and slow[1])),
-        ("What does it mean per week or month?", _production, True),
-        ("Save or load these costs", scenario_file.controls, True),
+        ("sure", "How sure is this, and can we staff it?", _how_sure, report.recommended),
+        ("wrong", "What if our costs are wrong?", _wrong_costs, report.sweep.has_both_classes),
+        ("today", "What is done today, and what does a week or month hold?", _against, True),
+        ("file", "Save or load these costs", scenario_file.controls, True),
     )
-    for position, (label, draw, applies) in enumerate(folds):
+    for key, label, draw, applies in folds:
         if applies:
-            with widgets.folded(label, f"costs-fold-{position}") as fold:
+            with widgets.folded(label, f"costs-{key}-fold") as fold:
                 if fold.open:
                     draw(report)

@@ -1,18 +1,33 @@
 from functools import partial
+from typing import Any
 
 import streamlit as st
 
+from metrics_core.analysis.choose.point import Point
 from metrics_core.evaluation import BinaryReport
 from metrics_core.formats import ratio
-from metrics_core.present import verdict
 from metrics_core.present.figures import curves
-from pages.ui import state, text, widgets
+from metrics_core.present.words.in_view import trade
+from pages.ui.binary import bands, in_view
+from pages.ui.kit import text, widgets
+from pages.ui.session import state
+
+_MARKED: dict[str, state.View] = {"Today": "today", "Recommended": None}
 
 
-def _clicked(key: str) -> None:
+def _clicked(report: BinaryReport, key: str) -> None:
     for point in st.session_state[key]["selection"]["points"][:1]:
-        if label := point.get("customdata"):  # the markers for today and so on have none
-            widgets.set_view(float(label if isinstance(label, str) else label[0]))
+        label = point["customdata"]
+        label = label if isinstance(label, str) else label[0]
+        if label in _MARKED:
+            in_view.set_view(_MARKED[label])
+        else:
+            cut = report.typed(float(label))
+            in_view.set_view(in_view.moved(report, state.in_view(report), 0, cut))
+
+
+def _preview(report: BinaryReport, point: Point) -> dict[str, Any]:
+    return {"answer": trade(point, report), "charts": curves.marker_changes(report, point)}
 
 
 def show(question: str, report: BinaryReport) -> None:
@@ -21,8 +36,8 @@ def show(question: str, report: BinaryReport) -> None:
     if not report.sweep.has_both_classes:
         widgets.empty(question, "Curves need both classes, and this file has only one.")
     point = state.in_view(report)
-    text.answer(question, verdict.trade(point, report))
-    widgets.threshold_control(report)
+    text.answer(question, trade(point, report))
+    in_view.control(report, _preview)
     marks = curves.marks_of(report, point)
     text.key(curves.key(marks))
     charts = (
@@ -48,10 +63,10 @@ def show(question: str, report: BinaryReport) -> None:
         with column:
             text.heading(title, asks)
             widgets.chart(
-                # Each chart that changes is redrawn, and gains need no marker to be read.
-                draw(report, curves.marks_of(report) if draw is curves.gains else marks),
+                draw(report, marks),
                 title,
                 key=key,
                 selection_mode="points",
-                on_select=partial(_clicked, key),
+                on_select=partial(_clicked, report, key),
             )
+    bands.decision_curve(st.session_state["work"])

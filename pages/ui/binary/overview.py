@@ -1,25 +1,52 @@
 import streamlit as st
 
 from metrics_core.evaluation import BinaryReport
-from metrics_core.present import answers, measures, verdict
-from pages.ui import background, state, text, widgets
-from pages.ui.binary import first_costs
+from metrics_core.present.figures import curves
+from metrics_core.present.figures.cost_curve import cost_curve
+from metrics_core.present.figures.matrix import confusion_matrix
+from metrics_core.present.outcomes import MUTED
+from metrics_core.present.words import answers, in_view, measures, verdict
+from pages.ui.binary import basis, start
+from pages.ui.kit import text, widgets
+from pages.ui.session import background, state
 
 
-def _ask_for_today(report: BinaryReport) -> None:
-    widgets.number_box(
-        "Threshold in use today",
-        "overview-today",
-        None,
-        lambda threshold: state.change_scenario(threshold=threshold),
-        help="These scores are not probabilities, so 0.5 means nothing for them.",
-        placeholder="Type it to see what today costs",
-        width=320,
-    )
+def _glance(report: BinaryReport) -> None:
+    point, scope = state.in_view(report), in_view.scope(report)
+    marks = curves.marks_of(report)
+    if not any(point is marked for marked in marks.values()):
+        marks = curves.marks_of(report, point)
+    matrix = confusion_matrix(report, point, small=True)
+    charts = [("matrix", "Confusion matrix", matrix, in_view.matrix_title(point, report))]
+    if report.has_score and report.sweep.has_both_classes:
+        title = "Precision and recall"
+        charts.append(("curves", title, curves.precision_recall(report, marks), title))
+        if report.scenario.is_priced:
+            title = "Profit curve" if verdict.in_profit(report) else "Cost curve"
+            charts.append(("costs", title, cost_curve(report, marks), f"{title}, {scope}"))
+        else:
+            title = "Cumulative gains"
+            charts.append(("curves", title, curves.gains(report, marks), title))
+    with st.container(gap=None, key="glance"):
+        columns = st.columns(3 if len(charts) > 1 else 2)
+        for column, (page, label, figure, title) in zip(columns, charts, strict=False):
+            with column.container(gap=None):
+                st.page_link(
+                    f"pages/{page}.py",
+                    label=f"**{label}**",
+                    icon=":material/arrow_forward:",
+                    icon_position="right",
+                )
+                widgets.chart(figure.update_layout(height=250), title)
+        said = f"Totals {scope}. The matrix is for {in_view.name(point, report)}."
+        key = curves.key(marks) if len(charts) > 1 else []
+        if key and report.scenario.is_priced and report.scenario.has_limits:
+            key.append(("– –", MUTED, "Outside the limits"))
+        text.key([("", "", said), *key])
 
 
 def show(question: str, report: BinaryReport) -> None:
-    text.answer(question, verdict.quality(report))
+    text.answer(question, verdict.quality(report), verdict.basis(report))
     text.warnings(report)
     if any(found.code == "score_reversed" for found in report.findings):
         st.page_link(
@@ -27,33 +54,41 @@ def show(question: str, report: BinaryReport) -> None:
             label="Flip the direction on the Data page",
             icon=":material/swap_vert:",
         )
-    if report.today is None:
-        _ask_for_today(report)
+    if report.current is None:
+        basis.threshold_box(
+            report,
+            "overview-today",
+            help="These scores are not probabilities, so 0.5 means nothing for them.",
+            placeholder="Type it to see what today costs",
+            width=320,
+        )
 
     if report.recommended:
-        with st.container(border=True):
+        with st.container(border=True, gap="xsmall"):
             headline, outcome = verdict.recommendation(report)
             text.heading(headline)
             expected = background.later("expected", report, lambda: answers.expected_saving(report))
             rule = f"The rule: {verdict.rule(report.recommended, report)}."
             text.say(
                 f"{outcome} {rule}",
-                "Estimating new cases…" if expected is None else expected,
+                "Estimating new cases…"
+                if expected is None
+                else expected.removesuffix(verdict.assumed(report)),  # the headline has said it
                 answers.floors(report),
             )
-            st.page_link(
-                "pages/costs.py", label="Try other costs and limits", icon=":material/tune:"
-            )
-    if not report.scenario.costs:
-        first_costs.ask(report)
+    if not report.scenario.costs and not report.scenario.has_limits:
+        start.ask(report)
+    _glance(report)
 
     now = report.current
-    text.heading(
-        f"At today's threshold, {verdict.short_rule(now)}"
-        if now and report.has_score
-        else "The measures"
-    )
-    text.cards(measures.headline_measures(report), formulas=False)
+    if report.recommended and not (now and now.flagged):  # today has nothing to measure
+        now = report.recommended
+        text.heading("Under the recommended rule")
+    elif now and now.rule == "threshold":
+        text.heading(f"At today's threshold, {verdict.short_rule(now)}")
+    else:
+        text.heading("Under today's rule" if now and report.has_score else "The measures")
+    text.cards(measures.headline_measures(report, now), formulas=False)
     advice = [f for f in report.findings if f.level == "advice"]
     if advice := [f for f in advice if f.code != "no_costs_given" or report.scenario.costs]:
         text.heading("Worth knowing")

@@ -6,12 +6,24 @@ from typing import Any
 
 import streamlit as st
 
-from metrics_core.ingest import Table, column_choices
-from metrics_core.ingest.unlisted import LISTED
+from metrics_core.ingest import LISTED, Table, column_choices
+from metrics_core.ingest.cells.text import as_text
+from metrics_core.options import COLUMN, OPTIONS, SECOND_FILES
 from metrics_core.predictions import Predictions
-from pages.ui import text, widgets
 from pages.ui.data import loading, sources
-from pages.ui.options import CHOICES, LABELS
+from pages.ui.kit import text, widgets
+from pages.ui.kit.options import CHOICES, LABELS
+
+_ELSEWHERE = (
+    *("actual", "task", "score", "predicted", "positive", "amount", "lower_is_positive", "where"),
+    *("sheet", "reverse", *SECOND_FILES),
+)
+_NEEDS = {
+    "today_flagged": "today_column",
+    "predicted_positive": "predicted",
+    "labels_id": "id",
+    "unlisted": "labels",
+}
 
 
 @dataclass(frozen=True)
@@ -26,7 +38,7 @@ class Controls:
 
     @property
     def columns(self) -> list[str]:
-        seconds = (self.given.get(name) for name in loading.SECOND_FILES)
+        seconds = (self.given.get(name) for name in SECOND_FILES)
         tables = [second for second in seconds if isinstance(second, Table)]
         return column_choices(self.table, tables, self.shown.get("id"))
 
@@ -42,6 +54,7 @@ class Controls:
         if task != "regression":
             self._several("score", "Name more than one to compare models." * (task == "binary"))
         self._several("predicted", "A predicted number, or a predicted class.")
+        self._several("where", "Such as split=test. Choose one, or type it.", self._filters())
         if task in ("binary", None):
             left, right = st.columns(2)
             with left:
@@ -57,35 +70,60 @@ class Controls:
             )
 
     def more(self) -> None:
+        """Every option that has no place above, and an answer once it can matter."""
+        names = [n for n, option in OPTIONS.items() if option.help and n not in _ELSEWHERE]
+        names = [name for name in names if _NEEDS.get(name, "") in ("", *self.shown)]
         with widgets.fold("Counts, weights, segments and other ways to read it"):
-            first, second, third = st.columns(3)
-            with first:
-                for option in ("count", "weight", "id"):
-                    self._one(option, self.columns, empty="None")
-                self._several("leave_out", choices=self._classes())
-                self._several("no_score", "Type a number, such as -1 or 9999.", ["-1", "9999"])
-            with second:
-                self._several("segment")
-                self._one("date", self.columns, empty="None")
-                self._one("date_order", list(CHOICES["date_order"]), empty="Detect")
-                self._one("encoding", list(CHOICES["encoding"]), empty="Detect")
-            with third:
-                for option in ("score_is", "decimal"):
-                    self._one(option, list(CHOICES[option]), empty="Detect")
-                for option in ("missing_amount", "unreadable", "blank_outcome"):
-                    self._one(option, list(CHOICES[option]), empty="Ask me")
-                if "predicted_positive" in self.given:
-                    self._one("predicted_positive", [], empty="Ask me")
-                if "labels" in self.given:
-                    self._one("unlisted", list(CHOICES["unlisted"]), empty="Ask me")
-                if "class_order" in self.given:
-                    self._one("class_order", [], empty="Ask me")
+            each = -(-len(names) // 3)
+            for start, column in zip(range(0, len(names), each), st.columns(3), strict=False):
+                with column:
+                    for name in names[start : start + each]:
+                        self._control(name)
+
+    def _control(self, name: str) -> None:
+        option = OPTIONS[name]
+        choices = self.columns if option.takes == COLUMN else self._suggestions(name)
+        if option.several:
+            self._several(name, "Choose or type them." * (option.takes != COLUMN), choices)
+        else:
+            self._one(name, choices, empty="None" if option.takes == COLUMN else "Detect or ask")
+
+    def _suggestions(self, name: str) -> Sequence[str]:
+        second = self.given.get("labels") or self.given.get("rival")
+        match name:
+            case "leave_out":
+                return self._classes()
+            case "no_score":
+                return ["-1", "9999"]
+            case "labels_id":
+                return second.columns if isinstance(second, Table) else ()
+            case "today_flagged":
+                return self._labels_in(self.shown["today_column"])
+            case "predicted_positive":
+                return self._labels_in(next(iter(self.shown["predicted"]), ""))
+        return list(CHOICES.get(name, ()))
+
+    def _labels_in(self, name: str) -> Sequence[str]:
+        return self.table.profile(name).labels.names[:1000] if name in self.table.columns else ()
+
+    def _filters(self) -> list[str]:
+        """Each value of the columns that have few. Any other can be typed."""
+        seen = (
+            self.table.profile(n) for n in self.table.columns[:60] if n != self.shown.get("actual")
+        )
+        few = (column for column in seen if 1 < column.variety <= min(30, len(column.cells) / 2))
+        return [
+            f"{c.name}={value}"
+            for c in few
+            for value in sorted(as_text(c.cells).unique().to_pylist())
+            if len(value) < 100
+        ]
 
     def second_files(self, *, needed: bool = False) -> None:
-        expanded = needed or any(self.given.get(option) for option in loading.SECOND_FILES)
+        expanded = needed or any(self.given.get(option) for option in SECOND_FILES)
         with widgets.fold("Add outcomes or a rival model from a second file", expanded=expanded):
             text.say("Its rows are matched on an id column that both files have.", quiet=True)
-            for column, option in zip(st.columns(2), loading.SECOND_FILES, strict=True):
+            for column, option in zip(st.columns(2), SECOND_FILES, strict=True):
                 with column:
                     self._second_file(option)
 
@@ -97,13 +135,12 @@ class Controls:
 
     def _classes(self) -> list[str]:
         """The actual column's labels, which for one class against the rest are more than two."""
-        actual = self.shown.get("actual")
-        seen = self.table.profile(actual).labels.names if actual in self.table.columns else ()
+        seen = self._labels_in(self.shown.get("actual", ""))
         if self.predictions and self.predictions.labels:
             labels = self.predictions.labels
-            if len(seen) <= 2 or len(labels) > 2 or not labels[0].startswith("not "):
+            if len(seen) <= 2 or len(labels) > 2 or labels[0] in seen:
                 return list(labels)
-        return list(seen[:1000])
+        return list(seen)
 
     def _bound(self, option: str, value: Any, cleared: Any) -> dict[str, Any]:
         def apply(chosen: Any) -> None:
@@ -128,6 +165,7 @@ class Controls:
             index=None,
             format_func=lambda choice: names.get(choice, choice),
             placeholder=empty or "Detect",
+            accept_new_options=option in ("class_order", "encoding"),
             **self._bound(option, value, cleared),
         )
 
@@ -137,12 +175,14 @@ class Controls:
         st.multiselect(
             LABELS[option],
             list(dict.fromkeys([*(self.columns if choices is None else choices), *value])),
-            placeholder="None"
+            placeholder="All the rows"
+            if option == "where"
+            else "None"
             if self.predictions or option not in ("score", "predicted")
             else "Detect",
             help=hint or None,
             wrap=True,
             select_all=False,
-            accept_new_options=option == "no_score",
-            **self._bound(option, value, []),
+            accept_new_options=OPTIONS[option].takes != COLUMN,
+            **self._bound(option, value, None if option == "where" else []),
         )

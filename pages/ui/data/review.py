@@ -9,17 +9,18 @@ import streamlit as st
 from metrics_core.errors import Question
 from metrics_core.evaluation import BinaryReport
 from metrics_core.formats import counted, plain
-from metrics_core.ingest import Table, left_out_rows
+from metrics_core.ingest import Pooled, Table, left_out_rows
 from metrics_core.ingest.cells.text import quoted, some
 from metrics_core.predictions import Predictions
-from metrics_core.present.summary import data_line
-from metrics_core.present.tables import Grid
+from metrics_core.present.words.summary import data_line
+from metrics_core.present.words.tables import Grid
 from metrics_core.samples import SAMPLES
 from metrics_core.scenario import Words
-from pages.ui import project, state, text, widgets
 from pages.ui.data import loading
 from pages.ui.data.controls import Controls
-from pages.ui.options import CHOICES, LABELS, on_page
+from pages.ui.kit import text, widgets
+from pages.ui.kit.options import CHOICES, LABELS, on_page
+from pages.ui.session import project, state
 
 TITLE = "What did I load, and was it read correctly?"
 _BUTTONS = 8  # more choices than this go in a list
@@ -32,58 +33,76 @@ _NOUNS = {
 }
 
 
-def unread(draft: loading.Draft, table: Table | None) -> None:
+def unread(attempt: loading.Attempt, table: Table | None) -> None:
     """One question, or what stops the file from being read, with the means to settle it."""
-    problem, work = draft.problem, state.current()
+    problem, work = attempt.problem, state.current()
     if isinstance(problem, Question):
-        text.answer(TITLE, f"One question about {quoted(draft.source.name)}")
+        text.answer(TITLE, f"One question about {quoted(attempt.source.name)}")
         with st.container(border=True, key="data-question"):
             text.say(on_page(problem.question))
             _choices(problem)
     else:
-        text.answer(TITLE, f"{quoted(draft.source.name)} cannot be read this way yet.")
-        text.notice(on_page(str(problem)), "error")
-    back = "Undo this change" if draft.again else "Cancel"
+        text.answer(TITLE, f"{quoted(attempt.source.name)} cannot be read this way yet.")
+        text.notice(on_page(problem.note if problem else ""), "error")
+    back = "Undo this change" if attempt.again else "Cancel"
     with st.container(horizontal=True, vertical_alignment="center"):
         st.button(back, on_click=loading.begin, args=(None,))
         if work:
             text.say(f"{quoted(work.predictions.name)} stays loaded as it was.", quiet=True)
     if table:
-        controls = Controls(table, draft.options)
+        controls = Controls(table, attempt.options)
         left, right = st.columns([2, 3], gap="medium")
         with left:
             controls.main()
         with right:
             _preview(table, controls.shown)
-        controls.second_files(needed="--labels" in str(problem))
+        remedies = problem.note.remedies if problem else ()
+        controls.second_files(needed=any(remedy.option == "labels" for remedy in remedies))
         controls.more()
 
 
 def _choices(question: Question) -> None:
-    names = CHOICES.get(question.option, {})
+    names = dict(CHOICES.get(question.option, {}))
     if question.option == "leave_out":
         names = {choice: f"Leave out {quoted(choice)}" for choice in question.choices}
-    if len(question.choices) > _BUTTONS:
-        answer = partial(loading.answer, question)
-        bound = widgets.bound("data-answer", None, answer)
-        st.selectbox("Your answer", question.choices, index=None, **bound)
-        return
-    with st.container(horizontal=True):
-        for index, choice in enumerate(question.choices):
+    if isinstance(question, Pooled):
+        names = {
+            c: f"Only “{v[:60]}”" for c, v in zip(question.choices, question.values, strict=True)
+        }
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        if isinstance(question, Pooled) and question.of_models:
+            st.button("Compare them", type="primary", on_click=loading.compare, args=(question,))
+        if len(question.choices) > _BUTTONS:
+            bound = widgets.bound("data-answer", None, partial(loading.answer, question))
+            st.selectbox("Your answer", question.choices, index=None, **bound)
+        for index, choice in enumerate(question.choices * (len(question.choices) <= _BUTTONS)):
             st.button(
-                text.literal(names.get(choice, choice)),
+                text.literal(names.get(choice, choice)[:200]),
                 key=f"data-answer-{index}",
                 on_click=loading.answer,
                 args=(question, choice),
             )
+        if isinstance(question, Pooled):
+            st.button("Use all the rows", on_click=loading.use_all_rows)
+
+
+def _carried(work: state.Work) -> None:
+    key, kept, dropped = st.session_state.get("data-carried", (None, False, ()))
+    if key == work.key and kept:
+        low = " Low scores are flagged." * work.predictions.lower_is_positive
+        rest = (
+            "the rest of its reading and costs" if dropped else "its reading, costs and threshold"
+        )
+        text.notice(f"The columns match the last file's, so {rest} were kept.{low}")
+    if key == work.key and dropped:
+        text.notice(" ".join(dropped), "warning", "Not kept")
 
 
 def loaded(work: state.Work) -> None:
     predictions = work.predictions
     story = f"A synthetic sample. {SAMPLES[work.sample].story}" if work.sample in SAMPLES else ""
     text.answer(TITLE, data_line(predictions), story)
-    if st.session_state.pop("data-kept", False):
-        text.notice("The columns match the last file's, so your costs and threshold were kept.")
+    _carried(work)
     for warning in predictions.warnings:
         text.notice(on_page(warning), "warning")
     _next_step(work)
@@ -113,25 +132,29 @@ def loaded(work: state.Work) -> None:
 def _next_step(work: state.Work) -> None:
     report = work.report
     with st.container(border=True, horizontal=True, vertical_alignment="bottom"):
-        if isinstance(report, BinaryReport) and report.has_score:
-            cut, today = work.predictions.cut, report.current
-            default = (
-                cut if cut is not None else 0.5 if work.predictions.model.is_probability else None
-            )
+        if decided := work.predictions.columns.get("today"):
+            hint = f"Savings are measured against the decisions in {quoted(decided)}."
+        elif isinstance(report, BinaryReport) and report.has_score:
+            today = None if report.today is None else report.shown(report.today)
+            given = work.scenario.threshold is not None
             widgets.number_box(
                 "Threshold in use today",
                 "data-threshold",
-                work.scenario.threshold,
-                lambda threshold: state.change_scenario(threshold=threshold),
-                placeholder="" if default is None else plain(default),
+                today if given else None,
+                lambda typed: state.change_scenario(
+                    threshold=None if typed is None else report.typed_as_today(typed)
+                ),
+                placeholder="" if given or today is None else plain(today),
                 width=190,
             )
-            if today is None:
+            if report.current is None:
                 hint = "These scores are not probabilities. Give today's threshold to see a saving."
-            elif work.scenario.threshold is None:
-                hint = f"Savings are measured against {plain(default)} until you give another."
-            else:
+            elif today is None:
+                hint = "Savings are measured against flagging nothing."
+            elif given:
                 hint = "Savings are measured against it."
+            else:
+                hint = f"Savings are measured against {plain(today)} until you give another."
         else:
             hint = "Check the reading below, then go on."
         text.say(hint, quiet=True)

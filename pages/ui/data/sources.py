@@ -1,15 +1,17 @@
 """The ways in: a file, a pasted table, four counts or a sample."""
 
 from collections.abc import Callable
+from functools import partial
 
 import streamlit as st
 
 from metrics_core.ingest import from_counts
 from metrics_core.samples import SAMPLES, Sample
 from metrics_core.scenario import Scenario
-from pages.ui import state, text, widgets
 from pages.ui.data import loading
-from pages.ui.data.loading import Draft, Upload
+from pages.ui.data.loading import Attempt, Upload
+from pages.ui.kit import boxes, text, widgets
+from pages.ui.session import state
 
 _COUNTS = {
     "tp": "Caught (TP)",
@@ -35,7 +37,7 @@ def uploader(label: str, name: str, take: Callable[[Upload], None]) -> None:
 def own_data() -> None:
     file, paste, counts = st.tabs(["Upload a file", "Paste a table", "Type four counts"])
     with file:
-        uploader("Predictions file", "file", lambda upload: loading.begin(Draft(upload)))
+        uploader("Predictions file", "file", lambda upload: loading.begin(Attempt(upload)))
         text.say(
             "One row for each case, with what happened and what the model said. CSV, Excel, "
             "Parquet or JSON, zipped or not, just as it was exported. Zip one of over 1 GB.",
@@ -50,18 +52,21 @@ def own_data() -> None:
         st.form_submit_button("Read the table", on_click=_paste)
     with counts, st.form("data-counts", border=False):
         for column, (cell, label) in zip(st.columns(4), _COUNTS.items(), strict=True):
-            column.number_input(label, min_value=0, step=1, key=f"data-{cell}")
+            with column:
+                boxes.typed_box(label, f"data-{cell}", placeholder="0")
         st.form_submit_button("Use these counts", on_click=_use_counts)
 
 
 def _paste() -> None:
     content = st.session_state["data-pasted"].encode(errors="replace")
-    loading.begin(Draft(Upload(content, "Pasted table")))
+    loading.begin(Attempt(Upload(content, "Pasted table")))
 
 
 def _use_counts() -> None:
     def start() -> None:
-        predictions = from_counts(**{cell: st.session_state[f"data-{cell}"] for cell in _COUNTS})
+        read = partial(boxes.read, low=0, whole=True)
+        counts = {cell: read(label, f"data-{cell}") or 0 for cell, label in _COUNTS.items()}
+        predictions = from_counts(**counts)
         work = state.current()
         retyped = work and work.predictions.name == predictions.name and work.table is None
         state.start(predictions, work.scenario if work and retyped else Scenario())
@@ -82,4 +87,4 @@ def samples() -> None:
 
 def _open_sample(sample: Sample) -> None:
     upload = Upload(sample.content(), sample.file_name)
-    loading.begin(Draft(upload, sample.options, sample.scenario, sample=sample.key))
+    loading.begin(Attempt(upload, sample.options, sample.scenario, sample=sample.key))

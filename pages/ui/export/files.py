@@ -7,14 +7,20 @@ from pathlib import PurePath
 
 import streamlit as st
 
-from metrics_core.evaluation import BinaryReport, Report
-from metrics_core.evaluation.record import Record
-from metrics_core.present import verdict
+from metrics_core.decision.meeting.publishing import has_begun
+from metrics_core.decision.record import Record
+from metrics_core.errors import InputError
+from metrics_core.evaluation import BinaryReport, Report, evaluate
+from metrics_core.lazy import once
+from metrics_core.notes import for_readers, worded
+from metrics_core.present.exports import choices
 from metrics_core.present.exports.offline import disclosure, offline_report
 from metrics_core.present.exports.record_page import decided, record_page, rule_in_words
 from metrics_core.present.exports.workbook import workbook
 from metrics_core.present.text import as_json
-from pages.ui import state, text
+from metrics_core.store import Store, Terms
+from pages.ui.kit import text, widgets
+from pages.ui.session import state
 
 _TYPES = {
     "html": "text/html",
@@ -41,28 +47,45 @@ def download(
     )
 
 
-def costs_for(report: BinaryReport, record: Record) -> BinaryReport:
-    """After a decision, what is sent out should not quietly go back to the starting costs."""
-    agreed = f"Those agreed in decision {record.number}"
-    if (
-        st.radio(
-            "Costs for the report and workbook", [agreed, "The starting costs"], horizontal=True
-        )
-        == agreed
-    ):
-        report = BinaryReport(report.predictions, record.agreed)
-    if report.best and report.best.flagged != record.outcomes["flagged"]:
-        text.notice(
-            f"The report and workbook show the cheapest rule for these costs, which is to "
-            f"{verdict.rule(report.best, report)}. Both open with the decision, which was to "
-            f"{rule_in_words(record)}.",
-        )
-    return report
+def _on_offer(work: state.Work, record: Record | None) -> dict[str, Terms]:
+    """The first is the default: what is sent out should be neither stale nor a private draft."""
+    saved, offers = work.project, {}
+    own = Terms(work.scenario, saved.working.question if saved else "")
+    is_private = bool(saved and saved.draft and has_begun(Store().meeting_of(saved.id)))
+    if record:
+        offers[f"Those agreed in decision {record.number}"] = Terms(record.agreed, record.question)
+    if is_private:
+        return offers | {"Those you published": saved.published, "Your private draft": own}
+    return offers | {"The starting costs": own}
 
 
-def to_send(work: state.Work, report: Report, record: Record | None = None) -> None:
-    name = work.predictions.name
-    question = work.project.question if work.project else ""
+def chosen_terms(work: state.Work, record: Record | None) -> tuple[Report, str]:
+    """The report and question that everything on the page is made from."""
+    offers, report = _on_offer(work, record), work.report
+    which = next(iter(offers))
+    if len(offers) > 1:
+        which = st.radio("Costs for everything on this page", list(offers), horizontal=True)
+    scenario = offers[which].scenario
+    if scenario != report.scenario:
+        try:
+            # Kept, so that a click does not fit every rule again.
+            report = once(report, scenario.to_json(), partial(evaluate, work.predictions, scenario))
+        except InputError as error:
+            title = "Those costs do not fit this file, so your own are used"
+            text.notice(worded(error.note, for_readers), "warning", title=title)
+    if record and isinstance(report, BinaryReport) and (chosen := report.recommended):
+        decision = choices.decided_point(record, report)
+        if not (decision and report.is_same(chosen, decision)):
+            text.notice(
+                f"The report and workbook show the best rule for these costs, which is to "
+                f"{chosen.policy.sentence(report.words)}. Both open with the decision, which was "
+                f"to {record.policy.sentence(record.agreed.words)}.",
+            )
+    return report, offers[which].question
+
+
+def to_send(work: state.Work, report: Report, question: str, record: Record | None) -> None:
+    name, project_id = work.predictions.name, work.project.id if work.project else ""
     decision = decided(record) if record else ""
     binary = isinstance(report, BinaryReport)
     left, right = st.columns(2, gap="medium", border=True)
@@ -71,7 +94,7 @@ def to_send(work: state.Work, report: Report, record: Record | None = None) -> N
         if binary:
             about = "One file to email. Readers try their own costs, and send back a proposal."
         text.heading("The report", about)
-        build = partial(offline_report, report, question, decision)
+        build = partial(offline_report, report, question, decision, project_id)
         download("Report (HTML)", build, name, "report.html", main=True)
     with right:
         if binary:
@@ -87,7 +110,7 @@ def to_send(work: state.Work, report: Report, record: Record | None = None) -> N
 def decisions(records: Sequence[Record]) -> None:
     if not records:
         text.heading("Decision records", "None yet. A decision that you record appears here.")
-        st.page_link("pages/decide.py", label="Go to Decide", icon=":material/arrow_forward:")
+        widgets.link_to_step("agree", "decide", "Go to Decide")
         return
     text.heading("Decision records", "Keep the JSON: “Check a decision” holds it against any file.")
     for record in reversed(records):

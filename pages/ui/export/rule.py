@@ -5,57 +5,91 @@ from functools import partial
 
 import streamlit as st
 
-from metrics_core.analysis.point import Point
+from metrics_core.analysis.choose.point import Point
+from metrics_core.decision.record import Record
+from metrics_core.errors import InputError
 from metrics_core.evaluation import BinaryReport
-from metrics_core.evaluation.record import Record
-from metrics_core.formats import capital, counted
-from metrics_core.present import verdict
+from metrics_core.formats import capital, count, counted, listed
+from metrics_core.notes import for_readers, worded
+from metrics_core.policy import DIALECTS, ByGain, Policy
 from metrics_core.present.exports import cases, choices
-from metrics_core.present.exports.rule import snippets
-from pages.ui import state, text
 from pages.ui.export.files import download
+from pages.ui.kit import text
+from pages.ui.session import rereading, state
+
+
+def _name_of(in_view: Point, report: BinaryReport) -> str:
+    if in_view is report.current and in_view.policy.rule in ("column", "none"):
+        return "Today's rule"
+    return "The threshold in view" if report.has_score else "As predicted"
 
 
 def _on_offer(report: BinaryReport, record: Record | None) -> dict[str, Callable[[], Point]]:
     """The first is the default. The per-case rule takes a while, so none is computed here."""
     offers: dict[str, Callable[[], Point]] = {}
-    if record and choices.applies(record, report):
-        rule = record.rule
-        offers["The recorded decision"] = partial(report.following, rule["rule"], rule["threshold"])
+    if record and (decision := choices.decided_point(record, report)):
+        offers["The recorded decision"] = lambda: decision
     if chosen := report.recommended:
         offers["The recommendation"] = lambda: chosen
-    offers["The threshold in view" if report.has_score else "As predicted"] = partial(
-        state.in_view, report
-    )
-    if choices.offers_per_case(report):
+    offers[_name_of(state.in_view(report), report)] = partial(state.in_view, report)
+    if choices.offers_per_case(report) and not (chosen and isinstance(chosen.policy, ByGain)):
         offers["The per-case rule"] = lambda: choices.chosen_rule(report, "per-case")[1]
     return offers
 
 
 def _rows_flagged(report: BinaryReport, point: Point) -> str:
     rows = int(point.totals.positive_rows + point.totals.negative_rows)
-    said = f"{capital(verdict.rule(point, report))}: {counted(rows, 'row', 'rows')} of this file"
+    sentence = capital(point.policy.sentence(report.words))
+    said = f"{sentence}: {counted(rows, 'row', 'rows')} of this file"
     if report.predictions.count is not None or report.predictions.weight is not None:
         said += f", which make {counted(point.flagged, *report.words.forms('case'))} {report.scope}"
     if report.predictions.skipped:
         said += ", not counting any that were left out of the analysis"
-    return said + "."
+    split = [f"{count(act.cases)} to {act.name}" for act in point.actions or ()]
+    return f"{said}." + f" That is {listed(split)} {report.scope}." * bool(split)
 
 
-def show(report: BinaryReport, record: Record | None) -> None:
+def _sql(policy: Policy) -> None:
+    titles = {"": "Standard SQL"} | {name: entry.title for name, entry in DIALECTS.items()}
+    # A tab keeps its choice while other pages are visited, which a widget's own key does not.
+    dialect = st.selectbox(
+        "Your database",
+        list(titles),
+        list(titles).index(st.session_state.get("dialect", "")),
+        format_func=titles.__getitem__,
+        key="dialect-box",
+        on_change=lambda: st.session_state.update(dialect=st.session_state["dialect-box"]),
+        width=280,
+    )
+    try:
+        st.code(policy.sql(dialect), "sql", wrap_lines=True)
+    except InputError as error:
+        text.notice(worded(error.note, for_readers), "warning")
+        return
+    text.say(*(worded(note, for_readers) for note in policy.sql_notes(dialect)), quiet=True)
+
+
+def show(work: state.Work, report: BinaryReport, record: Record | None) -> None:
     text.heading("The rule for production")
     offers = _on_offer(report, record)
     which = st.radio("Which rule", list(offers), horizontal=True, label_visibility="collapsed")
-    with st.spinner("Working out the rule…"):
-        point = offers[which]()
-        code = snippets(report, point)
+    try:
+        with st.spinner("Working out the rule…"):
+            point = offers[which]()
+    except InputError as error:
+        text.notice(worded(error.note, for_readers), "warning")
+        return
+    policy = point.policy
     text.say(_rows_flagged(report, point))
     for caution in choices.cautions(report, point):
         text.notice(caution, "warning")
-    sql, python = st.tabs(["SQL condition", "Python, on a pandas DataFrame"])
-    sql.code(code.sql, "sql", wrap_lines=True)
-    python.code(code.python, "python", wrap_lines=True)
-    text.say(" ".join(code.assumes), quiet=True)
+    sql, python = st.tabs(
+        ["SQL expression" if policy.actions else "SQL condition", "Python, on a pandas DataFrame"]
+    )
+    with sql:
+        _sql(policy)
+    python.code(policy.python(), "python", wrap_lines=True)
+    text.say(" ".join(policy.assumes()), quiet=True)
     name = report.predictions.name
     with st.container(horizontal=True, vertical_alignment="center"):
         download(
@@ -67,4 +101,5 @@ def show(report: BinaryReport, record: Record | None) -> None:
             name,
             "misses.csv",
         )
+        rereading.offer_id(work)
         text.say("These are for you: they list single rows, by number and any id.", quiet=True)

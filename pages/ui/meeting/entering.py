@@ -5,16 +5,18 @@ from functools import partial
 
 import streamlit as st
 
+from metrics_core.decision.meeting.meeting import entered_for
 from metrics_core.errors import InputError
 from metrics_core.evaluation import BinaryReport
 from metrics_core.formats import listed
-from metrics_core.present.exports.reply import read_pasted, surprises
+from metrics_core.present.exports.reply import read_file, read_pasted, reference, surprises
 from metrics_core.scenario import Proposal, Scenario
 from metrics_core.scenario.costs import LONGEST_NAME
+from metrics_core.scenario.proposal import name_key, parts
 from metrics_core.scenario.scenario import LONGEST_REASON
 from metrics_core.store import Meeting, Project, Store
-from pages.ui import text, widgets
-from pages.ui.meeting.draft import draft_for, edit
+from pages.ui.kit import text, widgets
+from pages.ui.meeting.own_costs import edit, own_costs_for
 
 
 def _round() -> int:
@@ -26,24 +28,29 @@ def _enter(project: Project, proposals: list[Proposal], notes: Sequence[str] = (
     store = Store()
     for proposal in proposals:  # none is entered if one is unusable
         store.check_proposal(project, proposal)
+    said = []
     for proposal in proposals:
+        before = store.meeting_of(project.id).proposal_of(entered_for(proposal.name))
         store.enter_proposal(project.id, proposal)
+        if before and before.proposal != proposal:
+            aside = " It is still set aside." * before.set_aside
+            said.append(f"This replaces the earlier proposal from {before.proposal.name}.{aside}")
     st.session_state["entries"] = _round() + 1
-    names = [proposal.name for proposal in proposals]
-    everyone = [entry.proposal.name for entry in store.meeting_of(project.id).proposals]
-    twice = [name for name in names if everyone.count(name) > 1]
-    again = f" {listed(twice)} also proposed through the link: set one aside." if twice else ""
-    st.session_state["done"] = "\n".join([f"Saved: {listed(names)}.{again}", *notes])
+    names = list({name_key(proposal.name): proposal.name for proposal in proposals}.values())
+    repeated = set(map(name_key, store.meeting_of(project.id).proposed_twice()))
+    if twice := listed([name for name in names if name_key(name) in repeated]):
+        said.append(f"{twice} also proposed through the link: set one aside.")
+    st.session_state["done"] = "\n".join([" ".join([f"Saved: {listed(names)}.", *said]), *notes])
 
 
 def by_hand(report: BinaryReport, project: Project) -> None:
     key = f"room-{project.id}-{_round()}"
-    draft = draft_for(key)
-    edit(draft, report)
+    own = own_costs_for(key)
+    edit(own, report)
 
     def submit() -> None:
         name, reason = (st.session_state[f"{field}-{key}"] for field in ("name", "reason"))
-        _enter(project, [Proposal(name, draft.finished(), reason)])
+        _enter(project, [Proposal(name, own.finished(), reason)])
 
     with st.form(key, border=False):
         st.text_input("Whose proposal is it?", max_chars=LONGEST_NAME, key=f"name-{key}")
@@ -55,30 +62,28 @@ def by_hand(report: BinaryReport, project: Project) -> None:
 
 def from_email(project: Project) -> None:
     key, ours = f"import-{_round()}", project.scenario
-
-    def in_file(content: bytes) -> list[Scenario]:
-        return [Scenario.from_json(content)]
+    here = reference(project.dataset["sha256"], project.id)
 
     def submit() -> None:
         sources: list[tuple[str, Callable[[], list[Scenario]]]] = [
-            (file.name, partial(in_file, file.getvalue()))
+            (file.name, partial(read_file, file.getvalue(), here))
             for file in st.session_state[f"files-{key}"] or []
         ]
         if pasted := st.session_state[f"text-{key}"].strip():
-            sources.append(("The pasted text", partial(read_pasted, pasted, ours)))
+            sources.append(("The pasted text", partial(read_pasted, pasted, ours, here)))
         if not sources:
             raise InputError("Choose a proposal file, or paste a reply, and then import it.")
-        held = [line.id for line in ours.costs] if st.session_state[f"held-{key}"] else []
+        held = [part.id for part in parts(ours)] if st.session_state[f"held-{key}"] else []
         found, notes = [], []
         for source, read in sources:
             try:
                 for sent in read():
                     if not sent.costs:
                         raise InputError("It has no cost lines. Ask for the proposal again.")
-                    found.append(Proposal.of(sent, ours.costs, held))
+                    found.append(Proposal.of(sent, ours, held))
                     notes += surprises(sent, found[-1], ours)
             except InputError as error:
-                raise InputError(f"{source}: {error}") from None
+                raise InputError(error.note.after(f"{source}: ")) from None
         _enter(project, found, notes)
 
     with st.form(key, border=False):

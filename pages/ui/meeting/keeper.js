@@ -2,6 +2,7 @@
 // lost connection reaches it. unsent.py describes `data`.
 
 const ITEM = "threshold-desk-drafts";
+const SEEN = "threshold-desk-seen";
 
 function drafts({ days }) {
   try {
@@ -25,11 +26,25 @@ function store(data, draft) {
 
 const keep = (data, part) => store(data, { ...draftFor(data), ...part, project: data.project, over: data.over, at: Date.now() });
 
+// Notes what is published now, and gives what was when this browser last had the project open.
+function lastSeen({ project, published, most }) {
+  try {
+    const all = JSON.parse(localStorage.getItem(SEEN) ?? "[]");
+    const others = all.filter(([other]) => other !== project);
+    localStorage.setItem(SEEN, JSON.stringify([[project, published], ...others].slice(0, most)));
+    return all.find(([other]) => other === project)?.[1] ?? published;
+  } catch {
+    return published;
+  }
+}
+
 export default function ({ data, setStateValue }) {
   // On the window, because Streamlit may load this script again within one visit.
   const before = window.keptDraft;
   window.keptDraft = data;
+  const seen = lastSeen(data);
   if (!before) {
+    if (seen !== data.published) setStateValue("seen", seen);
     document.addEventListener("own-costs", ({ detail }) => keep(window.keptDraft, { changes: detail }));
     document.addEventListener("input", ({ target }) => {
       for (const [field, key] of Object.entries(data.boxes)) {

@@ -1,97 +1,164 @@
 """Choosing the costs and the rule to put to the stakeholders."""
 
-from dataclasses import replace
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import streamlit as st
 
-from metrics_core.analysis.point import Point
+from metrics_core.analysis.choose.point import Point
+from metrics_core.decision.meeting import agreeing
+from metrics_core.decision.meeting.agreeing import Choice, Version, choices
+from metrics_core.errors import InputError
 from metrics_core.evaluation import BinaryReport
 from metrics_core.formats import counted, listed
-from metrics_core.present import cost_lines, verdict
-from metrics_core.present import meeting as wording
-from metrics_core.scenario import Cost
+from metrics_core.policy import AsDecided, Policy
+from metrics_core.present.words import cost_lines, verdict
+from metrics_core.present.words import meeting as wording
+from metrics_core.present.words.changes import outside_scores
+from metrics_core.scenario import Words
+from metrics_core.scenario.proposal import cases_of
 from metrics_core.store import Meeting, Store
-from pages.ui import text, widgets
+from pages.ui.kit import boxes, text, widgets
+from pages.ui.meeting import views
 
 
-def _agreed_costs(together: BinaryReport, meeting: Meeting) -> list[Cost]:
-    """For each line, the starting value or any proposed. The last terms are the default."""
-    base, words, agreed = together.scenario.costs, together.words, []
-    last, key = meeting.motion.scenario if meeting.motion else None, meeting.project.id
-    own = meeting.own_lines()
-    groups = wording.lines_in_play(base, [*together.proposals, *filter(None, [last])])
-    columns = st.columns(min(len(groups), 3))
-    for position, versions in enumerate(groups):
-        first = versions[0]
-        lines: dict[str, Cost | None] = {} if first in base else {"Leave it out": None}
-        backers: dict[str, list[str]] = {}
-        for line in versions:
-            lines.setdefault(wording.line_value(line, words), line)
-        for proposal, theirs in zip(together.proposals, own, strict=True):
-            if (held := wording.holds(proposal, versions)) and held.id in theirs:
-                backers.setdefault(wording.line_value(held, words), []).append(proposal.name)
-        # The choice is kept as the value itself, so a new proposal cannot shift what is selected.
-        who = {v: listed(n) if len(n) < 3 else f"{len(n)} proposals" for v, n in backers.items()}
-        if first in base:
-            start = wording.line_value(first, words)
-            who[start] = f"starting cost; {who[start]}" if start in who else "starting cost"
-        shown = {value: f"{value} ({who[value]})" if value in who else value for value in lines}
-        slot, before = f"pick-{key}-{first.id}", last and wording.holds(last, versions)
-        wanted = st.session_state.setdefault("picks", {}).get(
-            slot, before and wording.line_value(before, words)
+def _value(version: Version, words: Words) -> str:
+    return cost_lines.value(version.line, words) if version.line else "Leave it out"
+
+
+def _label(version: Version, words: Words) -> str:
+    names = version.backers
+    who = ["starting cost"] * version.starting
+    who += [listed(names) if len(names) < 3 else f"{len(names)} proposals"] * bool(names)
+    return _value(version, words) + f" ({'; '.join(who)})" * bool(who)
+
+
+_TYPED, _BOX = "Another threshold", "The threshold"
+
+
+@dataclass(frozen=True)
+class _Form:
+    """The meeting as the page showed it. The controls are read when they are needed."""
+
+    together: BinaryReport
+    meeting: Meeting
+
+    def key(self, name: str) -> str:
+        """New with each motion, so that the controls start from it."""
+        motion = self.meeting.motion
+        return f"{name}-{self.meeting.project.id}-{motion and motion.id}"
+
+    def versions(self, choice: Choice) -> dict[str, Version]:
+        return {_value(version, self.together.words): version for version in choice.versions}
+
+    def slot(self, choice: Choice) -> str:
+        line = choice.line
+        return self.key(f"pick-{line.id}-{cases_of(line, self.together.scenario)}-{line.name}")
+
+    def picked(self, choice: Choice, held: Mapping[str, Any]) -> Version:
+        """A pick is kept as the value itself, so a new proposal cannot shift what is selected."""
+        return self.versions(choice).get(held.get(self.slot(choice), ""), choice.default)
+
+    def agreed(self) -> BinaryReport:
+        picked = [self.picked(c, st.session_state) for c in choices(self.meeting)]  # type: ignore[arg-type]
+        return views.shared_report(self.together.predictions, agreeing.agreed(self.meeting, picked))
+
+    def rules(self, agreed: BinaryReport) -> dict[str, Policy]:
+        motion, agreement = self.meeting.motion, self.together.agreement
+        best = f"The {wording.best_name(agreed).lower()}"
+        points = {
+            "The compromise": agreement.compromise if agreement else None,
+            best: agreed.recommended,
+            "Today's": agreed.current,
+        }
+        rules = {"The last rule": motion.policy} if motion else {}
+        rules |= {name: point.policy for name, point in points.items() if point}
+        # Today's real decisions can be priced, but are no rule for new cases.
+        usable = (name for name, rule in rules.items() if not isinstance(rule, AsDecided))
+        return {name: rules[name] for name in usable if rules[name].actions == agreed.actions}
+
+    def boxes(self) -> dict[str, str]:
+        """The labels of the boxes for a rule that is typed, by key."""
+        labels = [f"The threshold to {action}" for action in self.together.actions]
+        return {self.key(f"typed-{n}"): label for n, label in enumerate(labels or [_BOX])}
+
+    def point(self, agreed: BinaryReport) -> Point:
+        choice = st.session_state[self.key("rule")]
+        if policy := self.rules(agreed).get(choice):
+            return agreed.follow(policy)
+        if choice != _TYPED:
+            raise InputError("No rule meets the limits with these costs. Choose another threshold.")
+        typed = (boxes.read(label, key) for key, label in self.boxes().items())
+        cuts = [None if number is None else agreed.typed(number) for number in typed]
+        if agreed.actions and cuts != [None, None]:
+            return agreed.between(*cuts)
+        if cuts[0] is None:
+            raise InputError("Type the threshold to put forward.")
+        return agreed.at(cuts[0])
+
+    def send(self) -> None:
+        agreed, motion = self.agreed(), self.meeting.motion
+        replacing = motion.id if motion else None
+        Store().put_forward(self.meeting.project.id, agreed, self.point(agreed), replacing)
+
+
+def _costs(shown: _Form) -> None:
+    words = shown.together.words
+    found = [
+        choice
+        for choice in choices(shown.meeting)
+        if not wording.is_undisputed(choice.line, (version.line for version in choice.versions))
+    ]
+    columns, picks = st.columns(min(len(found), 3) or 1), st.session_state.setdefault("picks", {})
+    for position, choice in enumerate(found):
+        labels: Any = {k: _label(version, words) for k, version in shown.versions(choice).items()}
+        slot, value = shown.slot(choice), _value(shown.picked(choice, picks), words)
+        columns[position % 3].selectbox(
+            text.literal(cost_lines.title(choice.line, words)),
+            list(labels),
+            format_func=labels.__getitem__,
+            **widgets.bound(slot, value, partial(picks.__setitem__, slot)),
         )
-        options: Any = list(lines)
-        picked: Any = columns[position % 3].selectbox(
-            text.literal(cost_lines.title(first, words)),
-            options,
-            format_func=shown.__getitem__,
-            **widgets.bound(
-                slot,
-                wanted if wanted in lines else next(iter(lines)),
-                lambda value, slot=slot: st.session_state["picks"].update({slot: value}),  # type: ignore[misc]
-            ),
-        )
-        if chosen := lines[picked]:
-            agreed.append(chosen if first in base else replace(chosen, id=""))
-    return agreed
 
 
-def _rule(agreed: BinaryReport, together: BinaryReport, key: str) -> Point | None:
-    middle = together.agreement and together.agreement.compromise
-    options = {
-        "The compromise": middle and agreed.following(middle.rule, middle.threshold),
-        "The cheapest for these costs": agreed.best,
-        "Today's": agreed.current,
-    }
-    points = {name: point for name, point in options.items() if point}
-    typed = ["Another threshold"] * agreed.has_score
-    choice = st.radio("Threshold", [*points, *typed], horizontal=True, key=f"rule-{key}")
-    if choice in points:
-        return points[choice]
-    slot = f"typed-{key}"
-    cut = st.session_state.get(slot)
-    widgets.number_box(
-        "The threshold", f"{slot}-box", cut, lambda t: st.session_state.update({slot: t}), width=220
-    )
-    return None if cut is None else agreed.at(cut)
+def _preview(shown: _Form, agreed: BinaryReport) -> None:
+    try:
+        point = shown.point(agreed)
+    except InputError as error:
+        text.say(error.note, quiet=True)
+        return
+    if outside := outside_scores(agreed, point.policy):
+        text.notice(outside, "warning")
+    if not agreed.limits.allow(point.totals):
+        text.notice(f"To {verdict.rule(point, agreed)} is outside the limits.", "warning")
+    text.table(wording.beside_cheapest(agreed, point))
 
 
 def form(together: BinaryReport, meeting: Meeting) -> None:
-    project, motion = meeting.project, meeting.motion
-    costs = _agreed_costs(together, meeting)
-    agreed = BinaryReport(together.predictions, replace(project.scenario, costs=costs))
-    point = _rule(agreed, together, project.id)
-    if point is None:
+    shown, motion = _Form(together, meeting), meeting.motion
+    _costs(shown)
+    try:
+        agreed = shown.agreed()
+    except InputError as error:
+        text.notice(error.note, "error", "These figures do not go together")
         return
-    text.table(wording.beside_cheapest(agreed, point))
-    if not agreed.limits.allow(point.totals):
-        text.notice(f"To {verdict.rule(point, agreed)} is outside the limits.", "warning")
+    options = [*shown.rules(agreed), *[_TYPED] * agreed.has_score]
+    choice = st.radio("Threshold", options, horizontal=True, key=shown.key("rule"))
+    # The button comes before the preview, which would otherwise move it from under a click.
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        if choice == _TYPED:
+            for key, label in shown.boxes().items():
+                boxes.typed_box(label, key, width=220)
+        st.button(
+            "Put this forward",
+            key="put-forward",
+            type="primary",
+            on_click=widgets.attempt,
+            args=(shown.send,),
+        )
     if motion and not motion.decided and (live := sum(not r.void for r in meeting.responses)):
         text.say(f"A change voids the {counted(live, 'response', 'responses')} so far.", quiet=True)
-    st.button(
-        "Put this forward",
-        type="primary",
-        on_click=widgets.attempt,
-        args=(Store().put_forward, project.id, agreed, point, motion and motion.id),
-    )
+    with st.container():
+        _preview(shown, agreed)

@@ -1,16 +1,22 @@
 """What is up for decision, as a stakeholder sees it, and their answer."""
 
-import streamlit as st
+from typing import Any
 
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from metrics_core.decision.meeting.minutes import response_entry
 from metrics_core.evaluation import BinaryReport
-from metrics_core.present.meeting import by_own_costs
+from metrics_core.present.words.meeting import by_own_costs
+from metrics_core.present.words.responses import caveat
 from metrics_core.scenario import Proposal
 from metrics_core.scenario.costs import LONGEST_NAME
+from metrics_core.scenario.proposal import under
 from metrics_core.scenario.scenario import LONGEST_REASON
-from metrics_core.store import Motion, Visit
-from pages.ui import text, widgets
+from metrics_core.store import Motion, Standing, Visit
+from pages.ui.kit import text
 from pages.ui.meeting import views
-from pages.ui.meeting.seats import Seat
+from pages.ui.meeting.seats import Seat, act
 
 
 def show_refusal(form: str) -> None:
@@ -19,45 +25,60 @@ def show_refusal(form: str) -> None:
         text.notice(message, "error", "Not saved")
 
 
-def show(seat: Seat, motion: Motion, report: BinaryReport, mine: Proposal | None) -> None:
+def show(seat: Seat, motion: Motion, report: BinaryReport, mine: Proposal | None) -> DeltaGenerator:
+    """Returns the place for everyone's responses, which change without the rest of the page."""
+    views.in_force(report.predictions, seat.meeting)
     with st.container(border=True, key="motion"):
         views.motion(report.predictions, motion, "Decided" if motion.decided else "Up for decision")
         if mine:
-            text.say(by_own_costs(report, mine, motion.evidence["rule"]))
-        views.responses(seat.meeting)
+            theirs = BinaryReport(report.predictions, under(report.scenario, mine.changes))
+            text.say(by_own_costs(theirs, motion.policy))
         if not motion.decided:
             _form(seat, motion)
         elif st.session_state.pop("waiting-response", None):
             text.notice("The decision was recorded before your answer was saved.", "warning")
         show_refusal("response")
+        # Last, so that someone else's answer does not move the buttons from under a finger.
+        return st.container()
 
 
 def _form(seat: Seat, motion: Motion) -> None:
-    said = [response for response in seat.meeting.responses if response.owner == seat.visit.owner]
-    comment = said[-1].comment if said else ""
-    # The keys change with what is saved, so that the boxes follow another device.
-    keys = f"responder-{seat.name}", f"comment-{hash((seat.name, comment))}"
+    said = seat.meeting.responses_of(seat.visit.owner)
+    last = said[-1] if said and said[-1].standing is not Standing.EARLIER else None
+    # A saved answer empties the comment, which belongs to that answer and to no later one.
+    keys = f"responder-{seat.name}", f"comment-{seat.name}-{said[-1].id if said else ''}"
 
     def respond(accepts: bool) -> None:
         name, typed = (st.session_state[key] for key in keys)
 
         def sending(sender: Visit) -> None:
-            sender.respond(motion.id, name, accepts, seat.own_words(sender, typed, comment))
+            again = last and last.owner == sender.owner and last.accepts == accepts
+            sender.respond(
+                motion.id, name, accepts, typed or (last.comment if last and again else "")
+            )
 
         seat.send("response", name, sending)
 
     with st.container():
-        if said and not said[-1].void:
-            answer = "accept" if said[-1].accepts else "object"
-            text.notice(f"Saved: you {answer}. You can change that below.", "success")
+        if last:
+            answer = "accept" if last.accepts else "object"
+            why = caveat(response_entry(last))
+            kind: Any = "warning" if last.void else "success"
+            text.notice(f"Saved: you {answer}{why}. You can change that below.", kind)
         elif said:
             text.notice("This has changed since you responded, so please respond again.", "warning")
     with st.form("respond", border=False, enter_to_submit=False):
-        st.text_input("Responding as", seat.name, max_chars=LONGEST_NAME, key=keys[0])
-        st.text_area("Comment", comment, max_chars=LONGEST_REASON, key=keys[1], height=70)
+        fixed = bool(seat.visit.user)
+        st.text_input(
+            "Responding as", seat.name, max_chars=LONGEST_NAME, key=keys[0], disabled=fixed
+        )
+        st.text_area("Comment", max_chars=LONGEST_REASON, key=keys[1], height=70)
         with st.container(horizontal=True):
             for label, accepts in (("I accept", True), ("I object", False)):
                 st.form_submit_button(
-                    label, on_click=widgets.attempt_at, args=("refused-response", respond, accepts)
+                    label,
+                    key=f"{label}-{motion.id}",  # a click never lands on what has just replaced it
+                    on_click=act,
+                    args=("response", respond, accepts),
                 )
     seat.ask("response")

@@ -7,12 +7,24 @@ from html import escape
 import streamlit as st
 
 from metrics_core.errors import InputError
-from metrics_core.scenario.proposal import person
+from metrics_core.scenario.proposal import name_key, person
 from metrics_core.store import Meeting, Store, Visit
-from pages.ui import gate, personal, text, widgets
+from pages.ui.kit import text, widgets
+from pages.ui.server import gate, personal
 
 MOST_SEATS = 20
 Sending = Callable[[Visit], None]
+
+
+def act(form: str, action: Callable[..., object], *arguments: object) -> None:
+    """A button's callback on the stakeholder's page. A refusal waits beside its `form`.
+
+    A click that comes straight from the panel arrives as part of the panel's own rerun, which
+    would draw nothing else.
+    """
+    st.session_state.pop(f"refused-{form}", None)
+    widgets.attempt_at(f"refused-{form}", action, *arguments)
+    st.rerun()
 
 
 @dataclass(frozen=True)
@@ -24,7 +36,7 @@ class Seat:
 
     @property
     def name(self) -> str:
-        return self.meeting.name_of(self.visit.owner)
+        return self.visit.user or self.meeting.name_of(self.visit.owner)
 
     def _at_this_device(self) -> list[tuple[int, Visit, str]]:
         visits = (gate.visit(Store(), self.link, number)[0] for number in range(MOST_SEATS))
@@ -32,9 +44,12 @@ class Seat:
 
     def show(self) -> None:
         """Say whose answers these are, wherever they could be someone else's."""
+        if self.visit.user:
+            text.say(f"You are signed in as {self.name}.")
+            return
         seats = self._at_this_device()
         others = [(n, name) for n, visit, name in seats if name and visit.owner != self.visit.owner]
-        if not (self.carried_on or others):
+        if not (self.carried_on or others or self.name):
             return
         with st.container(horizontal=True, width="content", vertical_alignment="center"):
             if self.name or self.carried_on:
@@ -45,22 +60,20 @@ class Seat:
                 return
             for number, name in others:
                 label = text.literal(f"Switch to {name}")
-                st.button(label, key=f"seat-{number}", on_click=_sit, args=(number,))
+                st.button(label, key=f"seat-{number}", on_click=act, args=("seat", _sit, number))
+            if self.name and (free := [n for n, _, name in seats if not name]):
+                st.button("I am someone else", on_click=act, args=("seat", _sit, free[0]))
 
     def send(self, form: str, name: str, sending: Sending) -> None:
         """Under another name than before, it waits for `ask` to learn who is sending it."""
-        name = person(name)
+        name = self.visit.user or person(name)
         st.session_state.pop(f"waiting-{form}", None)
-        if self.name and name.casefold() != self.name.casefold():
+        if self.name and name_key(name) != name_key(self.name):
             st.session_state[f"waiting-{form}"] = name, sending
         else:
             sending(self.visit)
 
-    def own_words(self, sender: Visit, typed: str, saved: str) -> str:
-        """What the last person left in a box is not the next one's."""
-        return "" if sender.owner != self.visit.owner and typed.strip() == saved else typed
-
-    def ask(self, form: str) -> bool:
+    def ask(self, form: str, if_so: str = "") -> bool:
         """Put the question, if something from this form is waiting for its answer."""
         if not (waiting := st.session_state.get(f"waiting-{form}")):
             return False
@@ -68,10 +81,11 @@ class Seat:
 
         def answer(action: Callable[[], None]) -> None:
             st.session_state.pop(f"waiting-{form}", None)
-            widgets.attempt_at(f"refused-{form}", action)
+            act(form, action)
 
         question = f"This device last answered as {self.name}. Is {name} someone else?"
-        text.notice(question, "warning", "Not saved yet")
+        if_not = f"If not, this replaces what {self.name} sent, and goes under the name {name}."
+        text.notice(" ".join(filter(None, [question, if_so, if_not])), "warning", "Not saved yet")
         answers = {
             "Yes, keep both": lambda: self._as_another(name, sending),
             f"No, I am {text.literal(self.name)}": lambda: sending(self.visit),
@@ -85,7 +99,7 @@ class Seat:
 
     def _as_another(self, name: str, sending: Sending) -> None:
         seats = self._at_this_device()
-        own = [seat for seat in seats if seat[2].casefold() == name.casefold()]
+        own = [seat for seat in seats if name_key(seat[2]) == name_key(name)]
         free = [seat for seat in seats if not seat[2]]
         if not (own or free):
             raise InputError(f"{MOST_SEATS} people have answered from this device. Use another.")

@@ -1,57 +1,98 @@
 """What the analyst and the stakeholders both see of the meeting."""
 
-from metrics_core.analysis.expected import Expected
+from threading import Lock
+
+import streamlit as st
+from cachetools import LRUCache
+
+from metrics_core.analysis.uncertainty.expected import Expected
 from metrics_core.evaluation import BinaryReport
 from metrics_core.formats import listed
+from metrics_core.lazy import once
+from metrics_core.policy import ByGain
 from metrics_core.predictions import Predictions
-from metrics_core.present import answers
-from metrics_core.present import meeting as wording
 from metrics_core.present.figures.agreement import cost_curves
-from metrics_core.present.tables import Grid
+from metrics_core.present.words import answers, rules
+from metrics_core.present.words import meeting as wording
+from metrics_core.present.words import responses as answered
+from metrics_core.scenario import Scenario
 from metrics_core.store import Meeting, Motion
-from pages.ui import text, widgets
+from pages.ui.kit import text, widgets
+
+_lock = Lock()
+
+
+def shared_report(rows: Predictions, scenario: Scenario, *proposals: Scenario) -> BinaryReport:
+    """Everyone in a meeting looks at the same few reports, so each is worked out once."""
+    recent: LRUCache = once(rows, "meeting reports", lambda: LRUCache(8))
+    with _lock:
+        report = recent.get((scenario, proposals))
+    if report is None:
+        report = BinaryReport(rows, scenario, proposals)
+        with _lock:
+            recent[scenario, proposals] = report
+    return report
 
 
 def with_proposals(report: BinaryReport, meeting: Meeting) -> BinaryReport:
-    return BinaryReport(
-        report.predictions, meeting.project.scenario, list(meeting.scenarios().values())
-    )
+    full = meeting.scenarios().values()
+    return shared_report(report.predictions, meeting.project.scenario, *full)
 
 
 def proposals(report: BinaryReport, meeting: Meeting) -> None:
-    if report.agreement:
-        widgets.chart(cost_curves(report, report.agreement), "Each proposal's cost curve")
-    text.table(wording.side_by_side(report, meeting.own_lines()))
+    middle = report.agreement
+    curves = middle and middle.compromise.policy.cuts and not report.actions
+    if middle and curves:
+        widgets.chart(cost_curves(report, middle), "Each proposal's cost curve")
+    if report.proposals:
+        text.table(wording.side_by_side(report, meeting.own_lines()))
+        text.say(
+            "* a figure that they gave or stand by; the rest follow the analyst's starting costs. "
+            + "◆ marks each one's own best. " * bool(curves)
+            + wording.how_compared(report),
+            quiet=True,
+        )
     aside = listed([entry.proposal.name for entry in meeting.proposals if entry.set_aside])
-    text.say(
-        "* a figure that they gave or stand by; the rest follow the analyst's starting costs. "
-        "◆ marks each one's own best. “Gives up” is how much more the compromise costs them.",
-        aside and f"Set aside, and not counted: {aside}.",
-        quiet=True,
-    )
-    text.say(*(f"{p.name}: “{p.reason}”" for p in report.proposals if p.reason))
+    text.say(aside and f"Set aside, and not counted: {aside}.", quiet=True)
+    full = meeting.scenarios(set_aside=True)
+    heard = (full[entry.id] for entry in meeting.proposals if not entry.set_aside)
+    text.say(*(f"{p.name}: “{p.reason}”" for p in heard if p.reason))
 
 
 def motion(predictions: Predictions, put: Motion, status: str, *, unfolded: bool = False) -> None:
-    report, facts = BinaryReport(predictions, put.scenario), put.evidence
-    point = report.following(facts["rule"]["rule"], facts["rule"]["threshold"])
-    headline, detail = wording.terms(report, point)
+    report, expected = shared_report(predictions, put.scenario), put.evidence["expected"]
+    point = report.follow(put.policy)
+    headline, detail = wording.what_it_does(report, point)
     text.heading(f"{status}: {headline}")
-    text.say(detail, answers.promise(report, facts["expected"] and Expected(**facts["expected"])))
+    priced = point.cost is not None
+    text.say(detail, answers.promise(report, expected and Expected(**expected)) if priced else "")
+    if cut_offs := rules.cut_offs(put.policy, report.words):
+        text.say(cut_offs[0])
+        text.table(cut_offs[1])
     text.say(" ".join(wording.assumptions(put.scenario, report.words)), quiet=True)
-    with widgets.fold("Beside the cheapest for these costs, and today", expanded=unfolded):
+    with widgets.fold("Beside the best rule, and today", expanded=unfolded):
         text.table(wording.beside_cheapest(report, point))
+        if choices := rules.by_choice(point, report.words):
+            text.table(choices)
+    if isinstance(put.policy, ByGain):
+        with widgets.fold("The formula"):
+            text.say("\n".join(put.policy.steps()))
+
+
+def in_force(predictions: Predictions, meeting: Meeting) -> None:
+    """While something new is open, the last decision still holds."""
+    if meeting.latest and meeting.in_force and meeting.in_force != meeting.motion:
+        report = shared_report(predictions, meeting.in_force.scenario)
+        policy = meeting.in_force.policy
+        text.notice(
+            f"{wording.what_it_does(report, report.follow(policy))[0]} The rule: "
+            f"{policy.sentence(report.words)}. It holds until another decision is recorded.",
+            title=f"In force: decision {meeting.latest.number}, of {meeting.latest.date}",
+        )
 
 
 def responses(meeting: Meeting) -> None:
-    rows = [
-        [
-            response.name,
-            ("Accepts" if response.accepts else "Objects")
-            + " (void: earlier version)" * response.void,
-            response.comment,
-        ]
-        for response in sorted(meeting.responses, key=lambda response: response.void)
-    ]
-    if rows:
-        text.table(Grid(["Who", "Response", "Comment"], rows, text_columns=3))
+    with st.container():
+        if meeting.responses:
+            text.table(answered.table(meeting))
+        text.say(answered.waiting(meeting))

@@ -22,5 +22,6 @@ function drawAll() {
 document.getElementById("no-charts").remove();
 document.getElementById("charts").hidden = false;
 drawAll();
+for (const box of boxes) box.after(saveButtons(() => [box, box.getAttribute("aria-label")]));
 addEventListener("resize", drawAll);
 for (const query of ["print", "(prefers-color-scheme: dark)"]) matchMedia(query).addEventListener("change", drawAll);

@@ -4,12 +4,31 @@
   const byId = (id) => document.getElementById(id);
   const data = JSON.parse(byId("data").textContent);
   const preview = [...byId("panel").childNodes];
-  const panel = mountPanel(byId("panel"), ({ costs }) => {
-    byId("changed").hidden = JSON.stringify(costs) === JSON.stringify(data.costs);
+  const compare = ({ costs, assumptions }) => (byId("changed").hidden = JSON.stringify([costs, assumptions]) === JSON.stringify([data.costs, data.assumptions]));
+  const panel = mountPanel(byId("panel"), (state) => {
+    compare(state);
     outdated();
   });
-  let revision = 0;
-  panel.update({ ...data, revision });
+
+  // The tab keeps what was typed, for this report alone. A mail program's preview may forbid that.
+  const slot = JSON.stringify([document.title, data.whole, data.costs, data.assumptions]);
+  let kept = null, revision = 0;
+  try {
+    kept = JSON.parse(sessionStorage.getItem(slot));
+    addEventListener("pagehide", () => {
+      const { costs, assumptions } = panel.state;
+      sessionStorage.setItem(slot, JSON.stringify({ typed: { costs, assumptions }, name: byId("name").value, reason: byId("reason").value }));
+    });
+  } catch {}
+  panel.update({ ...data, revision, typed: kept?.typed });
+  compare(panel.state);
+  for (const id of ["name", "reason"]) byId(id).value = kept?.[id] ?? "";
+
+  const shapes = Object.entries({ Today: "■", Recommended: "◆" }).filter(([name]) => document.querySelector(".key")?.textContent.includes(name));
+  for (const chart of document.querySelectorAll("figure > svg")) {
+    const key = chart.closest(".curves") && shapes.length ? ` (${shapes.map(([name, shape]) => `${shape} ${name}`).join(", ")})` : "";
+    chart.after(saveButtons(() => [chart, (chart.parentNode.querySelector("figcaption")?.textContent ?? document.title) + key]));
+  }
   // Only now, so that a browser that cannot run the panel still shows the answer.
   preview.forEach((node) => node.remove());
   byId("proposal").hidden = false;
@@ -26,23 +45,26 @@
 
   function proposal() {
     const name = byId("name").value.trim();
-    const { costs } = panel.state;
+    const { costs, assumptions = [] } = panel.state;
+    const { reference, actions = [] } = data.reply;
     const mistyped = byId("panel").querySelector("[aria-invalid=true]");
     const [problem, control] = [
       mistyped && ["One of the numbers above could not be read. Correct it first.", mistyped],
       !costs.length && ["Add at least one cost first.", byId("panel").querySelector(".add")],
       !name && ["Give your name or department first.", byId("name")],
     ].find(Boolean) ?? [];
-    if (!problem) return { format: data.format, name, reason: byId("reason").value.trim(), costs };
+    const newer = { ...(assumptions.length && { assumptions }), ...(actions.length && { actions }) };
+    if (!problem) return { format: data.format, reference, name, reason: byId("reason").value.trim(), costs, ...newer };
     say(problem);
     control.focus();
     return null;
   }
 
   // reply.py reads this back. The costs are numbered so that a lost one is noticed.
-  function message({ name, reason, costs }) {
+  function message({ reference, name, reason, costs, assumptions = [] }) {
+    const values = assumptions.map((entry, n) => `Assumption ${n + 1} of ${assumptions.length}: ${lineSentence(data, entry)}.`);
     const lines = costs.map((line, n) => `Cost ${n + 1} of ${costs.length}${line.name && `, ${line.name}`}: ${lineSentence(data, line)}.`);
-    return [data.reply.opening, `Name: ${name}`, ...lines, reason && `Reason: ${reason}`, data.reply.closing].filter(Boolean).join("\n");
+    return [data.reply.opening, reference && `Reference: ${reference}`, `Name: ${name}`, ...values, ...lines, reason && `Reason: ${reason}`, data.reply.closing].filter(Boolean).join("\n");
   }
 
   // A message that is out of date must not stay there to be copied.

@@ -4,7 +4,8 @@ import io
 
 from metrics_core.errors import InputError
 from metrics_core.evaluation import BinaryReport, Report
-from metrics_core.present.exports.workbook import costs, summary, thresholds
+from metrics_core.notes import Remedy
+from metrics_core.present.exports.workbook import bands, costs, summary, thresholds
 from metrics_core.present.exports.workbook.sheet import Sheet
 from metrics_core.present.exports.workbook.table import table_of
 
@@ -14,13 +15,19 @@ def workbook(report: Report, question: str = "", decided: str = "") -> bytes:
 
     if not isinstance(report, BinaryReport):
         raise InputError(
-            "The workbook is a table of thresholds, so it needs a file with two classes. "
-            "Take the HTML report instead (--format html)."
+            "The workbook is a table of rules, so it needs a file with two classes.",
+            Remedy("Take the HTML report instead", "format", "html"),
         )
     file, table = io.BytesIO(), table_of(report)
     with xlsxwriter.Workbook(file, {"in_memory": True}) as book:
         front, assumptions, rows = (Sheet(book, n) for n in ("Summary", "Costs", "Thresholds"))
-        costs.write(assumptions, report, table)
-        thresholds.write(rows, report, table)
-        summary.write(front, report, table, question, decided)
+        costs.write(assumptions, table)
+        thresholds.write(rows, table)
+        summary.write(front, table, question, decided)
+        if report.bands:
+            bands.write(Sheet(book, "Bands"), report)
+        if report.ks is not None:
+            bands.write_scores(Sheet(book, "Scores"), report)
+        if report.net_benefit and report.sweep.has_both_classes:
+            bands.write_benefit(Sheet(book, "Net benefit"), report)
     return file.getvalue()

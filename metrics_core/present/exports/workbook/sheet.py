@@ -13,6 +13,7 @@ STYLES: dict[str, dict[str, Any]] = {
     "wrap": {"text_wrap": True},
     "head": {"bold": True, "bottom": 1, "bg_color": "#E8EDF3", "text_wrap": True},
     "total": {"bold": True, "top": 1},
+    "inset": {"indent": 1},
     "right": {"align": "right"},
     "input": {
         "font_color": "#0B4FA8",
@@ -25,8 +26,25 @@ STYLES: dict[str, dict[str, Any]] = {
     "money": {"num_format": "#,##0.00", "align": "right"},
     "price": {"num_format": "#,##0.00######", "align": "right"},
     "share": {"num_format": "0.0###%", "align": "right"},
+    "rate": {"num_format": "0.0%", "align": "right"},
+    "ratio": {"num_format": "0.000", "align": "right"},
+    "fine": {"num_format": "0.000000", "align": "right"},
     "threshold": {"num_format": "0.0##############", "align": "right"},
 }
+A_NUMBER: dict[str, Any] = {
+    "validate": "decimal",
+    "criteria": "between",
+    "minimum": -1e15,
+    "maximum": 1e15,
+    "error_message": "Type a number, with no unit.",
+}
+
+
+def letter(position: int) -> str:
+    """A column's name: A for 0, and AA for 26."""
+    from xlsxwriter.utility import xl_col_to_name
+
+    return str(xl_col_to_name(position))
 
 
 class Sheet:

@@ -3,117 +3,155 @@
 from datetime import date
 from typing import Any
 
-from metrics_core.evaluation import BinaryReport
 from metrics_core.formats import DASH, count, ratio
-from metrics_core.present import answers, meeting, verdict
+from metrics_core.notes import for_readers, worded
+from metrics_core.policy import ByGain
 from metrics_core.present.exports import method
+from metrics_core.present.exports.workbook.chart import chart_of
 from metrics_core.present.exports.workbook.sheet import Sheet
-from metrics_core.present.exports.workbook.table import Table, shown
+from metrics_core.present.exports.workbook.table import RuleTable, as_cell
 from metrics_core.present.exports.workbook.thresholds import (
     COST,
     FLAGGED,
     THRESHOLD,
+    spend_column,
     totals_column,
+    which_rows,
     whole_column,
 )
-from metrics_core.present.outcomes import MAIN, MUTED, OUTCOMES
+from metrics_core.present.words import answers, meeting, verdict
 
-_THRESHOLD_ROW, _FLAGGED_ROW, _COST_ROW, _SAVING_ROW, _CHART_ROW, _NOTES_ROW = 6, 7, 12, 13, 15, 33
+_RULE_ROW, _FLAGGED_ROW, _CHART_HEIGHT = 6, 7, 18
 _UNPRICED = "Enter what each mistake costs on the Costs sheet."
 
 
-def write(sheet: Sheet, report: BinaryReport, table: Table, question: str, decided: str) -> None:
-    page, words = sheet.page, report.words
+def write(sheet: Sheet, table: RuleTable, question: str, decided: str) -> None:
+    page, report = sheet.page, table.report
     page.hide_gridlines(2)
     page.set_column("A:A", 30)
     page.set_column("B:D", 20)
-    opening = f"{question or meeting.default_question(words)} {decided}".strip()
+    opening = f"{question or meeting.default_question(report.words)} {decided}".strip()
     sheet.paragraph(1, "D", opening, "wrap" if decided else "wrap quiet")
-    _headline(sheet, table)
-    side = "at or below" if report.sweep.lower_is_positive else "at or above"
-    rule = f" A score {side} the threshold is flagged." if report.has_score else ""
-    about = f"The figures {report.scope} follow the costs and limits on the Costs sheet.{rule}"
-    sheet.paragraph(3, "D", about, "wrap quiet")
-    _comparison(sheet, report, table)
-    page.insert_chart(f"A{_CHART_ROW}", _chart(sheet.book, report, table))
+    sheet.paragraph(3, "D", _about(table), "wrap quiet")
+    cost_row = _comparison(sheet, table)
+    _headline(sheet, table, cost_row)
+    page.insert_chart(f"A{cost_row + 3}", chart_of(sheet.book, table, _FLAGGED_ROW, cost_row))
 
-    heading = (
-        f"As exported on {date.today().isoformat()}: this part does not follow the Costs sheet"
-    )
-    sheet.put(f"A{_NOTES_ROW}", heading, "heading")
-    notes = [
-        " ".join(verdict.recommendation(report)) if report.recommended or report.prices else "",
-        answers.expected_saving(report),
-        *meeting.assumptions(report.scenario, words),
-        *method.limits(report.scenario, words, report.scope),
-        *report.predictions.warnings,
-        *(f"{f.title}. {f.message}" for f in report.findings if f.level == "warning"),
-        *method.source(report),
-    ]
-    for row, note in enumerate(filter(None, notes), _NOTES_ROW + 1):
+    top, day = cost_row + 3 + _CHART_HEIGHT, date.today().isoformat()
+    heading = f"As exported on {day}: this part does not follow the Costs sheet"
+    sheet.put(f"A{top}", heading, "heading")
+    for row, note in enumerate(filter(None, _notes(table)), top + 1):
         sheet.paragraph(row, "D", note)
 
 
-def _as_fixed(cost: float) -> str:
-    """What FIXED(ROUND(cost, 8), 2) shows. The first rounding settles half a penny."""
-    return ratio(round(cost, 8), 2)
+def _about(table: RuleTable) -> str:
+    report = table.report
+    said = f"The figures {report.scope} follow the costs and limits on the Costs sheet."
+    side = "at or below" if report.score.flags_low else "at or above"
+    if table.rules.statement:
+        said += f" {which_rows(table)}"
+    elif report.has_score:
+        said += f" A score {side} the threshold is flagged{report.score.aside}."
+    assumed = " Nobody has confirmed today's threshold: it is only the usual one."
+    return said + assumed * report.today_is_assumed
 
 
-def _headline(sheet: Sheet, table: Table) -> None:
-    conflict = verdict.TEMPLATES["conflict"]
-    flagged, cost = f"FIXED(C{_FLAGGED_ROW},0)", f"FIXED(ROUND(C{_COST_ROW},8),2)"
-    sentence = f'"The cheapest allowed rule flags "&{flagged}&" and costs "&{cost}'
-    value = conflict if table.prices.any() else _UNPRICED
+def _notes(table: RuleTable) -> list[str]:
+    report, chosen = table.report, table.report.recommended
+    policy = chosen.policy if chosen and table.rules.statement else None
+    return [
+        " ".join(verdict.recommendation(report)) if chosen or report.prices else "",
+        f"The rule: {policy.sentence(report.words)}." if policy else "",
+        f"Step by step: {'; '.join(policy.steps())}." if isinstance(policy, ByGain) else "",
+        answers.expected_saving(report),
+        *meeting.assumptions(report.scenario, report.words),
+        *method.limits(report.scenario, report.words, report.scope),
+        *(worded(warning, for_readers) for warning in report.predictions.warnings),
+        *(
+            f"{f.title}. {worded(f.message, for_readers)}"
+            for f in report.findings
+            if f.level == "warning"
+        ),
+        *method.source(report),
+    ]
+
+
+def _worded(
+    table: RuleTable, cell: str, row: int | None, verbs: tuple[str, str]
+) -> tuple[str, str]:
+    """A total after the words for a cost or for a profit: as a formula, and as that starts out.
+
+    The first rounding settles half a penny.
+    """
+    cost = 0.0 if row is None else round(float(table.costs[row]), 8)
+    gains = f"ROUND({cell},8){'<' if table.sign > 0 else '>'}0"
+    formula = f'IF({gains},"{verbs[1]}","{verbs[0]}")&FIXED(ABS(ROUND({cell},8)),2)'
+    return formula, verbs[cost < 0] + ratio(abs(cost), 2)
+
+
+def _headline(sheet: Sheet, table: RuleTable, cost_row: int) -> None:
+    conflict, unpriced = verdict.TEMPLATES["conflict"], _UNPRICED
+    opening = f"The {'cheapest' if table.sign > 0 else 'best'} allowed rule flags "
+    total, said = _worded(table, f"C{cost_row}", table.best, (" and costs ", " and earns "))
+    formula = f'"{opening}"&FIXED(C{_FLAGGED_ROW},0)&{total}'
     if table.today is not None:
-        sentence += f'&", against "&FIXED(ROUND(B{_COST_ROW},8),2)&" today"'
+        against = (", against " + "a cost of " * (table.sign < 0), ", against a profit of ")
+        total, today = _worded(table, f"B{cost_row}", table.today, against)
+        when = " today" + " (assumed)" * table.report.today_is_assumed
+        formula, said = f'{formula}&{total}&"{when}"', f"{said}{today}{when}"
+    value = conflict if table.prices.any() else unpriced
     if table.best is not None:
-        whole = count(int(table.flagged[table.best] + 0.5))
-        value = f"The cheapest allowed rule flags {whole} and costs "
-        value += _as_fixed(table.costs[table.best])
-        if table.today is not None:
-            value += f", against {_as_fixed(table.costs[table.today])} today"
-        value += "."
-    otherwise = f'IF(SUMSQ(Prices)=0,"{_UNPRICED}","{conflict}")'
+        flagged = count(int(table.flagged[table.best] + 0.5))
+        value = f"{opening}{flagged}{said}."
+        if not table.prices.any():
+            value = unpriced = f"To meet the limits as exported, flag {flagged}. {_UNPRICED}"
+    found = f'IF(ISNUMBER(CheapestRow),{formula}&".","{conflict}")'
     sheet.paragraph(2, "D", "", "title")
     sheet.page.set_row(1, 42)
-    sheet.formula("A2", f'IF(ISNUMBER(CheapestRow),{sentence}&".",{otherwise})', value, "title")
+    sheet.formula("A2", f'IF(SUMSQ(Prices)=0,"{unpriced}",{found})', value, "title")
 
 
-def _comparison(sheet: Sheet, report: BinaryReport, table: Table) -> None:
+def _comparison(sheet: Sheet, table: RuleTable) -> int:
+    """Returns the row of the costs."""
+    report, is_a_set = table.report, bool(table.rules.statement)
     unit = f" ({report.words.unit})" if report.words.unit else ""
+    spend = (f"Spend{unit}", spend_column(table), table.totals @ table.spending, "money")
     lines: list[tuple[str, str, Any, str]] = [
-        ("Threshold", THRESHOLD, table.thresholds, "threshold"),
+        ("Rule" if is_a_set else "Threshold", THRESHOLD, table.labels, "threshold wrap"),
         ("Flagged", FLAGGED, table.flagged, table.count_style),
         *(
             (name, totals_column(n), table.totals[:, n], table.count_style)
-            for n, name in enumerate(table.heads[: len(OUTCOMES)])
+            for n, name in enumerate(table.heads[: table.counts])
         ),
-        (f"Cost{unit}", COST, table.costs, "money total"),
+        *[spend] * (not table.is_plain and bool(table.spending.any())),
+        (f"{table.money}{unit}", COST, table.sign * table.costs + 0.0, "money total"),
     ]
-    for column, name in zip("ABCD", ("", "Today", "Cheapest", "Change"), strict=True):
-        sheet.put(f"{column}{_THRESHOLD_ROW - 1}", name, "head right")
-    for row, (name, column, values, style) in enumerate(lines, _THRESHOLD_ROW):
+    heads = ("", "Today", "Cheapest" if table.sign > 0 else "Best", "Change")
+    for column, name in zip("ABCD", heads, strict=True):
+        sheet.put(f"{column}{_RULE_ROW - 1}", name, "head right")
+    sheet.page.set_row(_RULE_ROW - 1, 31 if is_a_set else None)
+    for row, (name, column, values, style) in enumerate(lines, _RULE_ROW):
         source = whole_column(column, table)
-        sheet.put(f"A{row}", name, "total" if row == _COST_ROW else "plain")
-        if table.today is None:
+        sheet.put(f"A{row}", name, "total" if column == COST else "plain")
+        if table.today is None or report.current is None:
             sheet.put(f"B{row}", DASH, style)
-        elif row == _THRESHOLD_ROW:
-            as_given = report.current.threshold if report.current else None
-            sheet.put(f"B{row}", "as predicted" if as_given is None else shown(as_given), style)
+        elif row == _RULE_ROW:
+            as_given = report.current.policy.label
+            sheet.put(f"B{row}", as_given if is_a_set else as_cell(as_given), style)
         else:
-            sheet.formula(
-                f"B{row}", f"INDEX({source},{table.today + 1})", values[table.today], style
-            )
+            today = f"INDEX({source},{table.today + 1})"
+            sheet.formula(f"B{row}", today, values[table.today], style)
         cheapest = f'IF(ISNUMBER(CheapestRow),INDEX({source},CheapestRow),"{DASH}")'
         sheet.formula(
             f"C{row}", cheapest, DASH if table.best is None else values[table.best], style
         )
-        if row != _THRESHOLD_ROW:
+        if row != _RULE_ROW:
             change = _less(values, table.best, table.today)
             sheet.formula(f"D{row}", _difference(f"C{row}", f"B{row}"), change, style)
-    saving = _less(table.costs, table.today, table.best)
-    sheet.put(f"A{_SAVING_ROW}", f"Saving{unit}")
-    sheet.formula(f"C{_SAVING_ROW}", _difference(f"B{_COST_ROW}", f"C{_COST_ROW}"), saving, "money")
+    saving = _difference(*[f"B{row}", f"C{row}"][:: table.sign])
+    sheet.put(f"A{row + 1}", ("Saving" if table.sign > 0 else "Extra profit") + unit)
+    sheet.formula(f"C{row + 1}", saving, _less(table.costs, table.today, table.best), "money")
+    return row
 
 
 def _less(values: Any, left: int | None, right: int | None) -> str | float:
@@ -122,46 +160,3 @@ def _less(values: Any, left: int | None, right: int | None) -> str | float:
 
 def _difference(left: str, right: str) -> str:
     return f'IF(COUNT({left},{right})=2,{left}-{right},"{DASH}")'
-
-
-def _chart(book: Any, report: BinaryReport, table: Table) -> Any:
-    # Rare positives put everything of interest in the first few percent. A log axis has no zero.
-    log = report.positive_rate < 0.1 and len(table.thresholds) > 20
-    chart = book.add_chart({"type": "scatter", "subtype": "straight_with_markers"})
-    chart.add_series(
-        {
-            "name": "Each threshold",
-            "categories": "=" + whole_column(FLAGGED, table, skip=log),
-            "values": "=" + whole_column(COST, table, skip=log),
-            "line": {"color": MAIN, "width": 2},
-            "marker": {"type": "none"},
-        }
-    )
-    marks = [
-        ("Cheapest that the limits on the Costs sheet allow", "C", "diamond", OUTCOMES["tp"].colour)
-    ]
-    if table.today is not None:
-        marks.insert(0, ("Today", "B", "square", MUTED))
-    for name, column, shape, colour in marks:
-        paint = {"color": colour}
-        chart.add_series(
-            {
-                "name": name,
-                "categories": f"=Summary!${column}${_FLAGGED_ROW}",
-                "values": f"=Summary!${column}${_COST_ROW}",
-                "line": {"none": True, **paint},
-                "marker": {"type": shape, "size": 10, "fill": paint, "border": paint},
-            }
-        )
-    axis = {"num_format": "#,##0", "label_position": "low", "name_font": {"bold": False}}
-    across = (
-        {"name": "Flagged (log scale)", "log_base": 10} if log else {"name": "Flagged", "min": 0}
-    )
-    ruled = {"visible": True, "line": {"color": "#DDE2E8"}}
-    small = {"num_format": "General"} if abs(table.costs).max() < 10 else {}
-    chart.set_x_axis(axis | across)
-    chart.set_y_axis(axis | {"name": "Total cost", "major_gridlines": ruled} | small)
-    chart.set_title({"none": True})
-    chart.set_legend({"position": "top"})
-    chart.set_size({"width": 648, "height": 335})
-    return chart

@@ -1,52 +1,144 @@
-"""The rows of the threshold table, and the values that its formulas start with."""
+"""The rows of the table of rules, and the values that its formulas start with."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from metrics_core.analysis.ordering import Indices
-from metrics_core.analysis.prices import Prices
-from metrics_core.analysis.thinning import thinned
+from metrics_core.analysis.choose.prices import prices_of
+from metrics_core.analysis.ranking.forms import Form
+from metrics_core.analysis.ranking.ledger import Cell
+from metrics_core.analysis.ranking.ordering import Indices
+from metrics_core.analysis.ranking.thinning import thinned
 from metrics_core.evaluation import BinaryReport
-from metrics_core.formats import plain
+from metrics_core.formats import capital
+from metrics_core.lazy import lazy
+from metrics_core.measures import CASES, column_of
+from metrics_core.policy import AsDecided, AsPredicted, ByGain, Everything, Nothing
 from metrics_core.predictions import Floats
-from metrics_core.present.exports.shortlist import (
-    SLACK,
-    close_enough,
-    named_steps,
-    turning_points,
-)
+from metrics_core.present.candidates import Candidates, candidates
+from metrics_core.present.exports.drawings import outcome_of
+from metrics_core.present.exports.shortlist import SLACK, close_enough, turning_points
 from metrics_core.present.outcomes import OUTCOMES
+from metrics_core.present.words import verdict
 
 EVERY_STEP_UP_TO = 1_000
 MOST_ROWS = 8_000
+SAME = "1E-13"  # closer than this share, two sums differ only by rounding
+_WORDS = {kind.label for kind in (Nothing, Everything, AsPredicted, AsDecided)}
+
+
+def name_of(measure: str) -> str:
+    return column_of(measure) or "amount"
 
 
 @dataclass(frozen=True, eq=False)
-class Table:
-    thresholds: list[str | float]
-    heads: list[str]  # of the totals that costs are charged on: cases, then any amounts
-    totals: Floats  # a row for each threshold
-    prices: Floats  # one for each of `heads`
-    costs: Floats
-    allowed: Indices
-    best: int | None
-    today: int | None
+class RuleTable:
+    """The candidates, with their columns in the order of the confusion matrix."""
+
+    report: BinaryReport
+    rules: Candidates
     slack: float  # how far above the exact least cost the cheapest row can be, for other costs
-    count_style: str
+
+    @lazy
+    def is_plain(self) -> bool:
+        """Without assumptions, columns, a second action or further limits to show."""
+        return self.report.scenario.to_dict()["format"] == 1
+
+    @lazy
+    def measures(self) -> list[str]:
+        return list(dict.fromkeys(cell.measure for cell in self.rules.cells))
+
+    @lazy
+    def cells(self) -> list[Cell]:
+        return sorted(
+            self.rules.cells, key=lambda c: (self.measures.index(c.measure), not c.positive)
+        )
+
+    @lazy
+    def totals(self) -> Floats:
+        return self.rules.totals[:, [self.rules.cells.index(cell) for cell in self.cells]]
+
+    def row(self, form: Form) -> Floats:
+        return self.rules.row(form)[[self.rules.cells.index(cell) for cell in self.cells]]
+
+    @lazy
+    def heads(self) -> list[str]:
+        heads = []
+        for cell in self.cells:
+            name = OUTCOMES[outcome_of(cell)].name
+            if cell.measure != CASES:
+                name = f"{capital(name_of(cell.measure))}: {name.lower()}"
+            actions = self.report.actions
+            heads.append(
+                f"{name} ({actions[cell.choice - 1]})" if actions and cell.choice else name
+            )
+        return heads
+
+    @lazy
+    def labels(self) -> list[str | float]:
+        if not self.rules.statement:
+            return [as_cell(label) for label in self.rules.labels]
+        ours = self.rules.marks.get("best")
+        return [
+            label + (", as recommended" if n == ours else ", at other figures")
+            if label == ByGain.label
+            else label
+            for n, label in enumerate(self.rules.labels)
+        ]
+
+    @lazy
+    def prices(self) -> Floats:
+        return self.row(self.report.prices or Form())
+
+    @lazy
+    def spending(self) -> Floats:
+        return self.row(prices_of(self.report.scenario, self.report.scenario.spending))
+
+    @lazy
+    def costs(self) -> Floats:
+        return self.totals @ self.prices
+
+    @lazy
+    def flagged(self) -> Floats:
+        return self.totals @ self.row(Form.counting(tp=1, fp=1))
+
+    @lazy
+    def sign(self) -> int:
+        """What a cost is multiplied by to be shown: gains are shown as profit."""
+        return -1 if verdict.in_profit(self.report) else 1
 
     @property
-    def flagged(self) -> Floats:
-        return self.totals[:, 0] + self.totals[:, 2]
+    def money(self) -> str:
+        return "Cost" if self.sign > 0 else "Profit"
+
+    @property
+    def best(self) -> int | None:
+        """Without costs, a plain workbook recommends nothing."""
+        return self.rules.marks.get("best") if self.prices.any() or not self.is_plain else None
+
+    @property
+    def today(self) -> int | None:
+        return self.rules.marks.get("today")
+
+    @lazy
+    def counts(self) -> int:
+        """How many of the columns count cases."""
+        return sum(cell.measure == CASES for cell in self.cells)
+
+    @lazy
+    def count_style(self) -> str:
+        return "whole" if (self.totals[:, : self.counts] % 1 == 0).all() else "fraction"
 
 
-def shown(threshold: float) -> str | float:
-    """As text where a spreadsheet's 15 digits would change which cases it flags."""
-    return threshold if len(plain(abs(threshold))) <= 16 else plain(threshold)
+def as_cell(label: str) -> str | float:
+    """A threshold as a number, unless a spreadsheet's 15 digits would change what it flags."""
+    return label if label in _WORDS or len(label.lstrip("-")) > 16 else float(label)
 
 
-def _steps(report: BinaryReport) -> tuple[Indices, float]:
-    sweep = report.sweep
+def _steps(report: BinaryReport) -> tuple[Indices | None, float]:
+    sweep, chosen = report.sweep, report.recommended
+    if report.actions or (chosen and not chosen.policy.cuts):
+        return None, 0.0
     if len(sweep) <= EVERY_STEP_UP_TO:
         return np.arange(len(sweep)), 0.0
     steps, slack = turning_points(report), 0.0
@@ -56,32 +148,7 @@ def _steps(report: BinaryReport) -> tuple[Indices, float]:
     return np.union1d(steps, thinned(sweep, 120)), slack
 
 
-def table_of(report: BinaryReport) -> Table:
-    sweep, prices = report.sweep, report.prices or Prices.of([])
+def table_of(report: BinaryReport) -> RuleTable:
     steps, slack = _steps(report)
-    totals = sweep.totals(steps)
-    heads = [outcome.name for outcome in OUTCOMES.values()]
-    columns = [totals.cases(cell) for cell in OUTCOMES]
-    rates = [prices.each[cell] for cell in OUTCOMES]
-    if sweep.has_amounts:
-        heads += [f"Amount: {name.lower()}" for name in heads]
-        columns += [totals.amount(cell) for cell in OUTCOMES]
-        rates += [prices.per_amount[cell] for cell in OUTCOMES]
-    names: list[str | float] = [
-        shown(threshold or 0.0) if report.has_score else "as predicted"
-        for threshold in sweep.written(steps)
-    ]
-    names[0], names[-1] = "none", "all"
-    rows = {name: int(steps.searchsorted(step)) for name, step in named_steps(report).items()}
-    return Table(
-        names,
-        heads,
-        np.column_stack(columns),
-        np.array(rates),
-        prices.at(totals),
-        np.flatnonzero(report.limits.allow(totals)),
-        rows.get("best") if any(rates) else None,
-        rows.get("today"),
-        slack,
-        "whole" if (np.array(columns[:4]) % 1 == 0).all() else "fraction",
-    )
+    points = {"best": report.recommended, "today": report.current}
+    return RuleTable(report, candidates(report, points, steps), slack)

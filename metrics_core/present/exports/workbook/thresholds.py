@@ -1,57 +1,72 @@
-"""The sheet of thresholds: what each one flags, and formulas for what that costs."""
+"""The sheet of rules: what each one flags, and formulas for what that costs."""
 
-from string import ascii_uppercase
+from typing import Any
 
 import numpy as np
 
-from metrics_core.evaluation import BinaryReport
 from metrics_core.formats import DASH, count, percent
-from metrics_core.present.exports.workbook.sheet import Sheet
-from metrics_core.present.exports.workbook.table import Table
+from metrics_core.present.exports.workbook import limits
+from metrics_core.present.exports.workbook.sheet import Sheet, letter
+from metrics_core.present.exports.workbook.table import SAME, RuleTable
 
 FIRST_ROW = 8
 THRESHOLD, FLAGGED, COST, ALLOWED, EXTRA = "ABCDE"
-OUTSIDE = "outside the limits"
-_SAME = "1E-13"  # closer than this share, two sums differ only by rounding
+OUTSIDE, COMPARED = "outside the limits", "only to compare"
 
 
 def totals_column(position: int) -> str:
-    return ascii_uppercase[5 + position]
+    return letter(5 + position)
 
 
-def whole_column(column: str, table: Table, skip: int = 0) -> str:
-    last = FIRST_ROW + len(table.thresholds) - 1
+def spend_column(table: RuleTable) -> str:
+    return totals_column(len(table.cells))
+
+
+def whole_column(column: str, table: RuleTable, skip: int = 0, *, choosable: bool = False) -> str:
+    last = FIRST_ROW + (table.rules.choosable if choosable else len(table.labels)) - 1
     return f"Thresholds!${column}${FIRST_ROW + skip}:${column}${last}"
 
 
-def _which_rows(report: BinaryReport, table: Table) -> str:
-    rows, every = len(table.thresholds), len(report.sweep)
+def which_rows(table: RuleTable) -> str:
+    rows, every = table.rules.choosable, len(table.report.sweep)
+    if table.rules.statement:
+        return (
+            f"The table holds {table.rules.statement}, with the recommended one among them. For "
+            "other figures it gives the best of these, and Threshold Desk may find a better."
+        )
     if rows == every:
         return "Every threshold has a row."
     some = f"{count(rows)} of the {count(every)} thresholds have a row"
     if not table.slack:
         return f"{some}: those between them only add false alarms."
     near = percent(np.ceil(table.slack * 1000) / 1000, 1)
-    return f"{some}: the cheapest as exported, and one within {near} of it for any other costs."
+    other = "any other costs" + " that spend the same" * (table.report.limits.budget is not None)
+    return f"{some}: the cheapest as exported, and one within {near} of it for {other}."
 
 
-def write(sheet: Sheet, report: BinaryReport, table: Table) -> None:
-    page, head = sheet.page, FIRST_ROW - 1
-    end, last = totals_column(len(table.heads) - 1), head + len(table.thresholds)
+def write(sheet: Sheet, table: RuleTable) -> None:
+    page, head, noun = sheet.page, FIRST_ROW - 1, "rule" if table.rules.statement else "threshold"
+    behind = "More than the cheapest" if table.sign > 0 else "Less than the best"
+    heads = [noun.title(), "Flagged", table.money, f"{table.money}, if allowed", behind]
+    heads += [*table.heads, *["Spend"] * (not table.is_plain)]
+    heads += ["95% sure of the floors, as exported"] * limits.are_held(table)
+    end, last = letter(len(heads) - 1), head + len(table.labels)
     page.set_landscape()
-    page.set_column("A:A", 24)
+    page.set_column("A:A", 34 if table.rules.statement else 24)
     page.set_column(f"B:{end}", 14)
     page.set_column(f"{ALLOWED}:{EXTRA}", 17)
-    page.set_row(head - 1, 31)
+    page.set_row(head - 1, 31 if table.is_plain else 46)
     page.freeze_panes(head, 1)
     page.repeat_rows(head - 1)
-    sheet.put("A1", f"What each threshold costs {report.scope}", "heading")
-    sheet.put("A2", _which_rows(report, table), "quiet")
-    heads = ["Threshold", "Flagged", "Cost", "Cost, if allowed", "More than the cheapest"]
-    for column, name in zip(ascii_uppercase, [*heads, *table.heads], strict=False):
-        sheet.put(f"{column}{head}", name, "head right")
-    _cheapest(sheet, table, f"${totals_column(0)}${FIRST_ROW}:${end}${last}")
-    _rows(sheet, table, end)
+    verb = "costs" if table.sign > 0 else "earns"
+    sheet.put("A1", f"What each {noun} {verb} {table.report.scope}", "heading")
+    sheet.put("A2", which_rows(table), "quiet")
+    for position, name in enumerate(heads):
+        sheet.put(f"{letter(position)}{head}", name, "head right")
+    allowed = limits.allowed(table)
+    least, noise = _least(table, allowed)
+    _cheapest(sheet, table, least, noise)
+    _rows(sheet, table, allowed, least, noise)
     page.conditional_format(
         f"A{FIRST_ROW}:{end}{last}",
         {
@@ -62,27 +77,44 @@ def write(sheet: Sheet, report: BinaryReport, table: Table) -> None:
     )
 
 
-def _least(table: Table) -> tuple[float, float]:
+def _least(table: RuleTable, allowed: Any) -> tuple[float, float]:
     """The least allowed cost, and how far rounding can move it."""
-    if not len(table.allowed):
+    if not allowed.any():
         return 0.0, 0.0
-    row = table.allowed[table.costs[table.allowed].argmin()]
-    return float(table.costs[row]), float(_SAME) * float(
-        abs(table.totals[row] * table.prices).sum()
-    )
+    row = np.where(allowed, table.costs, np.inf).argmin()
+    return float(table.costs[row]), float(SAME) * float(abs(table.totals[row] * table.prices).sum())
 
 
-def _cheapest(sheet: Sheet, table: Table, totals: str) -> None:
+def _cheapest(sheet: Sheet, table: RuleTable, least: float, noise: float) -> None:
     """Rows run from fewest flagged to most, so the first of several equal ones wins."""
     allowed, extra = whole_column(ALLOWED, table), whole_column(EXTRA, table)
-    least, noise = _least(table)
+    last = f"${totals_column(len(table.cells) - 1)}${FIRST_ROW + len(table.labels) - 1}"
+    totals = f"${totals_column(0)}${FIRST_ROW}:{last}"
     terms = f"SUMPRODUCT(ABS(Prices*INDEX({totals},MATCH(LeastCost,{allowed},0),0)))"
-    first = f'IF(SUMSQ(Prices)=0,"{DASH}",IFERROR(MATCH(0,{extra},0),"{DASH}"))'
     place = DASH if table.best is None else table.best + 1
+    first = f'IFERROR(MATCH(0,{extra},0),"{DASH}")'
+    chosen = table.report.recommended
+    if table.best is not None and chosen and not chosen.policy.cuts:
+        # A rule fitted to other figures can be cheaper on this file by luck alone.
+        sheet.put("A6", "Another rule must win by more than", "quiet")
+        sheet.put("B6", float(table.costs[table.best]) - least, "quiet money")
+        sheet.call("Luck", "$B$6")
+        own = f"INDEX({extra},{place})"
+        first = f"IF(AND(ISNUMBER({own}),N({own})<=Luck+Rounding),{place},{first})"
+    unpriced = f'"{DASH}"' if table.prices.any() or table.best is None else place
+    best, label = (
+        ("MIN", "Least allowed cost") if table.sign > 0 else ("MAX", "Most allowed profit")
+    )
     entries = (
-        ("LeastCost", "Least allowed cost", f"MIN({allowed})", least, "money"),
-        ("Rounding", "Equal if closer than", f"IFERROR({_SAME}*{terms},0)", noise, "right"),
-        ("CheapestRow", "Cheapest row of the table", first, place, "whole"),
+        ("LeastCost", label, f"{best}({allowed})", table.sign * least, "money"),
+        ("Rounding", "Equal if closer than", f"IFERROR({SAME}*{terms},0)", noise, "right"),
+        (
+            "CheapestRow",
+            f"{'Cheapest' if table.sign > 0 else 'Best'} row of the table",
+            f"IF(SUMSQ(Prices)=0,{unpriced},{first})",
+            place,
+            "whole",
+        ),
     )
     for row, (name, label, formula, value, style) in enumerate(entries, 3):
         sheet.put(f"A{row}", label, "quiet")
@@ -90,32 +122,35 @@ def _cheapest(sheet: Sheet, table: Table, totals: str) -> None:
         sheet.call(name, f"$B${row}")
 
 
-def _rows(sheet: Sheet, table: Table, end: str) -> None:
-    least, noise = _least(table)
-    allowed, flagged = set(table.allowed.tolist()), table.flagged.tolist()
-    for index, (threshold, totals, cost) in enumerate(
-        zip(table.thresholds, table.totals.tolist(), table.costs.tolist(), strict=True)
+def _rows(sheet: Sheet, table: RuleTable, allowed: Any, least: float, noise: float) -> None:
+    columns = [totals_column(position) for position in range(len(table.cells))]
+    spend, sure = spend_column(table), totals_column(len(columns) + 1)
+    within, minus = limits.test(table, columns, spend, sure), "-" * (table.sign < 0)
+    flagged, is_held = table.flagged.tolist(), limits.are_held(table)
+    spent = (table.totals @ table.spending).tolist()
+    for index, (label, totals, cost) in enumerate(
+        zip(table.labels, table.totals.tolist(), table.costs.tolist(), strict=True)
     ):
-        row = FIRST_ROW + index
-        sheet.put(f"{THRESHOLD}{row}", threshold, "threshold")
+        row, shown = FIRST_ROW + index, table.sign * cost + 0.0
+        span = f"{columns[0]}{row}:{columns[-1]}{row}"
+        sheet.put(f"{THRESHOLD}{row}", label, "threshold")
         sheet.put(f"{FLAGGED}{row}", flagged[index], table.count_style)
-        for position, total in enumerate(totals):
-            style = table.count_style if position < 4 else "money"
-            sheet.put(f"{totals_column(position)}{row}", total, style)
-        caught, missed = (f"{totals_column(position)}{row}" for position in (0, 1))
-        within = (
-            f"AND(OR(NOT(ISNUMBER(Capacity)),{FLAGGED}{row}<=N(Capacity)*(1+{_SAME})),"
-            f"OR(N(LeastCaught)+N(LeastRight)=0,{caught}>0),"
-            f"{caught}*(1+{_SAME})>=MAX(N(LeastCaught)*({caught}+{missed}),"
-            f"N(LeastRight)*{FLAGGED}{row}))"
-        )
-        more = f"{ALLOWED}{row}-LeastCost"
+        sheet.formula(f"{COST}{row}", f"{minus}SUMPRODUCT(Prices,{span})", shown, "money")
+        for position, (column, total) in enumerate(zip(columns, totals, strict=True)):
+            style = table.count_style if position < table.counts else "money"
+            sheet.put(f"{column}{row}", total, style)
+        if not table.is_plain:
+            sheet.formula(f"{spend}{row}", f"SUMPRODUCT(Spending,{span})", spent[index], "money")
+        if is_held:
+            sheet.put(f"{sure}{row}", "yes" if table.rules.floors_met[index] else "no", "right")
+        if index >= table.rules.choosable:
+            sheet.put(f"{ALLOWED}{row}", COMPARED, "right")
+            continue
+        more = f"ABS({ALLOWED}{row}-LeastCost)"
         extra = f'IF(ISNUMBER({ALLOWED}{row}),IF({more}<=Rounding,0,{more}),"{DASH}")'
         values: tuple[str | float, str | float] = (OUTSIDE, DASH)
-        if index in allowed:
-            values = (cost, 0.0 if cost - least <= noise else cost - least)
-        sheet.formula(f"{COST}{row}", f"SUMPRODUCT(Prices,{caught}:{end}{row})", cost, "money")
-        sheet.formula(
-            f"{ALLOWED}{row}", f'IF({within},{COST}{row},"{OUTSIDE}")', values[0], "money"
-        )
+        if allowed[index]:
+            values = (shown, 0.0 if cost - least <= noise else cost - least)
+        if_allowed = f'IF({within.format(row)},{COST}{row},"{OUTSIDE}")'
+        sheet.formula(f"{ALLOWED}{row}", if_allowed, values[0], "money")
         sheet.formula(f"{EXTRA}{row}", extra, values[1], "money")

@@ -1,0 +1,1 @@
+"""Prices and limits, and the searches for the rule that suits them."""

@@ -1,0 +1,146 @@
+"""Where people's costs differ, and the rule that all of them can best live with."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Generic, TypeVar
+
+import numpy as np
+
+from metrics_core.analysis.choose.limits import Limits
+from metrics_core.analysis.choose.prices import losses_of
+from metrics_core.analysis.choose.search import cheapest, least
+from metrics_core.analysis.ranking.forms import Form
+from metrics_core.analysis.ranking.ledger import Ledger
+from metrics_core.analysis.ranking.sweep import Sweep
+from metrics_core.scenario import Assumption, Cost, Scenario
+
+T = TypeVar("T")
+_BLENDS = 24
+
+
+@dataclass(frozen=True)
+class Compromise(Generic[T]):
+    rule: T
+    own: tuple[T, ...]  # each proposal's own best
+    regrets: tuple[float, ...]  # shares of each one's own best cost, or money if `in_money`
+    given_up: tuple[float, ...]  # always money
+    in_money: bool
+
+
+def _settled(
+    proposals: Sequence[Scenario],
+    limits: Limits,
+    best_for: Callable[[Form, Limits], T | None],
+    ledger_of: Callable[[T], Ledger],
+    between: Callable[[list[Form], Limits], T | None],
+) -> Compromise[T] | None:
+    """A budget must hold by everyone's figures. Where none can, the project's own decide."""
+    theirs = [limits.seen_by(proposal) for proposal in proposals]
+    settle = partial(_within, proposals, best_for, ledger_of, between)
+    others = tuple(dict.fromkeys(own.spend for own in theirs if own != limits))
+    if others and (found := settle(theirs, limits.changed(others_spend=others))):
+        return found
+    return settle([limits] * len(proposals), limits)
+
+
+def _within(
+    proposals: Sequence[Scenario],
+    best_for: Callable[[Form, Limits], T | None],
+    ledger_of: Callable[[T], Ledger],
+    between: Callable[[list[Form], Limits], T | None],
+    theirs: Sequence[Limits],
+    shared: Limits,
+) -> Compromise[T] | None:
+    losses = [losses_of(proposal) for proposal in proposals]
+    own = [found for found in map(best_for, losses, theirs) if found is not None]
+    if not own or len(own) < len(losses):
+        return None
+    lowest = [float(p.at(ledger_of(found))) for p, found in zip(losses, own, strict=True)]
+    in_money = min(lowest) <= 0  # a share of nothing has no meaning
+    units = [1.0 if in_money else cost for cost in lowest]
+    regrets = [(p - cost) * (1 / unit) for p, cost, unit in zip(losses, lowest, units, strict=True)]
+    rule = between(regrets, shared) or own[0]
+    if not shared.allow(there := ledger_of(rule)):
+        return None
+    extra = [max(0.0, float(p.at(there)) - cost) for p, cost in zip(losses, lowest, strict=True)]
+    shares = (money / unit for money, unit in zip(extra, units, strict=True))
+    return Compromise(rule, tuple(own), tuple(shares), tuple(extra), in_money)
+
+
+def compromise(
+    sweep: Sweep, proposals: Sequence[Scenario], limits: Limits
+) -> Compromise[Ledger] | None:
+    """The allowed cuts whose largest regret is least. None if the limits allow none."""
+    return _settled(
+        proposals, limits, partial(cheapest, sweep), lambda ledger: ledger, partial(least, sweep)
+    )
+
+
+def blended(
+    proposals: Sequence[Scenario],
+    limits: Limits,
+    best_for: Callable[[Form, Limits], T | None],
+    ledger_of: Callable[[T], Ledger],
+) -> Compromise[T] | None:
+    """For rules that cannot be listed: the least largest regret among the best for some blend.
+
+    Weight moves towards whoever regrets most, by smaller steps each time that changes hands.
+    """
+
+    def between(regrets: list[Form], shared: Limits) -> T | None:
+        weights, step, unhappiest = np.ones(len(regrets)), 1.0, None
+        best: tuple[float, T | None] = np.inf, None
+        for _ in range(_BLENDS * (1 + (len(regrets) > 2))):
+            shares = weights / weights.sum()
+            blend = sum((r * w for r, w in zip(regrets, shares, strict=True)), Form())
+            rule = best_for(blend, shared)
+            if rule is None:
+                break
+            felt = np.array([float(regret.at(ledger_of(rule))) for regret in regrets])
+            best = min(best, (felt.max(), rule), key=lambda entry: entry[0])
+            if np.ptp(felt) <= 0:
+                break
+            step *= 0.7 if unhappiest not in (None, felt.argmax()) else 1.0
+            unhappiest = felt.argmax()
+            weights = shares * np.exp(step * (felt - felt.max()) / np.ptp(felt))
+        return best[1]
+
+    return _settled(proposals, limits, best_for, ledger_of, between)
+
+
+def driver(
+    sweep: Sweep, proposals: Sequence[Scenario], base: Scenario, limits: Limits
+) -> Cost | Assumption | None:
+    """The line or assumption which, settled at its starting value, would leave least regret."""
+
+    def parts(scenario: Scenario) -> list[Cost | Assumption]:
+        return [*scenario.costs, *scenario.assumptions]
+
+    starting = {part.id: part for part in parts(base)}
+    disputed = {
+        part.id: part
+        for proposal in proposals
+        for part in parts(proposal)
+        if part != starting.get(part.id) and (isinstance(part, Cost) or part.id in starting)
+    }
+
+    def reset(proposal: Scenario, part: Cost | Assumption) -> Scenario:
+        start = starting.get(part.id)
+        if isinstance(start, Assumption):
+            return proposal.with_figure((start, "value"), start.value)
+        names = {entry.name for entry in proposal.assumptions}
+        return replace(
+            proposal,
+            costs=[*(c for c in proposal.costs if c.id != part.id), *filter(None, [start])],
+            assumptions=[
+                *proposal.assumptions,
+                *(a for a in base.assumptions if a.name not in names),
+            ],
+        )
+
+    def left_without(part: Cost | Assumption) -> float:
+        found = compromise(sweep, [reset(proposal, part) for proposal in proposals], limits)
+        return max(found.regrets) if found else 0.0
+
+    return min(disputed.values(), key=left_without, default=None)

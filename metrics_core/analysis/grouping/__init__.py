@@ -1,0 +1,1 @@
+"""Segments and periods, and a model's rates within them."""

@@ -1,0 +1,98 @@
+"""How much recalibrating would help. A diagnosis only: rules always use the file's own score."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from metrics_core.analysis.probabilities.calibration import losses, probabilities
+from metrics_core.analysis.ranking.side import Side
+from metrics_core.analysis.ranking.sweep import Sweep
+from metrics_core.analysis.uncertainty.folds import SEED, deck_of
+from metrics_core.analysis.uncertainty.held_out import FEWEST_CASES
+from metrics_core.predictions import Floats
+
+_FOLDS = 5
+_RANKS = 8192  # a class with more than twice as many rows is cut at about so many
+_LOG_ODDS = np.arange(-21, 21, 0.01)
+
+
+@dataclass(frozen=True)
+class Recalibrated:
+    method: str
+    brier: float
+    log_loss: float
+
+
+def _sigmoid(p: Floats, y: Floats, weight: Floats, new: Floats) -> Floats:
+    from scipy.special import logit
+    from sklearn.linear_model import LogisticRegression
+
+    known, unknown = (logit(np.clip(values, 1e-9, 1 - 1e-9))[:, None] for values in (p, new))
+    # Heavier cases weaken the penalty as C=100 would; scikit-learn is retiring that argument.
+    model = LogisticRegression().fit(known, y, sample_weight=100 * weight)
+    return model.predict_proba(unknown)[:, 1]
+
+
+def _isotonic(p: Floats, y: Floats, weight: Floats, new: Floats) -> Floats:
+    from sklearn.isotonic import IsotonicRegression
+
+    # Never quite 0 or 1, or one surprise among the held-out cases would swamp the log loss.
+    margin = 0.5 / weight.sum()
+    model = IsotonicRegression(y_min=margin, y_max=1 - margin, out_of_bounds="clip")
+    return model.fit(p, y, sample_weight=weight).predict(new)
+
+
+def _edges(sweep: Sweep) -> Floats:
+    """The keys that begin the cells. In a small file each distinct score has a cell to itself.
+
+    In a large one, a cell holds at most 1/8192 of either class, ties apart, and 1% of the odds.
+    """
+    sides, grid = (sweep.positive, sweep.negative), 1 / (1 + np.exp(_LOG_ODDS))
+    ranks = [side.keys[:: max(1, len(side) // _RANKS)] for side in sides]
+    return np.unique(np.concatenate([*ranks, 1 - grid if sweep.lower_is_positive else -grid]))
+
+
+def _pooled(
+    sweep: Sweep, side: Side, edges: Floats, rng: np.random.Generator
+) -> tuple[Floats, Floats]:
+    """One class's mass by cell and fold, and its sum of probabilities by cell."""
+    deck = deck_of(side, _FOLDS)
+    fold, mass = deck.deal(rng)
+    if side.weight is not None:
+        mass = deck.take(side.weight) * (1.0 if mass is None else mass)
+    sizes = np.diff(np.searchsorted(deck.take(side.keys), edges), append=deck.size)
+    cell = np.repeat(np.arange(len(edges)), sizes)
+    p = deck.take(probabilities(sweep, side))
+    sums: Any = np.bincount(cell, p if mass is None else p * mass, len(edges))
+    cell *= _FOLDS
+    cell += fold
+    return np.bincount(cell, mass, len(edges) * _FOLDS).reshape(-1, _FOLDS).astype(float), sums
+
+
+def recalibrated(sweep: Sweep) -> list[Recalibrated]:
+    """Each method's losses on cases that it was not fitted to."""
+    if min(sweep.positive.cases, sweep.negative.cases) < FEWEST_CASES:
+        return []
+    rng, edges = np.random.default_rng(SEED), _edges(sweep)
+    (hits, of_hits), (misses, of_misses) = (
+        _pooled(sweep, side, edges, rng) for side in (sweep.positive, sweep.negative)
+    )
+    mass = (hits + misses).sum(axis=1)
+    used = mass > 0
+    p = np.tile((of_hits + of_misses)[used] / mass[used], 2)
+    y = np.repeat([1.0, 0.0], used.sum())
+    weights = np.concatenate([hits[used], misses[used]])
+    weights *= (sweep.positive.cases + sweep.negative.cases) / weights.sum()
+
+    results = []
+    for method, fit in (("Sigmoid (Platt)", _sigmoid), ("Isotonic", _isotonic)):
+        totals = np.zeros(2)
+        for fold in range(_FOLDS):
+            held_out, rest = weights[:, fold], np.delete(weights, fold, axis=1).sum(axis=1)
+            test, train = held_out > 0, rest > 0
+            fitted = fit(p[train], y[train], rest[train], p[test])
+            right = np.where(y[test] == 1, fitted, 1 - fitted)
+            totals += [(loss * held_out[test]).sum() for loss in losses(right, True)]
+        results.append(Recalibrated(method, *(totals / weights.sum()).tolist()))
+    return results

@@ -1,0 +1,1 @@
+"""Each class in the order of its scores, and the totals at any cut."""

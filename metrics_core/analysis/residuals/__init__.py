@@ -1,0 +1,1 @@
+"""The errors of predicted numbers, and what they cost."""

@@ -1,0 +1,1 @@
+"""How sure a figure is: intervals, held-out folds and paired tests."""

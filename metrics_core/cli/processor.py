@@ -1,0 +1,27 @@
+"""NumPy's AVX-512 sort is six times slower than its AVX2 one on AMD's Zen 4."""
+
+import os
+import re
+import sys
+from importlib.util import find_spec
+from pathlib import Path
+
+_SETTINGS = ("NPY_DISABLE_CPU_FEATURES", "NPY_ENABLE_CPU_FEATURES")
+
+
+def prefer_the_faster_sort() -> bool:
+    """For a process of our own, before NumPy loads. Whether it changed anything."""
+    if sys.platform != "linux" or "numpy" in sys.modules or os.environ.keys() & _SETTINGS:
+        return False
+    try:
+        first = Path("/proc/cpuinfo").read_text("ascii", "replace").partition("\n\n")[0]
+    except OSError:
+        return False
+    if not re.search(r"(?s)AuthenticAMD.*cpu family\s*: 25\n.*\bavx512f\b", first):
+        return False
+    # Only NumPy's own wheels: one that was built for this processor would refuse to start.
+    spec = find_spec("numpy")
+    if not (spec and spec.origin and Path(spec.origin).parent.with_suffix(".libs").exists()):
+        return False
+    os.environ[_SETTINGS[0]] = "X86_V4 AVX512_SKX AVX512_ICL"  # the names before and since 2.4
+    return True

@@ -1,0 +1,76 @@
+"""The sign that other cuts would now be cheaper. Unlike the others, it needs the rows."""
+
+import math
+from collections.abc import Iterator
+
+from metrics_core.analysis.choose.limits import Limits
+from metrics_core.analysis.choose.point import Point
+from metrics_core.analysis.choose.search import cheapest
+from metrics_core.analysis.choose.sensitivity import NEAR
+from metrics_core.analysis.drift.signs import CHANCE, Sign, sign
+from metrics_core.analysis.drift.totals import FLAGGED, PASSED
+from metrics_core.analysis.ranking.forms import Form
+from metrics_core.analysis.uncertainty.expected import of_cuts
+from metrics_core.analysis.uncertainty.held_out import has_enough
+from metrics_core.analysis.uncertainty.spread import hands_of
+from metrics_core.analysis.uncertainty.tally import bar
+from metrics_core.decision.check.promise import Promise, error_of
+from metrics_core.evaluation.binary import BinaryReport
+
+
+def _one_more_case(report: BinaryReport, prices: Form) -> float:
+    """The noise of one more case of each class between two thresholds.
+
+    Where by luck no positive lies between them, the saving would otherwise seem certain.
+    """
+    variance = 0.0
+    for hand in hands_of(report.predictions, report.sweep):
+        squares = hand.sums(hand.each(prices.change(hand.positive)), slice(None), hand.size)[1]
+        variance += squares / hand.cases
+    return math.sqrt(variance)
+
+
+def _with_margin(promise: Promise, report: BinaryReport, best: Point, reach: float) -> Limits:
+    """The limits, tightened by their noise: a rival must not win by meeting one through luck."""
+    totals, tighter = promise.totals(report.follow(best.policy).totals, report.sweep), {}
+    scales = totals.scales(promise.prevalence)
+    for limit in report.limits.each:
+        per = report.sweep.total if limit.outside is None else 1.0
+        if limit.key == "budget":
+            error = promise.errors(totals, totals.money("spend", scales))[0]
+        else:
+            outside = limit.outside or FLAGGED + PASSED - limit.inside
+            share = min(1.0, limit.value / per)
+            cases = totals.share(limit.inside, outside, scales).cases
+            error = math.sqrt(share * (1 - share) / max(1.0, cases))
+        margin = reach * error * per
+        tighter[limit.key] = (
+            min(1.0, limit.value + margin) if limit.is_floor else max(0.0, limit.value - margin)
+        )
+    return report.limits.changed(**tighter)
+
+
+def threshold_moved(promise: Promise, report: BinaryReport, point: Point) -> Iterator[Sign]:
+    """What choosing again would save on held-out cases, against what the decision gave up.
+
+    The record's noise counts too. A cut picked on a small file is never quite the best, and a
+    large file can show that although nothing has changed.
+    """
+    record, sweep, prices = promise.record, report.sweep, report.prices
+    if prices is None or not point.policy.cuts or not has_enough(sweep) or report.best is None:
+        return
+    widened = math.sqrt(1 + report.predictions.cases / record.file["cases"])
+    limits = _with_margin(promise, report, report.best, bar(CHANCE) * max(1, widened / 2))
+    if cheapest(sweep, prices, limits) is None:
+        return
+    found = of_cuts(sweep, prices, limits, point.totals, report.fixed_prevalence)
+    if found.saving is None or found.saving_interval is None:
+        return
+    per = 1000 / sweep.total
+    given_up = record.outcomes["cost"] - ((record.cheapest or record.outcomes)["cost"] or 0.0)
+    accepted = 1000 * max(0.0, given_up) / record.cases
+    error = math.hypot(error_of(found.saving_interval) * widened, _one_more_case(report, prices))
+    more = found.saving * per - accepted
+    matters = more > (NEAR - 1) * report.loss(report.best) * per
+    z = more / (error * per) if error else 0.0
+    yield sign("threshold_moved", found.saving * per, accepted, matters, z, CHANCE)

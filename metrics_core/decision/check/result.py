@@ -1,0 +1,277 @@
+"""A decision record against its own file, to reproduce it, or a later one, to see if it holds."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from datetime import date
+from typing import Any
+
+from metrics_core.analysis.choose.point import Point
+from metrics_core.analysis.drift.signs import Sign, is_short
+from metrics_core.analysis.drift.totals import Totals
+from metrics_core.analysis.grouping.groups import Groups
+from metrics_core.analysis.uncertainty.intervals import Interval, Z
+from metrics_core.analysis.uncertainty.spread import by_class, hands_of, total_of
+from metrics_core.decision.check.history import History, Kept, Period
+from metrics_core.decision.check.promise import Promise
+from metrics_core.decision.check.rechoosing import threshold_moved
+from metrics_core.decision.check.waiting import PartlyKnown, is_uneven
+from metrics_core.decision.record import Record, evidence
+from metrics_core.errors import InputError
+from metrics_core.evaluation.across.over_time import in_each
+from metrics_core.evaluation.across.segments import breakdown, period_groups
+from metrics_core.evaluation.binary import BinaryReport
+from metrics_core.evaluation.report import FORMAT, strict
+from metrics_core.lazy import lazy
+from metrics_core.predictions import Predictions
+
+_OF_A_POINT = ("flagged", "tp", "fp", "fn", "tn", "cost")
+_FIGURES = {
+    "file": ("rows", "cases", "positives"),
+    "outcomes": _OF_A_POINT,
+    "today": _OF_A_POINT,
+    "cheapest": _OF_A_POINT,
+    "expected": ("cost", "saving"),
+}
+_WITHOUT_OUTCOMES = ("rule", "threshold", "flagged")
+_OF_OUTCOMES = ("ranking_fell", "recall_fell", "rate_changed", "cost_rose", "threshold_moved")
+
+
+@dataclass(frozen=True)
+class Difference:
+    figure: str  # its place in the record: outcomes.cost
+    recorded: float | None
+    found: float | None
+
+
+@dataclass(frozen=True)
+class Check:
+    promise: Promise
+    report: BinaryReport  # of the file, at the agreed costs, for as many cases as the record's
+    point: Point  # the agreed rule on this file
+    differences: tuple[Difference, ...] | None  # None for another file
+    everyone: "Check | None" = None  # of all the rows' scores, where some have no outcome yet
+
+    @property
+    def record(self) -> Record:
+        return self.promise.record
+
+    @property
+    def same_file(self) -> bool:
+        return self.differences is not None
+
+    @property
+    def has_outcomes(self) -> bool:
+        return self.report.predictions.has_outcomes
+
+    @lazy
+    def totals(self) -> Totals:
+        return self.promise.totals(self.point.totals, self.report.sweep, self.has_outcomes)
+
+    @lazy
+    def signs(self) -> tuple[Sign, ...]:
+        """A new threshold is not sought on outcomes or scores that cannot be trusted."""
+        if self.same_file:
+            return ()
+        found = self.promise.signs(self.totals)
+        futile = any(is_short(s) or (s.fails and s.code == "scores_reversed") for s in found)
+        if self.has_outcomes and not futile:
+            found += threshold_moved(self.promise, self.report, self.point)
+        # The workload and the scores are those of every case, whether its outcome is in or not.
+        whole = {sign.code: sign for sign in self.everyone.signs} if self.everyone else {}
+        if (shift := whole.get("scores_shifted")) and not (shift.fails or self.uneven):
+            del whole["scores_shifted"]  # it shows better among the negatives
+        return tuple(({sign.code: sign for sign in found} | whole).values())
+
+    @property
+    def uneven(self) -> bool:
+        return self.everyone is not None and is_uneven(self.totals, self.everyone.totals)
+
+    @property
+    def not_checked(self) -> list[str]:
+        """The signs that this decision has, and that the file or the record is too poor for."""
+        policy, priced = self.record.policy, self.promise.cost is not None
+        applies = {
+            "ranking_fell": policy.needs == "score",
+            "cost_rose": priced,
+            "threshold_moved": priced and bool(policy.cuts) and not self.has_outcomes,
+        }
+        due = [code for code in _OF_OUTCOMES if applies.get(code, True)]
+        done = {"rate_changed" if s.code == "no_positives" else s.code for s in self.signs}
+        limits = [limit.key for limit in self.promise.limits]
+        return [] if self.same_file else [code for code in (*due, *limits) if code not in done]
+
+    def _periods(self, groups: Groups) -> Iterator[Period]:
+        """Cases with no date are left out."""
+        dates = self.report.predictions.kept[groups.column].dt.tz_localize(None)
+        each = in_each(self.report, breakdown(self.report, groups, self.point))
+        for label, rows, (ledger, scores) in zip(groups.labels, groups.rows, each, strict=False):
+            own = dates.iloc[rows]
+            span = own.min().to_pydatetime(warn=False), own.max().to_pydatetime(warn=False)
+            yield Period(label, self.promise.totals(ledger, scores, self.has_outcomes), span)
+
+    def _dated(self, unit: str | None) -> list[Period] | None:
+        """A period that has no outcomes yet is judged by its scores."""
+        found: dict[str, Period] = {}
+        for part in filter(None, (self.everyone, self)):
+            if (groups := period_groups(part.report.predictions, unit)) is None:
+                return None
+            unit = groups.unit
+            found |= {period.label: period for period in part._periods(groups)}
+        return list(found.values())
+
+    @lazy
+    def history(self) -> History | None:
+        """Of a later file with a date column."""
+        parts = None if self.same_file else self._dated(None)
+        return None if parts is None else History(self.promise, parts)
+
+    @property
+    def holds(self) -> bool:
+        whole = not self.differences and not any(sign.fails for sign in self.signs)
+        return whole and (self.history is None or self.history.holds)
+
+    def to_keep(self) -> Kept:
+        if self.same_file:
+            raise InputError("This is the record's own file. Only later files can be kept.")
+        rows, promise = self.report.predictions, self.promise
+        parts = self._dated("month") or [Period(rows.name, self.totals)]
+        return Kept(rows.name, rows.sha256, parts, promise.volume, promise.own_rate)
+
+    @property
+    def review_due(self) -> bool:
+        return date.fromisoformat(self.record.review_date) <= date.today()
+
+    def per_1000(self, total: float | None) -> float:
+        return 1000 * (total or 0) / self.report.sweep.total
+
+    @property
+    def cost(self) -> float | None:
+        """Per 1,000 cases."""
+        is_known = self.has_outcomes and self.point.cost is not None
+        return self.per_1000(self.point.cost) if is_known else None
+
+    @property
+    def cost_interval(self) -> Interval | None:
+        report, rows = self.report, self.report.predictions
+        if self.cost is None or report.prices is None:
+            return None
+        hands, choices = hands_of(rows, report.sweep), self.point.policy.choices(rows)
+        total = total_of(
+            hands,
+            report.prices,
+            by_class(rows, choices),
+            fixed_prevalence=report.fixed_prevalence,
+            corrected=False,
+        )
+        reach = self.per_1000(Z * math.sqrt(total.variance))
+        return self.cost - reach, self.cost + reach
+
+    @property
+    def best(self) -> Point | None:
+        """This file's cheapest cuts."""
+        return self.report.best if self.has_outcomes else None
+
+    @property
+    def threshold_moved_by(self) -> float | None:
+        """From the agreed threshold to this file's cheapest."""
+        best, agreed = self.best, self.record.policy.threshold
+        if best is None or best.threshold is None or agreed is None:
+            return None
+        return float(f"{best.threshold - agreed:.12g}")
+
+    def to_dict(self) -> dict[str, Any]:
+        about = ("name", "sha256", "rows", "skipped", "cases", "positives", "notes", "warnings")
+        data = {key: getattr(self.report.predictions, key) for key in about}
+        agreed, promised = strict(self.point), self.promise.cost
+        if not self.has_outcomes:
+            actions = agreed["actions"] and [a | {"positives": None} for a in agreed["actions"]]
+            agreed = {k: v if k in _WITHOUT_OUTCOMES else None for k, v in agreed.items()}
+            agreed["actions"], data["positives"] = actions, None
+        return strict(
+            {
+                "format": FORMAT,
+                "holds": self.holds,
+                "same_file": self.same_file,
+                "reproduces": not self.differences if self.same_file else None,
+                "differences": self.differences,
+                "review_due": self.review_due,
+                "has_outcomes": self.has_outcomes,
+                "data": data,
+                "cases": self.report.sweep.total,
+                "agreed": agreed,
+                "best": self.best,
+                "threshold_moved_by": self.threshold_moved_by,
+                "cost_per_1000": {
+                    "expected": None if promised is None else 1000 * promised,
+                    "actual": self.cost,
+                    "actual_interval": self.cost_interval,
+                    "best": self.best and self.per_1000(self.best.cost),
+                },
+                "signs": _plain(self.signs),
+                "not_checked": self.not_checked,
+                **_over_time(self.history),
+            }
+        )
+
+
+def _plain(signs: Any) -> list[dict[str, Any]]:
+    return [{**vars(sign), "fails": sign.fails} for sign in signs]
+
+
+def _over_time(history: History | None) -> dict[str, Any]:
+    if history is None:
+        return {"periods": None, "drift": None}
+    drift = history.drift
+    return {
+        "periods": [
+            {"period": p.first, "cases": p.totals.cases, "holds": p.holds, "signs": _plain(p.signs)}
+            for p in history.periods
+        ],
+        "drift": drift and {"from": drift.first, "to": drift.last, "signs": _plain(drift.signs)},
+    }
+
+
+def check(
+    record: Record, predictions: Predictions, *, volume: float | None = None, own_rate: bool = False
+) -> Check:
+    """`volume` is today's number of cases for each capacity, if not the record's. With `own_rate`
+    a later file keeps its own share of positives, where the record reweighted to a prevalence.
+    """
+    if predictions.task != "binary":
+        raise InputError("A decision is about two classes, and this file was not read as such.")
+    record.policy.check_fits(predictions)
+    same = predictions.has_outcomes and "" != predictions.sha256 == record.file["sha256"]
+    promise, scenario = Promise(record, volume, own_rate), record.agreed
+    if not same:
+        prevalence = promise.prevalence if 0 < predictions.positives < predictions.cases else None
+        scenario = replace(scenario, volume=promise.cases, prevalence=prevalence)
+    report = BinaryReport(predictions, scenario)
+    point = report.follow(record.policy)
+    if same:
+        return Check(promise, report, point, _differences(record, report, point))
+    # A file that is to be reweighted may be a sample, whose own workload says nothing.
+    if isinstance(predictions, PartlyKnown) and promise.prevalence is None:
+        everyone = check(record, predictions.everyone, volume=volume, own_rate=own_rate)
+        return Check(promise, report, point, None, everyone)
+    return Check(promise, report, point, None)
+
+
+def _same(then: Any, now: Any) -> bool:
+    if isinstance(then, int | float) and now is not None:
+        return math.isclose(then, now, rel_tol=1e-9, abs_tol=1e-9)
+    return bool(then == now)
+
+
+def _differences(record: Record, report: BinaryReport, point: Point) -> tuple[Difference, ...]:
+    again, pairs = evidence(report, point), list[Any]()
+    for part, keys in _FIGURES.items():
+        sides = [got or {} for got in (getattr(record, part), again[part])]
+        pairs += [(f"{part}.{key}", *(side.get(key) for side in sides)) for key in keys]
+    if report.best and record.cheapest:
+        pairs.append(("cheapest.threshold", record.cheapest["threshold"], report.best.threshold))
+    found = Totals.from_dict(again["file"]["totals"]).sums
+    for name, sums in Totals.from_dict(record.file.get("totals") or {}).sums.items():
+        both = zip(sums.ravel().tolist(), found.get(name, sums).ravel().tolist(), strict=False)
+        pairs += [(f"file.totals.{name}", *pair) for pair in both if not _same(*pair)][:1]
+    return tuple(Difference(*pair) for pair in pairs if not _same(*pair[1:]))

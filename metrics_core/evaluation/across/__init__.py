@@ -1,0 +1,1 @@
+"""One model across segments and periods, and against its rivals."""

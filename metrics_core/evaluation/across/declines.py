@@ -1,0 +1,100 @@
+"""Finding the periods in which a model did worse than before, by more than noise."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from metrics_core.analysis.grouping.groups import Groups
+from metrics_core.analysis.grouping.rates import (
+    is_dominated,
+    ranking_fall,
+    sweep_by_rank,
+    sweep_rows,
+)
+from metrics_core.analysis.ranking.sweep import sweep_of
+from metrics_core.analysis.uncertainty.tally import Tally, bar
+from metrics_core.evaluation.across.segments import direct_tallies, worse_by
+from metrics_core.lazy import remembered
+from metrics_core.predictions import Predictions
+
+CHANCE = 0.01  # for each of the two searches below
+_LOOK_BACK = 12
+
+Periods = Sequence[int]
+Test = Callable[[Periods, Periods], tuple[float, float, float]]  # z, and the measure in each
+
+
+@dataclass(frozen=True)
+class Fall:
+    """The measure is average precision at one positive rate, MAE or accuracy."""
+
+    earlier: Periods
+    later: Periods
+    before: float
+    after: float
+
+
+def search(periods: int, test: Test, chance: float = CHANCE) -> list[Fall]:
+    """Each period against the sound ones before it; failing that, later stretches against earlier.
+
+    The second search finds a slow slide, and a fall in periods too small to show it one by one.
+    """
+    falls, sound = [], [0]
+    for period in range(1, periods):
+        earlier = sound[-_LOOK_BACK:]
+        z, before, after = test(earlier, [period])
+        if z > bar(chance, periods - 1):
+            falls.append(Fall(earlier, [period], before, after))
+        else:
+            sound.append(period)
+    splits = sorted({periods * quarter // 4 for quarter in (1, 2, 3)} - {0, periods - 1})
+    if falls or not splits:
+        return falls
+    halves = [(range(split), range(split, periods)) for split in splits]
+    (z, before, after), pair = max(((test(*pair), pair) for pair in halves), key=lambda t: t[0])
+    return [Fall(*pair, before, after)] if z > bar(chance, len(splits)) else []
+
+
+def _dated(groups: Groups) -> int:
+    return len(groups) - groups.has_missing
+
+
+def _ranking_falls(
+    predictions: Predictions, groups: Groups, prevalence: float | None
+) -> list[Fall]:
+    whole = sweep_of(predictions)
+    rate = prevalence or whole.positives / whole.total
+
+    def test(*stretches: Periods) -> tuple[float, float, float]:
+        rows = (np.concatenate([groups.rows[n] for n in stretch]) for stretch in stretches)
+        curves = [sweep_rows(predictions, part) for part in rows]
+        if not all(curve.has_both_classes for curve in curves):
+            return 0.0, 0.0, 0.0
+        before, after = (curve.scaled(None, rate) for curve in curves)
+        # Predicted classes that only trade recall for precision have not got worse.
+        comparable = predictions.model.kind == "score" or is_dominated(before, after)
+        was, now = before.average_precision or 0.0, after.average_precision or 0.0
+        z = ranking_fall(before, after) if comparable and now < was else 0.0
+        if z > bar(CHANCE) and len(stretches[1]) > 1 and predictions.model.kind == "score":
+            ranked = (sweep_by_rank(predictions, [groups.rows[n] for n in s]) for s in stretches)
+            z = min(z, ranking_fall(*ranked))
+        return z, was, now
+
+    return search(_dated(groups), test)
+
+
+def falls(report: Any, groups: Groups) -> list[Fall]:
+    if report.predictions.task == "binary":
+        return remembered(report.predictions, _ranking_falls, groups, report.scenario.prevalence)
+    tallies = direct_tallies(report, groups)
+    key = next(iter(tallies[0]))
+
+    def test(*stretches: Periods) -> tuple[float, float, float]:
+        before, after = (sum((tallies[n][key] for n in part), Tally()) for part in stretches)
+        return worse_by(key, after, before), before.mean or 0.0, after.mean or 0.0
+
+    return search(_dated(groups), test)

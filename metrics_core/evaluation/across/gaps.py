@@ -1,0 +1,35 @@
+"""How far apart the groups are in the share flagged, and in cost. A description, not a test."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import permutations
+
+from metrics_core.analysis.uncertainty.tally import Tally, bar, excess, share_excess
+
+FEWEST_IN_GROUP = 30  # smaller groups would be the lowest and the highest by luck alone
+
+
+@dataclass(frozen=True)
+class Gap:
+    low: int  # the positions of two groups
+    high: int
+    is_clear: bool  # more than chance explains, though the two were picked from all pairs
+    left_out: int  # groups too small to be either
+
+
+def gap_in(tallies: Sequence[Tally], is_share: bool) -> Gap | None:
+    """Between the extremes or, for a mean that one case can sway, the pair most surely apart."""
+    large = [n for n, tally in enumerate(tallies) if tally.cases > FEWEST_IN_GROUP - 0.5]
+    if len(large) < 2:
+        return None
+    ranked = sorted(large, key=lambda n: tallies[n].mean or 0.0)
+    limit, left_out = bar(0.025, len(large) * (len(large) - 1)), len(tallies) - len(large)
+
+    def apart(pair: Sequence[int]) -> float:
+        return (share_excess if is_share else excess)(tallies[pair[1]], tallies[pair[0]])
+
+    pair: Sequence[int] = ranked[0], ranked[-1]
+    if not is_share and apart(pair) <= limit:
+        surest = max(permutations(large, 2), key=apart)
+        pair = surest if apart(surest) > limit else pair
+    return Gap(pair[0], pair[1], apart(pair) > limit, left_out)

@@ -1,0 +1,53 @@
+"""The signs of a check, between the periods of one file: the earlier ones stand for the record."""
+
+from dataclasses import dataclass
+from functools import reduce
+from operator import add
+from typing import Any
+
+from metrics_core.analysis.drift.signs import Sign, changes
+from metrics_core.analysis.drift.totals import Totals, marks_of
+from metrics_core.analysis.grouping.rates import group_sweeps
+from metrics_core.analysis.ranking.ledger import Ledger
+from metrics_core.analysis.ranking.sweep import Sweep
+from metrics_core.evaluation.across.declines import Periods, search
+from metrics_core.evaluation.across.segments import Breakdown
+from metrics_core.lazy import remembered
+
+_CHANCE = 0.003  # for each sign, in each of the two searches
+
+
+@dataclass(frozen=True)
+class Change:
+    earlier: Periods
+    later: Periods
+    signs: list[Sign]
+
+
+def in_each(report: Any, whole: Breakdown) -> list[tuple[Ledger, Sweep]]:
+    """For each period with a date: the rule's ledger, and the model's sweep."""
+    groups = whole.groups
+    sweeps = remembered(report.predictions, group_sweeps, groups, report.measures)
+    pairs = zip(whole.slices[: len(groups) - groups.has_missing], sweeps, strict=False)
+    return [(part.current.totals, scores) for part, scores in pairs if part.current]
+
+
+def changes_in(report: Any, whole: Breakdown) -> list[Change]:
+    """The periods in which a sign fails, under the rule that `whole` is for."""
+    if whole.rule is None:
+        return []
+    marks = marks_of(report.sweep) if report.has_score else []
+    totals = [
+        Totals.of(ledger, scores if report.has_score else None, marks)
+        for ledger, scores in in_each(report, whole)
+    ]
+
+    def signs(*stretches: Periods) -> list[Sign]:
+        then, now = (reduce(add, (totals[n] for n in stretch)) for stretch in stretches)
+        return changes(then, now, marks, _CHANCE)
+
+    def test(*stretches: Periods) -> tuple[float, float, float]:
+        return max((sign.z for sign in signs(*stretches) if sign.fails), default=0.0), 0.0, 0.0
+
+    falls = search(len(totals), test, _CHANCE)
+    return [Change(fall.earlier, fall.later, signs(fall.earlier, fall.later)) for fall in falls]

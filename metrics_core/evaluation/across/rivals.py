@@ -1,0 +1,135 @@
+"""Other models on the same cases, each set against the main one under the same costs and limits."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import Any
+
+from metrics_core.analysis.choose.point import dusted
+from metrics_core.analysis.ranking.overlays import Overlay, overlay
+from metrics_core.analysis.uncertainty.paired_areas import AreaGains, area_gains
+from metrics_core.analysis.uncertainty.paired_costs import held_out_saving
+from metrics_core.analysis.uncertainty.tally import Gain, p_value, paired_gain
+from metrics_core.evaluation.results import Results
+from metrics_core.lazy import lazy, remembered
+from metrics_core.predictions import Model, Predictions
+
+
+def _alone(predictions: Predictions, model: Model) -> Predictions:
+    lower = predictions.lower_is_positive != (model.name in predictions.reversed)
+    amount = {key: name for key, name in predictions.columns.items() if key == "amount"}
+    return replace(predictions, models=(model,), lower_is_positive=lower, cut=None, columns=amount)
+
+
+def least_cost(report: Any) -> float | None:
+    """At its own cheapest threshold or adjustment. Predicted classes have neither."""
+    if report.predictions.task == "binary":
+        return report.best.cost if report.best else None
+    return report.best_cost if report.predictions.task == "regression" else report.cost
+
+
+class Rival:
+    """Every gain and saving is above zero where this model is the better one."""
+
+    def __init__(self, main: Results, model: Model) -> None:
+        self.name = model.name
+        self.task = main.predictions.task
+        self.main: Any = main
+        # Today's threshold belongs to the main model's scores. Models are compared at cuts.
+        scenario = replace(main.scenario, threshold=None, rule="threshold")
+        self.report: Any = type(main)(remembered(main.predictions, _alone, model), scenario)
+
+    @lazy
+    def backwards(self) -> Any:
+        """The report of the model that clearly ranks the wrong way, if only one of them does."""
+        pair = (self.main, self.report)
+        if self.task != "binary" or not all(own.has_score for own in pair):
+            return None
+        found = [own for own in pair if own.is_reversed]
+        return found[0] if len(found) == 1 else None
+
+    @property
+    def areas(self) -> AreaGains | None:
+        if self.task != "binary":
+            return None
+        main = self.main
+        return remembered(
+            main.predictions, area_gains, self.report.predictions, main.scenario.prevalence
+        )
+
+    @lazy
+    def gain(self) -> Gain | None:
+        """In ROC AUC, in accuracy, or by how much MAE is lower."""
+        if self.task == "binary":
+            return self.areas.roc_auc if self.areas else None
+        ours, theirs = (next(iter(r.case_values().values())) for r in (self.main, self.report))
+        gains = ours - theirs if self.task == "regression" else theirs - ours
+        return paired_gain(self.main.cases, gains, 1 / self.main.cases.sum())
+
+    @property
+    def p_value(self) -> float | None:
+        """Undefined where the models differ and yet every case differs alike."""
+        gain = self.gain
+        if gain is None or (gain.value and not gain.z):
+            return None
+        return p_value(gain.z)
+
+    @property
+    def saving(self) -> float | None:
+        """On these cases, which flatters both models wherever something was tuned on them."""
+        ours, theirs = least_cost(self.main), least_cost(self.report)
+        return None if ours is None or theirs is None else dusted(ours - theirs)
+
+    @lazy
+    def expected_saving(self) -> Gain | None:
+        """On new cases, with a paired interval."""
+        main, other = self.main, self.report
+        if self.saving is None:
+            return None
+        if self.task == "binary":
+            choice = (other.sweep, main.prices, main.limits, main.fixed_prevalence)
+            return held_out_saving(main.predictions, other.predictions, *choice)
+        if self.task == "regression":
+            gains = main.held_out_costs() - other.held_out_costs()
+        else:
+            gains = main.case_costs() - other.case_costs()
+        return paired_gain(main.cases, gains, main.scale)
+
+
+def rivals_of(report: Results) -> list[Rival]:
+    # Probabilities that follow predicted classes are the same model's, not a rival's.
+    others = report.predictions.models[1:]
+    return [Rival(report, model) for model in others if model.kind != "probabilities"]
+
+
+def model_curves(report: Any) -> list[Overlay]:
+    """The curves of the binary models that give a score."""
+    if report.predictions.task != "binary":
+        return []
+    scored = [own for own in (report, *(r.report for r in report.rivals)) if own.has_score]
+    curves = (own.sweep.remembered(overlay, own.predictions.model.name) for own in scored)
+    return [curve for curve in curves if curve]
+
+
+def _entry(report: Any, rival: Rival | None) -> dict[str, Any]:
+    task = report.predictions.task
+    if task == "binary":
+        own = {key: getattr(report, key) for key in ("roc_auc", "average_precision", "best")}
+        own["lower_is_positive"] = report.sweep.lower_is_positive
+    else:
+        own = report.summary()
+    measure = {"binary": "roc_auc", "regression": "mae", "multiclass": "accuracy"}[task]
+    return {
+        "name": report.predictions.model.name,
+        **own,
+        f"{measure}_p_value": rival and rival.p_value,
+        f"{measure}_gain": rival and rival.gain,
+        "opposite_direction": rival and rival.backwards is not None,
+        "saving": rival and rival.saving,
+        "expected_saving": rival and rival.expected_saving,
+    }
+
+
+def model_entries(report: Results, rivals: list[Rival]) -> list[dict[str, Any]]:
+    """The JSON form: the main model, and then each rival against it."""
+    return [_entry(report, None), *(_entry(rival.report, rival) for rival in rivals)]

@@ -1,0 +1,84 @@
+"""What the file's own dates say of a period: how many cases it has, and how much work."""
+
+import math
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from metrics_core.analysis.uncertainty.tally import Cases, student
+from metrics_core.analysis.uncertainty.workload import Workload
+from metrics_core.lazy import remembered
+from metrics_core.policy import Policy
+from metrics_core.predictions import Floats, Predictions
+
+# period: (pandas frequency, the days that may be missing at either end of a whole one)
+_PERIODS = {
+    "day": ("D", 0),
+    "week": ("W", 2),
+    "month": ("M", 3),
+    "quarter": ("Q", 3),
+    "year": ("Y", 5),
+}
+_FEWEST_PERIODS = 5
+
+
+def _whole_periods(predictions: Predictions, period: str) -> tuple[Any, int]:
+    """Each row's period, or one more than the last for none. Those that the file cuts are none."""
+    import pandas as pd
+
+    dates = predictions.kept[predictions.columns["date"]]
+    day_codes, days = pd.factorize(dates.dt.tz_localize(None).dt.normalize())
+    if not len(days):
+        return day_codes + 1, 0
+    frequency, leeway = _PERIODS[period]
+    spans, slack = days.to_period(frequency), pd.Timedelta(days=leeway)
+    whole = (spans.start_time >= days.min() - slack) & (
+        spans.end_time.normalize() <= days.max() + slack
+    )
+    codes, found = pd.factorize(spans.where(whole))
+    codes = np.r_[codes, -1][day_codes]
+    return np.where(codes < 0, len(found), codes), len(found)
+
+
+def _by_period(predictions: Predictions, period: str, values: Any) -> Floats:
+    if period not in _PERIODS or not predictions.columns.get("date"):
+        return np.zeros(0)
+    codes, size = remembered(predictions, _whole_periods, period)
+    return Cases.of(predictions).sums(values, codes, size + 1)[:size]
+
+
+def volumes(predictions: Predictions) -> dict[str, float]:
+    """The mean number of cases in each kind of period of which the file has a whole one."""
+    sizes = {period: _by_period(predictions, period, 1.0) for period in _PERIODS}
+    return {period: max(1, round(float(own.mean()))) for period, own in sizes.items() if len(own)}
+
+
+def on_real_periods(
+    load: Workload,
+    predictions: Predictions,
+    policy: Policy,
+    scales: tuple[float, float],
+    period: str,
+    capacity: float | None,
+) -> Workload:
+    """Real days differ by more than chance, so where the file has them they have the last word."""
+    if len(_by_period(predictions, period, 1.0)) < _FEWEST_PERIODS:
+        return load
+    each = np.where(predictions.actual, *scales)
+    cases = _by_period(predictions, period, each)
+    work = _by_period(predictions, period, each * (policy.choices(predictions) == 1))
+    work *= Cases.of(predictions).sum(each) / cases.mean()  # to the scenario's volume
+    reach = student(len(work)) * float(work.std(ddof=1)) * math.sqrt(1 + 1 / len(work))
+    usual = np.quantile(work, [0.025, 0.975], method="inverted_cdf")
+    low = min(load.interval[0], max(0.0, load.flagged - reach), float(usual[0]))
+    high = max(load.interval[1], load.flagged + reach, float(usual[1]))
+    over = None if capacity is None else int((work > capacity * (1 + 1e-12)).sum())
+    chance = None if over is None else over / len(work)
+    return replace(
+        load,
+        interval=(low, high),
+        chance_over_capacity=chance,
+        periods=len(work),
+        periods_over=over,
+    )

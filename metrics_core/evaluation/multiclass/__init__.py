@@ -1,0 +1,5 @@
+"""Three classes or more."""
+
+from metrics_core.evaluation.multiclass.report import MulticlassReport
+
+__all__ = ["MulticlassReport"]

@@ -1,0 +1,198 @@
+"""The report on three classes or more."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from metrics_core.analysis import confusion
+from metrics_core.analysis.choose.point import dusted, tidy
+from metrics_core.analysis.confusion import Confusion
+from metrics_core.analysis.ranking.overlays import Overlay, against_the_rest
+from metrics_core.analysis.uncertainty.intervals import Interval
+from metrics_core.analysis.uncertainty.tally import Cases, Codes, Gain, Tally, paired_gain
+from metrics_core.errors import InputError
+from metrics_core.evaluation.finding import Finding
+from metrics_core.evaluation.multiclass.findings import multiclass_findings
+from metrics_core.evaluation.unthresholded import UnthresholdedReport
+from metrics_core.formats import count, listed
+from metrics_core.lazy import lazy, remembered
+from metrics_core.notes import Remedy
+from metrics_core.predictions import Floats, Model, Predictions
+from metrics_core.scenario.costs import DIRECTIONS
+
+_ONE_CLASS = (
+    Remedy("Or set one class against the rest: choose two classes", "task", "binary"),
+    Remedy("Name that class", "positive"),
+)
+_CLASS_COSTS = Remedy("Price each kind of mistake, as 'class_costs',", "scenario")
+
+
+@dataclass(frozen=True)
+class Cheapest:
+    """Choosing each case's class by its expected cost. Nothing is tuned on the outcomes."""
+
+    cost: float
+    saving: float  # against the model's own predictions
+    saving_interval: Interval | None
+    changed: float  # cases that get another class
+    accuracy: float
+
+
+def _matrix(predictions: Predictions) -> Floats:
+    return confusion.matrix_of(predictions, remembered(predictions, confusion.predicted_classes))
+
+
+def _recalls(predictions: Predictions) -> list[Tally]:
+    right = remembered(predictions, confusion.predicted_classes) == predictions.actual
+    return Cases.of(predictions).tallies(right * 1.0, predictions.actual, len(predictions.labels))
+
+
+class MulticlassReport(UnthresholdedReport):
+    def check(self) -> None:
+        labels = self.predictions.labels
+        self.refuse_threshold_parts(f"{len(labels)} classes", _ONE_CLASS)
+        for line in self.scenario.costs:
+            if line.on in DIRECTIONS:
+                raise InputError(
+                    "An under or over cost is for predicted numbers, and this file was read as "
+                    f"{len(labels)} classes.",
+                    Remedy("If they are quantities, say so", "task", "regression"),
+                    _CLASS_COSTS,
+                )
+            raise InputError(
+                f"A cost of flags or misses does not fit a file with {len(labels)} classes.",
+                _CLASS_COSTS,
+                *_ONE_CLASS,
+            )
+        codes = {label: code for code, label in enumerate(labels)}
+        prices = np.zeros((len(labels), len(labels)))
+        for entry in self.scenario.class_costs:
+            for label in (entry.actual, entry.predicted):
+                if label not in codes:
+                    known = [f"'{name}'" for name in labels[:12]] + ["others"] * (len(labels) > 12)
+                    raise InputError(
+                        f"A class cost names '{label}', which is not a class in this file. Use "
+                        f"{listed(known, 'or')}."
+                    )
+            prices[codes[entry.actual], codes[entry.predicted]] += entry.each
+        self.class_prices: Floats | None = prices if prices.any() else None
+
+    @property
+    def notes(self) -> list[str]:
+        notes, prices = super().notes, self.class_prices
+        if prices is not None and (
+            free := int((prices == 0).sum() - (prices.diagonal() == 0).sum())
+        ):
+            notes.append(
+                f"No cost is given for {count(free)} of the possible mistakes: they are free."
+            )
+        return notes
+
+    @property
+    def predicted(self) -> Codes:
+        return remembered(self.predictions, confusion.predicted_classes)
+
+    @lazy
+    def confusion(self) -> Confusion:
+        matrix = remembered(self.predictions, _matrix) * self.scale
+        return Confusion(self.predictions.labels, matrix, self.scenario.beta)
+
+    @property
+    def constant_answer(self) -> Confusion:
+        """What always answering the commonest class would give."""
+        table = self.confusion
+        matrix = np.zeros_like(table.matrix)
+        matrix[:, table.actual.argmax()] = table.actual
+        return Confusion(table.labels, matrix, self.scenario.beta)
+
+    @property
+    def recall_intervals(self) -> list[Interval | None]:
+        return [tally.share_interval() for tally in remembered(self.predictions, _recalls)]
+
+    @property
+    def accuracy_interval(self) -> Interval | None:
+        return sum(remembered(self.predictions, _recalls), Tally()).share_interval()
+
+    @property
+    def scores(self) -> Model | None:
+        """The model that gives a number for each class, if the file has one."""
+        return next((m for m in self.predictions.models if m.kind == "probabilities"), None)
+
+    @property
+    def curves(self) -> list[Overlay | None]:
+        """Each class against the rest. Empty without scores."""
+        return remembered(self.predictions, against_the_rest, self.scores) if self.scores else []
+
+    def case_values(self) -> dict[str, Floats]:
+        return {"accuracy": (self.predicted == self.predictions.actual) * 1.0}
+
+    # Money
+
+    def case_costs(self) -> Floats | None:
+        prices = self.class_prices
+        return None if prices is None else prices[self.predictions.actual, self.predicted]
+
+    @lazy
+    def cost(self) -> float | None:
+        prices = self.class_prices
+        return None if prices is None else dusted((self.confusion.matrix * prices).sum())
+
+    @lazy
+    def cheapest(self) -> Cheapest | None:
+        prices, scores, cases = self.class_prices, self.scores, self.cases
+        if prices is None or scores is None or not scores.is_probability:
+            return None
+        actual, chosen = self.predictions.actual, confusion.cheapest_classes(scores.values, prices)
+        gains = prices[actual, self.predicted] - prices[actual, chosen]
+        gain: Gain | None = paired_gain(cases, gains, self.scale)
+        return Cheapest(
+            dusted(cases.sum(prices[actual, chosen]) * self.scale),
+            dusted(cases.sum(gains) * self.scale),
+            gain.interval if gain else None,
+            tidy(cases.sum(chosen != self.predicted) * self.scale),
+            cases.sum(chosen == actual) / cases.sum(),
+        )
+
+    @property
+    def saving(self) -> float | None:
+        return self.cheapest.saving if self.cheapest else None
+
+    def find(self) -> list[Finding]:
+        return multiclass_findings(self.confusion, self.words)
+
+    def summary(self) -> dict[str, Any]:
+        table = self.confusion
+        averages = {
+            f"{kind}_{key}": table.average(key, weighted=kind == "weighted")
+            for kind in ("macro", "weighted")
+            for key in ("precision", "recall", "f1", "fbeta")
+        }
+        overall = ("accuracy", "balanced_accuracy", "mcc", "kappa")
+        return {**{key: getattr(table, key) for key in overall}, **averages, "cost": self.cost}
+
+    def parts(self) -> dict[str, Any]:
+        table = self.confusion
+        curves = self.curves or [None] * len(table.labels)
+        classes = [
+            {
+                **vars(result),
+                "recall_interval": interval,
+                "roc_auc": curve and curve.roc_auc,
+                "average_precision": curve and curve.average_precision,
+            }
+            for result, interval, curve in zip(
+                table.classes, self.recall_intervals, curves, strict=True
+            )
+        ]
+        details = {
+            "labels": table.labels,
+            "matrix": [[tidy(cell) for cell in row] for row in table.matrix.tolist()],
+            **self.summary(),
+            "accuracy_interval": self.accuracy_interval,
+            "baseline_accuracy": table.baseline_accuracy,
+            "classes": classes,
+            "confusions": table.mistakes(10, self.class_prices),
+            "cheapest": self.cheapest,
+        }
+        return {"scope": self.scope, "multiclass": details}

@@ -1,0 +1,38 @@
+"""One model's figures under one scenario, before anything is said about them."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+
+from metrics_core.evaluation.nouns import words_for
+from metrics_core.predictions import Predictions
+from metrics_core.scenario import Scenario
+
+
+class Results(ABC):
+    def __init__(
+        self, predictions: Predictions, scenario: Scenario, proposals: Sequence[Scenario] = ()
+    ) -> None:
+        self.predictions = predictions
+        self.scenario = scenario
+        self.proposals = tuple(proposals)
+        self.words = words_for(predictions, scenario)
+        self.check()
+
+    def __repr__(self) -> str:
+        return f"<Report on {self.predictions.name!r}: {self.predictions.task}; see to_dict()>"
+
+    @abstractmethod
+    def check(self) -> None:
+        """Refuse a scenario that does not fit these predictions."""
+
+    @property
+    def scope(self) -> str:
+        """What every total is for, as the end of a sentence."""
+        if self.scenario.volume is None:
+            return "on this file"
+        return f"per {self.scenario.period or 'period'}"
+
+    @property
+    def notes(self) -> list[str]:
+        """How the file was read, and what was assumed."""
+        return list(self.predictions.notes)

@@ -1,0 +1,127 @@
+"""What really happened in each row."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from metrics_core.errors import InputError, Question
+from metrics_core.formats import counted
+from metrics_core.ingest.cells.labels import Labels, by_meaning, key, leaning, with_other_class
+from metrics_core.ingest.cells.text import as_text, equal_to, quoted, some
+from metrics_core.ingest.frame import Frame
+from metrics_core.ingest.reading import Reading
+from metrics_core.notes import Remedy
+from metrics_core.options import OPTIONS, SECOND_FILES
+from metrics_core.predictions import Floats
+
+
+def drop_unmatched(frame: Frame) -> None:
+    o, columns = frame.options, frame.columns
+    for role, part in columns.joined.items():
+        if role == "labels" and o.unlisted == "negative":
+            frame.drop(
+                equal_to(columns.cells(o.id or "", "text"), ""), f"{quoted(o.id)} is missing"
+            )
+        elif role in SECOND_FILES:
+            reason = f"{quoted(o.id)} has no match in {quoted(part.table.name)}"
+            frame.drop(part.lacking, reason, "no_outcome" * (role == "labels"))
+        elif any(
+            columns.places[name].part is part for name in (*(o.score or ()), *(o.predicted or ()))
+        ):
+            frame.drop(part.lacking, f"the case has no row with {quoted(role)}")
+            for name, place in columns.places.items():
+                if place.part is part and place.name == o.actual:
+                    own, other = (as_text(columns.cells(n, "text")) for n in (o.actual, name))
+                    if not own.filter(frame.used).equals(other.filter(frame.used)):
+                        raise InputError(
+                            f"The rows with {quoted(role)} do not pair off with the first model's: "
+                            "their outcomes differ.",
+                            Remedy("Name the column that identifies a case", "id"),
+                        )
+
+
+def read_outcomes(frame: Frame, reading: Reading) -> NDArray[Any]:
+    """Numbers, or codes into the reading's labels with -1 for none."""
+    if not (actual := frame.options.actual):
+        return np.zeros(len(frame.used), np.int32)
+    if frame.options.task == "regression":
+        frame.require(actual, values := frame.numbers(actual).values)
+        return values
+    labels = read_classes(frame, actual)
+    expected = set(map(key, reading.classes))
+    if others := [name for name in labels.names if key(name) not in expected]:
+        raise Question(
+            f"{quoted(actual)} has {some(others)}, but the classes are {some(reading.classes)}. "
+            "Which label's rows should be left out?",
+            "leave_out",
+            others,
+        )
+    place = {key(label): code for code, label in enumerate(reading.labels)}
+    return labels.recoded([place.get(label, 0) for label in labels.keys])
+
+
+def read_classes(frame: Frame, actual: str) -> Labels:
+    """The actual column, without its gaps and the labels that the user leaves out."""
+    labels = frame.labels(actual)
+    _skip_count(frame, labels)
+    labels = _fill_blanks(frame, actual, labels)
+    frame.drop(labels.codes < 0, f"{quoted(actual)} is missing", "no_outcome")
+    for label in frame.options.leave_out or ():
+        if (code := labels.find(label)) is not None:
+            reason = f"{quoted(actual)} is {quoted(labels.names[code])}"
+            frame.drop(labels.codes == code, reason, "no_outcome")
+    return labels.only(np.unique(labels.codes[frame.used]).tolist()) if frame.dropped else labels
+
+
+def _fill_blanks(frame: Frame, actual: str, labels: Labels) -> Labels:
+    """A column that is ticked only where the event happened has blanks for its other class."""
+    answer = frame.options.blank_outcome
+    ticked = len(labels.names) == 1 and leaning(labels.names[0]) >= 0
+    if answer == "leave-out" or not (answer or ticked):
+        return labels
+    blank = (labels.codes < 0) & frame.used
+    if not blank.any() or not labels.names:
+        return labels
+    rows = counted(int(blank.sum()), "row", "rows")
+    if not answer:
+        raise Question(
+            f"{quoted(actual)} is either {quoted(labels.names[0])} or blank ({rows}). Does a blank "
+            "mean no, or is the outcome unknown, so that the row should be left out?",
+            "blank_outcome",
+            list(OPTIONS["blank_outcome"].choices),
+        )
+    event = by_meaning(*labels.names) if len(labels.names) == 2 else None
+    if len(labels.names) == 1:
+        labels, event = with_other_class(labels, None, []), int(not ticked)
+    if event is None:
+        raise InputError(
+            f"A blank in {quoted(actual)} cannot be read as no, since it is unclear which of "
+            f"{some(labels.names)} means that. Fill in the blanks.",
+            Remedy("Or leave those rows out", "blank_outcome", "leave-out"),
+        )
+    frame.note(f"Read a blank in {quoted(actual)} as {quoted(labels.names[1 - event])} ({rows}).")
+    return replace(labels, codes=np.where(blank, np.int32(1 - event), labels.codes))
+
+
+def _skip_last(frame: Frame) -> None:
+    last = np.arange(len(frame.used)) == len(frame.used) - 1
+    frame.drop(last, "the total of the rows above it", "total")
+
+
+def _skip_count(frame: Frame, labels: Labels) -> None:
+    """Under a column of 0 and 1, a last cell that counts the ones is a total."""
+    if labels.keys[:2] == ["0", "1"] and len(labels.keys) == 3 and labels.codes[-1] == 2:
+        ones = np.count_nonzero(labels.codes == 1)
+        if labels.keys[2] == str(ones) and ones > 2 and np.count_nonzero(labels.codes == 2) == 1:
+            _skip_last(frame)
+
+
+def skip_sum(frame: Frame, columns: list[Floats]) -> None:
+    """A last row that is the sum of the rest is a total, even with no word to say so."""
+    if frame.used[-1] and frame.used.sum() >= 5:
+        with np.errstate(over="ignore", invalid="ignore"):
+            sums = [values[:-1].sum(where=np.isfinite(values[:-1])) for values in columns]
+            if all(sums) and np.allclose(sums, [v[-1] for v in columns], rtol=1e-4, atol=0):
+                _skip_last(frame)

@@ -1,0 +1,76 @@
+"""The amount, and a word about each column that looks useful and was not used."""
+
+import numpy as np
+
+from metrics_core.errors import Question
+from metrics_core.ingest.cells.text import quoted, some
+from metrics_core.ingest.conventions import ranked, says
+from metrics_core.ingest.frame import Frame
+from metrics_core.ingest.guessing.candidates import free_columns, outputs_for
+from metrics_core.ingest.reading import Reading
+from metrics_core.notes import Remedy
+
+
+def _may_be_amounts(frame: Frame) -> list[str]:
+    """A column can be the amount and a segment too."""
+    o = frame.options
+    names = dict.fromkeys([*free_columns(frame), *(o.segment or ()), *(o.keep or ())])
+    return [name for name in names if name in frame.columns.places and name != o.actual]
+
+
+def likely_amount(frame: Frame) -> str | None:
+    names = ranked(_may_be_amounts(frame), "amount")
+    return next((name for name in names if frame.profile(name).is_numeric), None)
+
+
+def amount(frame: Frame) -> str | None:
+    """One with gaps is passed over until it is named, since a report may not need it."""
+    if not (name := likely_amount(frame)):
+        named = map(
+            frame.profile,
+            [n for n in _may_be_amounts(frame) if says(n, "money") and not says(n, "output")][:20],
+        )
+        if likely := [p.name for p in named if p.is_numeric and p.distinct > 2 and not p.is_share]:
+            action = f"If the money at stake in each case is in {some(likely, 3)}, name the column"
+            frame.note("No amount is in use.", Remedy(action, "amount"), code="no_amount")
+        return None
+    unused = f"Did not use {quoted(name)} as the amount"
+    try:
+        numbers = frame.columns.numbers(name)
+        unsure = numbers.unsure
+    except Question as question:
+        unsure = question.note.text
+    if unsure:
+        frame.note(f"{unused}. {unsure}", Remedy("Say which", "decimal"))
+        return None
+    gaps = np.flatnonzero(~np.isfinite(numbers.values) & frame.used)
+    if len(gaps) and not frame.options.missing_amount:
+        cause = f"{unused}, as it has no number at {frame.columns.where(gaps)}."
+        frame.note(cause, Remedy("To use it, name it", "amount"))
+        return None
+    frame.note(f"Took {quoted(name)} to be the money at stake in each case.")
+    return name
+
+
+def note_unused(frame: Frame, given_score: bool, reading: Reading) -> None:
+    o, names = frame.options, free_columns(frame)
+    if not (given_score or o.score) and o.task != "regression":
+        outputs = ranked(outputs_for(frame, o.actual or ""), "score")[:50]
+        if unused := [
+            n for n in outputs if says(n, "probability") and frame.profile(n).is_fractional
+        ]:
+            frame.note(
+                f"Did not use {some(unused, 4)}, so the results rest on the predicted class alone.",
+                Remedy("If the model's probabilities are there, name them", "score"),
+                warn=len(unused) > 1 or len(reading.classes) == 2,
+            )
+        for name in (name for name in outputs[:1] if not frame.profile(name).is_numeric):
+            frame.note(f"Did not use {quoted(name)} as a score, as it holds no numbers.")
+    for name in [] if o.count or o.weight else ranked(names, "count")[:1]:
+        if frame.profile(name).is_numeric and not frame.profile(name).is_fractional:
+            action = f"If {quoted(name)} says how many cases a row stands for, name it"
+            frame.note("Each row was counted once.", Remedy(action, "count"), warn=len(names) <= 2)
+    for name in [] if o.count or o.weight else ranked(names, "weight")[:1]:
+        if frame.profile(name).is_numeric:
+            action = f"If {quoted(name)} is a sampling weight, name it"
+            frame.note("Rows were not weighted.", Remedy(action, "weight"))

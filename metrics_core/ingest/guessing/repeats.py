@@ -1,0 +1,170 @@
+"""Cases that come again: under each value of some column, or just by their ids."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from metrics_core.ingest.cells.labels import encoded
+from metrics_core.ingest.cells.text import equal_to, quoted
+from metrics_core.ingest.conventions import rank, says, words
+from metrics_core.ingest.frame import Frame
+from metrics_core.ingest.reading import Output
+
+Codes = NDArray[Any]  # numbered from 0, in the order of first appearance
+_SMALL = 200_000  # rows. In a longer file, the sample must give cause to read another column
+_FEW = 30  # values, which name groups and not cases
+_AS_ONE = "so several models or runs are scored as one"
+
+
+def _codes(cells: Any) -> Codes:
+    return np.asarray(
+        pd.factorize(np.asarray(encoded(cells).indices.cast("int64").fill_null(-1)))[0]
+    )
+
+
+def _joint(codes: Codes, *others: Codes) -> Codes:
+    for column in others:
+        codes = codes * (column.max() + 1) + column
+        codes = pd.factorize(codes)[0]
+    return codes
+
+
+def _repeats(key: Codes, values: NDArray[Any]) -> tuple[int, int]:
+    """The rows whose key came before, and how many of them have another value than it had then."""
+    first = np.flatnonzero(np.diff(np.maximum.accumulate(key), prepend=-1))
+    return len(key) - len(first), int((values != values[first][key]).sum())
+
+
+def _same_cases(key: Codes, outcome: Codes) -> bool:
+    """Whether rows with one key share their outcome, beyond what chance would give."""
+    repeats, differ = _repeats(key, outcome)
+    by_chance = repeats * (1 - ((np.bincount(outcome) / len(outcome)) ** 2).sum())
+    return bool(by_chance >= 3 and differ <= 0.05 * by_chance)
+
+
+def _same_sequence(group: Codes, outcome: Codes) -> bool:
+    """Whether each group has the same outcomes in the same order, and that is no simple pattern."""
+    sizes = np.bincount(group)
+    if np.ptp(sizes) or sizes[0] < 12:
+        return False
+    rows = outcome[np.argsort(group, kind="stable")].reshape(len(sizes), -1)
+    classes = len(np.unique(rows[0]))
+    if (np.diff(rows[0]) != 0).sum() < classes <= sizes[0] / 2:  # stratified, and sorted by class
+        return False
+    shifts = range(1, min(sizes[0] // 2, 24) + 1)
+    return (rows == rows[0]).all() and all((rows[0, n:] != rows[0, :-n]).sum() > 3 for n in shifts)
+
+
+def _may_stack(frame: Frame, name: str) -> bool:
+    """Stacked rows come in groups of one size and, in a long file, in blocks or in turns."""
+    codes = _codes(frame.profile(name).cells)
+    sizes, steps = np.bincount(codes), np.diff(codes)
+    orderly = (steps != 0).mean() < 0.02 or (steps % len(sizes) == 1).mean() > 0.95
+    even = sizes.max() <= 4 * sizes.min() or len(sizes) > 8
+    return bool(even and (orderly or frame.columns.size <= _SMALL))
+
+
+def _may_repeat(frame: Frame, name: str) -> bool:
+    if frame.columns.size <= _SMALL or name == frame.options.id:
+        return True
+    key, outcome = (_codes(frame.profile(n).cells) for n in (name, frame.options.actual or ""))
+    return len(key) == len(outcome) and _same_cases(key, outcome)
+
+
+class Cases:
+    """What tells the rows in use apart: their ids, their dates and their outcomes."""
+
+    def __init__(
+        self,
+        frame: Frame,
+        names: Sequence[str],
+        groups: Sequence[str],
+        times: Sequence[str],
+        ordinary: Sequence[str],
+    ) -> None:
+        """The `ordinary` columns are folds and dates, under which an id may rightly come again."""
+        self.frame, o = frame, frame.options
+        self.ordinary = ordinary if frame.columns.size <= _SMALL else ()
+        self.groups = [name for name in (*groups, *self.ordinary) if _may_stack(frame, name)]
+        ids = [name for name in names if rank(name, "id") is not None and not says(name, "model")]
+        self.ids = [
+            n for n in ([o.id] if o.id else ids[:3]) if self.groups or _may_repeat(frame, n)
+        ]
+        # Without an id, a file's name or a text may tell the cases apart.
+        texts = [p for p in map(frame.profile, names) if self.groups and p.kind == "text"]
+        fullest = sorted((p for p in texts if p.variety >= 10), key=lambda p: -p.variety)[:1]
+        keys = self.ids or [seen.name for seen in fullest]
+        self.keys: dict[str, Codes] = {}
+        if keys or self.groups:
+            frame.columns.fetch(
+                {n: "text" if n in keys else "label" for n in (*self.groups, *times, *keys)}
+            )
+            self.keys = {name: self._column(name, "text") for name in keys}
+            self.times = [self._column(name, "label") for name in times]
+            actual, columns = o.actual or "", frame.columns
+            values = (
+                columns.numbers(actual).values
+                if o.task == "regression"
+                else columns.labels(actual).codes
+            )
+            self.outcome = pd.factorize(frame.in_use(values))[0]
+
+    def _column(self, name: str, use: Any) -> Codes:
+        cells = self.frame.columns.cells(name, use)
+        return _codes(cells.filter(self.frame.used) if self.frame.dropped else cells)
+
+    def stacked(self) -> tuple[str, str, bool] | None:
+        """The column that the cases come again under, the evidence, and whether it names models."""
+        for name in sorted(self.groups, key=lambda name: (not says(name, "model"), name)):
+            sizes = np.bincount(group := self._column(name, "label"))
+            if len(sizes) < 2 or np.ptp(sizes) > 0.25 * sizes.max():
+                continue
+            if name not in self.ordinary and (found := self._by_id(name, group)):
+                return name, *found
+            if _same_sequence(group, self.outcome):
+                return name, f"has the same outcomes under each value, {_AS_ONE}", True
+            if says(name, "outcome") and not (np.ptp(sizes) or self.frame.profile(name).is_numeric):
+                return name, "names several outcomes, which are scored as one", False
+        return None
+
+    def _by_id(self, name: str, group: Codes) -> tuple[str, bool] | None:
+        # Two ids may cross, as users and products do, and so may stores and kinds of goods.
+        odd = says(name, "outcome") or (
+            self.frame.options.task != "regression" and rank(name, "id") is None
+        )
+        for id_name in (id_name for id_name in self.keys if id_name != name):
+            for key in (self.keys[id_name], _joint(self.keys[id_name], *self.times)):
+                size, pairs = key.max() + 1, _joint(key, group).max() + 1
+                if size >= 5 and pairs >= 0.8 * size * (group.max() + 1):
+                    each = f"has the same {quoted(id_name)} under each value"
+                    if _same_cases(key, self.outcome):
+                        return f"{each}, {_AS_ONE}", True
+                    if pairs == len(key) and odd and not says(id_name, "row"):
+                        return f"{each}, so several outcomes are scored as one", False
+        return None
+
+    def repeated(self, main: Output) -> tuple[str, int] | None:
+        """An id that dates do not explain, and the rows that repeat it. Customers may come back."""
+        frame, given = self.frame, self.frame.options.id
+        unique = [name for name in self.ids if self.keys[name].max() + 1 == len(self.outcome)]
+        for name in [] if any(says(n, "key") for n in unique) else sorted({*self.ids} - {*unique}):
+            if not (known := ~frame.in_use(equal_to(frame.columns.cells(name, "text"), ""))).any():
+                continue
+            key = pd.factorize(_joint(self.keys[name], *self.times)[known])[0]
+            if name != given and key.max() < min(_FEW, len(key) / 10):
+                continue  # as tidymodels' `id`, which is the fold
+            repeats, differ = _repeats(key, self.outcome[known])
+            sure = name == given or words(name) in ("id", "case id", "uuid")
+            if (
+                not differ
+                and main.kind in ("score", "number")
+                and not frame.profile(main.name).vector
+            ):
+                scores = frame.in_use(frame.columns.numbers(main.name).values)[known]
+                sure = sure or not _repeats(key, scores)[1]
+            if repeats and (sure or _same_cases(key, self.outcome[known])):
+                return name, repeats
+        return None

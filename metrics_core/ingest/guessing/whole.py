@@ -1,0 +1,88 @@
+"""The guess from start to end: the outcome, the task, the models, and whether the rows belong."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from metrics_core.errors import InputError
+from metrics_core.ingest import matching
+from metrics_core.ingest.applying import kept, outcomes, sizes
+from metrics_core.ingest.cells.text import quoted, some
+from metrics_core.ingest.columns import Columns
+from metrics_core.ingest.files.reader import Use
+from metrics_core.ingest.frame import Frame
+from metrics_core.ingest.guessing import candidates, hints, pooling, second_file, several, task
+from metrics_core.ingest.guessing.binary import read_binary
+from metrics_core.ingest.guessing.outcome import find_actual
+from metrics_core.ingest.reading import Output, Reading
+from metrics_core.notes import Remedy
+from metrics_core.options import Options
+from metrics_core.predictions import Origin
+
+
+def reading_of(
+    columns: Columns, matches: dict[str, matching.Match], given: Options, earlier: Origin | None
+) -> Reading:
+    frame, listing = Frame(columns, given), matches.get("labels")
+    named = second_file.outcome_of(frame, listing) if listing else given.actual
+    actual = named or find_actual(frame, listing.names if listing else ())
+    frame.settle(actual=actual)
+    for match in matches.values():
+        matching.complete(match, frame.options)
+    regression = task.is_regression(frame, actual)
+    _read_ahead(frame, actual, regression)
+    outcomes.drop_unmatched(frame)
+    sizes.read_multipliers(frame)
+    if regression:
+        reading = several.read_regression(frame, actual)
+    elif task.is_multiclass(frame, actual, classes := outcomes.read_classes(frame, actual)):
+        reading = several.read_multiclass(frame, actual, classes)
+    else:
+        reading = read_binary(frame, actual, classes, earlier)
+        if given.amount is None:
+            frame.settle(amount=hints.amount(frame))
+    _check_reversed(given.reverse or (), reading.outputs)
+    hints.note_unused(frame, given.score is not None, reading)
+    pooled = pooling.check_rows(frame, reading)
+    # What to do about the rows as a whole comes before any detail.
+    warnings = sorted(frame.warnings, key=lambda note: not (pooled and note == pooled.warning))
+    doubts = {"notes": tuple(frame.notes), "warnings": tuple(warnings)}
+    return replace(reading, options=frame.options, pooled=pooled, **doubts)  # type: ignore[arg-type]
+
+
+def _read_ahead(frame: Frame, actual: str, regression: bool) -> None:
+    """Fetch the columns that will probably be used, so that the file is parsed only once."""
+    o = frame.options
+    uses: dict[str, Use] = {n: kept.use_for(frame, n, kind) for n, kind in kept.kinds_of(o).items()}
+    numbers = [o.amount, o.count, o.weight]
+    if regression:
+        numbers += [
+            actual,
+            *(o.predicted or o.score or candidates.predicted_numbers(frame, actual)[:1]),
+        ]
+    else:
+        scores = candidates.scores(frame, actual)[:1] if o.score is None else o.score
+        numbers += [name for name in scores if not frame.profile(name).vector]
+        numbers += [hints.likely_amount(frame)] * (o.amount is None)
+        said = (
+            candidates.predicted_classes(frame, actual)[:1] if o.predicted is None else o.predicted
+        )
+        uses |= dict.fromkeys(filter(None, [actual, *said, o.today_column]), "label")
+    frame.columns.fetch(uses | dict.fromkeys(filter(None, numbers), "number"))
+
+
+def _check_reversed(names: Sequence[str], outputs: Sequence[Output]) -> None:
+    """Only a rival's score can be turned round on its own."""
+    rivals = [output.name for output in outputs[1:] if output.kind == "score"]
+    for name in names:
+        if name == outputs[0].name and outputs[0].kind == "score":
+            raise InputError(
+                f"{quoted(name)} is the main model, and only a rival can be reversed.",
+                Remedy("If its low scores mean positive, say so", "lower_is_positive"),
+            )
+        if name not in rivals:
+            raise InputError(
+                f"{quoted(name)} is not a rival model's score, so it cannot be reversed.",
+                Remedy(f"Choose {some(rivals)}", "reverse")
+                if rivals
+                else Remedy("Name both models", "score"),
+            )

@@ -1,0 +1,118 @@
+"""How pandas spells the parts of a rule."""
+
+from collections.abc import Sequence
+
+from metrics_core.policy.labels import forms_of
+from metrics_core.policy.writer import Tests
+from metrics_core.predictions import Origin
+from metrics_core.scenario.scenario import NO_ACTION
+
+_PARSED = """\
+import ast, json, re
+
+def parsed(cell):  # a list, whether it is stored as one or printed as text
+    if not isinstance(cell, str):
+        return cell
+    for read in (json.loads, ast.literal_eval):
+        try:
+            return read(cell)
+        except (ValueError, SyntaxError):
+            pass
+    return re.sub(r"[\\w.]*\\(|[\\[\\](),;'\\"]", " ", cell).split()
+"""
+_ENTRIES = """\
+def entries(cell):  # by label, or else by position
+    cell = parsed(cell)
+    if isinstance(cell, dict):
+        inner = cell.get("values", next(iter(cell.values())) if len(cell) == 1 else None)
+        if not hasattr(inner, "__len__"):
+            return {str(label): value for label, value in cell.items()}
+        cell = inner
+    found = {}
+    for position, entry in enumerate(cell if hasattr(cell, "__len__") else ()):
+        if isinstance(entry, dict):
+            fields = sorted(entry, key=lambda k: k.lower().startswith(("prob", "sc", "conf")))
+            entry = [entry[field] for field in fields]
+        if isinstance(entry, (list, tuple)):
+            found[str(entry[0])] = entry[1]
+        else:
+            found[position] = entry
+    return found
+"""
+
+
+class Python:
+    """Statements on a DataFrame `df`. The last one sets `flagged`."""
+
+    def __init__(self) -> None:
+        self._lines: list[str] = []
+        self.columns: dict[str, bool] = {}  # those that are read, and whether as numbers
+
+    def _cells(self, name: str) -> str:
+        self.columns.setdefault(name, False)
+        return f"df[{name!r}]"
+
+    def column(self, name: str) -> str:
+        self.columns[name] = True
+        return self._cells(name)
+
+    def number(self, value: float) -> str:
+        return repr(float(value))
+
+    def real(self, value: str) -> str:
+        return f"{value}.astype(float)"
+
+    def value(self, origin: Origin) -> str:
+        if origin.element is None:
+            return self.column(origin.column)
+        name = "other" if self._lines else "entry"  # of two logits
+        self._lines = self._lines or [_PARSED, _ENTRIES]
+        cells = self._cells(origin.column)
+        found = f"{cells}.map(entries)"
+        if origin.labels_in:
+            paired = "dict(zip(map(str, entries(labels).values()), entries(cell).values()))"
+            found = (
+                f"{cells}.astype(object).combine({self._cells(origin.labels_in)}.astype(object), "
+                f"lambda cell, labels: {paired})"
+            )
+        return self.named(name, f"{found}.map(lambda e: e.get({origin.element!r})).astype(float)")
+
+    def named(self, name: str, expression: str) -> str:
+        self._lines.append(f"{name} = {expression}")
+        return name
+
+    def finite(self, value: str) -> str:
+        return f"{value}.abs() < float('inf')"
+
+    def present(self, name: str) -> str:
+        return f"{self._cells(name)}.astype('string').fillna('').str.strip() != ''"
+
+    def among(self, name: str, spellings: Sequence[str]) -> str:
+        forms = list(dict.fromkeys(form.lower() for form in forms_of(spellings)))
+        return f"{self._cells(name)}.astype(str).str.strip().str.lower().isin({forms!r})"
+
+    def call(self, function: str, value: str) -> str:
+        return f"({value}).transform({function!r})"
+
+    def differs(self, left: str, right: str) -> str:
+        return f"{left} != {right}"
+
+    def choose(self, test: str, then: str, otherwise: str) -> str:
+        return f"({then}).where({test}, {otherwise})"
+
+    either = choose
+
+    def _holding(self, tests: Tests) -> str:
+        if not tests:
+            return "df.assign(flagged=False)['flagged']"
+        return tests[0] if len(tests) == 1 else " & ".join(f"({test})" for test in tests)
+
+    def condition(self, tests: Tests) -> str:
+        self.named("flagged", self._holding(tests))
+        return "\n".join(self._lines)
+
+    def cases(self, branches: Sequence[tuple[str, Tests]]) -> str:
+        self.named("action", f"df.assign(action={NO_ACTION!r})['action']")
+        for name, tests in reversed(branches):
+            self.named("action", f"action.mask(({self._holding(tests)}).fillna(False), {name!r})")
+        return self.condition([f"action != {NO_ACTION!r}"])

@@ -1,0 +1,48 @@
+"""What a rule needs from a language in order to write itself in it."""
+
+from collections.abc import Sequence
+from typing import Protocol
+
+from metrics_core.predictions import Origin
+
+Tests = list[str] | None  # all of which must hold. None: never
+
+
+class Writer(Protocol):
+    """Arithmetic and comparisons are spelt alike everywhere, so a rule writes those itself."""
+
+    def column(self, name: str) -> str: ...
+
+    def number(self, value: float) -> str: ...
+
+    def real(self, value: str) -> str:
+        """A column in 64 bits, for arithmetic: not as whole numbers, decimals or 32 bits."""
+
+    def value(self, origin: Origin) -> str:
+        """The column as a number, or the entry of its lists."""
+
+    def named(self, name: str, expression: str) -> str:
+        """Something to use in place of an expression that is needed more than once."""
+
+    def call(self, function: str, value: str) -> str:
+        """`exp` or `log`."""
+
+    def finite(self, value: str) -> str: ...
+
+    def present(self, name: str) -> str: ...
+
+    def among(self, name: str, spellings: Sequence[str]) -> str: ...
+
+    def differs(self, left: str, right: str) -> str: ...
+
+    def choose(self, test: str, then: str, otherwise: str) -> str:
+        """One of two numbers."""
+
+    def either(self, test: str, then: str, otherwise: str) -> str:
+        """One of two tests."""
+
+    def condition(self, tests: Tests) -> str:
+        """The whole rule, with one action."""
+
+    def cases(self, branches: Sequence[tuple[str, Tests]]) -> str:
+        """The whole rule, with two: the first action whose tests hold, or none."""

@@ -1,0 +1,220 @@
+"""The rules that a slider or a spreadsheet prices, as rows of totals, and the rows that price them.
+
+The live panel, the offline report and the workbook all take these columns and coefficients, and
+only ever multiply the two.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import product
+from typing import Any, TypeVar
+
+import numpy as np
+
+from metrics_core.analysis.choose import search
+from metrics_core.analysis.choose.limits import parts_of
+from metrics_core.analysis.choose.point import Point
+from metrics_core.analysis.choose.prices import prices_of
+from metrics_core.analysis.choose.sensitivity import ceiling_of
+from metrics_core.analysis.ranking.forms import Form
+from metrics_core.analysis.ranking.ledger import Cell, Ledger
+from metrics_core.analysis.ranking.ordering import Indices
+from metrics_core.analysis.ranking.thinning import thinned
+from metrics_core.errors import InputError
+from metrics_core.evaluation import BinaryReport
+from metrics_core.evaluation.binary import per_case
+from metrics_core.formats import count, plain
+from metrics_core.lazy import lazy, once, remembered
+from metrics_core.measures import AMOUNT, CASES
+from metrics_core.policy import AsDecided, AsPredicted, Everything, Nothing
+from metrics_core.predictions import Floats
+from metrics_core.scenario.scenario import CEILINGS, FLOORS
+
+T = TypeVar("T")
+_GRID = 56  # cuts, of which every pair is a candidate
+_FACTORS = (0.5, 2, 0.75, 1.4, 0.25, 4, 0.1, 10)
+_ROWS_TO_REFIT = 2_000_000  # in all, for the per-case rules at other figures
+
+
+@dataclass(frozen=True, eq=False)
+class Listed:
+    """Some rules, in no particular order."""
+
+    totals: Floats
+    labels: list[str]
+    floors_met: Any
+    bounds: list[tuple[str, str]] | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Candidates:
+    """Rules from the fewest flagged to the most, and then those that are only there to compare."""
+
+    cells: list[Cell]  # what each column of `totals` is
+    marks: dict[str, int]  # the rows of the points that were asked for, by name
+    choosable: int  # how many of the rows can be recommended
+    statement: str  # what the set is, where it is not the thresholds. Otherwise empty
+    parts: tuple[Listed, Listed]  # those points, and the rest, which outlasts a change of costs
+    order: Indices  # of the rows, among both parts together
+
+    def gathered(self, each: Callable[[Listed], Sequence[T]]) -> list[T]:
+        both = [*each(self.parts[0]), *each(self.parts[1])]
+        return [both[n] for n in self.order.tolist()]
+
+    @lazy
+    def totals(self) -> Floats:
+        """A row for each rule."""
+        return np.vstack([part.totals for part in self.parts])[self.order]
+
+    @lazy
+    def labels(self) -> list[str]:
+        return self.gathered(lambda part: part.labels)
+
+    @lazy
+    def floors_met(self) -> Any:
+        """False for a row that is not sure of the floors, where it must be: no form can tell."""
+        return np.concatenate([part.floors_met for part in self.parts])[self.order]
+
+    @property
+    def bounds(self) -> list[tuple[str, str]]:
+        """With two cuts: the threshold of each, as text. Empty where there is none."""
+        return self.gathered(lambda part: part.bounds or [("", "")] * len(part.labels))
+
+    def row(self, form: Form) -> Floats:
+        """A form's coefficient for each column."""
+        return np.array([form.terms.get(cell, 0.0) for cell in self.cells])
+
+
+def cells_of(report: BinaryReport) -> list[Cell]:
+    measures = dict.fromkeys([CASES, *[AMOUNT] * report.sweep.has_amounts, *report.measures])
+    choices = (*range(1, report.limits.actions + 1), 0)
+    return [Cell(n, side, m) for m, n, side in product(measures, choices, (True, False))]
+
+
+def limit_forms(report: BinaryReport) -> dict[str, tuple[Form, Form | None]]:
+    """For every kind of limit, set or not: the total that it caps, or a share's inside and outside.
+
+    A budget's total is that of the spending lines, so it moves with their figures.
+    """
+    spend = prices_of(report.scenario, report.scenario.spending)
+    forms = {key: parts_of(key, report.limits.actions, Form()) for key in (*CEILINGS, *FLOORS)}
+    return forms | {"budget": (spend, None)}
+
+
+def _totals(ledger: Ledger, cells: Sequence[Cell]) -> Floats:
+    return np.column_stack(np.broadcast_arrays(*(ledger.total(cell) for cell in cells)))
+
+
+def _cut_labels(report: BinaryReport, steps: Indices) -> list[str]:
+    sweep = report.sweep
+    ends = {len(sweep) - 1: Everything.label, 0: Nothing.label} if not report.actions else {0: ""}
+    return [
+        ends.get(step, plain(report.shown(cut or 0.0)) if report.has_score else AsPredicted.label)
+        for step, cut in zip(steps.tolist(), sweep.written(steps), strict=True)
+    ]
+
+
+def _listing(report: BinaryReport, ledger: Ledger, labels: list[str], bounds: Any = None) -> Listed:
+    floors = report.limits.without(CEILINGS if report.limits.sure else (*CEILINGS, *FLOORS))
+    met = np.atleast_1d(floors.allow(ledger))
+    return Listed(_totals(ledger, cells_of(report)), labels, met, bounds)
+
+
+def _at_steps(report: BinaryReport, steps: Indices) -> Listed:
+    return _listing(report, report.sweep.totals(steps), _cut_labels(report, steps))
+
+
+def _at_points(report: BinaryReport, points: Sequence[Point]) -> Listed:
+    policies = [report.policy_of(p.totals) if p.policy.cuts else p.policy for p in points]
+    each = [_listing(report, point.totals, []) for point in points]
+    bounds: Any = [
+        tuple("" if cut is None else plain(report.shown(cut)) for cut in policy.thresholds)
+        for policy in policies
+    ]
+    totals = np.reshape([one.totals for one in each], (len(points), len(cells_of(report))))
+    met = np.array([one.floors_met[0] for one in each], bool)
+    return Listed(totals, [policy.label for policy in policies], met, bounds)
+
+
+def _other_prices(report: BinaryReport, most: int) -> Iterator[Form]:
+    """With one figure at a time moved, the nearest first."""
+    scenario = report.scenario
+    for factor, figure in list(product(_FACTORS, scenario.figures))[:most]:
+        value = min(getattr(*figure) * factor, ceiling_of(scenario, figure))
+        try:
+            yield prices_of(scenario.with_figure(figure, value))
+        except InputError:  # beyond the largest figure that can be given
+            continue
+
+
+def _pairs(report: BinaryReport) -> Listed:
+    """A grid, the pairs that just fill a capacity, and the best pairs at other figures."""
+    sweep, limits = report.sweep, report.limits
+    grid = np.union1d(thinned(sweep, _GRID), [0, len(sweep) - 1])
+    pairs = {(int(first), int(second)) for first in grid for second in grid if second <= first}
+    if limits.capacity is not None:
+        flagged, starts = sweep.totals().flagged, thinned(sweep, 600)
+        ends = np.searchsorted(flagged, flagged[starts] + limits.capacity, "right") - 1
+        pairs |= set(zip(ends.tolist(), starts.tolist(), strict=True))
+    for prices in _other_prices(report, 40):
+        if found := search.cheapest(sweep, prices, limits):
+            pairs.add((sweep.step_at(found), sweep.step_at(found.rule_in)))
+    first, second = np.array(sorted(pairs)).T
+    steps = np.union1d(first, second)
+    written = dict(zip(steps.tolist(), _cut_labels(report, steps), strict=True))
+    mild, strong = report.actions
+    labels = [
+        ", ".join([f"{mild} {written[i]}"] * (i > j) + [f"{strong} {written[j]}"] * (j > 0))
+        or Nothing.label
+        for i, j in sorted(pairs)
+    ]
+    bounds = [(written[i], written[j]) for i, j in sorted(pairs)]
+    return _listing(report, sweep.totals(first, second), labels, bounds)
+
+
+def _per_case(report: BinaryReport) -> Listed:
+    assert report.per_case_offer
+    curved = bool(report.per_case_offer.policy.curve)
+    most = min(32, _ROWS_TO_REFIT // report.predictions.rows)
+    points = [per_case.fit(report, curved, prices).point for prices in _other_prices(report, most)]
+    return _at_points(report, [*points, report.flag_nothing, report.flag_everything])
+
+
+def _listed(report: BinaryReport, steps: Indices | None) -> tuple[Listed, str]:
+    chosen, limits = report.recommended, report.limits
+    if chosen and not chosen.policy.cuts:
+        return remembered(report, _per_case), "per-case rules, each the best at figures like these"
+    if report.actions:
+        return remembered(report, _pairs), "pairs of cuts"
+    if steps is not None:
+        return _at_steps(report, steps), ""
+    key = _at_steps, report.measures, report.sweep.scales, limits.sure and limits.without(CEILINGS)
+    return once(report.predictions, key, lambda: _at_steps(report, thinned(report.sweep, 2000))), ""
+
+
+def candidates(
+    report: BinaryReport, points: dict[str, Point | None], steps: Indices | None = None
+) -> Candidates:
+    """With `points` among them. For one cut, `steps` says which; by default about 2,000."""
+    named = {name: point for name, point in points.items() if point}
+    own, (rest, kind) = _at_points(report, list(named.values())), _listed(report, steps)
+    totals = np.vstack([own.totals, rest.totals])
+    # A rule of another kind than the recommended, such as today's decisions, is only compared.
+    by_cuts = not report.recommended or bool(report.recommended.policy.cuts)
+    apart = np.zeros(len(totals), bool)
+    apart[: len(named)] = [
+        isinstance(p.policy, AsDecided)
+        or (by_cuts and not p.policy.cuts)
+        or (not by_cuts and p.policy.is_tuned and bool(p.policy.cuts))
+        for p in named.values()
+    ]
+    cases = totals[:, : 2 * report.limits.actions]
+    order = np.lexsort((cases[:, 2:].sum(axis=1), cases.sum(axis=1), apart))
+    rows = np.column_stack([apart, totals])[order]
+    is_new = np.r_[True, (rows[1:] != rows[:-1]).any(axis=1)]
+    places = np.empty(len(order), np.intp)
+    places[order] = np.cumsum(is_new) - 1
+    choosable = int(np.count_nonzero(~apart[order[is_new]]))
+    marks = dict(zip(named, places.tolist(), strict=False))
+    statement = kind and f"{count(choosable)} {kind}"
+    return Candidates(cells_of(report), marks, choosable, statement, (own, rest), order[is_new])

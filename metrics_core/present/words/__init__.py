@@ -1,0 +1,1 @@
+"""Sentences and small tables of text, which every front end shares."""

@@ -1,0 +1,277 @@
+"""A check, or a decision's history, in words: one verdict, one fact and what to do."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from metrics_core.analysis.drift.signs import Sign, is_short
+from metrics_core.analysis.drift.totals import FLAGGED, PASSED, Totals
+from metrics_core.decision.check import Check
+from metrics_core.decision.check.history import History, Judged
+from metrics_core.decision.check.promise import Promise
+from metrics_core.decision.record import Record
+from metrics_core.formats import DASH, about, capital, count, counted, listed, percent, plain, span
+from metrics_core.notes import Note, Remedy
+from metrics_core.present.words.signs import Wording, in_order
+from metrics_core.present.words.tables import Grid, within_limits
+
+
+@dataclass(frozen=True)
+class Verdict:
+    headline: str
+    fact: str
+    remedies: Sequence[str] = ()  # none unless something fails
+
+
+class Measure(NamedTuple):
+    name: str
+    promised: float
+    values: list[float | None]
+    write: Callable[[float], str]
+    is_share: bool = False
+
+    def written(self, value: float | None) -> str:
+        return DASH if value is None else self.write(value)
+
+
+def wording(promise: Promise) -> Wording:
+    agreed = promise.record.agreed
+    scope = f"per {counted(promise.cases, *agreed.words.forms('case'))}"
+    if agreed.volume is not None and agreed.period:
+        scope = f"per {agreed.period}"
+    return Wording(agreed.words, promise.record.policy, scope, (promise.cost or 0) < 0)
+
+
+def measures(promise: Promise, periods: Sequence[Judged]) -> list[Measure]:
+    """Share caught, workload and cost: the one baseline of every sentence, table and chart."""
+    said, actions = wording(promise), promise.record.policy.actions
+    words, way = said.words, -1 if said.gains else 1
+    per = f"per 1,000 {words.many('case')}"
+    kinds: dict[str, tuple[str, int, Callable[[float], str]]] = {
+        "recall": (f"Share of {words.many('positive')} caught", 1, percent),
+        "workload": (f"{f'“{capital(actions[0])}”' if actions else 'Flagged'} {per}", 1000, count),
+        "cost": (f"{said.name('cost_rose')} {per}", 1000 * way, lambda v: said.money(v * way)),
+    }
+    each, found = [promise.figures(period.totals) for period in periods], []
+    for key, promised in promise.promised.items():
+        name, times, write = kinds[key]
+        values = [own[key] * times if key in own else None for own in each]
+        if any(value is not None for value in values):
+            found.append(Measure(name, promised * times, values, write, key == "recall"))
+    return found
+
+
+def _failed(promise: Promise, signs: Sequence[Sign], when: str = "") -> Verdict:
+    said = wording(promise)
+    unsure = ", or outcomes are missing" * is_short(in_order(signs)[0])
+    fact = said.plainest(signs)
+    fact = f"{when}, {fact.replace(' now ', ' ', 1)}" if when else fact
+    return Verdict(
+        f"The rule no longer holds up{unsure}.", capital(f"{fact}."), said.remedies(signs)
+    )
+
+
+def _when(run: Judged) -> str:
+    if run.first == run.last:
+        is_day = len(run.first) == 10 and run.first.replace("-", "").isdigit()  # or a week's first
+        return f"In {'the period from ' * is_day}{run.first}"
+    return f"Taken together from {run.first} to {run.last}"
+
+
+def _sound(promise: Promise, totals: Totals) -> str:
+    words, now, then = promise.record.agreed.words, promise.figures(totals), promise.promised
+    key = "recall" if "recall" in now and "recall" in then else "workload"
+    actions = promise.record.policy.actions
+    does = f"sends to “{actions[0]}”" if actions else "flags"
+    does, whom = ("catches", "positive") if key == "recall" else (does, "case")
+    found, promised = percent(now[key]), percent(then[key])
+    return f"it {does} {found} of {words.many(whom)}, against {promised} promised"
+
+
+def _uneven(check: Check) -> str:
+    parts = (check, check.everyone or check)
+    some, whole = (percent(part.totals.share(FLAGGED, PASSED).mean) for part in parts)
+    cases = check.record.agreed.words.many("case")
+    return (
+        f"It flags {some} of the {cases} whose outcomes are in, but {whole} of all {cases}, so "
+        "those outcomes are not typical."
+    )
+
+
+def verdict(check: Check) -> Verdict:
+    if check.same_file and check.holds:
+        headline = "This is the record's own file, and its figures reproduce."
+        return Verdict(headline, "To see whether the rule still holds, check a later file.")
+    if check.same_file:
+        remedy = (
+            "Either the record was altered, or the file was read in another way: with other "
+            "columns or other outcomes. Compare with the record kept in the project."
+        )
+        headline = "This is the record's own file, but its figures do not reproduce."
+        return Verdict(headline, "The figures that differ are listed below.", [remedy])
+    promise, history, report = check.promise, check.history, check.report
+    failed = [period for period in history.periods if not period.holds] if history else []
+    if check.uneven and not check.holds and check.everyone and check.everyone.holds:
+        remedy = "Check again when the outcomes are in. The workload and the scores look as before."
+        return Verdict("The rule cannot be judged on these outcomes.", _uneven(check), [remedy])
+    # The latest period is the rule as it is now, which the whole file would blur.
+    if history and failed and len(history.periods) > 1 and failed[-1] is history.periods[-1]:
+        latest = failed[-1].signs
+        if not (in_order(check.signs) and is_short(in_order(latest)[0])):
+            return _failed(promise, latest, _when(failed[-1]))
+    # So would it blur a change that began part of the way through.
+    if in_order(check.signs) and not (history and history.drift):
+        return _failed(promise, check.signs)
+    if run := history and (history.drift or (failed and failed[-1])):
+        return _failed(promise, run.signs, _when(run))
+    headline = "The rule holds up."
+    if not check.has_outcomes:
+        headline = "Nothing is amiss so far, but this file has no outcomes."
+    elif report.few_cases or report.predictions.warnings or any(s.worse for s in check.signs):
+        headline = "Nothing shows that the rule has stopped working."
+    return Verdict(headline, capital(f"{_sound(promise, check.totals)}."))
+
+
+def course(history: History) -> Verdict:
+    """Of the kept checks."""
+    promise, latest = history.promise, history.periods[-1]
+    # A period that awaits its outcomes must not hide what the last one with outcomes showed.
+    for run in (latest, *history.settled[-1:], history.drift):
+        if run and not run.holds:
+            return _failed(promise, run.signs, _when(run))
+    failed = [period.first for period in history.periods if not period.holds]
+    earlier = f" It did not hold in {listed(failed)}." if failed else ""
+    headline = "Nothing shows that the rule has stopped working."
+    if not history.settled:
+        headline = "Nothing is amiss so far, but no outcomes have been checked."
+    return Verdict(headline, f"{_when(latest)}, {_sound(promise, latest.totals)}.{earlier}")
+
+
+def saving(history: History) -> str:
+    """Always with what it is measured against, which may not have been anyone's real policy."""
+    if (saved := history.saving) is None:
+        return ""
+    promise, record = history.promise, history.promise.record
+    words, before = record.agreed.words, "flagging nothing"
+    cuts = promise.cuts_before or ()
+    if shown := [plain(record.policy.score.shown(cut)) for cut in cuts if math.isfinite(cut)]:
+        is_class = (record.today or {}).get("rule") == "as_predicted"
+        before = "the model's own predictions" if is_class else f"a threshold of {listed(shown)}"
+    elif (record.today or {}).get("rule") == "all":
+        before = "flagging everything"
+    cases = counted(sum(period.totals.mass for period in history.settled), *words.forms("case"))
+    rate = f", at a rate of {percent(promise.prevalence)}" * (promise.prevalence is not None)
+    change = "saved" if saved >= 0 else "lost"
+    unknown = (record.today or {}).get("rule") == "column"
+    why = " The decision's own saving was against the decisions made then, which later cases lack."
+    return (
+        f"So far it has {change} about {about(abs(saved), words.unit)} against {before}, on the "
+        f"{cases} whose outcomes are in{rate}.{why * unknown}"
+    )
+
+
+def cautions(check: Check) -> list[str]:
+    """What limits the verdict."""
+    report, said, lines = check.report, wording(check.promise), list[str]()
+    words = said.words
+    if not check.same_file and check.holds:
+        lines += [_uneven(check)] * check.uneven
+        doubts = [sign for sign in check.signs if sign.worse]
+        gravest = max(doubts, key=lambda sign: sign.z, default=None)
+        lines += [
+            f"{capital(said.fact(sign))}. Chance, in this file or the record's, could explain it."
+            for sign in doubts
+            if sign is gravest or sign.code in check.record.agreed.limits
+        ]
+        if check.has_outcomes and report.few_cases:
+            lines.append(
+                f"With {counted(report.sweep.positive.cases, *words.forms('positive'))} and "
+                f"{counted(report.sweep.negative.cases, *words.forms('negative'))}, this file can "
+                "show only a large change."
+            )
+    if check.not_checked:
+        names = listed([name[0].lower() + name[1:] for name in map(said.name, check.not_checked)])
+        why = "This file has too few of one class. Not checked"
+        if not check.has_outcomes:
+            why = "Not checked until they arrive"
+        elif not report.few_cases and "ranking" not in check.promise.then:
+            why = "This record was made before records kept the model's ROC AUC. Not checked"
+        lines.append(f"{why}: {names}.")
+    if not check.has_outcomes and check.promise.prevalence is not None:
+        lines.append(
+            f"With no outcomes, the file cannot be reweighted. It is taken to hold all "
+            f"{words.many('case')} as they come, and not a sample like the record's."
+        )
+    if check.review_due:
+        lines.append(f"The decision was due for review on {check.record.review_date}.")
+    return [*lines, *report.predictions.warnings]
+
+
+def opening(record: Record) -> str:
+    rule = record.policy.sentence(record.agreed.words)
+    return f"Decision {record.number} of {record.date} was to {rule}."
+
+
+def notes(check: Check) -> list[str]:
+    """For the analyst."""
+    if check.same_file:
+        return ["The file's SHA-256 is the recorded one."]
+    report, said, lines = check.report, wording(check.promise), []
+    words, best = said.words, check.best
+    per = f"per 1,000 {words.many('case')}"
+    if ends := check.cost_interval:
+        reach = span(sorted(ends, reverse=said.gains), said.money)
+        lines.append(f"The {said.name('cost_rose').lower()} {per} has a 95% range of {reach}.")
+        if check.record.expected:
+            lines[-1] += " What was promised is the record's figure for new cases."
+    # Hindsight on outcomes that are not all in would only mislead.
+    if best and not any(map(is_short, check.signs)):
+        gap = check.per_1000((check.point.cost or 0) - (best.cost or 0))
+        lines.append(
+            "It is still the cheapest rule."
+            if report.is_same(check.point, best)
+            else f"With hindsight, the cheapest cut-off{within_limits(report)} is to "
+            f"{best.policy.sentence(words)}. That would have been about "
+            f"{about(abs(gap), words.unit)} {'better' if gap >= 0 else 'worse'} {per}."
+        )
+    if report.fixed_prevalence:
+        text = (
+            f"As in the record, the file was reweighted to {percent(report.positive_rate)} "
+            f"{words.many('positive')}. Its own share is {percent(check.totals.rate.mean)}."
+        )
+        lines.append(Note(text, Remedy("Use that", "own_rate")))
+    return lines
+
+
+def whole(check: Check) -> list[Measure]:
+    return measures(check.promise, [Judged("", "", check.totals, check.signs)])
+
+
+def table(check: Check) -> Grid:
+    if check.differences:
+        rows = [[d.figure, str(d.recorded), str(d.found)] for d in check.differences]
+        return Grid(["Figure", "In the record", "From the file"], rows)
+    rows = [[m.name, m.write(m.promised), m.written(m.values[0])] for m in whole(check)]
+    return Grid(["Figure", "Promised", "This file"], rows)
+
+
+def signs_table(check: Check) -> Grid:
+    said, rows = wording(check.promise), []
+    for sign in sorted(check.signs, key=lambda sign: (not sign.fails, not sign.worse)):
+        result = "Fails" if sign.fails else "Worse, within chance" if sign.worse else "Holds"
+        rows.append([said.name(sign.code), result, capital(said.fact(sign))])
+    return Grid(["Sign", "Result", "What was found"], rows, text_columns=3)
+
+
+def periods_table(history: History) -> Grid:
+    said, columns = wording(history.promise), measures(history.promise, history.periods)
+    rows = [["Promised", "", DASH, *(m.write(m.promised) for m in columns)]]
+    for n, period in enumerate(history.periods):
+        failing = ", ".join(said.name(sign.code).lower() for sign in in_order(period.signs)[:2])
+        sound = "Holds" if period.totals.has_outcomes else "No outcomes yet"
+        result = f"Fails: {failing}" if failing else sound
+        values = (m.written(m.values[n]) for m in columns)
+        rows.append([period.first, result, count(period.totals.cases), *values])
+    head = ["Period", "Result", capital(said.words.many("case")), *(m.name for m in columns)]
+    return Grid(head, rows, text_columns=2)

@@ -1,0 +1,79 @@
+"""The rule that the pages are showing, in words."""
+
+from metrics_core import formats
+from metrics_core.analysis.choose.point import Point
+from metrics_core.evaluation import BinaryReport
+from metrics_core.formats import count, counted, percent
+from metrics_core.present.words import verdict
+
+
+def name(point: Point, report: BinaryReport) -> str:
+    """the recommended rule, today's rule, or a threshold of 0.2."""
+    if point is report.current:
+        return "today's rule"
+    if point is report.recommended:
+        return "the recommended rule"
+    if point.policy.needs == "class":
+        return "the predicted classes"
+    return (
+        f"a threshold of {point.policy.label}" if point.rule == "threshold" else "the cuts in view"
+    )
+
+
+def scope(report: BinaryReport) -> str:
+    """What every total is for, with the assumed rate, which a period's scope leaves out."""
+    scenario = report.scenario
+    if scenario.volume is None or scenario.prevalence is None:
+        return report.scope
+    return f"{report.scope} at a rate of {formats.share(scenario.prevalence)}"
+
+
+def matrix_title(point: Point, report: BinaryReport) -> str:
+    return f"Confusion matrix {scope(report)}, when you {verdict.rule(point, report)}"
+
+
+def rules(report: BinaryReport, shown: Point) -> list[str]:
+    """Today's rule, the one that the headline recommends, and any other that is in view."""
+    now, chosen, lines = report.current, verdict.standing(report), []
+    if now:
+        label = "flag nothing" if now.rule == "none" else now.policy.label
+        lines.append(f"Today: {label}{' (assumed)' * report.today_is_assumed}")
+    if chosen:
+        lines.append("Recommended: " + ("keep today's" if chosen is now else chosen.policy.label))
+    if shown is not (chosen or now):
+        lines.append(f"In view: {shown.policy.label}")
+    return lines
+
+
+def _at(point: Point, report: BinaryReport) -> str:
+    if point.policy.needs == "class":
+        return formats.capital(point.policy.label)
+    if point.rule == "threshold":
+        return f"At {point.policy.label}"
+    return f"Under {name(point, report)}"
+
+
+def what_happens(point: Point, report: BinaryReport) -> str:
+    words = report.words
+    cost = "" if point.cost is None else f" That costs {formats.money(point.cost, words.unit)}."
+    if point.cost is not None and point.cost < 0:
+        cost = f" That makes {formats.result(point.cost, words.unit)}."
+    if not report.limits.allow(point.totals):
+        cost += " It is outside the limits."
+    act = f"flag {counted(point.flagged, *words.forms('case'))}"
+    if point.actions:
+        act = f"{verdict.acts(point, words)},"
+    return (
+        f"{_at(point, report)}, you {act} and catch {count(point.tp)} of "
+        f"{counted(point.tp + point.fn, *words.forms('positive'))}"
+        f"{f' {scope(report)}' * bool(verdict.basis(report))}.{cost}"
+    )
+
+
+def trade(point: Point, report: BinaryReport) -> str:
+    if not point.flagged:
+        return f"{_at(point, report)}, nothing is flagged, so nothing is caught."
+    return (
+        f"{_at(point, report)}, you catch {percent(point.recall)} of "
+        f"{report.words.many('positive')}, and {percent(point.precision)} of your flags are right."
+    )

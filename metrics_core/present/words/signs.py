@@ -1,0 +1,164 @@
+"""The signs of a check, each as a plain fact and what to do about it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from metrics_core.analysis.drift.signs import Sign, is_short
+from metrics_core.formats import about, count, counted, money, percent, ratio, result
+from metrics_core.policy import Policy
+from metrics_core.scenario import Words
+
+# From causes to their consequences. The first that fails is the one to act on.
+NAMES = {
+    "no_positives": "Outcomes present",
+    "scores_reversed": "Direction of the scores",
+    "ranking_fell": "How well the model ranks",
+    "rate_changed": "Number of {positive}",
+    "capacity": "Capacity",
+    "budget": "Budget",
+    "max_share": "Share flagged",
+    "min_recall": "Minimum share caught",
+    "recall_fell": "Share caught",
+    "min_precision": "Minimum share of flags that are right",
+    "min_specificity": "Minimum share of {negative} spared",
+    "min_npv": "Minimum share rightly left alone",
+    "scores_shifted": "Level of the scores",
+    "cost_rose": "Cost",
+    "threshold_moved": "Whether another threshold is cheaper",
+}
+_FEED = "Check that the scores come from the same model and data as before."
+
+
+def in_order(signs: Sequence[Sign]) -> list[Sign]:
+    """Those that fail, causes first."""
+    failing = {sign.code: sign for sign in signs if sign.fails}
+    order = list(NAMES)
+    # Positives that still pass for negatives spoil the ranking, but not the share caught.
+    if any(map(is_short, signs)) and "recall_fell" not in failing:
+        order.insert(0, "rate_changed")
+    elif any(map(is_short, signs)):
+        order.insert(order.index("rate_changed"), "recall_fell")
+    return [failing[code] for code in dict.fromkeys(order) if code in failing]
+
+
+@dataclass(frozen=True)
+class Wording:
+    words: Words
+    policy: Policy
+    scope: str = ""  # what a capacity or a budget is for
+    gains: bool = False  # totals are said as profit
+
+    def name(self, code: str) -> str:
+        nouns = {noun: self.words.many(noun) for noun in ("positive", "negative")}
+        return "Profit" if self.gains and code == "cost_rose" else NAMES[code].format(**nouns)
+
+    def money(self, cost: float) -> str:
+        return money(-cost if self.gains else cost, self.words.unit)
+
+    def figures(self, sign: Sign) -> tuple[str, str]:
+        """Its value and its reference."""
+
+        def written(value: float, places: int | None = None) -> str:
+            if sign.code in ("no_positives", "rate_changed", "capacity"):
+                return count(value)
+            if sign.code in ("ranking_fell", "scores_reversed"):
+                return ratio(value, 2)
+            if sign.code in ("budget", "threshold_moved"):
+                return (money if sign.code == "budget" else about)(value, self.words.unit)
+            return percent(value, places)
+
+        places = 1 if written(sign.value) == written(sign.reference) else None
+        return written(sign.value, places), written(sign.reference, places)
+
+    def fact(self, sign: Sign) -> str:
+        """In lower case and with no full stop."""
+        (now, then), words, actions = self.figures(sign), self.words, self.policy.actions
+        cases, real, others = (words.many(noun) for noun in ("case", "positive", "negative"))
+        strong = f"decisions to {actions[1]}" if actions else "flags"
+        under, per = f"against a minimum of {then}", f"per 1,000 {cases}"
+        totals = [result(total, words.unit) for total in (sign.value, sign.reference)]
+        accepted = f", where the decision gave up {then}" * bool(sign.reference)
+        return {
+            "no_positives": f"there are no {real}, where about {then} were due",
+            "rate_changed": f"{counted(sign.value, *words.forms('positive'))} turned up, where "
+            f"about {then} were due",
+            "scores_reversed": f"the scores run backwards: {others} now look more like {real} "
+            f"than {real} do",
+            "ranking_fell": f"the model's ROC AUC (1 is perfect, 0.5 is guessing) is {now}, "
+            f"against {then}",
+            "recall_fell": f"it now catches {now} of {real}, against {then} promised",
+            "scores_shifted": f"{now} of {self._reaching(sign)}, against {then}",
+            "cost_rose": f"it now comes to {totals[0]} {per}, against {totals[1]} promised",
+            "threshold_moved": f"a new threshold should save about {now} {per}{accepted}"
+            if sign.value > 0
+            else "no other threshold should be cheaper",
+            "capacity": f"it needs {counted(sign.value, *words.forms('action'))} {self.scope}, "
+            f"against a capacity of {then}",
+            "budget": f"it spends {now} {self.scope}, against a budget of {then}",
+            "max_share": f"it flags {now} of {cases}, against a maximum of {then}",
+            "min_recall": f"it catches {now} of {real}, {under}",
+            "min_precision": f"{now} of its {strong} are right, {under}",
+            "min_specificity": f"{now} of {others} are "
+            f"{f'spared “{actions[1]}”' if actions else 'left alone'}, {under}",
+            "min_npv": f"{now} of the {cases} left alone are {others}, {under}",
+        }[sign.code]
+
+    def _reaching(self, sign: Sign) -> str:
+        if (shares := sign.shares) is None:
+            return ""
+        who = self.words.many("negative" if shares.of_negatives else "case")
+        if shares.score is not None:
+            return f"{who} now score {self.policy.score.reaching(shares.score)}"
+        second = shares.action == 2
+        return f"{who} now get “{self.policy.actions[1]}”" if second else f"{who} are now flagged"
+
+    def plainest(self, signs: Sequence[Sign]) -> str:
+        """Of signs of which some fail. Nobody feels an area under a curve."""
+        lead = in_order(signs)[0]
+        caught = [sign for sign in signs if sign.code == "recall_fell" and sign.worse]
+        return self.fact(caught[0] if caught and lead.code == "ranking_fell" else lead)
+
+    def remedies(self, signs: Sequence[Sign]) -> list[str]:
+        """For the first cause and then, in full, for a change of rate, which it cannot explain."""
+        lead, *rest = in_order(signs)
+        rates = (sign for sign in rest if sign.code == "rate_changed")
+        also = [f"Also, {self.fact(sign)}. {self._remedy(sign, signs)}" for sign in rates]
+        return [self._remedy(lead, signs), *also]
+
+    def _remedy(self, sign: Sign, signs: Sequence[Sign]) -> str:
+        by_code = {other.code: other for other in signs}
+        shift, ranking = by_code.get("scores_shifted"), by_code.get("ranking_fell")
+        again = "agree a new " + ("threshold" if self.policy.threshold is not None else "rule")
+        if sign.code == "no_positives":
+            return "Check that the outcomes have arrived, and then check again."
+        if sign.code == "rate_changed" and sign.value < sign.reference:
+            return (
+                "Check that all the outcomes have arrived. If they have, the world has changed: "
+                "take the decision again on recent cases."
+            )
+        if sign.code == "rate_changed":
+            return (
+                "Check that outcomes are recorded and sampled as before. If they are, the world "
+                "has changed: take the decision again on recent cases."
+            )
+        if sign.code == "scores_reversed":
+            return "Look at the feed: the scores or the outcomes have been turned round."
+        if sign.code == "ranking_fell":
+            retrain = "Retrain the model. It ranks worse than it did, and no threshold mends that."
+            first = " But first check that its data arrive as before, as the scores have shifted."
+            return retrain + first * bool(shift and shift.fails)
+        if shift and shift.fails:
+            return f"The scores have shifted. {_FEED} If they do, {again}."
+        if sign.code in ("recall_fell", "min_recall") and "recall_fell" in by_code:
+            # With no area to go by: fewer catches for as many false alarms is a worse model.
+            if shift and not (ranking or shift.worse) and by_code["recall_fell"].fails:
+                return (
+                    "False alarms have not fallen with it, so the model probably ranks worse. "
+                    "Retrain it: no threshold mends that."
+                )
+            if sign.code == "recall_fell":
+                return f"{_FEED} If they do, {again}."
+        if sign.code == "cost_rose":
+            return "Look for a change in the cases or their amounts, and take the decision again."
+        limit = sign.code != "threshold_moved"
+        return f"A{again[1:]}{', or change the limit' * limit}."

@@ -1,0 +1,170 @@
+"""The answer in a sentence.
+
+The live panel fills the same templates while a slider moves, so the two cannot drift apart.
+"""
+
+from metrics_core import formats
+from metrics_core.analysis.choose.point import Acted, Point
+from metrics_core.evaluation import BinaryReport
+from metrics_core.formats import about, count, counted, percent, plain
+from metrics_core.scenario import Words
+
+TEMPLATES = {
+    "save": "{Act}{than}{comma} and {gain} {scope}.{assumed}",
+    "stay": "Keep today's rule: {act} {scope}. {unbeaten}{assumed}",
+    "no_other": "No other is cheaper.",
+    "no_threshold": "No threshold is cheaper.",
+    "no_per_case": "The per-case rule is no cheaper.",
+    "pay": "To stay within the limits, {act}{than}. "
+    "That costs about {saving} more {scope}.{assumed}",
+    "comply": "To stay within the limits, {act}{than}. That also {gains} {scope}.{assumed}",
+    "cheapest": "The best rule is to {act}, for {result} {scope}.",
+    "limits": "To meet the limits, {act} {scope}.",
+    "conflict": "No rule meets all of the limits.",
+    "unpriced": "Say what each kind of mistake costs, and the cheapest rule will appear here.",
+    "outcome": "You catch {tp} of {positives}{instead}. You miss {fn}, and flag {fp} by mistake.",
+    "instead": " instead of {today_tp}",
+    "than": " instead of {today}",
+    "one": "{verb} {flagged}",
+    "two": "{verb} {flagged} and {stronger} {more}",
+    "saves": "save{s} about {saving}",
+    "earns": "earn{s} about {saving} more",
+    "profits": "make{s} a profit of about {saving}",
+}
+
+
+def _case(report: BinaryReport) -> str:
+    now, chosen = report.current, report.recommended
+    if chosen is None:
+        return "conflict" if report.scenario.has_limits else "unpriced"
+    if not report.scenario.is_priced:
+        return "limits"
+    if now is None or (saving := report.saving_at(chosen)) is None:
+        return "cheapest"
+    if abs(saving) <= 1e-9 * abs(now.cost or 0) and report.limits.allow(now.totals):
+        return "stay"
+    if saving > 0 and report.limits.allow(now.totals):
+        return "save"
+    if saving > 0:
+        return "comply"
+    return "stay" if report.limits.allow(now.totals) else "pay"
+
+
+def standing(report: BinaryReport) -> Point | None:
+    """The rule that the headline is about: today's, where no other is cheaper."""
+    return report.current if _case(report) == "stay" else report.recommended
+
+
+def in_profit(report: BinaryReport) -> bool:
+    """Whether totals are gains, and so are said as profit."""
+    point = report.recommended or report.current
+    return bool(point and (point.cost or 0) < 0)
+
+
+def assumed(report: BinaryReport) -> str:
+    """To follow any saving that is measured from a threshold which nobody has confirmed."""
+    if not (report.today_is_assumed and report.today_policy):
+        return ""
+    return f" That assumes today's threshold is {plain(report.shown(report.today or 0))}."
+
+
+def acts(point: Point, words: Words) -> str:
+    """review 500 payments and decline 707."""
+    first, *second = point.actions or [Acted(words.one("action"), None, point.flagged, point.tp)]
+    values = {"verb": first.name, "flagged": counted(first.cases, *words.forms("case"))}
+    if second:
+        return TEMPLATES["two"].format(
+            **values, stronger=second[0].name, more=count(second[0].cases)
+        )
+    return TEMPLATES["one"].format(**values)
+
+
+def recommendation(report: BinaryReport) -> tuple[str, str]:
+    """The headline, and a line on what happens then (empty without a recommendation)."""
+    case, now, words, chosen = _case(report), report.current, report.words, standing(report)
+    if chosen is None:
+        return TEMPLATES[case], ""
+    changes = now is not None and now.flagged > 0 and count(now.tp) != count(chosen.tp)
+    changes &= not (case == "limits" and report.today_is_assumed)  # whose headline does not say so
+    unbeaten = "no_threshold" if report.has_score else "no_other"
+    if report.recommended and not report.recommended.policy.cuts:
+        unbeaten = "no_per_case"
+    saving = about(abs(report.saving_at(chosen) or 0), words.unit)
+    gain = "saves" if (chosen.cost or 0) >= 0 else "earns" if now and now.cost else "profits"
+    compared = now is not None and now.flagged > 0 and not chosen.actions
+    values = {
+        "act": acts(chosen, words),
+        "Act": formats.capital(acts(chosen, words)),
+        "than": TEMPLATES["than"].format(today=count(now.flagged)) if now and compared else "",
+        "comma": "," * bool(chosen.actions),
+        "scope": report.scope,
+        "assumed": assumed(report),
+        "unbeaten": TEMPLATES[unbeaten],
+        "saving": saving,
+        "gain": TEMPLATES[gain].format(saving=saving, s=""),
+        "gains": TEMPLATES[gain].format(saving=saving, s="s"),
+        "result": formats.result(chosen.cost or 0, words.unit, ()),
+        "tp": count(chosen.tp),
+        "fn": count(chosen.fn),
+        "fp": counted(chosen.fp, *words.forms("negative")),
+        "positives": counted(chosen.tp + chosen.fn, *words.forms("positive")),
+        "instead": TEMPLATES["instead"].format(today_tp=count(now.tp)) if now and changes else "",
+    }
+    return TEMPLATES[case].format(**values), TEMPLATES["outcome"].format(**values)
+
+
+def basis(report: BinaryReport) -> str:
+    """What the figures are for, where that is not simply the file. Otherwise empty."""
+    scenario, words, rows = report.scenario, report.words, report.predictions
+    if scenario.volume is None and scenario.prevalence is None:
+        return ""
+    positives = words.many("positive")
+    text = f"Figures are for {counted(report.sweep.total, *words.forms('case'))}"
+    text += f" {report.scope}" * (scenario.volume is not None)
+    if scenario.prevalence is not None:
+        text += f", of which {formats.share(scenario.prevalence)} are taken to be {positives}"
+    own = f"{count(rows.cases)}, with {count(rows.positives)} {positives}"
+    return f"{text}. The file itself has {own}."
+
+
+def quality(report: BinaryReport) -> str:
+    """Is the model any good, and what does it do today?"""
+    words, now, area = report.words, report.current, report.roc_auc
+    positives, interval = words.many("positive"), report.roc_auc_interval
+    today = ""
+    if now and report.sweep.positives:
+        real = counted(now.tp + now.fn, *words.forms("positive"))
+        today = f"catches {count(now.tp)} of {real} ({percent(now.recall)})"
+        today += f" {report.scope}" * bool(basis(report))
+    if not report.sweep.has_both_classes:
+        return "The file has only one class, so it cannot show whether the model is any good."
+    if area is None:
+        alarms = counted(now.fp if now else 0, "false alarm", "false alarms")
+        return f"The model {today}, with {alarms}."
+    if any(found.code == "score_reversed" for found in report.findings):
+        return f"As read, the model ranks {positives} last instead of first: check its direction."
+    if area < 0.55 or interval is None or interval[0] <= 0.5:
+        return f"This file does not show that the model finds {positives} better than guessing."
+    grade = next(
+        word
+        for floor, word in ((0.9, "very well"), (0.8, "well"), (0.7, "fairly well"), (0, "weakly"))
+        if area >= floor
+    )
+    seems = "seems to pick" if report.few_cases else "picks"
+    verdict = f"The model {seems} out {positives} {grade}"
+    if not now or (report.today is None and not now.flagged):
+        return verdict + "."
+    joint = "but" if area >= 0.7 and (now.recall or 0) < 0.5 else "and"
+    rule = "today's threshold" if report.today is not None else "today's policy"
+    if report.today_is_assumed:
+        rule = f"a threshold of {plain(report.shown(report.today or 0))}"
+    return f"{verdict}, {joint} {rule} {today}."
+
+
+def rule(point: Point, report: BinaryReport) -> str:
+    """What to put into production, in words."""
+    return point.policy.sentence(report.words)
+
+
+def short_rule(point: Point) -> str:
+    return point.policy.label

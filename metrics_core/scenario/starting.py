@@ -1,0 +1,92 @@
+"""From the answers to a start's questions, to a scenario."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from metrics_core import formats
+from metrics_core.errors import InputError
+from metrics_core.scenario.costs import Assumption, Cost
+from metrics_core.scenario.scenario import Scenario
+from metrics_core.scenario.starts import Ask, Line, Start
+from metrics_core.scenario.words import Words
+
+Answer = float | str | bool | None  # a number, a column's name, a tick, or nothing
+
+
+def nouns(start: Start, own: Words) -> Words:
+    """The job's, except where the analyst has given their own."""
+    given = {key: word for key, word in vars(own).items() if word != getattr(Words(), key)}
+    return replace(start.words, **given)
+
+
+def column_for(ask: Ask, columns: Sequence[str], amount: str | None) -> str | None:
+    named = (name for hint in ask.hints for name in columns if hint in name.casefold())
+    return next(named, amount if ask.is_amount else None)
+
+
+def _cost(
+    line: Line, start: Start, answers: Mapping[str, Answer], amount: str | None
+) -> Cost | None:
+    sizes = [size for key in line.sizes if (size := answers.get(key)) is not None]
+    rates: list[Any] = [answers.get(key) for key in (*line.times, *line.unless)]
+    if (line.sizes and not sizes) or None in rates or 1 in rates[len(line.times) :]:
+        return None
+    names = {ask.key: ask.assumption for ask in start.asks}
+    column = next((size for size in sizes if isinstance(size, str)), None)
+    each = sum(size for size in sizes or [1] if not isinstance(size, str))
+    sign = -1 if line.gain else 1
+    return Cost(
+        line.on,
+        sign * each + 0.0,
+        sign * (column is not None) + 0.0,
+        line.name,
+        column="" if column in (None, amount) else str(column),
+        times=[names[key] for key in line.times],
+        unless=[names[key] for key in line.unless],
+        spend=line.spend,
+    )
+
+
+def started(
+    start: Start, answers: Mapping[str, Answer], before: Scenario, amount: str | None = None
+) -> Scenario:
+    """`before` with this job's lines, limits and nouns. `amount` names the amount's column."""
+    words, fields = nouns(start, before.words), {}
+    for ask in start.asks:
+        answer: Any = answers.get(ask.key)
+        if answer is None and ask.needed:
+            raise InputError(f"This still needs an answer, even a rough one: {asked(ask, words)}")
+        if ask.sets and answer:
+            value = ask.ticked if ask.kind == "tick" else answer
+            fields[ask.sets] = round(1 - value, 12) if ask.rest else value
+    action = formats.capital(words.one("action"))
+    costs = [
+        replace(cost, name=cost.name.replace("{Action}", action))
+        for line in start.lines
+        if (cost := _cost(line, start, answers, amount))
+    ]
+    if start.lines and not any(c.on != "flagged" and (c.each or c.per_amount) for c in costs):
+        raise InputError("Give both costs, even roughly. You can refine them afterwards.")
+    used = {name for cost in costs for name in cost.assumptions}
+    assumptions = [
+        Assumption(ask.assumption, float(answers[ask.key] or 0), ask.kind == "rate")
+        for ask in start.asks
+        if ask.assumption in used
+    ]
+    today = before.today or start.today * (before.threshold is None)
+    return replace(
+        before,
+        costs=costs,
+        assumptions=assumptions,
+        words=words,
+        today=today,
+        job=start.key,
+        **fields,
+    )
+
+
+def asked(ask: Ask, words: Words) -> str:
+    return ask.question.format(
+        **{noun: words.one(noun) for noun in ("case", "positive", "negative", "action")}
+    )

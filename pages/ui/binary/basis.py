@@ -1,0 +1,94 @@
+"""What the figures are measured against: today's rule, and the size of a period."""
+
+import streamlit as st
+
+from metrics_core.evaluation import BinaryReport
+from metrics_core.present.words import rules, verdict
+from pages.ui import scenario_file, volume
+from pages.ui.kit import text, widgets
+from pages.ui.session import rereading, state
+
+_TODAY = {
+    "threshold": "A threshold",
+    "nothing": "Nothing is flagged",
+    "column": "A column holds the decisions",
+}
+
+
+def threshold_box(report: BinaryReport, key: str, **options: object) -> None:
+    def apply(number: float | None) -> None:
+        threshold = None if number is None else report.typed_as_today(number)
+        state.change_scenario(threshold=threshold, today="")
+
+    known = None if report.today is None or report.today_is_assumed else report.shown(report.today)
+    widgets.number_box("Threshold in use today", key, known, apply, **options)  # type: ignore[arg-type]
+
+
+def today(report: BinaryReport) -> None:
+    work, column = st.session_state["work"], report.predictions.columns.get("today")
+    now = (
+        "column"
+        if column
+        else "nothing"
+        if report.today is None and report.current
+        else "threshold"
+    )
+    wanted = st.session_state.get(f"today-kind-{work.key}", now)
+
+    def choose(kind: str) -> None:
+        st.session_state.pop(f"today-kind-{work.key}", None)
+        if kind == "column":
+            st.session_state[f"today-kind-{work.key}"] = kind
+            return
+        if column:
+            rereading.reread(today_column=None, today_flagged=None)
+        state.change_scenario(today="nothing" * (kind == "nothing"), threshold=None)
+
+    spare = [name for name, kind in rereading.spare_columns(work).items() if kind != "date"]
+    kinds = [kind for kind in _TODAY if kind != "column" or column or (spare and work.table)]
+    st.radio(
+        "What is done today?",
+        kinds,
+        format_func=_TODAY.__getitem__,
+        horizontal=True,
+        **widgets.bound("today-kind", wanted, choose),
+    )
+    if wanted == "column":
+        st.selectbox(
+            "The column of decisions",
+            list(dict.fromkeys([*filter(None, [column]), *spare])),
+            index=None,
+            width=320,
+            **widgets.bound(
+                "today-column",
+                column or None,
+                lambda name: rereading.reread(today_column=name, today_flagged=None),
+            ),
+        )
+        rereading.ask(work)
+    elif wanted == "threshold" and report.has_score:
+        threshold_box(report, "costs-today", width=320, placeholder=verdict.assumed(report).strip())
+    if column and report.current:
+        text.say(f"Today's policy is to {verdict.rule(report.current, report)}.", quiet=True)
+    text.say(rules.swap(report))
+
+
+def period(report: BinaryReport) -> None:
+    rate = report.scenario.prevalence
+    text.say(
+        "Give your real volume to see every figure per period. Give the real rate too if the file "
+        "was sampled, for example by dropping most negatives.",
+        quiet=True,
+    )
+    volume.controls(
+        report,
+        lambda: widgets.number_box(
+            "and this percentage is positive",
+            "prevalence",
+            rate and float(f"{rate * 100:.12g}"),
+            lambda percent: state.change_scenario(prevalence=scenario_file.as_share(percent)),
+            unit="%",
+            placeholder="as in the file",
+        ),
+    )
+    text.say(verdict.basis(report))

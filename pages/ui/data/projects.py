@@ -1,0 +1,57 @@
+"""The saved projects, each with its buttons."""
+
+from dataclasses import replace
+
+import streamlit as st
+
+from metrics_core.formats import counted
+from metrics_core.scenario.costs import LONGEST_NAME
+from metrics_core.store import Project, Store
+from pages.ui.kit import text, widgets
+from pages.ui.session import project, state
+
+
+def rename(saved: Project) -> None:
+    store = Store()
+    store.save(replace(store.project(saved.id), name=st.session_state[f"rename-{saved.id}"]))
+
+
+def delete(saved: Project) -> None:
+    if any(other.id == saved.id for other in Store().all_projects()):  # not after a double click
+        Store().delete(saved.id)
+    if (work := state.current()) and work.project and work.project.id == saved.id:
+        state.update(project=None)
+
+
+def entry(saved: Project) -> None:
+    about, actions = st.columns([3, 2], vertical_alignment="center")
+    rows = counted(saved.dataset["rows"], "row", "rows")
+    with about:
+        shared = ", shared" if saved.link else ""
+        text.heading(
+            saved.name, f"{saved.dataset['name']}, {rows}, saved {saved.saved_at[:10]}{shared}"
+        )
+    with actions.container(horizontal=True, horizontal_alignment="right"):
+        if st.button("Open", key=f"open-{saved.id}", type="primary"):
+            project.open_saved(saved.id)
+            st.switch_page("pages/overview.py")
+        with (
+            st.popover("Rename", key=f"renaming-{saved.id}"),
+            st.form(f"form-{saved.id}", border=False),
+        ):
+            st.text_input("New name", saved.name, max_chars=LONGEST_NAME, key=f"rename-{saved.id}")
+            st.form_submit_button("Rename it", on_click=widgets.attempt, args=(rename, saved))
+        with st.popover("Delete", key=f"deleting-{saved.id}"):
+            text.say("This deletes its rows, proposals and decision records for good.")
+            st.button(
+                "Delete for good",
+                key=f"delete-{saved.id}",
+                on_click=widgets.attempt,
+                args=(delete, saved),
+            )
+
+
+def listing(projects: list[Project]) -> None:
+    for saved in projects:
+        with st.container(border=True):
+            entry(saved)

@@ -1,0 +1,1 @@
+"""Text, controls and charts that several screens use."""

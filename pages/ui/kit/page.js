@@ -1,0 +1,24 @@
+// What every page needs from the browser. It is set up once, and outlasts each page.
+
+function saveOnClick({ target }) {
+  const button = target.closest?.(".td-save [data-format]");
+  const chart = button?.closest("[data-testid=stVerticalBlock]").querySelector(".js-plotly-plot");
+  if (chart) saveChart(chart, button.parentNode.dataset.title, button.dataset.format);
+}
+
+// Streamlit's links leave out the query, which is how a new tab finds this one's work.
+function carryWork() {
+  const here = new URLSearchParams(location.search);
+  for (const link of document.querySelectorAll("a[data-testid=stSidebarNavLink], a[data-testid=stPageLink-NavLink]")) {
+    const address = new URL(link.href);
+    for (const name of ["tab", "project"]) address.searchParams[here.has(name) ? "set" : "delete"](name, here.get(name) ?? undefined);
+    if (address.origin === location.origin && link.href !== address.href) link.href = address;
+  }
+}
+
+export default function () {
+  if (window.deskIsReady) return;
+  window.deskIsReady = true;
+  addEventListener("click", saveOnClick);
+  for (const event of ["pointerover", "pointerdown", "focusin"]) addEventListener(event, carryWork, true);
+}

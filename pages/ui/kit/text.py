@@ -1,0 +1,129 @@
+"""Putting words on a page. Everything here shows its text literally, whoever wrote it."""
+
+import re
+from collections.abc import Iterable, Sequence
+from html import escape
+from typing import Literal
+
+import streamlit as st
+
+from metrics_core.evaluation import Finding, Report
+from metrics_core.present.words.measures import Measure
+from metrics_core.present.words.tables import Grid, as_html, cell_html
+from pages.ui.kit.options import on_page
+
+
+def literal(text: str) -> str:
+    """For the places that take only Markdown: widget labels, options and help.
+
+    A backslash disarms most marks, but links, emoji and arrows are found after that, so an
+    invisible joiner breaks those up.
+    """
+    joined = re.sub(r"([:.@<>~=-])(?=\S)", "\\1\u2060", " ".join(text.split()))
+    return re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", joined)
+
+
+def _tag(name: str, text: str, style: str = "") -> str:
+    text = on_page(text, elsewhere=True)
+    return f'<{name} class="{style}">{as_html(text)}</{name}>' if text else ""
+
+
+def answer(question: str, headline: str, detail: str = "") -> None:
+    """The top of a page: its question, small, and its answer, large."""
+    parts = (
+        _tag("h1", question, "td-question"),
+        _tag("p", headline, "td-answer"),
+        _tag("p", detail),
+    )
+    st.html(f'<div class="td-top">{"".join(parts)}</div>')
+
+
+def question(text: str) -> None:
+    st.html(_tag("h1", text, "td-question"))
+
+
+def title(text: str) -> None:
+    st.html(_tag("h1", text, "td-title"))
+
+
+def heading(text: str, detail: str = "") -> None:
+    st.html(_tag("h2", text, "td-heading") + _tag("p", detail, "td-quiet"))
+
+
+def say(*sentences: str, quiet: bool = False) -> None:
+    """One paragraph for each sentence that is not empty."""
+    if any(sentences):
+        st.html("".join(_tag("p", text, "td-quiet" if quiet else "td-text") for text in sentences))
+
+
+def key(entries: Iterable[tuple[str, str, str]]) -> None:
+    """A chart's key, from (sign, colour, meaning)."""
+    parts = (
+        f'<span><b aria-hidden="true" style="color:{colour}">{sign}</b> {escape(meaning)}</span>'
+        for sign, colour, meaning in entries
+    )
+    st.html(f'<p class="td-key-line">{"".join(parts)}</p>')
+
+
+def notice(
+    message: str, kind: Literal["advice", "warning", "error", "success"] = "advice", title: str = ""
+) -> None:
+    role = "alert" if kind == "error" else "status" if kind == "success" else "note"
+    body = _tag("b", title) + _tag("p", message)
+    st.html(f'<div class="td-notice td-{kind}" role="{role}">{body}</div>')
+
+
+def findings(found: Iterable[Finding]) -> None:
+    for finding in found:
+        notice(finding.message, finding.level, finding.title)
+
+
+def warnings(report: Report) -> None:
+    """What should be read before any of the report's numbers."""
+    for warning in report.predictions.warnings:
+        notice(warning, "warning", "Check how the file was read")
+    findings(found for found in report.findings if found.level == "warning")
+
+
+def cards(measures: Sequence[Measure], *, formulas: bool = True) -> None:
+    """Each metric beside its baseline. One with a working opens to show it."""
+
+    def card(m: Measure) -> str:
+        working = ""
+        if formulas and m.working:
+            working = f"<details><summary>Formula</summary>{_tag('pre', m.working)}</details>"
+        parts = (
+            _tag("span", m.name, "td-name"),
+            _tag("b", m.value),
+            _tag("span", m.baseline or " ", "td-quiet"),  # a slider may fill an empty part
+            _tag("p", m.meaning or " "),
+            _tag("span", m.interval or " ", "td-quiet"),
+            _tag("span", m.also if formulas else "", "td-also"),
+        )
+        return f'<div class="td-card">{"".join(parts)}{working}</div>'
+
+    st.html(f'<div class="td-cards">{"".join(map(card, measures))}</div>')
+
+
+def _is_long(cell: str) -> bool:
+    """Whether it must wrap, rather than push other columns off the screen."""
+    return len(cell) > 26 or any(len(word) > 20 for word in cell.split())
+
+
+def table(grid: Grid) -> None:
+    def row(cells: Sequence[str], tag: str) -> str:
+        styles = (
+            "td-number" * (n >= grid.text_columns) + " td-long" * _is_long(cell)
+            for n, cell in enumerate(cells)
+        )
+        made = (
+            f'<{tag} class="{style}" data-head="{escape(head)}">{cell_html(cell)}</{tag}>'
+            for cell, style, head in zip(cells, styles, grid.head, strict=True)
+        )
+        return f"<tr>{''.join(made)}</tr>"
+
+    body = "".join(row(cells, "td") for cells in grid.rows)
+    st.html(
+        f'<div class="td-table" tabindex="0"><table><thead>{row(grid.head, "th")}</thead>'
+        f"<tbody>{body}</tbody></table></div>"
+    )

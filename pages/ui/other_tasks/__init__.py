@@ -1,0 +1,1 @@
+"""The views of predicted numbers and of several classes."""

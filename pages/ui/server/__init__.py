@@ -1,0 +1,1 @@
+"""What happens before Streamlit sees a request."""

@@ -1,0 +1,1 @@
+"""What one tab is working on, and how that is kept."""

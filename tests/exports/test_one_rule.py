@@ -1,0 +1,217 @@
+"""Whatever the rule, and however its score is stored, every form of it treats each case alike."""
+
+import io
+import re
+from collections import Counter
+from decimal import Decimal
+from functools import cache
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pytest
+import sqlglot
+
+from metrics_core.decision.check import check
+from metrics_core.decision.record import Record, make_record
+from metrics_core.errors import InputError
+from metrics_core.evaluation.across.segments import breakdown, segment_groups
+from metrics_core.policy import DIALECTS, KINDS
+from metrics_core.present.exports.cases import flagged_cases
+from tests.exports import databases
+from tests.exports.ways import SIZE, WAYS, Y, counted, exactly, query_of, rules_on
+
+NUMBER = r"-?\d+(?:\.\d+)?"
+
+
+@pytest.fixture(scope="module")
+def rules(tmp_path_factory):
+    @cache
+    def of(name):
+        found = rules_on(WAYS[name], tmp_path_factory.mktemp("way"))
+        return [(report, point, counted(report, point)) for report, point in found if point]
+
+    return of
+
+
+@pytest.fixture(scope="module")
+def postgres():
+    with databases.postgres() as database:
+        yield database
+
+
+@pytest.fixture(scope="module")
+def mariadb():
+    with databases.mariadb() as database:
+        yield database
+
+
+def rows_as_read(table):
+    """A number of 32 bits is read as its shortest decimal, as any viewer shows it."""
+    for position, column in enumerate(table.schema):
+        if column.type == pa.float32():
+            table = table.set_column(position, column.name, table[position].cast(pa.string()))
+    return table.to_pylist()
+
+
+def by_sentence(sentence, policy, number):
+    """Follow a sentence's own numbers, in exact decimals."""
+    for clause in sentence.split(", and ")[: len(policy.actions) or 1]:
+        if found := re.search(f"scores ({NUMBER}) or (more|less)", clause):
+            cut = Decimal(found[1])
+            if number >= cut if found[2] == "more" else number <= cut:
+                named = (n for n, name in enumerate(policy.actions, 1) if clause.startswith(name))
+                return next(named, 1)
+    return 0
+
+
+def by_steps(policy, number, row):
+    """Work through `steps()` as a person with a calculator would."""
+    known, gains, charge = {"D": Decimal, "ln": Decimal.ln, "exp": Decimal.exp}, [], None
+    cells = {name: row[name] for name in ("amount", "fee")}
+    for line in policy.steps():
+        if gap := re.fullmatch(f"a missing “(.*)” counts as ({NUMBER})", line):
+            if cells[gap[1]] is None or not exactly(cells[gap[1]]).is_finite():
+                cells[gap[1]] = gap[2]
+        elif " = " in line:
+            name, _, formula = line.partition(" = ")
+            formula, _, span = formula.replace(policy.score.in_words, "x").partition(", kept ")
+            formula = formula.translate(str.maketrans("×÷−", "*/-", "“”"))
+            formula = re.sub(r"\d+(\.\d+)?", r"D('\g<0>')", formula)
+            given = {key: exactly(value) for key, value in cells.items() if key in formula}
+            value = eval(formula, {**known, **given, "x": number})
+            if span:
+                low, high = map(Decimal, re.findall(NUMBER, span))
+                value = min(max(value, low), high)
+            known[name] = value
+            gains += [value] * name.startswith("gain")
+        elif least := re.search(f"(?:when gain ≥|is at least) ({NUMBER})", line):
+            charge = Decimal(least[1])
+    if charge is not None and gains[0] - max([0, *gains[1:]]) >= charge:
+        return 1
+    return 2 * (len(gains) == 2 and gains[1] >= 0)
+
+
+def numbered(answers, policy):
+    names = ["none", *policy.actions] if policy.actions else [False, True]
+    return [names.index(answer) for answer in answers]
+
+
+@pytest.mark.parametrize("name", WAYS)
+def test_page_csv_words_python_record_check_and_segments_agree(rules, name):
+    way = WAYS[name]
+    table = way.table()
+    frame, rows = table.to_pandas(), rows_as_read(table)
+    for column in table.schema:
+        if pa.types.is_decimal(column.type):  # as read_sql and read_csv give them
+            frame[column.name] = frame[column.name].astype(float)
+    for report, point, choices in rules(name):
+        policy, used = point.policy, report.predictions.kept["n"].to_numpy().astype(int)
+        sentence, flagged = policy.sentence(report.words), choices > 0
+
+        hits, alarms = (np.sum(flagged & (side == Y)) for side in (True, False))
+        assert (point.tp, point.fp) == pytest.approx(
+            np.multiply((hits, alarms), report.sweep.scales)
+        )
+        for number, acted in enumerate(point.actions or (), 1):
+            assert acted.cases == np.sum(choices == number), sentence
+
+        listed = pd.read_csv(io.BytesIO(flagged_cases(report, point)), dtype=str)
+        from_csv = np.zeros(SIZE, int)
+        from_csv[listed.n.astype(int)] = numbered(listed.action, policy) if policy.actions else 1
+        assert from_csv.tolist() == choices.tolist(), sentence
+        if report.has_score and not policy.score.source.minus:
+            own = listed.get("score on the file's scale", listed.score)
+            assert list(map(Decimal, own)) == [way.number(rows[int(n)]) for n in listed.n]
+
+        if policy.rule == "per_case":
+            said = [by_steps(policy, way.number(rows[n]), rows[n]) for n in used]
+            assert said == choices[used].tolist(), policy.steps()
+        elif policy.is_tuned:
+            said = [by_sentence(sentence, policy, way.number(rows[n])) for n in used]
+            assert said == choices[used].tolist(), sentence
+
+        names = {"df": frame.copy()}
+        exec(policy.python(), names)
+        assert names["flagged"].tolist() == flagged.tolist(), policy.python()
+        assert numbered(names["action" if policy.actions else "flagged"], policy) == [*choices]
+
+        record = Record.from_json(make_record(report, point).to_json())
+        assert record.policy == policy and record.policy.python() == policy.python()
+        assert numbered(record.policy.apply(table.to_pandas()), policy) == choices.tolist()
+        checked = check(record, report.predictions).to_dict()
+        assert checked["reproduces"], checked["differences"]
+        assert (checked["agreed"]["tp"], checked["agreed"]["fp"]) == (point.tp, point.fp)
+
+        (groups,) = segment_groups(report.predictions)
+        parts = [part.current for part in breakdown(report, groups, point).slices]
+        for key in ("tp", "fp", "cost"):
+            assert sum(getattr(part, key) for part in parts) == pytest.approx(getattr(point, key))
+
+
+def run_in(database, name, rules, dialect):
+    way = WAYS[name]
+    if dialect not in way.unwritten:
+        database.hold(way.table())
+        for _, point, choices in rules(name):
+            sql, values = query_of(point.policy, dialect)
+            found = database.rows(f"SELECT {sql} FROM t ORDER BY n")
+            assert [values.index(value) for (value,) in found] == choices.tolist(), (dialect, sql)
+
+
+@pytest.mark.parametrize("name", WAYS)
+def test_sqlite_and_duckdb(rules, name):
+    for database in databases.in_process():
+        run_in(database, name, rules, database.dialect)
+        if database.dialect not in WAYS[name].unwritten:
+            run_in(database, name, rules, None)
+
+
+def test_postgresql(rules, postgres):
+    for name in WAYS:
+        run_in(postgres, name, rules, "postgres")
+        if "JSON" not in name:
+            run_in(postgres, name, rules, None)
+
+
+def test_mariadb(rules, mariadb):
+    for name in WAYS:
+        run_in(mariadb, name, rules, "mysql")
+
+
+def test_standard_sql_is_as_unsafe_in_mariadb_as_it_says(rules, mariadb):
+    mariadb.hold(WAYS["plain"].table())
+    report, *_ = rules("plain")[0]
+    policy = report.best.policy
+    assert report.best.flagged and not mariadb.rows(f"SELECT n FROM t WHERE {policy.sql()}")
+    assert "MariaDB" in policy.sql_notes()[0]
+
+
+@pytest.mark.parametrize("name", WAYS)
+def test_every_dialect_parses_or_says_why_not(rules, name):
+    way = WAYS[name]
+    each_kind = {
+        (p.rule, p.policy.actions): p.policy for _, p, choices in rules(name) if any(choices)
+    }
+    for dialect in (None, *DIALECTS):
+        for policy in each_kind.values():
+            if dialect in way.unwritten and policy.rule != "column":
+                with pytest.raises(InputError, match="cannot express this rule"):
+                    policy.sql(dialect)
+            elif dialect:
+                sql = f"SELECT {query_of(policy, dialect)[0]} FROM t"
+                (tree,) = sqlglot.parse(sql, DIALECTS[dialect].grammar)
+                read = {column.name for column in tree.find_all(sqlglot.exp.Column)}
+                assert getattr(policy, "column", policy.score.source.column) in read, sql
+
+
+def test_those_are_all_the_kinds_of_rule(rules):
+    found = [
+        entry for name in ("plain", "a scorecard", "classes as numbers") for entry in rules(name)
+    ]
+    assert {point.rule for _, point, _ in found} == set(KINDS)
+    with_both = Counter(point.rule for _, point, choices in found if set(choices) == {0, 1, 2})
+    assert set(with_both) == {"bands", "per_case", "column"}
+    weighed = [point.policy for _, point, _ in found if point.rule == "per_case"]
+    for feature in ("curve", "budget_charge", "capacity_charge"):
+        assert {bool(getattr(policy, feature)) for policy in weighed} == {True, False}
