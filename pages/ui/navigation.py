@@ -16,7 +16,7 @@ from pages.ui.session import background, project, publishing, resume, state
 
 _KIT = Path(__file__).parent / "kit"
 _STYLE = f"<style>{(_KIT / 'style.css').read_text('utf-8')}{joined('saving', 'css')}</style>"
-_SCRIPT = SAVING + (_KIT / "page.js").read_text("utf-8")
+_SCRIPT = f"<script>(() => {{{SAVING}{(_KIT / 'page.js').read_text('utf-8')}}})()</script>"
 _CHECK = Entry("check", "Check a decision", "fact_check")  # needs no file to be loaded
 _DECISION = (
     Entry("agree", "Agree", "groups", is_binary),
@@ -104,7 +104,8 @@ def navigate() -> None:
     widgets.forget_gone()
     st.html(_STYLE)
     with st.container(key="script-slot"):
-        st.components.v2.component("page", js=_SCRIPT)(key="page-script")
+        # A component would start later than the page's text and links, so a quick click beats it.
+        st.html(_SCRIPT, unsafe_allow_javascript=True)
     if "share" in st.query_params:
         st.session_state["link"] = st.query_params["share"]
     if "link" in st.session_state:  # for good: a visit that began on a link stays a stakeholder's

@@ -80,11 +80,13 @@ def test_reloads_cost_no_tab_its_work_and_a_link_opens_it_in_a_new_tab(visit, se
         before = other.url
         other.reload()
         expect(other).not_to_have_url(before)
+    page.route("**/BidiComponent.*.js", lambda _: None)  # links must not wait for components
     page.goto(address)
     expect(page.locator(".td-answer")).to_contain_text("At 0.193, you flag 399 payments")
     with page.context.expect_page() as opened:
         page.get_by_role("link", name="Curves").click(button="middle")
     expect(opened.value.locator(".td-answer")).to_contain_text("At 0.193, you catch 43%")
+    expect(page.get_by_role("slider", name="Threshold in view")).to_have_count(0)  # still held back
 
 
 def test_old_addresses_lead_to_the_new_places(visit, server, fraud):

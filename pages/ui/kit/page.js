@@ -1,4 +1,5 @@
 // What every page needs from the browser. It is set up once, and outlasts each page.
+// Streamlit drops a script in which anything looks like a tag, so put a space after "less than".
 
 function saveOnClick({ target }) {
   const button = target.closest?.(".td-save [data-format]");
@@ -16,8 +17,7 @@ function carryWork() {
   }
 }
 
-export default function () {
-  if (window.deskIsReady) return;
+if (!window.deskIsReady) {
   window.deskIsReady = true;
   addEventListener("click", saveOnClick);
   for (const event of ["pointerover", "pointerdown", "focusin"]) addEventListener(event, carryWork, true);
