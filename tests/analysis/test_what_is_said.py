@@ -1,6 +1,7 @@
 """What is said beside a rule is true of that rule, and of today."""
 
 from dataclasses import replace
+from io import BytesIO
 
 import numpy as np
 import pandas as pd
@@ -8,9 +9,10 @@ import pytest
 from pytest import approx
 
 import metrics_core as mc
-from metrics_core.present.exports.choices import cautions
+from metrics_core.present.exports.choices import cautions, chosen_rule
 from metrics_core.present.text import as_text
 from metrics_core.present.words import answers, rules, verdict
+from metrics_core.samples import SAMPLES
 from tests.support import FRAUD_COSTS, report
 
 OFFER = mc.Scenario(
@@ -184,3 +186,23 @@ def test_a_budget_that_is_only_just_met_is_not_promised(budget, is_tight):
     y, p, amount = customers()
     said = rules.spending(report(y, p, replace(OFFER, budget=budget), amount=amount))
     assert said.startswith("You spend") and ("exceed the budget" in said) == is_tight
+
+
+def test_a_per_case_rule_outside_the_limits_names_only_the_limit_that_it_breaks():
+    # At these amounts every case is worth a review, and half of them are positive.
+    costs = [mc.Cost("flagged", 1), mc.Cost("fn", per_amount=1)]
+    rows = {"y": [0, 1, 0, 1], "scores": [0.2, 0.4, 0.6, 0.8], "amount": [100, 200, 300, 100]}
+    scenario = mc.Scenario(costs, rule="per_case", max_share=0.5, min_precision=0.5)
+    found = report(scenario=scenario, **rows)
+    reason = "a capacity or a budget, and here it does not meet “flag at most 50% of cases”."
+    assert reason in next(f.message for f in found.findings if f.code == "per_case_unavailable")
+    as_capacity = report(scenario=replace(scenario, max_share=None, capacity=2), **rows)
+    assert as_capacity.recommended.policy.rule == "per_case"
+    assert as_capacity.recommended.flagged == 2
+
+
+def test_the_loans_sample_says_why_it_has_no_per_case_rule():
+    loans = SAMPLES["loans"]
+    found = mc.evaluate(mc.load(BytesIO(loans.content()), **loans.options), loans.scenario)
+    with pytest.raises(mc.InputError, match="does not meet “approve at least 80% of applications”"):
+        chosen_rule(found, "per-case")

@@ -108,20 +108,32 @@ def column_leaks_outcome(report: BinaryResults) -> Finding | None:
     )
 
 
+def why_no_per_case(report: BinaryResults) -> str:
+    rule = f"A rule for each {report.words.one('case')}"
+    if (fitted := report.per_case_fitted) is None:
+        return f"{rule} needs a score, costs and cases of both classes."
+    scenario, totals = report.scenario, fitted.point.totals
+    broken = [
+        f"“{limit_words.clause(limit.key, limit.value, scenario, report.words, report.scope)}”"
+        for limit in report.limits.each
+        if not limit.is_met(totals)
+    ]
+    return (
+        f"{rule} is fitted only to a capacity or a budget, and here it does not meet "
+        f"{formats.listed(broken, 'or')}."
+    )
+
+
 def per_case_unavailable(report: BinaryResults) -> Finding | None:
     chosen = report.recommended
     if report.scenario.rule != "per_case" or not (chosen and chosen.policy.cuts):
         return None
     if report.leaking_columns:
         return None
-    why = "needs a score, costs and cases of both classes"
-    if report.can_weigh_cases and report.scenario.is_priced:
-        why = "does not meet the limits"
     return Finding(
         "per_case_unavailable",
         "The per-case rule cannot be used",
-        f"A rule for each {report.words.one('case')} {why}, so the cheapest cut on the score is "
-        "recommended instead.",
+        f"{why_no_per_case(report)} The cheapest cut on the score is recommended instead.",
         "warning",
     )
 

@@ -57,12 +57,17 @@ class BinaryResults(Rules):
         return self.has_score and both and self.prices is not None and not self.leaking_columns
 
     @lazy
-    def per_case_offer(self) -> PerCase | None:
-        """The rule that choosing "per case" gives. None unless it meets every limit."""
+    def per_case_fitted(self) -> PerCase | None:
+        """Fitted to a capacity and a budget, so it may break any other limit."""
         if not (self.scenario.is_priced and self.can_weigh_cases):
             return None
-        rule = remembered(self, per_case.fit, per_case.needs_curve(self))
-        return rule if rule.meets_limits else None
+        return remembered(self, per_case.fit, per_case.needs_curve(self))
+
+    @lazy
+    def per_case_offer(self) -> PerCase | None:
+        """The rule that choosing "per case" gives. None unless it meets every limit."""
+        rule = self.per_case_fitted
+        return rule if rule and rule.meets_limits else None
 
     @lazy
     def per_case(self) -> PerCase | None:

@@ -4,6 +4,7 @@ from metrics_core.analysis.choose.point import Point
 from metrics_core.decision.record import Record
 from metrics_core.errors import InputError
 from metrics_core.evaluation import BinaryReport, Report
+from metrics_core.evaluation.binary.findings import why_no_per_case
 from metrics_core.formats import money
 from metrics_core.notes import Note, Remedy
 from metrics_core.policy import ByGain
@@ -52,7 +53,7 @@ def chosen_rule(report: Report, which: str) -> tuple[BinaryReport, Point]:
         if leaks := report.leaking_columns:
             lack = Note(f"“{leaks[0]}” gives the outcome away, so no rule may read it.")
         elif offers_per_case(report):
-            lack = Note("No per-case rule meets all of the limits. Loosen one.")
+            lack = Note(why_no_per_case(report))
     elif which == "today":
         point = report.current
         lack = Note("No threshold is in use today.", Remedy("Give one", "threshold"))
@@ -71,7 +72,7 @@ def cautions(report: BinaryReport, point: Point) -> list[str]:
     if not report.limits.allow(point.totals):
         lines.append("This rule is outside the limits.")
     if report.scenario.rule == "per_case" and point is report.recommended and point.policy.cuts:
-        lines.append("No per-case rule can be had for these terms, so this one follows the score.")
+        lines.append("The per-case rule cannot be used on these terms, so this follows the score.")
     now, saving = report.current, report.saving_at(point) or 0
     if now and saving < 0 and report.limits.allow(now.totals):
         more = f"{money(-saving, report.words.unit)} more {report.scope}"

@@ -91,7 +91,7 @@ def choosing(report: BinaryReport) -> list[str]:
     if chosen and isinstance(chosen.policy, ByGain):
         said = [_weighed(chosen.policy, report.words)]
     elif scenario.rule == "per_case":
-        said.append("A per-case rule was asked for, but none can be had for these terms.")
+        said.append("A per-case rule was asked for, but cannot be used on these terms.")
     if scenario.sure and any(key in FLOORS for key in scenario.limits):
         said.append(
             "To be 95% sure of a floor, its one-sided Clopper-Pearson bound must meet it, and not "
