@@ -65,7 +65,8 @@ class App:
 
     @property
     def markup(self):
-        return " ".join(element.proto.body for element in self.test.get("html"))
+        parts = [element.proto for element in self.test.get("html")]
+        return " ".join(part.body for part in parts if not part.unsafe_allow_javascript)
 
     @property
     def text(self):
