@@ -23,13 +23,18 @@ def column_of(measure: str) -> str:
     return "" if measure == AMOUNT else measure.removeprefix(_COLUMN)
 
 
+def name_of(predictions: Predictions, measure: str) -> str:
+    """What the file calls a measure's column."""
+    return column_of(measure) or predictions.columns.get("amount", AMOUNT)
+
+
 def values_of(predictions: Predictions, measure: str) -> Floats:
     """A finite number for each row, or an error that names the column."""
     return remembered(predictions, _values, column_of(measure))
 
 
 def _values(predictions: Predictions, name: str) -> Floats:
-    amount = predictions.columns.get("amount", "amount")
+    amount = name_of(predictions, AMOUNT)
     if name in ("", amount) and predictions.amount is not None:
         name, values = amount, predictions.amount
     elif not name:
@@ -76,6 +81,6 @@ def _kept(predictions: Predictions, name: str) -> Floats:
 
 def cost_columns(predictions: Predictions) -> list[str]:
     """The columns that a cost line can name, without the file being read again."""
-    amount = [] if predictions.amount is None else [predictions.columns.get("amount", "amount")]
+    amount = [] if predictions.amount is None else [name_of(predictions, AMOUNT)]
     numeric = [name for name, column in predictions.kept.items() if column.dtype.kind in "iuf"]
     return list(dict.fromkeys([*amount, *numeric]))

@@ -159,16 +159,17 @@ def _pairs(report: BinaryReport) -> Listed:
     for prices in _other_prices(report, 40):
         if found := search.cheapest(sweep, prices, limits):
             pairs.add((sweep.step_at(found), sweep.step_at(found.rule_in)))
-    first, second = np.array(sorted(pairs)).T
+    ordered = sorted(pairs)
+    first, second = np.array(ordered).T
     steps = np.union1d(first, second)
     written = dict(zip(steps.tolist(), _cut_labels(report, steps), strict=True))
     mild, strong = report.actions
     labels = [
         ", ".join([f"{mild} {written[i]}"] * (i > j) + [f"{strong} {written[j]}"] * (j > 0))
         or Nothing.label
-        for i, j in sorted(pairs)
+        for i, j in ordered
     ]
-    bounds = [(written[i], written[j]) for i, j in sorted(pairs)]
+    bounds = [(written[i], written[j]) for i, j in ordered]
     return _listing(report, sweep.totals(first, second), labels, bounds)
 
 
@@ -178,6 +179,12 @@ def _per_case(report: BinaryReport) -> Listed:
     most = min(32, _ROWS_TO_REFIT // report.predictions.rows)
     points = [per_case.fit(report, curved, prices).point for prices in _other_prices(report, most)]
     return _at_points(report, [*points, report.flag_nothing, report.flag_everything])
+
+
+def by_one_cut(report: BinaryReport) -> bool:
+    """Whether the candidates are thresholds. If not, they are a stated set, and take no steps."""
+    chosen = report.recommended
+    return not report.actions and (chosen is None or bool(chosen.policy.cuts))
 
 
 def _listed(report: BinaryReport, steps: Indices | None) -> tuple[Listed, str]:

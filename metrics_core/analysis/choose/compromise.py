@@ -14,6 +14,7 @@ from metrics_core.analysis.ranking.forms import Form
 from metrics_core.analysis.ranking.ledger import Ledger
 from metrics_core.analysis.ranking.sweep import Sweep
 from metrics_core.scenario import Assumption, Cost, Scenario
+from metrics_core.scenario.proposal import parts
 
 T = TypeVar("T")
 _BLENDS = 24
@@ -113,10 +114,6 @@ def driver(
     sweep: Sweep, proposals: Sequence[Scenario], base: Scenario, limits: Limits
 ) -> Cost | Assumption | None:
     """The line or assumption which, settled at its starting value, would leave least regret."""
-
-    def parts(scenario: Scenario) -> list[Cost | Assumption]:
-        return [*scenario.costs, *scenario.assumptions]
-
     starting = {part.id: part for part in parts(base)}
     disputed = {
         part.id: part

@@ -1,6 +1,7 @@
 """The findings on one binary model. Each is a function that stays silent unless it applies."""
 
 import math
+from functools import partial
 
 from metrics_core import formats
 from metrics_core.analysis.uncertainty.held_out import FEWEST_CASES
@@ -54,13 +55,14 @@ def _typable(key: str, value: float) -> float:
     return math.floor(value * 1000 + 1e-9) / 1000 or value
 
 
+def _quoted_limit(report: BinaryResults, key: str, value: float) -> str:
+    return f"“{limit_words.clause(key, value, report.scenario, report.words, report.scope)}”"
+
+
 def limits_conflict(report: BinaryResults) -> Finding | None:
     if (clash := report.conflict) is None:
         return None
-
-    def said(key: str, value: float) -> str:
-        return f"“{limit_words.clause(key, value, report.scenario, report.words, report.scope)}”"
-
+    said = partial(_quoted_limit, report)
     asked = [said(key, value) for key, value in clash.limits.items()]
     nearest = [said(key, _typable(key, value)) for key, value in clash.nearest.items()]
     text = f"No rule meets {formats.listed(asked, 'together with')}. "
@@ -112,11 +114,10 @@ def why_no_per_case(report: BinaryResults) -> str:
     rule = f"A rule for each {report.words.one('case')}"
     if (fitted := report.per_case_fitted) is None:
         return f"{rule} needs a score, costs and cases of both classes."
-    scenario, totals = report.scenario, fitted.point.totals
     broken = [
-        f"“{limit_words.clause(limit.key, limit.value, scenario, report.words, report.scope)}”"
+        _quoted_limit(report, limit.key, limit.value)
         for limit in report.limits.each
-        if not limit.is_met(totals)
+        if not limit.is_met(fitted.point.totals)
     ]
     return (
         f"{rule} is fitted only to a capacity or a budget, and here it does not meet "

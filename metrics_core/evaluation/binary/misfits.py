@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from metrics_core import formats
 from metrics_core.analysis.choose.prices import measures_of, prices_of
 from metrics_core.errors import InputError
-from metrics_core.measures import AMOUNT, column_of, values_of
+from metrics_core.measures import AMOUNT, name_of, values_of
 from metrics_core.predictions import Predictions
 from metrics_core.scenario import OUTCOMES, Scenario
 
@@ -74,7 +74,7 @@ def _refuse_budget(predictions: Predictions, scenario: Scenario) -> None:
         )
     for measure in prices_of(scenario, scenario.spending).measures():
         if values_of(predictions, measure).min() < 0:
-            name = column_of(measure) or predictions.columns.get("amount", "amount")
+            name = name_of(predictions, measure)
             raise InputError(
                 f"“{name}” has negative values and counts towards the budget. Spending cannot be "
                 "negative: correct those rows, or take that line out of the budget."

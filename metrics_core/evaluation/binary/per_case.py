@@ -20,7 +20,7 @@ from metrics_core.analysis.uncertainty.folds import DEALT_EVENLY
 from metrics_core.analysis.uncertainty.held_out import has_enough
 from metrics_core.evaluation.binary.rules import Rules
 from metrics_core.lazy import remembered
-from metrics_core.measures import AMOUNT, CASES, column_of, values_of
+from metrics_core.measures import AMOUNT, CASES, name_of, values_of
 from metrics_core.policy import ByGain, Policy
 from metrics_core.predictions import Predictions
 
@@ -72,7 +72,7 @@ def leaking(rules: Rules) -> list[str]:
     """The columns that the costs read and that give the outcome away."""
     rows = rules.predictions
     return [
-        column_of(measure) or rows.columns.get("amount", AMOUNT)
+        name_of(rows, measure)
         for measure in rules.measures
         if remembered(rows, gives_outcome_away, measure)
     ]

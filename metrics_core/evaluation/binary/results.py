@@ -43,8 +43,12 @@ class BinaryResults(Rules):
     @lazy
     def recommended(self) -> Point | None:
         """The cheapest rule of the scenario's kind or, without costs, what meets the limits."""
-        rule = self.per_case_offer if self.scenario.rule == "per_case" else None
+        rule = self._chosen_per_case
         return rule.point if rule else self.best_cuts
+
+    @property
+    def _chosen_per_case(self) -> PerCase | None:
+        return self.per_case_offer if self.scenario.rule == "per_case" else None
 
     @lazy
     def leaking_columns(self) -> list[str]:
@@ -63,7 +67,7 @@ class BinaryResults(Rules):
             return None
         return remembered(self, per_case.fit, per_case.needs_curve(self))
 
-    @lazy
+    @property
     def per_case_offer(self) -> PerCase | None:
         """The rule that choosing "per case" gives. None unless it meets every limit."""
         rule = self.per_case_fitted
@@ -72,8 +76,8 @@ class BinaryResults(Rules):
     @lazy
     def per_case(self) -> PerCase | None:
         """On the scores as they are, unless the scenario chooses this kind of rule."""
-        if self.scenario.rule == "per_case" and self.per_case_offer:
-            return self.per_case_offer
+        if rule := self._chosen_per_case:
+            return rule
         has_sizes = self.measures or self.predictions.amount is not None
         if self.has_probabilities and has_sizes and self.can_weigh_cases:
             return remembered(self, per_case.fit, False)
@@ -108,7 +112,7 @@ class BinaryResults(Rules):
     def agreement(self) -> Agreement | None:
         if not self.proposals:
             return None
-        rule = self.per_case_offer if self.scenario.rule == "per_case" else None
+        rule = self._chosen_per_case
         return agreement_of(self, bool(rule.policy.curve) if rule else None)
 
     @lazy

@@ -7,13 +7,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from metrics_core.analysis.choose.point import Point
-from metrics_core.analysis.metrics import divide
-from metrics_core.analysis.ranking.forms import Form
-from metrics_core.analysis.ranking.ledger import Cell
 from metrics_core.analysis.tables.separation import round_steps
 from metrics_core.evaluation import BinaryReport
 from metrics_core.formats import capital, money, percent, plain, whole
 from metrics_core.present.class_scores import scores_of
+from metrics_core.present.matrix_cells import Held, row_of
 from metrics_core.present.outcomes import OUTCOMES
 from metrics_core.present.trace import trace_of
 
@@ -44,41 +42,24 @@ def named_points(report: BinaryReport) -> dict[str, Point]:
     return {name: point for name, point in named.items() if point}
 
 
-def choice_heads(report: BinaryReport) -> list[str]:
-    """The columns of `matrix`: the strongest choice first."""
-    if report.actions:
-        return [*map(capital, reversed(report.actions)), "Leave alone"]
-    return ["Flagged", "Not flagged"]
-
-
 def matrix(report: BinaryReport, point: Point) -> list[tuple[str, list[dict[str, Any]]]]:
     """A row for each actual class and a cell for each choice, shaded by its share of the row."""
-    terms = report.prices.terms if report.prices else {}
 
-    def cell(place: Cell) -> dict[str, Any]:
-        cases = float(point.totals.total(place))
-        share = divide(cases, report.sweep.positives if place.positive else report.sweep.negatives)
-        own = Form({other: rate for other, rate in terms.items() if other[:2] == place[:2]})
-        cost, key = float(own.at(point.totals)), outcome_of(place)
-        verb = "gains" if cost < 0 else "costs"
+    def cell(held: Held) -> dict[str, Any]:
+        verb = "gains" if held.cost < 0 else "costs"
         return {
-            "key": key,
-            "name": OUTCOMES[key].name,
-            "cases": whole(cases),
-            "share": percent(share),
-            "shade": round(10 + 36 * (share or 0)),
-            "cost": f"{verb} {money(abs(cost), report.words.unit)}" if cost else "",
+            "key": held.outcome,
+            "name": OUTCOMES[held.outcome].name,
+            "cases": whole(held.cases),
+            "share": percent(held.share),
+            "shade": round(10 + 36 * (held.share or 0)),
+            "cost": f"{verb} {money(abs(held.cost), report.words.unit)}" if held.cost else "",
         }
 
-    choices = range(report.limits.actions, -1, -1)
     return [
-        (capital(report.words.many(noun)), [cell(Cell(n, noun == "positive")) for n in choices])
+        (capital(report.words.many(noun)), [*map(cell, row_of(report, point, noun == "positive"))])
         for noun in ("positive", "negative")
     ]
-
-
-def outcome_of(cell: Cell) -> str:
-    return (("tn", "fn"), ("fp", "tp"))[bool(cell.choice)][cell.positive]
 
 
 def _place(x: Any, y: Any) -> tuple[Any, Any]:

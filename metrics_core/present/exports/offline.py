@@ -14,6 +14,7 @@ from metrics_core.present import panel
 from metrics_core.present.exports import drawings, method, reply
 from metrics_core.present.exports.document import asset, render
 from metrics_core.present.exports.sliders import offline_data
+from metrics_core.present.matrix_cells import choice_heads
 from metrics_core.present.outline import Section, band_parts, measure_grid, outline, sections
 from metrics_core.present.words import (
     answers,
@@ -176,7 +177,7 @@ def _with_sliders(report: BinaryReport, question: str, decided: str, project_id:
         basis=verdict.basis(report),
         detail=_detail(report),
         steps=chosen.policy.steps() if chosen and isinstance(chosen.policy, ByGain) else [],
-        heads=drawings.choice_heads(report),
+        heads=choice_heads(report),
         limits=method.limits(report.scenario, report.words, report.scope),
         longest={"name": LONGEST_NAME, "reason": LONGEST_REASON},
         agreement=sections(("The proposals so far", agreement)),

@@ -6,12 +6,10 @@ import plotly.graph_objects as go
 
 from metrics_core import formats
 from metrics_core.analysis.choose.point import Point
-from metrics_core.analysis.metrics import divide
-from metrics_core.analysis.ranking.forms import Form
-from metrics_core.analysis.ranking.ledger import Cell
 from metrics_core.evaluation import BinaryReport
 from metrics_core.present.figures.labels import short
 from metrics_core.present.figures.style import figure, literal, tint
+from metrics_core.present.matrix_cells import choice_heads, row_of
 from metrics_core.present.outcomes import OUTCOMES, Outcome
 
 
@@ -25,18 +23,13 @@ class _Box(NamedTuple):
 def _boxes(report: BinaryReport, point: Point, small: bool) -> list[_Box]:
     """Row by row, with the strongest choice first."""
     boxes = []
-    for positive, total in ((True, report.sweep.positives), (False, report.sweep.negatives)):
-        for choice in range(report.limits.actions, -1, -1):
-            cases = float(point.totals.total(Cell(choice, positive)))
-            share = divide(cases, total)
-            detail = formats.percent(share) + " of the row" * (not small)
-            if report.prices and not small:
-                own = {c: r for c, r in report.prices.terms.items() if c[:2] == (choice, positive)}
-                cost = float(Form(own).at(point.totals))
-                money = literal(formats.money(abs(cost), report.words.unit))
-                detail += f"<br>{'gains' if cost < 0 else 'costs'} {money}"
-            outcome = OUTCOMES[(("tn", "fn"), ("fp", "tp"))[choice > 0][positive]]
-            boxes.append(_Box(outcome, share, f"<b>{literal(formats.whole(cases))}</b>", detail))
+    for held in (*row_of(report, point, True), *row_of(report, point, False)):
+        detail = formats.percent(held.share) + " of the row" * (not small)
+        if report.prices and not small:
+            money = literal(formats.money(abs(held.cost), report.words.unit))
+            detail += f"<br>{'gains' if held.cost < 0 else 'costs'} {money}"
+        cases = f"<b>{literal(formats.whole(held.cases))}</b>"
+        boxes.append(_Box(OUTCOMES[held.outcome], held.share, cases, detail))
     return boxes
 
 
@@ -52,9 +45,7 @@ def confusion_matrix(
     report: BinaryReport, point: Point, *, codes: bool = True, small: bool = False
 ) -> go.Figure:
     """Shaded by share of the actual class: by count, skewed data is one dark cell."""
-    heads = ["Flagged", "Not flagged"]
-    if report.actions:
-        heads = [*map(formats.capital, reversed(report.actions)), "Leave alone"]
+    heads = choice_heads(report)
     tight = small or bool(report.actions)
     traces, figures, names = [], [], []
     for number, box in enumerate(_boxes(report, point, small)):

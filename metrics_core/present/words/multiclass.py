@@ -122,17 +122,16 @@ def commonest_mistake(report: MulticlassReport) -> str:
 
 def mistake_table(report: MulticlassReport, *, by_cost: bool = False) -> Grid:
     prices = report.class_prices
+    shown = report.confusion.mistakes(10, prices, by_cost=by_cost)
     rows = [
         [m.actual, m.predicted, count(m.cases), percent(m.share_of_class)]
         + ([] if prices is None else [money(m.cost, report.words.unit)])
-        for m in report.confusion.mistakes(10, prices, by_cost=by_cost)
+        for m in shown
     ]
     if by_cost and prices is not None:  # all else, so that the column adds up to the total
         table, unit = report.confusion, report.words.unit
         right = float((table.matrix * prices).trace())
-        others = float((table.wrong * prices).sum()) - sum(
-            m.cost or 0 for m in table.mistakes(10, prices, by_cost=True)
-        )
+        others = float((table.wrong * prices).sum()) - sum(m.cost or 0 for m in shown)
         if abs(others) > 1e-9 * abs(report.cost or 1):
             rows.append(["Other mistakes", "", "", "", money(others, unit)])
         if right:

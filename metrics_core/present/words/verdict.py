@@ -41,13 +41,9 @@ def _case(report: BinaryReport) -> str:
         return "limits"
     if now is None or (saving := report.saving_at(chosen)) is None:
         return "cheapest"
-    if abs(saving) <= 1e-9 * abs(now.cost or 0) and report.limits.allow(now.totals):
-        return "stay"
-    if saving > 0 and report.limits.allow(now.totals):
-        return "save"
-    if saving > 0:
-        return "comply"
-    return "stay" if report.limits.allow(now.totals) else "pay"
+    if report.limits.allow(now.totals):
+        return "save" if saving > 1e-9 * abs(now.cost or 0) else "stay"
+    return "comply" if saving > 0 else "pay"
 
 
 def standing(report: BinaryReport) -> Point | None:

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 from metrics_core.analysis.ranking.ledger import Cell
 from metrics_core.measures import CASES, measure_of
-from metrics_core.present.exports.drawings import outcome_of
 from metrics_core.present.exports.workbook import limits
 from metrics_core.present.exports.workbook.sheet import A_NUMBER, Sheet, letter
 from metrics_core.present.exports.workbook.table import RuleTable, name_of
+from metrics_core.present.matrix_cells import outcome_of
 from metrics_core.present.outcomes import OUTCOMES
 from metrics_core.present.words import cost_lines
 from metrics_core.scenario import OUTCOMES as COVERS

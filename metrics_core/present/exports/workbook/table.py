@@ -15,9 +15,9 @@ from metrics_core.lazy import lazy
 from metrics_core.measures import CASES, column_of
 from metrics_core.policy import AsDecided, AsPredicted, ByGain, Everything, Nothing
 from metrics_core.predictions import Floats
-from metrics_core.present.candidates import Candidates, candidates
-from metrics_core.present.exports.drawings import outcome_of
+from metrics_core.present.candidates import Candidates, by_one_cut, candidates
 from metrics_core.present.exports.shortlist import SLACK, close_enough, turning_points
+from metrics_core.present.matrix_cells import outcome_of
 from metrics_core.present.outcomes import OUTCOMES
 from metrics_core.present.words import verdict
 
@@ -136,8 +136,8 @@ def as_cell(label: str) -> str | float:
 
 
 def _steps(report: BinaryReport) -> tuple[Indices | None, float]:
-    sweep, chosen = report.sweep, report.recommended
-    if report.actions or (chosen and not chosen.policy.cuts):
+    sweep = report.sweep
+    if not by_one_cut(report):
         return None, 0.0
     if len(sweep) <= EVERY_STEP_UP_TO:
         return np.arange(len(sweep)), 0.0
