@@ -10,7 +10,8 @@ import pytest
 from pytest import approx
 
 import metrics_core as mc
-from metrics_core.present.words import answers, rules, verdict
+from metrics_core.present.exports.offline import offline_report
+from metrics_core.present.words import answers, comparison, rules, verdict
 from metrics_core.scenario.starting import started
 from metrics_core.scenario.starts import STARTS
 from tests.support import DATA, FRAUD, FRAUD_COSTS, REAL, report
@@ -267,3 +268,35 @@ def test_today_is_said_in_one_way(cli):
         cli("report", FRAUD, "--today-nothing", "--format=json").json()["current"]["flagged"] == 0
     )
     assert cli("report", FRAUD, "--today-nothing", "--threshold=0.2").status == 2
+
+
+def test_a_per_case_rule_has_its_own_leeway_offline_too():
+    result = job("retention", rule="per_case")
+    table = pd.read_csv(JOBS / "retention.csv")
+    called, left = result.recommended.policy.choices(result.predictions) > 0, table.churned == 1
+    spent = called.sum() + 20 * (0.3 * (called & left).sum() + 0.4 * (called & ~left).sum())
+    missed = 0.3 * table.customer_value[left & ~called].sum()
+    margin = answers.range_limits(result)[0]
+    assert f"together: {0.05 * (spent + missed):,.0f} at" in margin
+    assert margin in offline_report(result)
+
+
+def test_models_are_compared_in_profit_where_there_are_gains():
+    grid = comparison.table(job("retention", {"score": ["churn_prob", "weighted_prob"]}))
+    assert ("Cost" not in grid.head, grid.rows[0][grid.head.index("Profit")]) == (True, "52,383.70")
+
+
+def test_a_matrix_of_choices_holds_whole_cases():
+    result = job("payments", volume=500, period="day", capacity=8, prevalence=0.005)
+    frauds, good, _ = rules.by_choice(result.best, result.words).rows
+    assert all(re.fullmatch(r"<1|≈?\d+", cell) for cell in (*frauds[1:], *good[1:]))
+
+
+@pytest.mark.parametrize(
+    ("name", "rule", "drawn"),
+    [("retention", "threshold", True), ("retention", "per_case", False), ("payments", "", False)],
+)
+def test_cost_curves_are_drawn_only_for_a_compromise_on_one_cut(name, rule, drawn):
+    own = job(name, **{"rule": rule} if rule else {})
+    proposals = [replace(own.scenario, name="Finance")]
+    assert ("Agreement" in mc.evaluate(own.predictions, own.scenario, proposals).figures()) == drawn

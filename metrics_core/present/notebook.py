@@ -7,7 +7,7 @@ import plotly.graph_objects as go
 
 from metrics_core.evaluation import BinaryReport, Report
 from metrics_core.present.figures import calibration, curves
-from metrics_core.present.figures.agreement import cost_curves
+from metrics_core.present.figures.agreement import cost_curves, has_curves
 from metrics_core.present.figures.cost_ranges import cost_ranges
 from metrics_core.present.figures.gallery import gallery
 from metrics_core.present.figures.matrix import confusion_matrix
@@ -83,7 +83,7 @@ def _binary(report: BinaryReport) -> dict[str, go.Figure]:
         found["Scores by class"] = calibration.score_distribution(fit, report.words)
     if report.cost_ranges:
         found["If the costs are wrong"] = cost_ranges(report.cost_ranges, report.words)
-    if report.agreement:
+    if report.agreement and has_curves(report):
         found["Agreement"] = cost_curves(report, report.agreement)
     return found
 

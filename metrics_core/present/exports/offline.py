@@ -83,10 +83,10 @@ def _sliders(slack: float, statement: str, report: BinaryReport) -> str:
 def _evidence(report: BinaryReport, slack: float, statement: str) -> list[Section]:
     chosen = report.recommended
     sure, basis = [answers.expected_saving(report), answers.workload(report)], ""
-    leeway, more = list[str](), list[str]()
+    leeway = [answers.cost_range(span, report.words) for span in report.cost_ranges]
+    more: list[str] = []
     if not chosen or chosen.policy.cuts:  # these are about cuts, and say nothing of another rule
         sure.append(answers.near_best(report))
-        leeway = [answers.cost_range(span, report.words) for span in report.cost_ranges]
         more = [answers.at_capacity(report), answers.more_capacity(report)]
     if leeway:
         leeway.insert(0, "Any one of these can change, and the rule stays within 5% of the best:")

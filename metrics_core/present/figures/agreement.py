@@ -25,6 +25,12 @@ _LINES = (
 )
 
 
+def has_curves(report: BinaryReport) -> bool:
+    """The curves run over single cuts, so they would misplace any other kind of compromise."""
+    middle = report.agreement
+    return bool(middle and middle.compromise.policy.cuts and not report.actions)
+
+
 def cost_curves(report: BinaryReport, agreement: Agreement) -> go.Figure:
     sweep, words, stands = report.sweep, report.words, agreement.proposals
     # Fewer points each as proposals grow in number, so that the page stays light.

@@ -122,9 +122,9 @@ def floors(report: BinaryReport) -> str:
 
 def _margin(report: BinaryReport) -> str:
     """With gains, "5% of the best" is not 5% of the total shown, so it is said in money."""
-    if report.best is None or not has_gains(report.scenario):
+    if report.recommended is None or not has_gains(report.scenario):
         return ""
-    losses = float(losses_of(report.scenario).at(report.best.totals))
+    losses = float(losses_of(report.scenario).at(report.recommended.totals))
     return money((NEAR - 1) * losses, report.words.unit)
 
 

@@ -10,7 +10,7 @@ from metrics_core.evaluation.binary.findings import score_reversed
 from metrics_core.evaluation.quantities import quantity
 from metrics_core.formats import DASH, about, capital, count, money, percent, ratio, span
 from metrics_core.present.words import regression
-from metrics_core.present.words.tables import Grid
+from metrics_core.present.words.tables import Grid, total, total_name
 from metrics_core.present.words.verdict import short_rule
 
 _TUNING = {
@@ -202,7 +202,10 @@ def table(report: Report) -> Grid:
             area = f"{cells['ROC AUC']} (other way round)"
             rows.append({"Model": cells["Model"], "ROC AUC": area})
             continue
-        if (cost := least_cost(own)) is not None:
+        cost = least_cost(own)
+        if cost is not None and isinstance(report, BinaryReport):
+            cells[total_name(report)] = total(report, cost)
+        elif cost is not None:
             cells["Cost"] = money(cost, unit, exact=True)
         if rival and rival.saving is not None:
             cells[f"Saving on these {cases}"] = about(rival.saving, unit)

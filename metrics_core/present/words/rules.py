@@ -8,7 +8,7 @@ import numpy as np
 from metrics_core import formats
 from metrics_core.analysis.choose.point import Point
 from metrics_core.evaluation import BinaryReport
-from metrics_core.formats import DASH, about, capital, count, counted, money, plain
+from metrics_core.formats import DASH, about, capital, count, counted, money, plain, whole
 from metrics_core.policy import ByGain, Policy
 from metrics_core.present.words import verdict
 from metrics_core.present.words.tables import Grid
@@ -30,12 +30,12 @@ def by_choice(point: Point, words: Words) -> Grid | None:
     cases = [point.fn + point.tn, *(acted.cases for acted in point.actions)]
     hits = [point.fn, *(acted.positives for acted in point.actions)]
     rows = [
-        [capital(words.many("positive")), *map(count, hits)],
+        [capital(words.many("positive")), *map(whole, hits)],
         [
             capital(words.many("negative")),
-            *(count(n - h) for n, h in zip(cases, hits, strict=True)),
+            *(whole(n - h) for n, h in zip(cases, hits, strict=True)),
         ],
-        [f"All {words.many('case')}", *map(count, cases)],
+        [f"All {words.many('case')}", *map(whole, cases)],
     ]
     return Grid(["", "Leave alone", *(capital(acted.name) for acted in point.actions)], rows)
 

@@ -11,7 +11,7 @@ from metrics_core.formats import listed
 from metrics_core.lazy import once
 from metrics_core.policy import ByGain
 from metrics_core.predictions import Predictions
-from metrics_core.present.figures.agreement import cost_curves
+from metrics_core.present.figures.agreement import cost_curves, has_curves
 from metrics_core.present.words import answers, rules
 from metrics_core.present.words import meeting as wording
 from metrics_core.present.words import responses as answered
@@ -40,15 +40,14 @@ def with_proposals(report: BinaryReport, meeting: Meeting) -> BinaryReport:
 
 
 def proposals(report: BinaryReport, meeting: Meeting) -> None:
-    middle = report.agreement
-    curves = middle and middle.compromise.policy.cuts and not report.actions
+    middle, curves = report.agreement, has_curves(report)
     if middle and curves:
         widgets.chart(cost_curves(report, middle), "Each proposal's cost curve")
     if report.proposals:
         text.table(wording.side_by_side(report, meeting.own_lines()))
         text.say(
             "* a figure that they gave or stand by; the rest follow the analyst's starting costs. "
-            + "◆ marks each one's own best. " * bool(curves)
+            + "◆ marks each one's own best. " * curves
             + wording.how_compared(report),
             quiet=True,
         )
