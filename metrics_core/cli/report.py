@@ -18,6 +18,7 @@ from metrics_core.notes import Note, Remedy
 
 if TYPE_CHECKING:
     from metrics_core.evaluation import Report
+    from metrics_core.ingest import Table
     from metrics_core.policy import Policy
     from metrics_core.predictions import Predictions
 
@@ -76,24 +77,34 @@ def code_of(policy: Policy, args: argparse.Namespace) -> tuple[bytes, list[str]]
 
 def report_of(args: argparse.Namespace) -> Report:
     from metrics_core.evaluation import evaluate
-    from metrics_core.ingest import conventions, likely_id, load, open_table
+    from metrics_core.ingest import conventions, load, open_table
 
     scenario, proposals = scenario_of(args), proposals_of(args)  # a typo should not wait for a load
     options, lines = load_options(args), [c for each in (scenario, *proposals) for c in each.costs]
     if named := [line.column for line in lines if line.column]:
         options["keep"] = list(dict.fromkeys([*options.get("keep", ()), *named]))
     table = open_table(args.file, sheet=args.sheet, encoding=args.encoding)
-    if getattr(args, "format", "") in ("flagged", "misses") and not (args.labels or args.rival):
-        options.setdefault("id", likely_id(table))  # a list of cases is little use without it
     predictions = load(table, **options)
     needed = any(line.per_amount and not line.column for line in lines)
     if needed and predictions.amount is None and args.amount is None:
         # An amount with gaps is passed over until it is named, and then the gaps are asked about.
         for name in conventions.ranked(table.columns, "amount")[:1]:
             predictions = load(table, **options, amount=name)
+    if getattr(args, "format", "") in ("flagged", "misses") and "id" not in options:
+        predictions = _with_id(table, predictions)
     del table  # its cached columns are not needed for the calculations
     predictions = _with_doubts(predictions, scenario.threshold, args.threshold or "")
     return evaluate(predictions, scenario, proposals)
+
+
+def _with_id(table: Table, predictions: Predictions) -> Predictions:
+    """A list of cases is little use without one. Added afterwards, it cannot sway the reading."""
+    from metrics_core.ingest import likely_id, read_column
+
+    if "id" in predictions.columns or not (name := likely_id(table)):
+        return predictions
+    kept = {**predictions.kept, name: read_column(table, predictions, name, "text")}
+    return replace(predictions, kept=kept, columns={**predictions.columns, "id": name})
 
 
 def _with_doubts(predictions: Predictions, threshold: float | None, typed: str) -> Predictions:

@@ -38,9 +38,9 @@ _EVENT = (
 
 _KEY = r"(?!(?:(?:.* )?(?:label|class)|pred|predicted .*) id$)(?:.* )?(?:id|uuid|key)"
 _ROW = r"index|idx|row(?: ?(?:index|ids?|number))?|instance|inst"
-_TRAINING = "train|training|trn|in sample|insample|entrenamiento|treino|apprentissage"
+_TRAINING = "train|training|trainset|trn|in sample|insample|entrenamiento|treino|apprentissage"
 _HELD_OUT = "test|testing|valid|validation|validate|val|dev|eval|holdout|hold out|oot|oos|oof"
-_HELD_OUT += "|out of \\w+|prueba|teste"
+_HELD_OUT += "|testset|out of \\w+|prueba|teste"
 _ALGORITHM = (
     "rf|lr|dt|nb|svm|svc|knn|gbm|glm|glmnet|mlp|xgb|xgboost|lgbm?|light ?gbm|cat ?boost|ada ?boost"
     "|random ?forest|decision tree|logistic|logreg|naive bayes|gradient boosting|lasso|ridge"
@@ -122,8 +122,9 @@ SIGNS = {
         "date|time|timestamp|datetime|ds|dt|day|week|month|quarter|year|hour|period|visit|wave|snapshot|step"
     ),
     "split": r"(?:data ?|dataobs )?(?:split|partition|subset|set|sample|role|phase)|.* split",
-    "split flag": rf"(?:is|in) (?:{_TRAINING}|{_HELD_OUT})(?: set)?|(?:in|out of) sample"
-    r"|(?:train|training|holdout)(?: (?:flag|set))?|test (?:flag|set)|part ind|split",
+    "split flag": rf"(?:is|in|used (?:in|for)) (?:{_TRAINING}|{_HELD_OUT})(?: (?:set|data))?"
+    r"|(?:train|training|holdout)(?: ?(?:flag|set))?|test ?(?:flag|set)|part ind|split"
+    r"|(?:in|out of) sample",
     "training": rf"(?:\d+ )?(?:{_TRAINING})(?: (?:set|data|sample|\d+))?",
     # These mean training only beside a value that means held out.
     "fitted on": _has(f"{_TRAINING}|tr|fit|development|derivation|analysis"),

@@ -22,11 +22,12 @@ def conditions(where: Sequence[str], names: Sequence[str]) -> dict[str, list[str
     """The values that each column may have. A column's name may itself hold an equals sign."""
     found: dict[str, list[str]] = {}
     for condition in where:
-        if "=" not in condition:
-            example = Remedy("Give one such as split=test", "where")
-            raise InputError(f"{quoted(condition)} is not a column, = and a value.", example)
         whole = [name for name in names if condition.startswith(f"{name}=")]
         name = max(whole, key=len, default=condition.partition("=")[0])
+        # Names are forgiven their punctuation, so `split!=train` would choose the training rows.
+        if "=" not in condition or (not whole and name.rstrip().endswith(tuple("!<>~^"))):
+            example = Remedy("Name each value to keep, as in split=test", "where")
+            raise InputError(f"{quoted(condition)} is not a column, = and a value.", example)
         found.setdefault(find_column(name, tuple(names)), []).append(
             condition[len(name) + 1 :].strip()
         )
@@ -38,16 +39,24 @@ def values_of(columns: Columns, name: str) -> list[str]:
     return list(as_text(columns.cells(name, "text")).unique()[:_MOST_VALUES].to_pylist())
 
 
-def select(columns: Columns, name: str, wanted: Sequence[str]) -> None:
+def _spellings(columns: Columns, name: str, wanted: Sequence[str]) -> list[str]:
     """A value matches as it is written, or failing that in any spelling: 1 finds 1.0."""
-    text, seen, values = as_text(columns.cells(name, "text")), values_of(columns, name), []
+    text, values = as_text(columns.cells(name, "text")), []
     for value in wanted:
-        exact = [value] if among_exactly(text, [value]).any() else []
-        if not (alike := exact or [one for one in seen if key(one) == key(value)]):
+        if among_exactly(text, [value]).any():
+            values.append(value)
+            continue
+        seen = values_of(columns, name)
+        if not (alike := [one for one in seen if key(one) == key(value)]):
             question = f"No row has {quoted(value)} in {quoted(name)}. Which rows are meant?"
             raise Question(question, "where", [f"{name}={one}" for one in seen])
         values += alike
-    chosen = among_exactly(text, values)
+    return values
+
+
+def select(columns: Columns, name: str, wanted: Sequence[str]) -> None:
+    values = _spellings(columns, name, wanted)
+    chosen = among_exactly(as_text(columns.cells(name, "text")), values)
     columns.notes.append(
         f"Used only the rows where {quoted(name)} is {listed(list(map(quoted, values)), 'or')}: "
         f"{count(int(chosen.sum()))} of {count(len(chosen))}."
@@ -64,7 +73,8 @@ def unstack(columns: Columns, name: str, wanted: Sequence[str], id_name: str | N
     Rows pair off by id, and in their order where there is none or it repeats. Gives the
     condition that picks the first model, if there was none.
     """
-    models = list(wanted) if len(wanted) > 1 else [*wanted, *values_of(columns, name)]
+    models = _spellings(columns, name, wanted)
+    models += [] if len(wanted) > 1 else values_of(columns, name)
     if not 2 <= len(models := list(dict.fromkeys(models))) <= _MOST_MODELS:
         raise InputError(
             f"{quoted(name)} names {some(models, 3)}, and from 2 to {_MOST_MODELS} models can be "
@@ -78,8 +88,6 @@ def unstack(columns: Columns, name: str, wanted: Sequence[str], id_name: str | N
     in_table = columns.row_numbers(np.arange(len(rows))) - columns.table.first_row
     for model in models[1:]:
         own = among_exactly(text, [model])
-        if not own.any():
-            select(columns, name, [model])  # which asks what was meant
         at = pd.Index(keys[own]).get_indexer(keys)
         part = Part(columns.table, pa.array(in_table[own][at], mask=at < 0))
         columns.joined[f"{name}={model}"] = part

@@ -8,7 +8,14 @@ from numpy.typing import NDArray
 
 from metrics_core.errors import InputError, Question
 from metrics_core.formats import counted
-from metrics_core.ingest.cells.labels import Labels, by_meaning, key, leaning, with_other_class
+from metrics_core.ingest.cells.labels import (
+    Labels,
+    by_meaning,
+    key,
+    leaning,
+    number_of,
+    with_other_class,
+)
 from metrics_core.ingest.cells.text import as_text, equal_to, quoted, some
 from metrics_core.ingest.frame import Frame
 from metrics_core.ingest.reading import Reading
@@ -47,8 +54,7 @@ def read_outcomes(frame: Frame, reading: Reading) -> NDArray[Any]:
     if not (actual := frame.options.actual):
         return np.zeros(len(frame.used), np.int32)
     if frame.options.task == "regression":
-        frame.require(actual, values := frame.numbers(actual).values)
-        return values
+        return read_quantities(frame, actual)
     labels = read_classes(frame, actual)
     expected = set(map(key, reading.classes))
     if others := [name for name in labels.names if key(name) not in expected]:
@@ -60,6 +66,14 @@ def read_outcomes(frame: Frame, reading: Reading) -> NDArray[Any]:
         )
     place = {key(label): code for code, label in enumerate(reading.labels)}
     return labels.recoded([place.get(label, 0) for label in labels.keys])
+
+
+def read_quantities(frame: Frame, actual: str) -> Floats:
+    frame.require(actual, values := frame.numbers(actual).values)
+    for code in frame.options.leave_out or ():
+        if (number := number_of(code.strip())) is not None:
+            frame.drop(values == number, f"{quoted(actual)} is {quoted(code)}", "no_outcome")
+    return values
 
 
 def read_classes(frame: Frame, actual: str) -> Labels:

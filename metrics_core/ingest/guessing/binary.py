@@ -93,22 +93,29 @@ def _choose(found: Scores) -> tuple[list[str], list[str]]:
 
 def _behind(found: Scores, said: str) -> list[str]:
     """A column from 0 to 1 that the predicted class is a cut of is its score, by any name."""
-    frame, places = found.frame, found.frame.columns.places
-    for name in candidates.unnamed_scores(frame, found.actual):
-        if not frame.profile(name).is_share or places[name].part is not places[said].part:
-            continue
+    frame = found.frame
+
+    def in_sample(name: str) -> bool:
         scores, classes = evidence.paired(frame, name, said)
         flags = classes.astype(np.int32)
         if len(flags) < 30 or min(flags.sum(), (1 - flags).sum()) < 5:
-            continue
-        if cuts.separates(scores, flags) or cuts.separates(-scores, flags):  # in the sample
-            values = frame.columns.numbers(name).values
-            known = np.isfinite(values)
-            if cuts.separates(values[known], found.flags(said)[known]):
-                taken = f"Took {quoted(name)} to be the score, as {quoted(said)} is a cut of it."
-                frame.note(taken, Remedy("Change it", "score"))
-                return [name]
-    return []
+            return False
+        return cuts.nearly(min(cuts.closest(way * scores, flags)[1] for way in (1, -1)), flags)
+
+    def exactly(name: str) -> list[bool]:
+        """Rising, which is likelier to be this class's score, and falling."""
+        values = frame.columns.numbers(name).values
+        known = np.isfinite(values)
+        return [cuts.separates(way * values[known], found.flags(said)[known]) for way in (1, -1)]
+
+    ways = {n: exactly(n) for n in candidates.unnamed_shares(frame, found.actual) if in_sample(n)}
+    if not ways:
+        return []
+    exact = any(ways[name := max(ways, key=ways.__getitem__)])
+    cut = "a cut" if exact else "nearly a cut"  # as it may be of a strong feature
+    taken = f"Took {quoted(name)} to be the score, as {quoted(said)} is {cut} of it."
+    frame.note(taken, Remedy("Change it", "score"), warn=not exact)
+    return [name]
 
 
 def _explains(found: Scores, score: str, said: str) -> bool:
@@ -138,12 +145,14 @@ def _doubt(found: Scores, main: Output) -> None:
         and not (group and frame.profile(name).finite.min(initial=1) >= 0.5)  # and its confidence
     ]
     guessed = any(Note(note).code == "positive_guessed" for note in frame.notes)
-    if not (others or guessed):
+    spare = [] if found.given.score else candidates.better_shares(frame, found.actual, main.name)
+    if not (others or guessed or spare):
         return
     values = read_score(frame, main.origin or Origin(main.name), found.labels.names)
     rows = evidence.some_rows(frame)
     link = evidence.link(values[rows], found.labels.codes[rows] == found.positive)
     fits = abs(link) > evidence.SUSPECT
+    others += [name for name in spare if not fits and name not in (*taken, *others)]
     candidates.note_rivals(frame, found.actual, [main.name, *others], "score", fits)
     if guessed and fits and (link > 0) == bool(found.given.lower_is_positive):
         frame.note(

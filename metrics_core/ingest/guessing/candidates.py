@@ -137,12 +137,22 @@ def predicted_classes(frame: Frame, actual: str) -> list[str]:
         mostly = not said.is_numeric and np.isin(said.labels.codes, common).mean() > 0.5
         return bool(2 * len(common) > said.distinct or mostly)
 
+    def in_other_words(name: str) -> bool:
+        """`scored_by` and `prediction_date` may have two values too."""
+        said = frame.profile(name)
+        if not said.is_two_way or said.kind == "date":
+            return False
+        if score is None or not rank(name, "predicted") or comparable(frame, name, actual):
+            return True
+        too_few = said.distinct > 1 and len(said.cells) < 30
+        return too_few or any(strength(frame, name, n) > SUSPECT for n in (score.name, actual))
+
+    score = next(map(frame.profile, scores(frame, actual)), None)
     named = dict.fromkeys(named_predictions(frame, names))
-    if found := [name for name in named if frame.profile(name).is_two_way or shares_labels(name)]:
+    if found := [name for name in named if shares_labels(name) or in_other_words(name)]:
         # Spark gives the class twice: by its number, and by its name.
         twins = [n for n in found if shares_labels(n) and one_to_one(frame, n, found[0])]
         return list(dict.fromkeys([*twins[:1], *found]))
-    score = next(map(frame.profile, scores(frame, actual)), None)
     confident = score is not None and score.is_share and score.finite.min() >= 0.5
     # Beside a true label, a plain `label` is the model's, as text classifiers write it.
     return [
@@ -181,6 +191,17 @@ def unnamed_scores(frame: Frame, actual: str) -> list[str]:
     profiles = map(frame.profile, unnamed(frame, outputs_for(frame, actual)))
     numeric = [p for p in profiles if p.is_fractional or (p.is_numeric and p.distinct > 2)]
     return [p.name for p in sorted(numeric, key=lambda p: not p.is_share)]
+
+
+def unnamed_shares(frame: Frame, actual: str) -> list[str]:
+    return [name for name in unnamed_scores(frame, actual) if frame.profile(name).is_share]
+
+
+def better_shares(frame: Frame, actual: str, chosen: str) -> list[str]:
+    """If the chosen score does no better than chance, the columns from 0 to 1 that do."""
+    if strength(frame, chosen, actual) >= SUSPECT:
+        return []
+    return [n for n in unnamed_shares(frame, actual) if strength(frame, n, actual) > BEYOND_CHANCE]
 
 
 def predicted_numbers(frame: Frame, actual: str) -> list[str]:
@@ -227,7 +248,8 @@ def note_rivals(
     useless = judged and strength(frame, chosen, actual) < SUSPECT
     better = [n for n in rivals[:20] if useless and strength(frame, n, actual) > BEYOND_CHANCE]
     merits = [(rank(name, role), is_about(name, actual)) for name in (chosen, *rivals)]
-    why = f", though it does no better than chance and {some(better, 3)} does" * bool(better)
+    does = "does" if len(better) == 1 else "do"
+    why = f", though it does no better than chance and {some(better, 3)} {does}" * bool(better)
     why = why or ", only because it comes first" * (merits[0] in merits[1:])
     # `baseline_prob` says no more than `new_score` does about which model is on trial.
     one_of_several = role == "score" and merits[0] in ((2, False), (3, False))

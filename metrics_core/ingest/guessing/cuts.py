@@ -62,6 +62,12 @@ def closest(scores: Floats, flags: NDArray[np.int32]) -> tuple[float, int]:
     return min(options, key=lambda cut: len(repr(cut))), int(misses.min())
 
 
+def nearly(wrong: int, flags: NDArray[np.int32]) -> bool:
+    """Whether a cut that gets so many rows wrong still explains the flags."""
+    sizes = np.bincount(flags[flags >= 0])
+    return bool(wrong <= min(0.05 * sizes.sum(), 0.25 * sizes.min()))
+
+
 def find_cut(
     frame: Frame,
     model: Output,
@@ -107,8 +113,7 @@ def find_cut(
         )
     elif classes == 2:
         cut, wrong = closest(scores, flags)
-        sizes = np.bincount(flags[flags >= 0])
-        if wrong <= min(0.05 * sizes.sum(), 0.25 * sizes.min()):
+        if nearly(wrong, flags):
             cut = sign * cut + 0.0
             note(
                 f"{said} follows a cut of {score} at {plain(cut)} in all but "

@@ -38,7 +38,7 @@ def link(one: NDArray[Any], other: NDArray[Any]) -> float:
 
 
 def paired(frame: Frame, *names: str) -> list[Floats]:
-    """Two columns' samples where both are known; two classes are 0 and 1. Two files give none."""
+    """Columns' samples where all are known; two classes are 0 and 1. Two files give none."""
 
     def numbers(seen: Profile) -> Floats:
         if not seen.is_two_way:
@@ -48,15 +48,24 @@ def paired(frame: Frame, *names: str) -> list[Floats]:
         return np.where((codes < 0) & (len(sizes) > 1), np.nan, codes == sizes.argmax())
 
     if len({frame.columns.places[name].part for name in names}) > 1:
-        return [np.empty(0), np.empty(0)]
-    x, y = (numbers(frame.profile(name)) for name in names)
-    known = (np.abs(x) < 1e150) & (np.abs(y) < 1e150)
-    return [x[known], y[known]]
+        return [np.empty(0) for _ in names]
+    columns = np.array([numbers(frame.profile(name)) for name in names])
+    return list(columns[:, (np.abs(columns) < 1e150).all(axis=0)])
 
 
 def strength(frame: Frame, one: str, other: str) -> float:
     """How closely two columns go together, either way round."""
     return abs(link(*paired(frame, one, other)))
+
+
+def fit_differs(frame: Frame, model: str, actual: str, flag: str) -> bool:
+    """Whether the model fits the rows on one side of a flag better, beyond chance."""
+    said, truth, side = paired(frame, model, actual, flag)
+    sizes = np.bincount(side.astype(int), minlength=2) - 1
+    if sizes.min() < 10:
+        return False
+    fits = [link(said[side == n], truth[side == n]) / np.sqrt(sizes[n]) for n in (0, 1)]
+    return bool(np.ptp(fits) > BEYOND_CHANCE * np.sqrt((1 / sizes).sum()))
 
 
 def best_order(slots: Sequence[Floats], classes: NDArray[Any]) -> tuple[list[int], Floats]:

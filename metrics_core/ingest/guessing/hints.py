@@ -3,7 +3,7 @@
 import numpy as np
 
 from metrics_core.errors import Question
-from metrics_core.ingest.cells.text import quoted, some
+from metrics_core.ingest.cells.text import as_text, quoted, some
 from metrics_core.ingest.conventions import ranked, says
 from metrics_core.ingest.frame import Frame
 from metrics_core.ingest.guessing.candidates import free_columns, outputs_for
@@ -52,6 +52,16 @@ def amount(frame: Frame) -> str | None:
     return name
 
 
+def _is_tally(frame: Frame) -> bool:
+    """Whether each prediction has about one row for each outcome, as a summary of cases has."""
+    o = frame.options
+    names = (o.actual or "", *(o.score or o.predicted or ())[:1])
+    if o.task == "regression" or len({frame.columns.places[name].part for name in names}) > 1:
+        return False
+    outcomes, said = (as_text(frame.profile(name).cells).to_pylist() for name in names)
+    return len(set(zip(outcomes, said, strict=True))) == len(said) >= max(4, 1.5 * len(set(said)))
+
+
 def note_unused(frame: Frame, given_score: bool, reading: Reading) -> None:
     o, names = frame.options, free_columns(frame)
     if not (given_score or o.score) and o.task != "regression":
@@ -66,10 +76,13 @@ def note_unused(frame: Frame, given_score: bool, reading: Reading) -> None:
             )
         for name in (name for name in outputs[:1] if not frame.profile(name).is_numeric):
             frame.note(f"Did not use {quoted(name)} as a score, as it holds no numbers.")
-    for name in [] if o.count or o.weight else ranked(names, "count")[:1]:
+    tallied = _is_tally(frame)
+    for name in [] if o.count or o.weight else (ranked(names, "count") or names * tallied)[:3]:
         if frame.profile(name).is_numeric and not frame.profile(name).is_fractional:
             action = f"If {quoted(name)} says how many cases a row stands for, name it"
-            frame.note("Each row was counted once.", Remedy(action, "count"), warn=len(names) <= 2)
+            warn = tallied or len(names) <= 2
+            frame.note("Each row was counted once.", Remedy(action, "count"), warn=warn)
+            break
     for name in [] if o.count or o.weight else ranked(names, "weight")[:1]:
         if frame.profile(name).is_numeric:
             action = f"If {quoted(name)} is a sampling weight, name it"

@@ -8,7 +8,7 @@ from metrics_core.errors import InputError, Question
 from metrics_core.ingest import conventions
 from metrics_core.ingest.cells.labels import by_meaning, truth
 from metrics_core.ingest.cells.text import quoted, some
-from metrics_core.ingest.conventions import is_named_for, rank, says, words
+from metrics_core.ingest.conventions import is_named_for, rank, says, subject, words
 from metrics_core.ingest.frame import Frame
 from metrics_core.ingest.guessing import candidates, cuts, incomplete
 from metrics_core.ingest.guessing.candidates import comparable, is_near, one_to_one, unnamed
@@ -40,6 +40,10 @@ def find_actual(frame: Frame, outcomes: Sequence[str]) -> str:
     if not (named or outcomes or o.score or o.predicted):
         incomplete.refuse_without_forecast(frame, names)
     plain = [name for name in unnamed(frame, names) if not says(name, "output")]
+    about = {subject(name) for name in scores if says(name, "output")} - {""}
+    scored = [name for name in plain if subject(name) in about and frame.profile(name).is_two_way]
+    if len(scored) > 1 and set(named) <= set(scored) and not (o.score or o.predicted):
+        named = scored  # each has a score of its own
     found, by_fit = (named, False) if named else _by_value(frame, plain, said, main, a_number)
     if said and len(found) > 1:
         found = [n for n in found if frame.profile(n).labels.keys == said.labels.keys] or found

@@ -8,6 +8,7 @@ from metrics_core.ingest.cells.text import as_text, quoted, some
 from metrics_core.ingest.conventions import says, words
 from metrics_core.ingest.frame import Frame
 from metrics_core.ingest.guessing.candidates import LOOKED_AT
+from metrics_core.ingest.guessing.evidence import fit_differs
 from metrics_core.ingest.guessing.repeats import Cases
 from metrics_core.ingest.reading import Pooled, Reading
 from metrics_core.ingest.selecting import conditions, values_of
@@ -80,9 +81,12 @@ def _few_values(frame: Frame, name: str) -> list[str]:
 
 
 def _is_split(frame: Frame, name: str) -> bool:
-    seen = frame.profile(name)
-    if says(name, "split flag") and seen.is_two_way and None not in map(truth, seen.labels.keys):
-        return True
+    seen, o = frame.profile(name), frame.options
+    sure, hinted = says(name, "split flag"), says(name, "fitted on") or says(name, "held out")
+    if (sure or hinted) and seen.is_two_way and None not in map(truth, seen.labels.keys):
+        # `test` and `completed_training` may be features, so the model's fit is heard.
+        model = (o.score or o.predicted or [name])[0]
+        return sure or fit_differs(frame, model, o.actual or "", name)
     values = _few_values(frame, name)
     if {"dev", "oot"} <= set(map(words, values)):  # a scorecard is built on its `dev` sample
         return True

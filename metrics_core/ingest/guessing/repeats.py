@@ -67,11 +67,22 @@ def _may_stack(frame: Frame, name: str) -> bool:
     return bool(even and (orderly or frame.columns.size <= _SMALL))
 
 
-def _may_repeat(frame: Frame, name: str) -> bool:
-    if frame.columns.size <= _SMALL or name == frame.options.id:
-        return True
+def _repeats_in_sample(frame: Frame, name: str) -> bool:
     key, outcome = (_codes(frame.profile(n).cells) for n in (name, frame.options.actual or ""))
     return len(key) == len(outcome) and _same_cases(key, outcome)
+
+
+def _may_repeat(frame: Frame, name: str) -> bool:
+    sure = frame.columns.size <= _SMALL or name == frame.options.id
+    return sure or _repeats_in_sample(frame, name)
+
+
+def _acts_as_id(frame: Frame, name: str) -> bool:
+    """Whatever its name: many values, each in a few rows that share their outcome."""
+    seen = frame.profile(name)
+    if not _FEW <= seen.variety < len(seen.cells) or np.bincount(_codes(seen.cells)).max() > 10:
+        return False
+    return _repeats_in_sample(frame, name) and not seen.is_fractional
 
 
 class Cases:
@@ -90,6 +101,8 @@ class Cases:
         self.ordinary = ordinary if frame.columns.size <= _SMALL else ()
         self.groups = [name for name in (*groups, *self.ordinary) if _may_stack(frame, name)]
         ids = [name for name in names if rank(name, "id") is not None and not says(name, "model")]
+        if not (o.id or any(says(name, "key") for name in ids)):
+            ids[:0] = [n for n in names if n not in (*ids, *times) and _acts_as_id(frame, n)][:1]
         self.ids = [
             n for n in ([o.id] if o.id else ids[:3]) if self.groups or _may_repeat(frame, n)
         ]
@@ -156,15 +169,19 @@ class Cases:
             key = pd.factorize(_joint(self.keys[name], *self.times)[known])[0]
             if name != given and key.max() < min(_FEW, len(key) / 10):
                 continue  # as tidymodels' `id`, which is the fold
-            repeats, differ = _repeats(key, self.outcome[known])
+            alone, outcome = pd.factorize(self.keys[name][known])[0], self.outcome[known]
+            if _same_cases(alone, outcome) and self._are_copies(alone, known, main):
+                key = alone  # no date explains a copy, and `inference_time` is no date
             sure = name == given or words(name) in ("id", "case id", "uuid")
-            if (
-                not differ
-                and main.kind in ("score", "number")
-                and not frame.profile(main.name).vector
+            if (repeats := len(key) - int(key.max()) - 1) and (
+                sure or _same_cases(key, outcome) or self._are_copies(key, known, main)
             ):
-                scores = frame.in_use(frame.columns.numbers(main.name).values)[known]
-                sure = sure or not _repeats(key, scores)[1]
-            if repeats and (sure or _same_cases(key, self.outcome[known])):
                 return name, repeats
         return None
+
+    def _are_copies(self, key: Codes, known: NDArray[np.bool_], main: Output) -> bool:
+        """Whether all the rows with one key have one outcome and one score."""
+        if main.kind not in ("score", "number") or self.frame.profile(main.name).vector:
+            return False
+        scores = self.frame.in_use(self.frame.columns.numbers(main.name).values)
+        return not any(_repeats(key, values[known])[1] for values in (self.outcome, scores))

@@ -89,11 +89,15 @@ def warn_of_codes(frame: Frame, name: str, values: Floats, *, any_value: bool) -
         rest = values[values != code]
         found[code], values = len(values) - len(rest), rest
     if found:
+        remedy = Remedy("If that is a code for no score, leave them out by giving it", "no_score")
+        if name == frame.options.actual:
+            action = "If that is a code for no outcome, leave those rows out"
+            remedy = Remedy(action, "leave_out", f"{next(iter(found)):.0f}")
         codes = listed([f"{c:.0f} in {counted(n, 'row', 'rows')}" for c, n in found.items()])
         frame.note(
             f"{quoted(name)} is {codes}, while its other values run from {values.min():,.15g} to "
             f"{values.max():,.15g}. Those rows were used as written.",
-            Remedy("If that is a code for no score, leave them out by giving it", "no_score"),
+            remedy,
             warn=True,
         )
 

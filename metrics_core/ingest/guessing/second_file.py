@@ -1,9 +1,11 @@
 """A second file: its id, and whether it lists only the positives, such as the chargebacks."""
 
+import numpy as np
+import pandas as pd
 import pyarrow.compute as pc
 
 from metrics_core.errors import InputError, Question
-from metrics_core.formats import count
+from metrics_core.formats import count, counted
 from metrics_core.ingest.cells.labels import by_meaning, leaning, parse_labels
 from metrics_core.ingest.cells.text import quoted
 from metrics_core.ingest.conventions import rank, ranked, says, targets_named, words
@@ -157,3 +159,26 @@ def _predicts_two_classes(frame: Frame, match: Match) -> bool:
         [] if o.score else candidates.named_predictions(frame, frame.table.columns)
     )
     return not said or any(p.is_two_way or p.is_share for p in map(frame.profile, said[:20]))
+
+
+def doubt_rival(frame: Frame, actual: str) -> None:
+    """A rival's file with other outcomes was scored on other cases, whatever its ids say."""
+    columns, part = frame.columns, frame.columns.joined.get("rival")
+    for name, place in columns.places.items():
+        if name == actual or (place.part, place.name) != (part, columns.places[actual].name):
+            continue
+        if frame.options.task == "regression":
+            own, theirs = (frame.in_use(columns.numbers(n).values) for n in (actual, name))
+            differ = int((np.abs(own - theirs) > 0.05 * own.std()).sum())  # more than rounding
+        else:  # the two may spell their classes differently
+            pairs = pd.crosstab(*(frame.in_use(columns.labels(n).codes) for n in (actual, name)))
+            known = pairs.drop(columns=-1, errors="ignore").to_numpy()
+            differ = int(known.sum() - known.max(axis=1, initial=0).sum())
+        if differ:
+            frame.note(
+                f"The two files disagree on {quoted(actual)} in {counted(differ, 'row', 'rows')}, "
+                "so their ids may not mean the same cases. Both models are judged by the first "
+                "file's outcomes.",
+                Remedy("Check the column that identifies a case", "id"),
+                warn=True,
+            )

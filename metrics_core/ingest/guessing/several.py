@@ -7,6 +7,7 @@ import numpy as np
 from metrics_core.errors import InputError
 from metrics_core.ingest import bounds
 from metrics_core.ingest.applying.models import read_score
+from metrics_core.ingest.applying.outcomes import read_quantities
 from metrics_core.ingest.cells.labels import Labels, abstains, key, number_of, order
 from metrics_core.ingest.cells.text import quoted, some
 from metrics_core.ingest.conventions import says
@@ -162,7 +163,7 @@ def read_regression(frame: Frame, actual: str) -> Reading:
             f"{quoted(actual)} was read as a quantity (regression).",
             Remedy("If its values are classes, say so", "task"),
         )
-    frame.require(actual, frame.numbers(actual).values)
+    scale.warn_of_codes(frame, actual, read_quantities(frame, actual), any_value=False)
     for name in names:
         scale.warn_of_codes(frame, name, read_score(frame, Origin(name)), any_value=False)
     frame.settle(task="regression", predicted=tuple(names), score=None)

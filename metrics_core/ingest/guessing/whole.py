@@ -41,6 +41,7 @@ def reading_of(
         if given.amount is None:
             frame.settle(amount=hints.amount(frame))
     _check_reversed(given.reverse or (), reading.outputs)
+    second_file.doubt_rival(frame, actual)
     hints.note_unused(frame, given.score is not None, reading)
     pooled = pooling.check_rows(frame, reading)
     # What to do about the rows as a whole comes before any detail.
