@@ -2,8 +2,10 @@
 
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
+from metrics_core.decision.check.gaps import read_unscored
 from metrics_core.decision.check.waiting import PartlyKnown
 from metrics_core.decision.record import Record
 from metrics_core.decision.renamed import ask_for_outcomes, ask_for_roles, other_columns
@@ -61,6 +63,8 @@ def read_as_recorded(
     opening = {key: given.pop(key) for key in ("sheet", "encoding") if key in given}
     table = open_as_recorded(record, source, **opening)
     options, notes = _recorded_options(record, table, given)
+    if (second := given.get("labels")) is not None:  # opened once, since it may be read again
+        second = given["labels"] = open_table(second)
     alone = "labels" not in given  # or else the second file may hold any of the columns
     if alone:
         ask_for_roles(record, table, options, given)
@@ -77,12 +81,14 @@ def read_as_recorded(
     elif is_there or not alone or "actual" in given:
         rows = _with_outcomes(record, table, options, given, origin)
         if rows.skipped and table.sha256 != record.file["sha256"]:
-            with suppress(InputError):  # the rows left out may lack an amount too
-                everyone = _scores_alone(record, table, options | given)
+            usual = {"missing_amount": "median"}  # a case may get its amount with its outcome
+            with suppress(InputError):
+                everyone = _scores_alone(record, table, usual | options | given)
     elif table.sha256 == record.file["sha256"]:
         raise InputError("The record's outcomes came from a second file.", *_SECOND_FILE)
     else:
-        ask_for_outcomes(record, table, actual, given)
+        bare = options | given | {"amount": "", "keep": None}  # so that this question comes first
+        ask_for_outcomes(record, table, actual, given, partial(_scores_alone, record, table, bare))
         rows = _scores_alone(record, table, options | given)
         notes.append(
             Note("The record's outcomes came from a second file.", *_SECOND_FILE)
@@ -94,7 +100,10 @@ def read_as_recorded(
         aliases = {old: read.kept[new] for old, new in names.items() if new in read.kept}
         return replace(read, kept={**read.kept, **aliases}, notes=(*read.notes, *notes))
 
-    return aliased(rows) if everyone is None else PartlyKnown.of(aliased(rows), aliased(everyone))
+    if table.sha256 == record.file["sha256"] and rows.has_outcomes:
+        return aliased(rows)
+    unscored = read_unscored(table, rows, everyone, second if rows.has_outcomes else None)
+    return PartlyKnown.of(aliased(rows), everyone and aliased(everyone), unscored)
 
 
 def _with_outcomes(
@@ -112,8 +121,6 @@ def _with_outcomes(
     if options.get("actual") != LISTED or table.sha256 == record.file["sha256"]:
         return read(options)
     afresh = {k: v for k, v in options.items() if k not in ("actual", "positive", "unlisted")}
-    if given.get("labels") is not None:  # opened once, since it may be read twice
-        given = given | {"labels": open_table(given["labels"])}
     try:
         return read(afresh)
     except Question as asked:

@@ -1,17 +1,19 @@
 """Asking where a column of a record's file has gone, in a later file that lacks it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache
 from typing import Any
 
+from metrics_core.decision.check.lookalikes import could_be_outcomes
 from metrics_core.decision.record import Record
 from metrics_core.errors import InputError, Question
 from metrics_core.formats import listed
-from metrics_core.ingest.cells.labels import truth
 from metrics_core.ingest.conventions import rank
 from metrics_core.ingest.profile import Profile
 from metrics_core.ingest.table import Table, find_column, has_column
 from metrics_core.notes import Note, Remedy
 from metrics_core.policy import AsDecided
+from metrics_core.predictions import Predictions
 
 _ROLES = {"score": "the score", "predicted": "the predicted class", "amount": "the amount"}
 _MOST_ASKED = 200  # columns, each of which has to be sampled
@@ -58,17 +60,19 @@ def _is_quantity(column: Profile) -> bool:
     return bool(column.vector) or (column.is_numeric and not column.is_two_way)
 
 
-def ask_for_outcomes(record: Record, table: Table, name: str, given: Mapping[str, Any]) -> None:
+def ask_for_outcomes(
+    record: Record,
+    table: Table,
+    name: str,
+    given: Mapping[str, Any],
+    scores: Callable[[], Predictions],
+) -> None:
     """Outcomes under another name must not be taken for outcomes that have not arrived."""
+    scores, had = cache(scores), record.file["options"].get("keep") or ()
     fits = [
         column.name
         for column in _spare(record, table, given)
-        if column.is_two_way
-        and (
-            column.labels.find(record.file["positive"]) is not None
-            or all(truth(key) is not None for key in column.labels.keys)
-            or rank(column.name, "actual") is not None
-        )
+        if column.name not in had and could_be_outcomes(record, table, column, scores)
     ]
     if fits:
         text = f"The file has no column “{name}”, which held the outcomes. Does another hold them?"

@@ -53,3 +53,20 @@ def test_a_date_column_is_used_unasked(checking):
     page = checking(month(dated=3))
     assert "2030-03-11" in page.text
     assert "2030-03-11" not in page.set("selectbox", "Date, to judge each period", "").text
+
+
+def test_a_check_that_is_displaced_is_named_outside_any_fold(checking):
+    page = checking(north := month(1, hidden=0.6, dated=3))
+    page.test.button[0].click()
+    south = month(2, dated=3).to_csv(index=False).encode()
+    page.run().set("file_uploader", "Predictions file", ("south.csv", south, "text/csv"))
+    page.test.button[0].click()
+    caught = (north.score[north.is_fraud == 1] >= 0.193).mean()
+    said = "“next.csv” is left out for 2030-03"
+    assert (
+        said in page.run().text
+        and f"did not pass. In 2030-03, it catches {caught:.0%}" in page.text
+    )
+    assert "The kept checks of 2030-03 disagree" in page.text
+    folded = [part.proto.body for fold in page.test.expander for part in fold.get("html")]
+    assert folded and not any(said in part for part in folded)

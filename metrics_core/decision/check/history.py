@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from datetime import datetime
 from functools import reduce
 from itertools import accumulate
 from operator import add
-from typing import Any
+from typing import Any, NamedTuple
 
-from metrics_core.analysis.drift.signs import CHANCE, Sign, is_short
-from metrics_core.analysis.drift.totals import Totals
+from metrics_core.analysis.drift.signs import CHANCE
+from metrics_core.decision.check.judging import Judged, signs_of
+from metrics_core.decision.check.periods import Period
 from metrics_core.decision.check.promise import Promise
 from metrics_core.decision.record import Record
 from metrics_core.lazy import lazy
@@ -19,85 +19,77 @@ from metrics_core.lazy import lazy
 _SHARE = 1 / 3  # of one check's false alarms, that all periods may add, and as much the drift
 
 
-@dataclass(frozen=True)
-class Period:
-    label: str
-    totals: Totals
-    span: tuple[datetime, datetime] | None = None  # its first and last case
+class LeftOut(NamedTuple):
+    """A kept month that overlaps one which counts instead."""
 
-    def to_dict(self) -> dict[str, Any]:
-        return {
-            "label": self.label,
-            "sums": self.totals.to_dict(),
-            "has_outcomes": self.totals.has_outcomes,
-            "span": self.span and [end.isoformat() for end in self.span],
-        }
-
-    @classmethod
-    def from_dict(cls, data: dict[str, Any]) -> Period:
-        ends = [datetime.fromisoformat(end) for end in data["span"] or ()]
-        totals = Totals.from_dict(data["sums"], data["has_outcomes"])
-        return cls(data["label"], totals, (ends[0], ends[1]) if ends else None)
+    entry: Kept
+    by: Kept
+    period: Judged
 
 
-@dataclass(frozen=True)
-class Judged:
-    """One period, or a run of them."""
+def _judged(part: Period, promise: Promise, chance: float = CHANCE) -> Judged:
+    own = Judged(part.label, part.label, part.seen, promise, signs_of(promise, part.seen, chance))
+    if part.failure is None or not own.holds:
+        return own
+    signs = {sign.code: sign for sign in (*own.signs, *part.failure.signs)}
+    return replace(own, signs=[*signs.values()], found_in=(part.failure.first, part.failure.last))
 
-    first: str
-    last: str
-    totals: Totals
-    signs: Sequence[Sign]
 
-    @property
-    def holds(self) -> bool:
-        return not any(sign.fails for sign in self.signs)
+def _for_all(periods: Sequence[Judged]) -> Promise:
+    """A run is held to its periods' mean volume, and is reweighted unless none of them was."""
+    promises = [period.promise for period in periods]
+    if len({(promise.volume, promise.own_rate) for promise in promises}) == 1:
+        return promises[0]
+    sizes = [max(1, period.seen.whole.cases) for period in periods]
+    volume = sum(size * own.cases for size, own in zip(sizes, promises, strict=True)) / sum(sizes)
+    return Promise(promises[0].record, volume, all(promise.own_rate for promise in promises))
 
 
 @dataclass(frozen=True)
 class History:
-    promise: Promise
-    parts: Sequence[Period]  # oldest first
+    promise: Promise  # for what was promised. Each part is judged by its own
+    parts: Sequence[tuple[Period, Promise]]  # oldest first
     at_once: bool = True  # as one verdict, so that more periods must not mean more false alarms
+    left_out: Sequence[LeftOut] = ()
 
     @lazy
     def periods(self) -> list[Judged]:
+        """A stray case or two with no score make no period."""
         chance = CHANCE * _SHARE / max(1, len(self.parts)) if self.at_once else CHANCE
-        return [
-            Judged(part.label, part.label, part.totals, self.promise.signs(part.totals, chance))
-            for part in self.parts
-        ]
+        each = (_judged(part, promise, chance) for part, promise in self.parts)
+        return [period for period in each if period.totals.mass or not period.holds]
 
     @lazy
     def settled(self) -> list[Judged]:
         """The periods whose outcomes are in."""
-        return [
-            period
-            for period in self.periods
-            if self.promise.can_price(period.totals) and not any(map(is_short, period.signs))
-        ]
+        return [p for p in self.periods if p.arrived and p.promise.can_price(p.totals)]
+
+    @property
+    def undated(self) -> list[str]:
+        """The kept files that cannot be placed in time, nor searched for cases that they share."""
+        return [part.label for part, _ in self.parts if not part.span]
 
     @lazy
     def drift(self) -> Judged | None:
         """The latest periods taken together, from where that shows a change most clearly."""
         # A small period with no positive is still evidence, which it would flatter to leave out.
-        arrived = [p for p in self.periods if p.totals.has_outcomes]
-        runs = self._runs([p for p in arrived if not any(map(is_short, p.signs))] or self.periods)
+        runs = self._runs([period for period in self.periods if period.arrived] or self.periods)
         return max(runs, key=lambda run: max(sign.z for sign in run.signs), default=None)
 
     def _runs(self, periods: Sequence[Judged]) -> Iterator[Judged]:
-        totals = [period.totals for period in periods]
-        earlier = [None, *accumulate(totals)]
-        later = [*accumulate(reversed(totals))][::-1]
+        earlier = [None, *accumulate(period.totals for period in periods)]
+        later = [*accumulate(period.seen for period in reversed(periods))][::-1]
         for start in range(len(periods) - 1):
             chance = CHANCE * (_SHARE if self.at_once else 1) / (len(periods) - 1)
-            signs = [s for s in self.promise.signs(later[start], chance, earlier[start]) if s.fails]
+            promise, seen = _for_all(periods[start:]), later[start]
+            signs = [s for s in signs_of(promise, seen, chance, earlier[start]) if s.fails]
             # One bad period among sound ones is no drift.
-            rest = [period.totals for period in periods[start:] if period.holds]
+            rest = [period for period in periods[start:] if period.holds]
             if signs and rest:
-                worse = {sign.code for sign in self.promise.signs(reduce(add, rest)) if sign.worse}
+                sound = signs_of(_for_all(rest), reduce(add, (period.seen for period in rest)))
+                worse = {sign.code for sign in sound if sign.worse}
                 if signs := [sign for sign in signs if sign.code in worse]:
-                    yield Judged(periods[start].first, periods[-1].last, later[start], signs)
+                    yield Judged(periods[start].first, periods[-1].last, seen, promise, signs)
 
     @property
     def holds(self) -> bool:
@@ -108,8 +100,7 @@ class History:
         """On the settled periods, over the rule before or, failing one, over flagging nothing."""
         if self.promise.cost is None or not self.settled:
             return None
-        totals = [period.totals for period in self.settled]
-        scaled = [(own, own.scales(self.promise.prevalence)) for own in totals]
+        scaled = [(p.totals, p.totals.scales(p.promise.prevalence)) for p in self.settled]
         return sum(own.total("before", by) - own.total("cost", by) for own, by in scaled)
 
 
@@ -122,6 +113,7 @@ class Kept:
     parts: Sequence[Period]
     volume: float | None = None
     own_rate: bool = False
+    all_zero: Sequence[str] = ()  # as in `Check`
 
     def to_dict(self) -> dict[str, Any]:
         return {**vars(self), "parts": [part.to_dict() for part in self.parts]}
@@ -129,34 +121,53 @@ class Kept:
     @classmethod
     def from_dict(cls, data: dict[str, Any]) -> Kept:
         parts = [Period.from_dict(part) for part in data["parts"]]
-        return cls(data["name"], data["sha256"], parts, data["volume"], data["own_rate"])
+        terms = data["volume"], data["own_rate"], tuple(data.get("all_zero", ()))
+        return cls(data["name"], data["sha256"], parts, *terms)
 
 
-def counted_parts(kept: Sequence[Kept]) -> list[list[Period]]:
-    """For each check, its parts that no other covers: one with outcomes, or else a later one."""
+def _overlap(one: Period, other: Period) -> bool:
+    a, b = one.span, other.span
+    return a is not None and b is not None and a[0] <= b[1] and b[0] <= a[1]
 
-    def is_covered(part: Period, n: int) -> bool:
-        middle = part.span and part.span[0] + (part.span[1] - part.span[0]) / 2
-        others = (
-            p
-            for m, other in enumerate(kept)
-            for p in other.parts
-            if m != n and (p.totals.has_outcomes, m) > (part.totals.has_outcomes, n)
-        )
-        return any(middle and p.span and p.span[0] <= middle <= p.span[1] for p in others)
 
-    return [[p for p in entry.parts if not is_covered(p, n)] for n, entry in enumerate(kept)]
+def _without_overlaps(kept: Sequence[Kept]) -> Iterator[tuple[Period, Kept, Kept | None]]:
+    """Each part, its entry, and any entry that counts in its place.
+
+    Totals cannot be divided, so parts that may share one case never both count.
+    """
+
+    def claim(found: tuple[int, Period]) -> tuple[int, ...]:
+        n, part = found
+        days = (part.span[1].date() - part.span[0].date()).days if part.span else 0
+        totals = part.seen.totals
+        return totals.has_outcomes, not part.seen.uneven, totals.mass > 0, days, n
+
+    parts = [(n, part) for n, entry in enumerate(kept) for part in entry.parts]
+    counted = list[tuple[int, Period]]()
+    for n, part in sorted(parts, key=claim, reverse=True):
+        rival = next((kept[m] for m, other in counted if m != n and _overlap(part, other)), None)
+        counted += [(n, part)] * (rival is None)
+        yield part, kept[n], rival
 
 
 def history_of(record: Record, kept: Sequence[Kept]) -> History:
     """`kept` is in the order of keeping, which files without dates stay in."""
-    parts = [part for own in counted_parts(kept) for part in own]
-    months: dict[tuple[str, bool], list[Totals]] = {}
-    for part in sorted((p for p in parts if p.span), key=lambda p: p.span or ()):
-        months.setdefault((part.label, part.totals.has_outcomes), []).append(part.totals)
-    dated = [Period(label, reduce(add, totals)) for (label, _), totals in months.items()]
-    undated = [part for part in parts if not part.span]
-    if len({part.label for part in undated}) < len(undated):  # a job's files may share one name
-        undated = [replace(p, label=f"{p.label} ({n})") for n, p in enumerate(undated, 1)]
-    promise = Promise(record, kept[-1].volume, kept[-1].own_rate)
-    return History(promise, [*dated, *undated], at_once=False)
+    promises = {(e.volume, e.own_rate): Promise(record, e.volume, e.own_rate) for e in kept}
+    months, left_out = dict[object, tuple[Period, Promise]](), list[LeftOut]()
+    dated = (found for found in _without_overlaps(kept) if found[0].span)
+    for part, entry, rival in sorted(dated, key=lambda found: found[0].span or ()):
+        promise = promises[terms := (entry.volume, entry.own_rate)]
+        if rival:
+            left_out.append(LeftOut(entry, rival, _judged(part, promise)))
+            continue
+        if (key := (part.label, part.seen.totals.has_outcomes, terms)) in months:
+            so_far = months[key][0]
+            part = replace(
+                part, seen=so_far.seen + part.seen, failure=part.failure or so_far.failure
+            )
+        months[key] = part, promise
+    undated = [(p, promises[e.volume, e.own_rate]) for e in kept for p in e.parts if not p.span]
+    if len({part.label for part, _ in undated}) < len(undated):  # a job's files may share one name
+        numbered = enumerate(undated, 1)
+        undated = [(replace(p, label=f"{p.label} ({n})"), own) for n, (p, own) in numbered]
+    return History(Promise(record), [*months.values(), *undated], False, left_out)

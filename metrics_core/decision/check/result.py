@@ -1,25 +1,26 @@
 """A decision record against its own file, to reproduce it, or a later one, to see if it holds."""
 
 import math
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import date
 from typing import Any
 
+import pandas as pd
+
 from metrics_core.analysis.choose.point import Point
 from metrics_core.analysis.drift.signs import Sign, is_short
 from metrics_core.analysis.drift.totals import Totals
-from metrics_core.analysis.grouping.groups import Groups
 from metrics_core.analysis.uncertainty.intervals import Interval, Z
 from metrics_core.analysis.uncertainty.spread import by_class, hands_of, total_of
-from metrics_core.decision.check.history import History, Kept, Period
+from metrics_core.decision.check.history import History, Kept, history_of
+from metrics_core.decision.check.judging import Judged, Seen, signs_of
+from metrics_core.decision.check.periods import Failure, Period, periods_of, summed
 from metrics_core.decision.check.promise import Promise
 from metrics_core.decision.check.rechoosing import threshold_moved
-from metrics_core.decision.check.waiting import PartlyKnown, is_uneven
+from metrics_core.decision.check.unscored import Unscored, is_unscored, unscored_rows
+from metrics_core.decision.check.waiting import PartlyKnown
 from metrics_core.decision.record import Record, evidence
 from metrics_core.errors import InputError
-from metrics_core.evaluation.across.over_time import in_each
-from metrics_core.evaluation.across.segments import breakdown, period_groups
 from metrics_core.evaluation.binary import BinaryReport
 from metrics_core.evaluation.report import FORMAT, strict
 from metrics_core.lazy import lazy
@@ -68,24 +69,45 @@ class Check:
     def totals(self) -> Totals:
         return self.promise.totals(self.point.totals, self.report.sweep, self.has_outcomes)
 
+    @property
+    def _unscored(self) -> pd.DataFrame | None:
+        rows = self.report.predictions
+        return rows.unscored if isinstance(rows, PartlyKnown) else None
+
+    @lazy
+    def seen(self) -> Seen:
+        if self._unscored is None:  # a file that was loaded plainly says only how many it lost
+            lost = Unscored(len(unscored_rows(self.report.predictions)))
+        else:
+            lost = summed(self._unscored)
+        return Seen(self.totals, self.everyone.totals if self.everyone else None, lost)
+
     @lazy
     def signs(self) -> tuple[Sign, ...]:
         """A new threshold is not sought on outcomes or scores that cannot be trusted."""
         if self.same_file:
             return ()
-        found = self.promise.signs(self.totals)
-        futile = any(is_short(s) or (s.fails and s.code == "scores_reversed") for s in found)
+        found = signs_of(self.promise, self.seen)
+        failing = (sign for sign in found if sign.fails)
+        futile = any(is_short(s) or is_unscored(s) or s.code == "scores_reversed" for s in failing)
         if self.has_outcomes and not futile:
             found += threshold_moved(self.promise, self.report, self.point)
-        # The workload and the scores are those of every case, whether its outcome is in or not.
-        whole = {sign.code: sign for sign in self.everyone.signs} if self.everyone else {}
-        if (shift := whole.get("scores_shifted")) and not (shift.fails or self.uneven):
-            del whole["scores_shifted"]  # it shows better among the negatives
-        return tuple(({sign.code: sign for sign in found} | whole).values())
+        return tuple(found)
 
     @property
-    def uneven(self) -> bool:
-        return self.everyone is not None and is_uneven(self.totals, self.everyone.totals)
+    def judged(self) -> Judged:
+        """The file as a whole."""
+        return Judged("", "", self.seen, self.promise, self.signs)
+
+    @lazy
+    def all_zero(self) -> tuple[str, ...]:
+        """The columns that the costs use and that hold only zeros, which makes a month cheap."""
+        rows = self.report.predictions
+        used = dict.fromkeys(line.column for line in self.record.agreed.costs if line.per_amount)
+        amount = rows.columns.get("amount", "amount")
+        columns = {name or amount: rows.kept.get(name) if name else rows.amount for name in used}
+        zero = (name for name, own in columns.items() if own is not None and not own.any())
+        return () if self.same_file else tuple(zero)
 
     @property
     def not_checked(self) -> list[str]:
@@ -101,30 +123,16 @@ class Check:
         limits = [limit.key for limit in self.promise.limits]
         return [] if self.same_file else [code for code in (*due, *limits) if code not in done]
 
-    def _periods(self, groups: Groups) -> Iterator[Period]:
-        """Cases with no date are left out."""
-        dates = self.report.predictions.kept[groups.column].dt.tz_localize(None)
-        each = in_each(self.report, breakdown(self.report, groups, self.point))
-        for label, rows, (ledger, scores) in zip(groups.labels, groups.rows, each, strict=False):
-            own = dates.iloc[rows]
-            span = own.min().to_pydatetime(warn=False), own.max().to_pydatetime(warn=False)
-            yield Period(label, self.promise.totals(ledger, scores, self.has_outcomes), span)
-
     def _dated(self, unit: str | None) -> list[Period] | None:
-        """A period that has no outcomes yet is judged by its scores."""
-        found: dict[str, Period] = {}
-        for part in filter(None, (self.everyone, self)):
-            if (groups := period_groups(part.report.predictions, unit)) is None:
-                return None
-            unit = groups.unit
-            found |= {period.label: period for period in part._periods(groups)}
-        return list(found.values())
+        readings = [(part.report, part.point) for part in (self.everyone, self) if part]
+        return periods_of(self.promise, readings, self._unscored, unit)
 
     @lazy
     def history(self) -> History | None:
         """Of a later file with a date column."""
-        parts = None if self.same_file else self._dated(None)
-        return None if parts is None else History(self.promise, parts)
+        if self.same_file or (parts := self._dated(None)) is None:
+            return None
+        return History(self.promise, [(part, self.promise) for part in parts])
 
     @property
     def holds(self) -> bool:
@@ -135,8 +143,22 @@ class Check:
         if self.same_file:
             raise InputError("This is the record's own file. Only later files can be kept.")
         rows, promise = self.report.predictions, self.promise
-        parts = self._dated("month") or [Period(rows.name, self.totals)]
-        return Kept(rows.name, rows.sha256, parts, promise.volume, promise.own_rate)
+        parts = self._dated("month") or [Period(rows.name, self.seen)]
+        kept = Kept(rows.name, rows.sha256, parts, promise.volume, promise.own_rate, self.all_zero)
+        if self.holds or not history_of(self.record, [kept]).holds:
+            return kept
+        return replace(kept, parts=self._with_failure(parts))
+
+    def _with_failure(self, months: list[Period]) -> list[Period]:
+        """A check that failed must not come to hold by being kept."""
+        run = replace(self.judged, first=months[0].label, last=months[-1].label)
+        scored = [month for month in months if month.seen.totals.mass]
+        if run.holds and (history := self.history):
+            run = history.drift or [period for period in history.periods if not period.holds][-1]
+            end = next(part.span for part, _ in history.parts if part.label == run.last)
+            scored = [m for m in scored if m.span and end and m.span[0] <= end[1]] or scored
+        failure = Failure(run.first, run.last, [sign for sign in run.signs if sign.fails])
+        return [replace(m, failure=failure) if m is scored[-1] else m for m in months]
 
     @property
     def review_due(self) -> bool:
@@ -251,7 +273,7 @@ def check(
     if same:
         return Check(promise, report, point, _differences(record, report, point))
     # A file that is to be reweighted may be a sample, whose own workload says nothing.
-    if isinstance(predictions, PartlyKnown) and promise.prevalence is None:
+    if isinstance(predictions, PartlyKnown) and predictions.everyone and promise.prevalence is None:
         everyone = check(record, predictions.everyone, volume=volume, own_rate=own_rate)
         return Check(promise, report, point, None, everyone)
     return Check(promise, report, point, None)

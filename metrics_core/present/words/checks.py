@@ -2,14 +2,16 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from metrics_core.analysis.drift.signs import Sign, is_short
-from metrics_core.analysis.drift.totals import FLAGGED, PASSED, Totals
+from metrics_core.analysis.drift.signs import is_short
+from metrics_core.analysis.drift.totals import FLAGGED, PASSED
 from metrics_core.decision.check import Check
-from metrics_core.decision.check.history import History, Judged
+from metrics_core.decision.check.history import History, Kept, LeftOut
+from metrics_core.decision.check.judging import Judged
 from metrics_core.decision.check.promise import Promise
+from metrics_core.decision.check.unscored import is_unscored
 from metrics_core.decision.record import Record
 from metrics_core.formats import DASH, about, capital, count, counted, listed, percent, plain, span
 from metrics_core.notes import Note, Remedy
@@ -53,7 +55,7 @@ def measures(promise: Promise, periods: Sequence[Judged]) -> list[Measure]:
         "workload": (f"{f'“{capital(actions[0])}”' if actions else 'Flagged'} {per}", 1000, count),
         "cost": (f"{said.name('cost_rose')} {per}", 1000 * way, lambda v: said.money(v * way)),
     }
-    each, found = [promise.figures(period.totals) for period in periods], []
+    each, found = [period.figures for period in periods], []
     for key, promised in promise.promised.items():
         name, times, write = kinds[key]
         values = [own[key] * times if key in own else None for own in each]
@@ -62,40 +64,58 @@ def measures(promise: Promise, periods: Sequence[Judged]) -> list[Measure]:
     return found
 
 
-def _failed(promise: Promise, signs: Sequence[Sign], when: str = "") -> Verdict:
-    said = wording(promise)
+def _failed(run: Judged) -> Verdict:
+    if run.in_doubt:
+        return _in_doubt(run)
+    said, signs = wording(run.promise), run.trusted
     unsure = ", or outcomes are missing" * is_short(in_order(signs)[0])
     fact = said.plainest(signs)
-    fact = f"{when}, {fact.replace(' now ', ' ', 1)}" if when else fact
-    return Verdict(
-        f"The rule no longer holds up{unsure}.", capital(f"{fact}."), said.remedies(signs)
-    )
+    fact = _at(run, fact.replace(" now ", " ", 1) if run.first else fact)
+    return Verdict(f"The rule no longer holds up{unsure}.", fact, said.remedies(signs))
 
 
-def _when(run: Judged) -> str:
-    if run.first == run.last:
-        is_day = len(run.first) == 10 and run.first.replace("-", "").isdigit()  # or a week's first
-        return f"In {'the period from ' * is_day}{run.first}"
-    return f"Taken together from {run.first} to {run.last}"
+def _in_doubt(run: Judged) -> Verdict:
+    remedy = "Check again when the outcomes are in. The workload and the scores look as before."
+    return Verdict("The rule cannot be judged on these outcomes.", _uneven(run), [remedy])
 
 
-def _sound(promise: Promise, totals: Totals) -> str:
-    words, now, then = promise.record.agreed.words, promise.figures(totals), promise.promised
+def _at(run: Judged, fact: str) -> str:
+    """As a sentence that says when, unless it is of a whole file."""
+    first, last = run.found_in or (run.first, run.last)
+    if first != last:
+        return f"Taken together from {first} to {last}, {fact}."
+    is_day = len(first) == 10 and first.replace("-", "").isdigit()  # or a week's first
+    return f"In {'the period from ' * is_day}{first}, {fact}." if first else capital(f"{fact}.")
+
+
+def _sound(run: Judged) -> str:
+    promise = run.promise
+    words, now, then = promise.record.agreed.words, run.figures, promise.promised
     key = "recall" if "recall" in now and "recall" in then else "workload"
     actions = promise.record.policy.actions
     does = f"sends to “{actions[0]}”" if actions else "flags"
     does, whom = ("catches", "positive") if key == "recall" else (does, "case")
     found, promised = percent(now[key]), percent(then[key])
-    return f"it {does} {found} of {words.many(whom)}, against {promised} promised"
+    fact = _at(run, f"it {does} {found} of {words.many(whom)}, against {promised} promised")
+    if not (lost := run.seen.unscored.case):
+        return fact
+    return f"{fact} That leaves out {counted(lost, *words.forms('case'))} with no score."
 
 
-def _uneven(check: Check) -> str:
-    parts = (check, check.everyone or check)
-    some, whole = (percent(part.totals.share(FLAGGED, PASSED).mean) for part in parts)
-    cases = check.record.agreed.words.many("case")
+def _uneven(run: Judged) -> str:
+    some, whole = (percent(t.share(FLAGGED, PASSED).mean) for t in (run.totals, run.seen.whole))
+    cases = run.promise.record.agreed.words.many("case")
+    return _at(
+        run,
+        f"it flags {some} of the {cases} whose outcomes are in, but {whole} of all {cases}, so "
+        "those outcomes are not typical",
+    )
+
+
+def _all_zero(name: str, where: str) -> str:
     return (
-        f"It flags {some} of the {cases} whose outcomes are in, but {whole} of all {cases}, so "
-        "those outcomes are not typical."
+        f"“{name}” is zero in every row of {where}. The costs use it, so the cost and the saving "
+        "are probably wrong."
     )
 
 
@@ -110,42 +130,78 @@ def verdict(check: Check) -> Verdict:
         )
         headline = "This is the record's own file, but its figures do not reproduce."
         return Verdict(headline, "The figures that differ are listed below.", [remedy])
-    promise, history, report = check.promise, check.history, check.report
+    file, history, report = check.judged, check.history, check.report
     failed = [period for period in history.periods if not period.holds] if history else []
-    if check.uneven and not check.holds and check.everyone and check.everyone.holds:
-        remedy = "Check again when the outcomes are in. The workload and the scores look as before."
-        return Verdict("The rule cannot be judged on these outcomes.", _uneven(check), [remedy])
+    # A short period is too small to show that its outcomes are not typical, so the file decides.
+    if file.seen.uneven and not check.holds:
+        if in_order(file.trusted):
+            return _failed(file)
+        if check.everyone and check.everyone.holds and not any(map(_lacks_scores, failed)):
+            return _in_doubt(file)
     # The latest period is the rule as it is now, which the whole file would blur.
-    if history and failed and len(history.periods) > 1 and failed[-1] is history.periods[-1]:
-        latest = failed[-1].signs
-        if not (in_order(check.signs) and is_short(in_order(latest)[0])):
-            return _failed(promise, latest, _when(failed[-1]))
+    is_latest = (
+        history and failed and len(history.periods) > 1 and failed[-1] is history.periods[-1]
+    )
+    if is_latest and (file.holds or not is_short(in_order(failed[-1].signs)[0])):
+        return _failed(failed[-1])
     # So would it blur a change that began part of the way through.
-    if in_order(check.signs) and not (history and history.drift):
-        return _failed(promise, check.signs)
+    if not file.holds and not (history and history.drift):
+        return _failed(file)
     if run := history and (history.drift or (failed and failed[-1])):
-        return _failed(promise, run.signs, _when(run))
-    headline = "The rule holds up."
+        return _failed(run)
+    headline, doubts = "The rule holds up.", report.predictions.warnings or check.all_zero
     if not check.has_outcomes:
         headline = "Nothing is amiss so far, but this file has no outcomes."
-    elif report.few_cases or report.predictions.warnings or any(s.worse for s in check.signs):
+    elif file.seen.uneven:
+        headline = "Nothing is amiss so far, but this file's outcomes cannot be relied on."
+    elif report.few_cases or doubts or any(sign.worse for sign in check.signs):
         headline = "Nothing shows that the rule has stopped working."
-    return Verdict(headline, capital(f"{_sound(promise, check.totals)}."))
+    return Verdict(headline, _sound(file))
+
+
+def _lacks_scores(run: Judged) -> bool:
+    return any(sign.fails and is_unscored(sign) for sign in run.signs)
 
 
 def course(history: History) -> Verdict:
     """Of the kept checks."""
-    promise, latest = history.promise, history.periods[-1]
+    latest = history.periods[-1]
     # A period that awaits its outcomes must not hide what the last one with outcomes showed.
-    for run in (latest, *history.settled[-1:], history.drift):
-        if run and not run.holds:
-            return _failed(promise, run.signs, _when(run))
+    runs = [run for run in (latest, *history.settled[-1:], history.drift) if run and not run.holds]
+    if runs:
+        return _failed(min(runs, key=lambda run: run.in_doubt))
     failed = [period.first for period in history.periods if not period.holds]
     earlier = f" It did not hold in {listed(failed)}." if failed else ""
     headline = "Nothing shows that the rule has stopped working."
-    if not history.settled:
+    if any(lost.period.first == latest.first and _disagrees(lost) for lost in history.left_out):
+        headline = f"The kept checks of {latest.first} disagree: one that is left out failed."
+    elif not history.settled:
         headline = "Nothing is amiss so far, but no outcomes have been checked."
-    return Verdict(headline, f"{_when(latest)}, {_sound(promise, latest.totals)}.{earlier}")
+    uneven = f" {_uneven(replace(latest, first='', last=''))}" if latest.seen.uneven else ""
+    return Verdict(headline, f"{_sound(latest)}{uneven}{earlier}")
+
+
+def _disagrees(lost: LeftOut) -> bool:
+    """A check that only awaited its outcomes is rightly replaced when they come."""
+    run = lost.period
+    return not (run.holds or run.in_doubt or is_short(in_order(run.trusted)[0]))
+
+
+def kept_cautions(history: History, kept: Sequence[Kept]) -> list[str]:
+    """What the kept checks leave out, or cannot be trusted for."""
+    groups: dict[tuple[str, str, bool], list[LeftOut]] = {}
+    for lost in history.left_out:
+        groups.setdefault((lost.entry.sha256, lost.by.sha256, lost.period.holds), []).append(lost)
+    lines = []
+    for (*_, holds), group in groups.items():
+        months, last = listed([lost.period.first for lost in group]), group[-1]
+        lines.append(
+            f"“{last.entry.name}” is left out for {months}: its dates overlap those of "
+            f"“{last.by.name}”, which counts instead."
+            + ("" if holds else f" It did not pass. {_failed(last.period).fact}")
+            + " If they hold different cases, check them as one file."
+        )
+    return [*lines, *(_all_zero(name, f"“{e.name}”") for e in kept for name in e.all_zero)]
 
 
 def saving(history: History) -> str:
@@ -161,13 +217,16 @@ def saving(history: History) -> str:
     elif (record.today or {}).get("rule") == "all":
         before = "flagging everything"
     cases = counted(sum(period.totals.mass for period in history.settled), *words.forms("case"))
-    rate = f", at a rate of {percent(promise.prevalence)}" * (promise.prevalence is not None)
+    reweighted = [period.promise.prevalence is not None for period in history.settled]
+    rate = f", {'partly ' * (not all(reweighted))}at a rate of {percent(record.agreed.prevalence)}"
     change = "saved" if saved >= 0 else "lost"
     unknown = (record.today or {}).get("rule") == "column"
     why = " The decision's own saving was against the decisions made then, which later cases lack."
+    unsure = len(history.settled) > 1 and any(p.first in history.undated for p in history.settled)
+    twice = " Files without dates are taken to share no case with any other."
     return (
         f"So far it has {change} about {about(abs(saved), words.unit)} against {before}, on the "
-        f"{cases} whose outcomes are in{rate}.{why * unknown}"
+        f"{cases} whose outcomes are in{rate * any(reweighted)}.{why * unknown}{twice * unsure}"
     )
 
 
@@ -176,7 +235,7 @@ def cautions(check: Check) -> list[str]:
     report, said, lines = check.report, wording(check.promise), list[str]()
     words = said.words
     if not check.same_file and check.holds:
-        lines += [_uneven(check)] * check.uneven
+        lines += [_uneven(check.judged)] if check.seen.uneven else []
         doubts = [sign for sign in check.signs if sign.worse]
         gravest = max(doubts, key=lambda sign: sign.z, default=None)
         lines += [
@@ -205,6 +264,7 @@ def cautions(check: Check) -> list[str]:
         )
     if check.review_due:
         lines.append(f"The decision was due for review on {check.record.review_date}.")
+    lines += [_all_zero(name, "this file") for name in check.all_zero]
     return [*lines, *report.predictions.warnings]
 
 
@@ -245,7 +305,7 @@ def notes(check: Check) -> list[str]:
 
 
 def whole(check: Check) -> list[Measure]:
-    return measures(check.promise, [Judged("", "", check.totals, check.signs)])
+    return measures(check.promise, [check.judged])
 
 
 def table(check: Check) -> Grid:
@@ -260,7 +320,7 @@ def signs_table(check: Check) -> Grid:
     said, rows = wording(check.promise), []
     for sign in sorted(check.signs, key=lambda sign: (not sign.fails, not sign.worse)):
         result = "Fails" if sign.fails else "Worse, within chance" if sign.worse else "Holds"
-        rows.append([said.name(sign.code), result, capital(said.fact(sign))])
+        rows.append([said.label(sign), result, capital(said.fact(sign))])
     return Grid(["Sign", "Result", "What was found"], rows, text_columns=3)
 
 
@@ -268,10 +328,20 @@ def periods_table(history: History) -> Grid:
     said, columns = wording(history.promise), measures(history.promise, history.periods)
     rows = [["Promised", "", DASH, *(m.write(m.promised) for m in columns)]]
     for n, period in enumerate(history.periods):
-        failing = ", ".join(said.name(sign.code).lower() for sign in in_order(period.signs)[:2])
+        failing = ", ".join(said.label(sign).lower() for sign in in_order(period.trusted)[:2])
         sound = "Holds" if period.totals.has_outcomes else "No outcomes yet"
-        result = f"Fails: {failing}" if failing else sound
+        sound = "Outcomes not typical" if period.seen.uneven else sound
+        result = (
+            f"Fails: {failing}" if failing else "Cannot be judged" if period.in_doubt else sound
+        )
         values = (m.written(m.values[n]) for m in columns)
-        rows.append([period.first, result, count(period.totals.cases), *values])
+        rows.append(
+            [
+                period.first,
+                result,
+                count(period.seen.whole.cases + period.seen.unscored.case),
+                *values,
+            ]
+        )
     head = ["Period", "Result", capital(said.words.many("case")), *(m.name for m in columns)]
     return Grid(head, rows, text_columns=2)

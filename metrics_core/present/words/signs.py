@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from metrics_core.analysis.drift.signs import Sign, is_short
+from metrics_core.decision.check.unscored import NoScore, is_unscored
 from metrics_core.formats import about, count, counted, money, percent, ratio, result
 from metrics_core.policy import Policy
 from metrics_core.scenario import Words
@@ -38,6 +39,9 @@ def in_order(signs: Sequence[Sign]) -> list[Sign]:
         order.insert(0, "rate_changed")
     elif any(map(is_short, signs)):
         order.insert(order.index("rate_changed"), "recall_fell")
+    # Cases with no score are missing from every other figure.
+    if any(map(is_unscored, failing.values())):
+        order.insert(0, "scores_shifted")
     return [failing[code] for code in dict.fromkeys(order) if code in failing]
 
 
@@ -51,6 +55,9 @@ class Wording:
     def name(self, code: str) -> str:
         nouns = {noun: self.words.many(noun) for noun in ("positive", "negative")}
         return "Profit" if self.gains and code == "cost_rose" else NAMES[code].format(**nouns)
+
+    def label(self, sign: Sign) -> str:
+        return "Scores present" if is_unscored(sign) else self.name(sign.code)
 
     def money(self, cost: float) -> str:
         return money(-cost if self.gains else cost, self.words.unit)
@@ -73,6 +80,9 @@ class Wording:
     def fact(self, sign: Sign) -> str:
         """In lower case and with no full stop."""
         (now, then), words, actions = self.figures(sign), self.words, self.policy.actions
+        if isinstance(sign.shares, NoScore):
+            whom = words.many(sign.shares.no_score_among)
+            return f"{now} of {whom} now have no score, against {then} allowed"
         cases, real, others = (words.many(noun) for noun in ("case", "positive", "negative"))
         strong = f"decisions to {actions[1]}" if actions else "flags"
         under, per = f"against a minimum of {then}", f"per 1,000 {cases}"
@@ -121,7 +131,7 @@ class Wording:
     def remedies(self, signs: Sequence[Sign]) -> list[str]:
         """For the first cause and then, in full, for a change of rate, which it cannot explain."""
         lead, *rest = in_order(signs)
-        rates = (sign for sign in rest if sign.code == "rate_changed")
+        rates = (sign for sign in rest if sign.code == "rate_changed" and not is_unscored(lead))
         also = [f"Also, {self.fact(sign)}. {self._remedy(sign, signs)}" for sign in rates]
         return [self._remedy(lead, signs), *also]
 
@@ -129,6 +139,11 @@ class Wording:
         by_code = {other.code: other for other in signs}
         shift, ranking = by_code.get("scores_shifted"), by_code.get("ranking_fell")
         again = "agree a new " + ("threshold" if self.policy.threshold is not None else "rule")
+        if is_unscored(sign):
+            return (
+                "Look at the feed. The rule cannot act on what has no score, and the other "
+                "figures leave that out."
+            )
         if sign.code == "no_positives":
             return "Check that the outcomes have arrived, and then check again."
         if sign.code == "rate_changed" and sign.value < sign.reference:

@@ -3,10 +3,9 @@
 import streamlit as st
 
 from metrics_core.decision.check import Check
-from metrics_core.decision.check.history import counted_parts, history_of
+from metrics_core.decision.check.history import history_of
 from metrics_core.decision.record import Record
 from metrics_core.errors import InputError
-from metrics_core.formats import listed
 from metrics_core.present.figures.checks import over_time
 from metrics_core.present.words import checks
 from metrics_core.store import checks as stored
@@ -51,19 +50,17 @@ def history(record: Record, question: str = "") -> bool:
     else:
         text.heading("The checks kept so far")
         text.say(" ".join([said.headline, said.fact, *said.remedies]))
+    for caution in checks.kept_cautions(found, kept):
+        text.notice(caution, "warning")
     text.say(f"{checks.opening(record)} {checks.saving(found)}")
     widgets.chart(over_time(found), CHART, key="check-history")
     with widgets.fold("Each kept check"):
         text.table(checks.periods_table(found))
-        for entry, counted in zip(kept, counted_parts(kept), strict=True):
-            covered = [part.label for part in entry.parts if not any(part is c for c in counted)]
-            with st.container(horizontal=True, vertical_alignment="center"):
-                st.button(
-                    text.literal(f"Remove {entry.name}"),
-                    key=f"check-remove-{entry.sha256}",
-                    on_click=widgets.attempt,
-                    args=(stored.remove, home_folder(), record, entry.sha256),
-                )
-                if covered:
-                    text.say(f"Another file has taken its place for {listed(covered)}.", quiet=True)
+        for entry in kept:
+            st.button(
+                text.literal(f"Remove {entry.name}"),
+                key=f"check-remove-{entry.sha256}",
+                on_click=widgets.attempt,
+                args=(stored.remove, home_folder(), record, entry.sha256),
+            )
     return True
