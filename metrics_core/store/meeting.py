@@ -75,7 +75,8 @@ def _motion(row: sqlite3.Row, decided: bool, project: Project) -> Motion:
     # Version 1 kept only the lines.
     starting = evidence.pop("starting", None) or project.scenario.to_dict()
     published = Scenario.from_dict({"costs": starting} if isinstance(starting, list) else starting)
-    return Motion(row["id"], evidence, decided, published.costs, published)
+    question = evidence.pop("question", project.question)
+    return Motion(row["id"], evidence, decided, published.costs, published, question)
 
 
 def read(db: sqlite3.Connection, project: Project) -> Meeting:

@@ -2,15 +2,15 @@
 
 import json
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import date
 
 from metrics_core.analysis.choose.point import Point
 from metrics_core.decision.meeting.meeting import Meeting, entered_for, open_motion, open_response
-from metrics_core.decision.meeting.minutes import minutes
+from metrics_core.decision.meeting.minutes import minutes, refuse_unread
 from metrics_core.decision.meeting.project import Conflict, Project
-from metrics_core.decision.meeting.responses import Standing, ruled
+from metrics_core.decision.meeting.responses import Response, Standing, ruled
 from metrics_core.decision.record import Record, evidence
 from metrics_core.errors import InputError
 from metrics_core.evaluation import BinaryReport, evaluate
@@ -56,15 +56,15 @@ class Store(Shelf):
         """`replacing` is the id of the motion that the analyst saw. Its responses become void."""
         facts = evidence(report, point)
         with self._chairing(project_id) as (db, seen):
-            before = seen.motion
-            if before and not before.decided and before.says(facts):
+            before, question = seen.motion, seen.project.question
+            if before and not before.decided and before.says(facts) and before.question == question:
                 return
             if (before.id if before else None) != replacing:
                 raise Conflict("Something else was put forward in another tab. Read it first.")
-            starting = seen.project.scenario.to_dict()
+            then = {"starting": seen.project.scenario.to_dict(), "question": question}
             db.execute(
                 "INSERT INTO motions (project, evidence, at) VALUES (?, ?, ?)",
-                [project_id, json.dumps(facts | {"starting": starting}), now()],
+                [project_id, json.dumps(facts | then), now()],
             )
 
     def withdraw(self, project_id: str, motion_id: int) -> None:
@@ -109,11 +109,16 @@ class Store(Shelf):
         reason: str = "",
         *,
         verified: bool = False,
+        read: Sequence[Response] | None = None,
     ) -> Record:
-        """`verified` says that `recorded_by` came from a sign-in. A repeat records nothing more."""
+        """`verified` says that `recorded_by` came from a sign-in. A repeat records nothing more.
+
+        Given the responses that were `read`, an objection that came after them is a `Conflict`.
+        """
         with self._chairing(project_id) as (db, seen):
             record = minutes(seen, motion_id, recorded_by, review_on, reason, verified=verified)
             if record is not seen.latest:
+                refuse_unread(seen, seen.responses if read is None else read)
                 db.execute(
                     "INSERT INTO decisions (project, number, motion, record) VALUES (?, ?, ?, ?)",
                     [project_id, record.number, motion_id, record.to_json()],

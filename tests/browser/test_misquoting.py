@@ -11,6 +11,7 @@ from metrics_core.store import Store, Visit
 from tests.browser.driver import PHONE, Server, go, settle
 from tests.browser.test_coming_back import figure
 from tests.browser.test_meeting import press, submit, type_cost
+from tests.store.test_meeting import put_forward as table_motion
 from tests.support import DATA, FRAUD
 
 
@@ -151,6 +152,47 @@ def test_an_estimate_stays_with_its_cost_and_a_phone_can_be_passed_on(
     press(phone, "Switch to Operations")
     store.save(replace(project, scenario=mc.Scenario([replace(review, each=4), chargeback])))
     expect(phone.get_by_text("Review: from 3.50 to 4. Yours stays at 9.")).to_be_visible()
+
+
+def test_a_reload_or_a_stray_key_puts_no_words_in_a_mouth(visit, server, store, project):
+    table_motion(store, project, 0.017)
+    phone = visit(link := f"{server.url}/?share={project.link}", viewport=PHONE)
+    phone.get_by_label("Comment").fill("Fine by us")
+    submit(phone, "Finance")
+    press(phone, "I accept")
+    press(phone, "I am someone else")
+    phone.get_by_label("Your reason").fill("Overtime")
+    phone.reload()
+    expect(phone.get_by_label("Your reason")).to_have_value("Overtime")
+    expect(phone.get_by_label("Your name or department")).to_have_value("")
+    phone.get_by_label("Comment").fill("0.017 is far too low")
+    table_motion(store, project, 0.2)
+    expect(phone.get_by_label("Comment")).to_have_value("")
+    phone.get_by_label("Responding as").fill("Operations")
+    press(phone, "I object")
+    said = [(r.name, r.accepts, r.comment) for r in store.meeting_of(project.id).responses]
+    assert said == [("Finance", True, "Fine by us"), ("Operations", False, "")]
+
+    phone.goto(link)
+    unfold(phone, "Help me estimate")
+    expect(phone.get_by_label("Your reason")).to_have_value("")  # Finance's seat again
+    phone.get_by_role("button", name="Yes, worth it").dblclick(delay=150)
+    settle(phone)
+    expect(phone.get_by_text("Question 2 of up to")).to_be_visible()
+
+    analyst = visit(f"{server.url}/costs?project={project.id}")
+    figure(analyst, "Review").clear()
+    figure(analyst, "Review").press_sequentially("2k")
+    press(analyst, "Publish")
+    expect(analyst.get_by_text("so nothing was published")).to_be_visible()
+    assert store.project(project.id).scenario == project.scenario
+    press(analyst, "Discard")
+    expect(figure(analyst, "Review")).to_have_value("3.5")
+    analyst.goto(f"{server.url}/decide?project={project.id}")
+    analyst.get_by_label("Recorded by").fill("Analyst")
+    analyst.keyboard.press("Enter")
+    settle(analyst)
+    assert store.decisions(project.id) == []
 
 
 def test_a_double_click_saves_one_project(visit, home):

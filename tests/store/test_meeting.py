@@ -371,3 +371,25 @@ def test_a_large_share_of_someones_profit_always_matters(fraud):
     assert max(stand.regret for stand in stands) < 0.05
     assert max(stand.given_up / -stand.best.cost for stand in stands) > 0.05
     assert wording.disagreement(report)[0].startswith("The disagreement matters")
+
+
+def test_the_record_keeps_the_question_that_was_answered(store, project, visitor):
+    asked = put_forward(store, project, 0.1)
+    visitor("a").respond(asked, "Finance", True)
+    store.save(replace(project, question="Shall we close the review team?"))
+    assert store.record(project.id, asked, "Analyst", LATER).question == project.question
+    again = put_forward(store, project, 0.2)
+    store.save(replace(store.project(project.id), question="A third question"))
+    assert put_forward(store, project, 0.2) != again
+
+
+def test_an_objection_that_nobody_has_read_holds_up_the_record(store, project, visitor):
+    motion = put_forward(store, project, 0.1)
+    visitor("a").respond(motion, "Operations", True)
+    read = store.meeting_of(project.id).responses
+    visitor("a").respond(motion, "Operations", False)
+    with pytest.raises(Conflict, match="Operations just objected"):
+        store.record(project.id, motion, "Analyst", LATER, "Everyone agreed", read=read)
+    read = store.meeting_of(project.id).responses
+    visitor("b").respond(motion, "Finance", True)
+    assert store.record(project.id, motion, "Analyst", LATER, read=read).number == 1

@@ -40,6 +40,7 @@ class Motion:
     published: Scenario = field(
         default_factory=Scenario
     )  # those lines, and all that went with them
+    question: str = ""  # as published then
 
     @cached_property
     def scenario(self) -> Scenario:

@@ -12,9 +12,11 @@ from metrics_core.decision.meeting.meeting import (
     Submitted,
     open_motion,
 )
+from metrics_core.decision.meeting.project import Conflict
 from metrics_core.decision.meeting.responses import Response, Standing
 from metrics_core.decision.record import NAMES, Record
 from metrics_core.errors import InputError
+from metrics_core.formats import listed
 from metrics_core.scenario import Scenario, valid
 from metrics_core.scenario.proposal import Part, cases_of, linked, parts, person, standing
 from metrics_core.scenario.scenario import LONGEST_REASON
@@ -52,6 +54,13 @@ def _proposal_entry(entry: Submitted, full: Scenario, base: Scenario) -> dict[st
         "set_aside": entry.set_aside,
         **_source(entry),
     }
+
+
+def refuse_unread(seen: Meeting, read: Sequence[Response]) -> None:
+    """A reason such as "Everyone agreed" must not be recorded beside an objection nobody saw."""
+    known = {response.id for response in read}
+    if new := [r.name for r in seen.responses if not (r.accepts or r.void or r.id in known)]:
+        raise Conflict(f"{listed(new)} just objected, so nothing was recorded. Read that first.")
 
 
 def minutes(
@@ -92,7 +101,7 @@ def minutes(
     facts: dict[str, Any] = {**said, **motion.evidence}
     return Record(
         project=seen.project.name,
-        question=seen.project.question,
+        question=motion.question,
         number=last.number + 1 if last else 1,
         supersedes=last.number if last else None,
         date=date.today().isoformat(),

@@ -21,12 +21,9 @@ class Standing(StrEnum):
     SET_ASIDE = "set_aside"
 
 
-RULINGS = (Standing.COUNTS, Standing.NAMESAKE, Standing.MERGED, Standing.SET_ASIDE)
-
-
 @dataclass(frozen=True)
 class Step:
-    """A step in a response's past: "accepted", "objected", or one of the analyst's RULINGS."""
+    """A step in a response's past: "accepted", "objected", or the Standing that it was given."""
 
     what: str
     at: str

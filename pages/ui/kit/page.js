@@ -17,8 +17,14 @@ function carryWork() {
   }
 }
 
+// The second click of a double click would answer the question that the first one brought up.
+function onceOnly(event) {
+  if (event.detail > 1 && event.target.closest?.(".st-key-one-click button")) event.stopPropagation();
+}
+
 if (!window.deskIsReady) {
   window.deskIsReady = true;
   addEventListener("click", saveOnClick);
+  addEventListener("click", onceOnly, true);
   for (const event of ["pointerover", "pointerdown", "focusin"]) addEventListener(event, carryWork, true);
 }

@@ -20,15 +20,16 @@ from pages.ui.server import gate
 QUESTION = "What do we decide?"
 
 
-def record(project_id: str, motion: Motion) -> None:
+def record(shown: Meeting, motion: Motion) -> None:
     who, review, why = (st.session_state[f"record-{key}"] for key in ("by", "review", "why"))
     user = gate.user()
-    Store().record(project_id, motion.id, user or who, review or date.min, why, verified=bool(user))
+    said = user or who, review or date.min, why
+    Store().record(shown.project.id, motion.id, *said, verified=bool(user), read=shown.responses)
 
 
 def recording(meeting: Meeting, motion: Motion) -> None:
     user = gate.user()
-    with st.form("record"):
+    with st.form("record", enter_to_submit=False):
         text.heading(
             "Record the decision", f"A record never changes. {SOME_VERIFIED if user else NAMES}"
         )
@@ -55,7 +56,7 @@ def recording(meeting: Meeting, motion: Motion) -> None:
             key=f"record-{motion.id}",  # so that a click cannot land on what has just replaced it
             type="primary",
             on_click=widgets.attempt,
-            args=(record, meeting.project.id, motion),
+            args=(record, meeting, motion),
         )
 
 
@@ -117,6 +118,7 @@ def show(report: BinaryReport, meeting: Meeting) -> None:
                 report.predictions,
                 motion,
                 "Decided" if motion.decided else "Put forward",
+                meeting.project.question,
                 unfolded=True,
             )
             views.responses(meeting)

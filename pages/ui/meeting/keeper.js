@@ -52,6 +52,8 @@ export default function ({ data, setStateValue }) {
       }
     });
   }
+  // What was typed before a change of seat may be either person's, so it stays with neither.
+  if (before && before.project !== data.project) store(before);
   if (data.turn !== before?.turn) {
     const draft = data.restore ? draftFor(data) : undefined;
     store(data, draft);

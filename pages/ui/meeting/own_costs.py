@@ -147,7 +147,7 @@ def _estimate(own: OwnCosts, mine: BinaryReport) -> None:
         text.heading(estimating.estimated(found, words), used)
     else:
         text.heading(estimating.estimated(found, words, answered=False))
-    with st.container(horizontal=True):
+    with st.container(horizontal=True, key="one-click"):  # see page.js
         if found.next_trade:
             st.button("Yes, worth it", on_click=answer, args=(*own.answers, True))
             st.button("No, not worth it", on_click=answer, args=(*own.answers, False))

@@ -29,7 +29,8 @@ def show(seat: Seat, motion: Motion, report: BinaryReport, mine: Proposal | None
     """Returns the place for everyone's responses, which change without the rest of the page."""
     views.in_force(report.predictions, seat.meeting)
     with st.container(border=True, key="motion"):
-        views.motion(report.predictions, motion, "Decided" if motion.decided else "Up for decision")
+        status = "Decided" if motion.decided else "Up for decision"
+        views.motion(report.predictions, motion, status, seat.meeting.project.question)
         if mine:
             theirs = BinaryReport(report.predictions, under(report.scenario, mine.changes))
             text.say(by_own_costs(theirs, motion.policy))
@@ -45,8 +46,9 @@ def show(seat: Seat, motion: Motion, report: BinaryReport, mine: Proposal | None
 def _form(seat: Seat, motion: Motion) -> None:
     said = seat.meeting.responses_of(seat.visit.owner)
     last = said[-1] if said and said[-1].standing is not Standing.EARLIER else None
-    # A saved answer empties the comment, which belongs to that answer and to no later one.
-    keys = f"responder-{seat.name}", f"comment-{seat.name}-{said[-1].id if said else ''}"
+    # A comment belongs to one person's next answer to this motion, and to no other.
+    answer_to = f"{seat.number}-{motion.id}-{said[-1].id if said else ''}"
+    keys = f"responder-{seat.name}", f"comment-{answer_to}"
 
     def respond(accepts: bool) -> None:
         name, typed = (st.session_state[key] for key in keys)

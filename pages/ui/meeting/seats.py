@@ -33,6 +33,7 @@ class Seat:
     visit: Visit
     meeting: Meeting
     carried_on: bool  # by a personal link, from another browser
+    number: int
 
     @property
     def name(self) -> str:
@@ -109,9 +110,10 @@ class Seat:
 
 
 def _sit(number: int) -> None:
-    st.session_state["seat"] = number
+    st.query_params["seat"] = str(number)  # in the address, so that a reload keeps the person
 
 
 def take_seat(store: Store, link: str) -> Seat:
-    visit, carried_on = gate.visit(store, link, st.session_state.get("seat"))
-    return Seat(link, visit, visit.read(), carried_on)
+    number = {str(n): n for n in range(MOST_SEATS)}.get(st.query_params.get("seat", ""))
+    visit, carried_on = gate.visit(store, link, number)
+    return Seat(link, visit, visit.read(), carried_on, number or 0)

@@ -46,7 +46,7 @@ class Unsent:
     """It lies over one version of the proposal. A submission from any device replaces it."""
 
     own: OwnCosts
-    slot: str  # in the browser: the project's, or another for someone on a personal link
+    slot: str  # in the browser: the project's, or another for anyone but its first user
     owner: str
     entry: Submitted | None = None
     over: Proposal | None = None  # that proposal as it was sent
@@ -134,10 +134,10 @@ class Unsent:
 def unsent_for(seat: Seat, entry: Submitted | None) -> Unsent:
     project, known_as, owner = seat.meeting.project, seat.name, seat.visit.owner
     unsent: Unsent | None = st.session_state.get("unsent")
+    slot = project.id + _digest(owner) * bool(seat.carried_on or seat.visit.user or seat.number)
     if unsent is None or unsent.own.key != project.id:
-        guest = _digest(owner) if seat.carried_on or seat.visit.user else ""
         own = own_costs_for(project.id)
-        unsent = Unsent(own, project.id + guest, owner, entry, _as_sent(entry), known_as)
+        unsent = Unsent(own, slot, owner, entry, _as_sent(entry), known_as)
         unsent.seen = project.scenario
         st.session_state["unsent"] = unsent
         unsent.show_submitted()
@@ -145,7 +145,7 @@ def unsent_for(seat: Seat, entry: Submitted | None) -> Unsent:
         st.toast("The analyst has published changes. They are listed at the top of the page.")
     before, unsent.entry = unsent.entry, entry
     if unsent.owner != owner or unsent.over != _as_sent(entry):
-        unsent.owner, unsent.known_as = owner, known_as
+        unsent.owner, unsent.slot, unsent.known_as = owner, slot, known_as
         unsent.discard()
     elif before and entry and before.sent == entry.sent:
         moves = before.proposal.changes, entry.proposal.changes

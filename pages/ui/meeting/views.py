@@ -58,11 +58,17 @@ def proposals(report: BinaryReport, meeting: Meeting) -> None:
     text.say(*(f"{p.name}: “{p.reason}”" for p in heard if p.reason))
 
 
-def motion(predictions: Predictions, put: Motion, status: str, *, unfolded: bool = False) -> None:
+def motion(
+    predictions: Predictions, put: Motion, status: str, question: str, *, unfolded: bool = False
+) -> None:
+    """`question` is the one that is published now."""
     report, expected = shared_report(predictions, put.scenario), put.evidence["expected"]
     point = report.follow(put.policy)
     headline, detail = wording.what_it_does(report, point)
     text.heading(f"{status}: {headline}")
+    if put.question != question:
+        asked = put.question or wording.default_question(report.words)
+        text.say(f"This answers the question as it was put, which the record keeps: “{asked}”")
     priced = point.cost is not None
     text.say(detail, answers.promise(report, expected and Expected(**expected)) if priced else "")
     if cut_offs := rules.cut_offs(put.policy, report.words):

@@ -3,9 +3,11 @@
 import streamlit as st
 
 from metrics_core.decision.meeting.publishing import Overlap, has_begun, overlaps
+from metrics_core.errors import InputError
 from metrics_core.present.words import changes
 from metrics_core.store import Project, Store, Terms
 from pages.ui.kit import text
+from pages.ui.kit.panel import latest_edits
 from pages.ui.session import project, state
 
 
@@ -27,10 +29,19 @@ def wanted() -> tuple[str, Terms] | None:
 
 
 def carry_out(action: str, seen: Terms) -> None:
-    store, saved = Store(), st.session_state["work"].project
+    store, work = Store(), st.session_state["work"]
+    saved, typed = work.project, latest_edits(f"panel-{work.key}")
     if action == "discard":
         project.save_draft(saved.published, seen)
+        state.update(revision=st.session_state["work"].revision + 1)  # also what was only typed
         return
+    # The draft then holds what was typed up to the stray key: 2, for 2k.
+    if (
+        isinstance(typed, dict)
+        and typed.get("unreadable")
+        and typed.get("revision") == work.revision
+    ):
+        raise InputError("One of the costs is not a number, so nothing was published. Correct it.")
     asked = overlaps(store.meeting_of(saved.id), seen.scenario)
     same = [
         overlap.pair for overlap in asked if st.session_state.get(_key(overlap), overlap.likely)
