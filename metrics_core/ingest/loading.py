@@ -8,6 +8,7 @@ from typing import Any
 
 from metrics_core.errors import InputError, Question
 from metrics_core.ingest import bounds, matching, selecting
+from metrics_core.ingest.applying.models import other_scale
 from metrics_core.ingest.applying.predictions import predictions_of
 from metrics_core.ingest.cells.text import quoted
 from metrics_core.ingest.columns import Columns, no_rows
@@ -98,7 +99,11 @@ def apply(
         matching.complete(match, options)
     for output in (output for output in reading.outputs if output.kind == "score"):
         check_same(Frame(columns, options), output.origin or Origin(output.name))
-    return predictions_of(columns, replace(reading, options=options))
+    found = predictions_of(columns, replace(reading, options=options))
+    for output, model in zip(reading.outputs, found.models, strict=True):
+        if output.is_share and not model.is_probability:
+            raise other_scale(output.name)
+    return found
 
 
 def _opened(

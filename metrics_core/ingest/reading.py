@@ -30,6 +30,7 @@ class Output:
     kind: Literal["score", "class", "probabilities", "number"]
     origin: Origin | None = None
     class_origins: tuple[Origin | None, ...] = ()
+    is_share: bool = False  # a score that was seen to run from 0 to 1
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ import pytest
 from sklearn.metrics import roc_auc_score
 
 import metrics_core as mc
+from metrics_core.ingest import apply, guess
 
 RNG = np.random.default_rng(7)
 N = 400
@@ -44,7 +45,13 @@ def test_a_useless_score_beside_a_useful_column_is_a_warning():
 def test_the_score_behind_a_class_is_found_either_way_round(values, wrong):
     said = (GOOD >= 0.5) ^ (np.arange(N) < wrong)
     frame = pd.DataFrame({"y_true": Y, "y_pred": said.astype(int), "ham": values})
-    assert (mc.load(frame).model.name, "'ham'" in warned(frame)) == ("ham", True)
+    assert mc.load(frame).model.values.tolist() == pytest.approx(GOOD.tolist())
+    assert ("nearly a cut" in warned(frame)) == bool(wrong)
+
+
+def test_a_reading_of_shares_refuses_percentages():
+    with pytest.raises(mc.InputError, match="not on the scale"):
+        apply(guess(ONE), ONE.assign(y_prob=100 * GOOD))
 
 
 @pytest.mark.parametrize(

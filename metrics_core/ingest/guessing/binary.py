@@ -112,6 +112,8 @@ def _behind(found: Scores, said: str) -> list[str]:
     if not ways:
         return []
     exact = any(ways[name := max(ways, key=ways.__getitem__)])
+    if ways[name] == [False, True]:
+        found.class_of[name] = found.labels.names[1 - found.positive]
     cut = "a cut" if exact else "nearly a cut"  # as it may be of a strong feature
     taken = f"Took {quoted(name)} to be the score, as {quoted(said)} is {cut} of it."
     frame.note(taken, Remedy("Change it", "score"), warn=not exact)

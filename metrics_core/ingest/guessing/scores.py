@@ -124,6 +124,7 @@ class Scores:
         frame, partner, reading = self.frame, self.partner(name, classes), self.given.score_is
         reading = None if reading == "confidence" and not main else reading
         origin, own = self._source(name, partner)
+        shares = False
         if not origin.minus:
             fellows = group.columns if (group := self.set_of.get(name)) else []
             large = any(frame.profile(fellow).finite.max() > 1.5 for fellow in fellows)
@@ -131,14 +132,14 @@ class Scores:
                 frame, origin, reading, large and sums_to_one(frame, fellows)
             )
             values = frame.in_use(read_score(frame, origin))
-            shares = values.min() >= 0 and values.max() <= 1
+            shares = bool(values.min() >= 0 and values.max() <= 1)
             if reading == "confidence" and not (partner and shares):
                 raise scale.not_confidence(name)
             if shares and reading != "as-written" and len(self.labels.names) == 2:
                 origin = self._for_positive(origin, own, partner, reading == "confidence")
             if main and origin.predicted_column:
                 frame.settle(score_is="confidence")
-        return Output(origin.column, "score", origin)
+        return Output(origin.column, "score", origin, is_share=shares)
 
     def _for_positive(self, origin: Origin, own: str, partner: str | None, told: bool) -> Origin:
         """A probability may be the other class's, or that of whichever class was predicted."""
