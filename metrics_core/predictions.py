@@ -79,6 +79,7 @@ class LeftOut:
 
     reason: str
     row_numbers: NDArray[np.int64]
+    no_score: bool = False  # the main model gave them nothing. Not saved with a project
 
 
 @dataclass(frozen=True, eq=False)
@@ -113,6 +114,7 @@ class Predictions:
     today_without_outcome: Mapping[str, int] = field(default_factory=dict)
     scores_without_outcome: Floats | None = None  # the main score of each such row that has one
     has_outcomes: bool = True  # if not, `actual` is all zero and means nothing
+    cases_without_score: Floats | None = None  # for each of two classes, where that is known
 
     def __repr__(self) -> str:
         return f"<Predictions {self.name!r}: {self.task}, {self.rows:,} rows>"

@@ -142,10 +142,13 @@ def evidence(report: BinaryReport, point: Point) -> dict[str, Any]:
     scores = report.sweep if point.policy.needs == "score" else None
     marks = [] if scores is None else marks_of(scores)
     totals = {"marks": marks, **Totals.of(point.totals, scores, marks).to_dict()}
+    file = {key: getattr(predictions, key) for key in about} | {"totals": totals}
+    if (unscored := predictions.cases_without_score) is not None:
+        file["unscored"] = unscored.tolist()
     return strict(
         {
             "rule": point.policy,
-            "file": {**{key: getattr(predictions, key) for key in about}, "totals": totals},
+            "file": file,
             "scenario": {**report.scenario.to_dict(), "words": report.words},
             "scope": report.scope,
             "cases": report.sweep.total,

@@ -50,6 +50,7 @@ class File(_Part):
     columns: dict[str, Any]
     options: dict[str, str | float | bool | list[str | float | bool] | None]
     totals: Sums | None = None
+    unscored: tuple[Count, Count] | None = None  # negatives and positives that had no score
 
     def __post_init__(self) -> None:
         if self.positives > self.cases:

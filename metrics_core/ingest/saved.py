@@ -72,6 +72,9 @@ def with_roles(saved: Predictions, **changes: Any) -> Predictions:
         scores_without_outcome=saved.scores_without_outcome
         if now.model.name == saved.model.name
         else None,
+        cases_without_score=saved.cases_without_score
+        if (now.model.name, now.labels) == (saved.model.name, saved.labels)
+        else None,
         row_numbers=rows[1] if now.rows < saved.rows else saved.row_numbers,
         left_out=(*saved.left_out, *now.left_out),
         notes=tuple(dict.fromkeys([*saved.notes, *now.notes])),

@@ -16,7 +16,14 @@ from metrics_core.notes import Note, Remedy
 from metrics_core.predictions import LeftOut, Model, Origin, Predictions
 from metrics_core.store.database import ROWS_FILES, StoreError, flush
 
-_OPTIONAL = ("amount", "count", "weight", "row_numbers", "scores_without_outcome")
+_OPTIONAL = (
+    "amount",
+    "count",
+    "weight",
+    "row_numbers",
+    "scores_without_outcome",
+    "cases_without_score",
+)
 _PLAIN = ("task", "lower_is_positive", "cut", "columns", "options", "name", "sha256")
 _TUPLES = ("labels", "notes", "warnings")
 _OF_A_MODEL = ("name", "kind", "is_probability", "origin")

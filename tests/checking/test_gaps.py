@@ -47,9 +47,19 @@ def test_as_few_missing_scores_as_before_hold(recorded):
     assert check(record, read_as_recorded(record, blanked(month(1), 25))).holds
     assert not check(record, mc.load(many := blanked(month(1), 5))).holds
     data = json.loads(path.read_text())
-    data["file"]["unscored"] = data["file"]["rows"] / 4
+    del data["file"]["unscored"]
     record = Record.from_json(json.dumps(data))
     assert check(record, read_as_recorded(record, many)).holds
+
+
+def test_a_class_that_always_lacked_scores_holds(recorded):
+    def thin(frame):
+        frauds = frame.index[frame.is_fraud == 1]
+        return frame.assign(score=frame.score.mask(frame.index.isin(frauds[::4])))
+
+    record = Record.read(recorded(mc.load(thin(SAMPLE)), capacity=400))
+    assert record.file["unscored"] == [0, len(range(0, SAMPLE.is_fraud.sum(), 4))]
+    assert check(record, read_as_recorded(record, thin(month(1)))).holds
 
 
 @pytest.mark.parametrize(

@@ -97,7 +97,7 @@ def signs_of(
             found[sign.code] = sign  # or else a shift shows better among the negatives
     if promise.marks is not None:
         missing = scores_missing(
-            seen.unscored, seen.totals, seen.whole.cases, promise.unscored, chance
+            seen.unscored, seen.totals, seen.whole.cases, promise.record.file, chance
         )
         if shifts := [*missing, *filter(None, [found.get("scores_shifted")])]:
             found["scores_shifted"] = max(shifts, key=lambda sign: (sign.fails, sign.worse))

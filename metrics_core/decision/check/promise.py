@@ -25,7 +25,6 @@ from metrics_core.analysis.ranking.ledger import Cell, Ledger
 from metrics_core.analysis.ranking.sweep import Sweep
 from metrics_core.analysis.uncertainty.intervals import Interval, Z
 from metrics_core.analysis.uncertainty.tally import Tally, share_excess
-from metrics_core.decision.check.unscored import USUAL
 from metrics_core.decision.record import Record
 from metrics_core.lazy import lazy
 from metrics_core.policy import AsPredicted, Bands, Everything, Threshold
@@ -72,12 +71,6 @@ class Promise:
         """None if the rule does not read the model."""
         recorded = self.record.file.get("totals") or {}
         return recorded.get("marks", ()) if self.record.policy.needs else None
-
-    @property
-    def unscored(self) -> float:
-        """The share of the cases that may have no score."""
-        rows, lost = self.record.file["rows"], self.record.file.get("unscored", 0)
-        return max(USUAL, lost / (lost + rows))
 
     @lazy
     def limits(self) -> list[Limit]:

@@ -2,20 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from metrics_core.analysis.drift.signs import Shares, Sign, differ, known, sign
+from metrics_core.analysis.drift.signs import Shares, Sign, differ, sign
 from metrics_core.analysis.drift.totals import Totals, trials
 from metrics_core.analysis.uncertainty.tally import share_excess
-from metrics_core.ingest.cells.text import quoted
-from metrics_core.predictions import Origin, Predictions
+from metrics_core.predictions import Predictions
 
-USUAL = 0.05  # the share that any feed is allowed, since a record may not say what its own was
+_ALLOWED = 0.05  # of any feed, though the record's own file lacked fewer
 _MATTERS = 1.5  # a ratio of odds, as for any other shift
 
 
@@ -43,22 +42,28 @@ def is_unscored(found: Sign) -> bool:
 
 def unscored_rows(rows: Predictions) -> NDArray[np.int64]:
     """The numbers of the rows that were left out for what the model's own columns held."""
-    origin = rows.model.origin or Origin(rows.model.name)
-    names = filter(None, (origin.column, origin.predicted_column, origin.minus))
-    openings = tuple(f"{quoted(name)} is " for name in names)
-    own = (group.row_numbers for group in rows.left_out if group.reason.startswith(openings))
+    own = (group.row_numbers for group in rows.left_out if group.no_score)
     return np.concatenate([np.empty(0, np.int64), *own])
 
 
 def scores_missing(
-    lost: Unscored, scored: Totals, cases: float, usual: float, chance: float
+    lost: Unscored, scored: Totals, cases: float, file: Mapping[str, Any], chance: float
 ) -> Iterator[Sign]:
-    """Among all `cases` with a score, and in each class: a rare one can lose its scores unseen."""
-    sizes = (cases, *scored.sums["cases"].tolist())
-    for among, gone, rest in zip(lost._fields, lost, sizes, strict=True):
-        share = gone / max(1.0, gone + rest)
-        if share > usual and differ(share, usual, _MATTERS):
-            now = trials(share, gone + rest)
-            z = share_excess(now, known(usual, now))
-            found = sign("scores_shifted", share, usual, True, z, chance / len(sizes))
+    """Among all `cases` with a score, and in each class: a rare one can lose its scores unseen.
+
+    `file` is the record's. One that does not say what it lacked gives nothing to compare with.
+    """
+    if file.get("unscored") is None:
+        return
+    negatives, positives = file["unscored"]
+    lost_then = Unscored(negatives + positives, positives, negatives)
+    then = (file["cases"], file["positives"], file["cases"] - file["positives"])
+    now = (cases, *scored.sums["cases"].tolist())
+    for among, gone, rest, was, beside in zip(
+        lost._fields, lost, now, lost_then, then, strict=True
+    ):
+        share, own = gone / max(1.0, gone + rest), was / max(1.0, was + beside)
+        if share > (usual := max(own, _ALLOWED)) and differ(share, usual, _MATTERS):
+            z = share_excess(trials(share, gone + rest), trials(usual, max(1.0, was + beside)))
+            found = sign("scores_shifted", share, usual, True, z, chance / len(now))
             yield replace(found, shares=NoScore(among == "negative", no_score_among=among))

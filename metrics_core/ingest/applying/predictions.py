@@ -25,14 +25,17 @@ def predictions_of(columns: Columns, reading: Reading) -> Predictions:
     outcomes.drop_unmatched(frame)
     count, weight = sizes.read_multipliers(frame)
     actual = outcomes.read_outcomes(frame, reading)
-    models = [read_model(frame, reading, output) for output in reading.outputs]
+    before = len(frame.dropped)
+    models = [read_model(frame, reading, reading.outputs[0])]
+    unscored = range(before, len(frame.dropped))
+    models += [read_model(frame, reading, output) for output in reading.outputs[1:]]
     if o.task == "regression":
         outcomes.skip_sum(frame, [actual, models[0].values])
     amount = sizes.read_amount(frame, o.amount) if o.amount else None
     sizes.note_multipliers(frame, count, weight)
     today = read_today(frame)
     others = kept.read_kept(frame)
-    left_out = _left_out(frame)
+    left_out = _left_out(frame, unscored)
     if left_out and o.actual and o.task != "regression":
         _warn_of_bias(frame, actual, reading.labels)
 
@@ -45,6 +48,9 @@ def predictions_of(columns: Columns, reading: Reading) -> Predictions:
         return replace(model, values=values, is_probability=shares)
 
     unknown = models[0].values[frame.without_outcome] if models[0].kind == "score" else np.empty(0)
+    lost = np.concatenate([np.empty(0, np.int64), *(frame.dropped[n][1] for n in unscored)])
+    sizes_lost = np.ones(len(lost)) if count is None else count[lost]
+    by_class = np.bincount(actual[lost] == 1, sizes_lost, minlength=2).astype(float)
     chosen = replace(o, today_flagged=today.flagged).to_dict()
     plain_rows = columns.table.first_row == 2 and columns.main.rows is None and not frame.dropped
     return Predictions(
@@ -64,6 +70,7 @@ def predictions_of(columns: Columns, reading: Reading) -> Predictions:
         today_without_outcome=today.without_outcome,
         scores_without_outcome=unknown[np.isfinite(unknown)] if len(unknown) else None,
         has_outcomes=bool(o.actual),
+        cases_without_score=by_class if o.task == "binary" else None,
         row_numbers=None if plain_rows else columns.row_numbers(np.flatnonzero(frame.used)),
         left_out=left_out,
         notes=tuple(dict.fromkeys([*columns.notes, *reading.notes, *frame.notes])),
@@ -73,13 +80,15 @@ def predictions_of(columns: Columns, reading: Reading) -> Predictions:
     )
 
 
-def _left_out(frame: Frame) -> tuple[LeftOut, ...]:
+def _left_out(frame: Frame, unscored: range) -> tuple[LeftOut, ...]:
     groups, lost = list(frame.columns.broken), sum(len(g.row_numbers) for g in frame.columns.broken)
-    for reason, positions in frame.dropped:
+    for place, (reason, positions) in enumerate(frame.dropped):
         if reason.code == "total":
             frame.note(f"Skipped {frame.columns.where(positions)}, {reason}.")
         else:
-            groups.append(LeftOut(reason.text, frame.columns.row_numbers(positions)))
+            groups.append(
+                LeftOut(reason.text, frame.columns.row_numbers(positions), place in unscored)
+            )
             lost += len(positions) * (reason.code != "no_cases")
     for group in groups:
         rows = counted(len(group.row_numbers), "row", "rows")
