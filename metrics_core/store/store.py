@@ -118,7 +118,8 @@ class Store(Shelf):
         with self._chairing(project_id) as (db, seen):
             record = minutes(seen, motion_id, recorded_by, review_on, reason, verified=verified)
             if record is not seen.latest:
-                refuse_unread(seen, seen.responses if read is None else read)
+                if read is not None:
+                    refuse_unread(seen, read)
                 db.execute(
                     "INSERT INTO decisions (project, number, motion, record) VALUES (?, ?, ?, ?)",
                     [project_id, record.number, motion_id, record.to_json()],

@@ -24,6 +24,7 @@ from metrics_core.errors import InputError
 from metrics_core.evaluation.binary import BinaryReport
 from metrics_core.evaluation.report import FORMAT, strict
 from metrics_core.lazy import lazy
+from metrics_core.measures import AMOUNT, name_of
 from metrics_core.predictions import Predictions
 
 _OF_A_POINT = ("flagged", "tp", "fp", "fn", "tn", "cost")
@@ -104,7 +105,7 @@ class Check:
         """The columns that the costs use and that hold only zeros, which makes a month cheap."""
         rows = self.report.predictions
         used = dict.fromkeys(line.column for line in self.record.agreed.costs if line.per_amount)
-        amount = rows.columns.get("amount", "amount")
+        amount = name_of(rows, AMOUNT)
         columns = {name or amount: rows.kept.get(name) if name else rows.amount for name in used}
         zero = (name for name, own in columns.items() if own is not None and not own.any())
         return () if self.same_file else tuple(zero)

@@ -106,7 +106,8 @@ def _behind(found: Scores, said: str) -> list[str]:
         """Rising, which is likelier to be this class's score, and falling."""
         values = frame.columns.numbers(name).values
         known = np.isfinite(values)
-        return [cuts.separates(way * values[known], found.flags(said)[known]) for way in (1, -1)]
+        values, flags = values[known], found.flags(said)[known]
+        return [cuts.separates(way * values, flags) for way in (1, -1)]
 
     ways = {n: exactly(n) for n in candidates.unnamed_shares(frame, found.actual) if in_sample(n)}
     if not ways:

@@ -68,6 +68,13 @@ def fit_differs(frame: Frame, model: str, actual: str, flag: str) -> bool:
     return bool(np.ptp(fits) > BEYOND_CHANCE * np.sqrt((1 / sizes).sum()))
 
 
+def cross_table(one: Labels, other: Labels, rows: NDArray[Any]) -> NDArray[np.intp]:
+    """How many of the rows have each pair of labels. None of them may lack one."""
+    shape = len(one.names), len(other.names)
+    pairs = one.codes[rows].astype(np.int64) * shape[1] + other.codes[rows]
+    return np.bincount(pairs, minlength=shape[0] * shape[1]).reshape(shape)
+
+
 def best_order(slots: Sequence[Floats], classes: NDArray[Any]) -> tuple[list[int], Floats]:
     """The class that each slot goes with, and the link of each slot with each class."""
     size, known = len(slots), classes >= 0

@@ -76,14 +76,19 @@ def note_unused(frame: Frame, given_score: bool, reading: Reading) -> None:
             )
         for name in (name for name in outputs[:1] if not frame.profile(name).is_numeric):
             frame.note(f"Did not use {quoted(name)} as a score, as it holds no numbers.")
+    if names and not (o.count or o.weight):
+        _note_sizes(frame, names)
+
+
+def _note_sizes(frame: Frame, names: list[str]) -> None:
     tallied = _is_tally(frame)
-    for name in [] if o.count or o.weight else (ranked(names, "count") or names * tallied)[:3]:
+    for name in (ranked(names, "count") or names * tallied)[:3]:
         if frame.profile(name).is_numeric and not frame.profile(name).is_fractional:
             action = f"If {quoted(name)} says how many cases a row stands for, name it"
             warn = tallied or len(names) <= 2
             frame.note("Each row was counted once.", Remedy(action, "count"), warn=warn)
             break
-    for name in [] if o.count or o.weight else ranked(names, "weight")[:1]:
+    for name in ranked(names, "weight")[:1]:
         if frame.profile(name).is_numeric:
             action = f"If {quoted(name)} is a sampling weight, name it"
             frame.note("Rows were not weighted.", Remedy(action, "weight"))

@@ -169,9 +169,11 @@ class Cases:
             key = pd.factorize(_joint(self.keys[name], *self.times)[known])[0]
             if name != given and key.max() < min(_FEW, len(key) / 10):
                 continue  # as tidymodels' `id`, which is the fold
-            alone, outcome = pd.factorize(self.keys[name][known])[0], self.outcome[known]
-            if _same_cases(alone, outcome) and self._are_copies(alone, known, main):
-                key = alone  # no date explains a copy, and `inference_time` is no date
+            outcome = self.outcome[known]
+            if self.times:
+                alone = pd.factorize(self.keys[name][known])[0]
+                if _same_cases(alone, outcome) and self._are_copies(alone, known, main):
+                    key = alone  # no date explains a copy, and `inference_time` is no date
             sure = name == given or words(name) in ("id", "case id", "uuid")
             if (repeats := len(key) - int(key.max()) - 1) and (
                 sure or _same_cases(key, outcome) or self._are_copies(key, known, main)

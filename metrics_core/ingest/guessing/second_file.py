@@ -1,7 +1,6 @@
 """A second file: its id, and whether it lists only the positives, such as the chargebacks."""
 
 import numpy as np
-import pandas as pd
 import pyarrow.compute as pc
 
 from metrics_core.errors import InputError, Question
@@ -12,6 +11,7 @@ from metrics_core.ingest.conventions import rank, ranked, says, targets_named, w
 from metrics_core.ingest.frame import Frame
 from metrics_core.ingest.guessing import candidates
 from metrics_core.ingest.guessing.class_columns import has_class_columns
+from metrics_core.ingest.guessing.evidence import cross_table
 from metrics_core.ingest.matching import LISTED, Match, keys_of
 from metrics_core.ingest.table import Table, find_column
 from metrics_core.notes import Remedy
@@ -171,9 +171,9 @@ def doubt_rival(frame: Frame, actual: str) -> None:
             own, theirs = (frame.in_use(columns.numbers(n).values) for n in (actual, name))
             differ = int((np.abs(own - theirs) > 0.05 * own.std()).sum())  # more than rounding
         else:  # the two may spell their classes differently
-            pairs = pd.crosstab(*(frame.in_use(columns.labels(n).codes) for n in (actual, name)))
-            known = pairs.drop(columns=-1, errors="ignore").to_numpy()
-            differ = int(known.sum() - known.max(axis=1, initial=0).sum())
+            said = columns.labels(name)
+            pairs = cross_table(columns.labels(actual), said, frame.used & (said.codes >= 0))
+            differ = int(pairs.sum() - pairs.max(axis=1, initial=0).sum())
         if differ:
             frame.note(
                 f"The two files disagree on {quoted(actual)} in {counted(differ, 'row', 'rows')}, "

@@ -92,11 +92,10 @@ def read_multiclass(frame: Frame, actual: str, truth: Labels) -> Reading:
 
 def _doubt_numbering(frame: Frame, name: str, said: Labels, truth: Labels) -> None:
     """A model that is nearly always wrong in one way may just number its classes otherwise."""
-    rows, size = evidence.some_rows(frame), len(truth.names)
-    pairs = said.codes[rows].astype(np.int64) * size + truth.codes[rows]
+    rows = evidence.some_rows(frame)
     if len(rows) < 30 or len(said.names) > bounds.CLASSES:
         return
-    tally = np.bincount(pairs, minlength=len(said.names) * size).reshape(-1, size)
+    tally = evidence.cross_table(said, truth, rows)
     same = np.array(said.keys)[:, None] == np.array(truth.keys)
     right, best, guessing = tally[same].sum(), tally.max(axis=1).sum(), tally.sum(axis=0).max()
     if right <= guessing and best > guessing + 0.25 * len(rows):
