@@ -52,6 +52,15 @@ def test_as_few_missing_scores_as_before_hold(recorded):
     assert check(record, read_as_recorded(record, many)).holds
 
 
+@pytest.mark.parametrize("each", [1, 3])
+def test_a_file_that_is_loaded_plainly_counts_its_unscored_cases_by_class(recorded, each):
+    record, frame = Record.read(recorded()), month(1).assign(n=each)
+    lost = frame.index[frame.is_fraud == 1][::5]
+    rows = mc.load(frame.assign(score=frame.score.mask(frame.index.isin(lost))), count="n")
+    result = check(record, rows)
+    assert (result.holds, result.seen.unscored) == (False, (each * len(lost), each * len(lost), 0))
+
+
 def test_a_class_that_always_lacked_scores_holds(recorded):
     def thin(frame):
         frauds = frame.index[frame.is_fraud == 1]

@@ -17,7 +17,7 @@ from metrics_core.decision.check.judging import Judged, Seen, signs_of
 from metrics_core.decision.check.periods import Failure, Period, periods_of, summed
 from metrics_core.decision.check.promise import Promise
 from metrics_core.decision.check.rechoosing import threshold_moved
-from metrics_core.decision.check.unscored import Unscored, is_unscored, unscored_rows
+from metrics_core.decision.check.unscored import Unscored, is_unscored
 from metrics_core.decision.check.waiting import PartlyKnown
 from metrics_core.decision.record import Record, evidence
 from metrics_core.errors import InputError
@@ -77,8 +77,8 @@ class Check:
 
     @lazy
     def seen(self) -> Seen:
-        if self._unscored is None:  # a file that was loaded plainly says only how many it lost
-            lost = Unscored(len(unscored_rows(self.report.predictions)))
+        if self._unscored is None:
+            lost = Unscored.of(self.report.predictions)
         else:
             lost = summed(self._unscored)
         return Seen(self.totals, self.everyone.totals if self.everyone else None, lost)

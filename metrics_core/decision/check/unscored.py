@@ -25,6 +25,15 @@ class Unscored(NamedTuple):
     positive: float = 0.0
     negative: float = 0.0
 
+    @classmethod
+    def of(cls, rows: Predictions) -> Unscored:
+        """As far as one reading shows: it does not count a row that lacks its outcome too."""
+        if rows.cases_without_score is None:
+            return cls()
+        negatives, positives = rows.cases_without_score.tolist()
+        sides = (positives, negatives) if rows.has_outcomes else ()
+        return cls(negatives + positives, *sides)
+
     def plus(self, other: Unscored) -> Unscored:
         return Unscored(*(a + b for a, b in zip(self, other, strict=True)))
 
