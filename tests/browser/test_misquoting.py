@@ -167,6 +167,8 @@ def test_a_reload_or_a_stray_key_puts_no_words_in_a_mouth(visit, server, store, 
     expect(phone.get_by_label("Your name or department")).to_have_value("")
     phone.get_by_label("Comment").fill("0.017 is far too low")
     table_motion(store, project, 0.2)
+    expect(phone.get_by_text("scores 0.2 or more")).to_be_visible()
+    settle(phone)  # until the page is redrawn, the old box stands beside the new one
     expect(phone.get_by_label("Comment")).to_have_value("")
     phone.get_by_label("Responding as").fill("Operations")
     press(phone, "I object")
