@@ -101,7 +101,7 @@ DECAYED: dict[str, dict[str, Any]] = {
     "60% hidden, half the positives": {"hidden": 0.6, "rate": RATE / 2},
     "30% hidden": {"hidden": 0.3},
 }
-# For the rule with a capacity. name: (the month, and the sign that it should fail, if any)
+# For the rule with a capacity. name: (the month, and the test that it should fail, if any)
 OTHERS: dict[str, tuple[dict[str, Any], str]] = {
     "healthy, a tenth as large": ({"cases": CASES // 10}, ""),
     "healthy, no outcomes": ({"outcomes": False}, ""),
@@ -139,7 +139,7 @@ def _others(records: int) -> Iterator[Row]:
         record = recorded(rng, "capacity")
         for name, (change, code) in OTHERS.items():
             result = check(record, month(rng, **change))
-            named = any(sign.fails and sign.code == code for sign in result.signs)
+            named = any(test.fails and test.code == code for test in result.tests)
             failed[f"{name}: {code}" if code else name] += named if code else not result.holds
         for name, step in (("healthy, six kept months", 0.0), ("2% more hidden a month", 0.02)):
             kept = [check(record, month(rng, hidden=step * n)).to_keep() for n in range(1, 7)]

@@ -86,7 +86,7 @@ def test_costs_that_are_all_zero_leave_the_limits_to_decide(fraud):
 def test_a_later_file_whose_outcomes_have_not_arrived_does_not_pass(fraud):
     record = make_record(mc.evaluate(fraud, mc.Scenario(FRAUD_COSTS)))
     later = check(record, replace(fraud, actual=fraud.actual & False, sha256=""))
-    assert ("no_positives", 318) in [(s.code, s.reference) for s in later.signs if s.fails]
+    assert ("no_positives", 318) in [(s.code, s.reference) for s in later.tests if s.fails]
 
 
 def test_a_rule_says_which_code_means_no_score():

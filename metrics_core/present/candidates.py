@@ -16,7 +16,7 @@ from metrics_core.analysis.choose.limits import parts_of
 from metrics_core.analysis.choose.point import Point
 from metrics_core.analysis.choose.prices import prices_of
 from metrics_core.analysis.choose.sensitivity import ceiling_of
-from metrics_core.analysis.ranking.forms import Form
+from metrics_core.analysis.ranking.forms import LinearForm
 from metrics_core.analysis.ranking.ledger import Cell, Ledger
 from metrics_core.analysis.ranking.ordering import Indices
 from metrics_core.analysis.ranking.thinning import thinned
@@ -80,7 +80,7 @@ class Candidates:
         """With two cuts: the threshold of each, as text. Empty where there is none."""
         return self.gathered(lambda part: part.bounds or [("", "")] * len(part.labels))
 
-    def row(self, form: Form) -> Floats:
+    def row(self, form: LinearForm) -> Floats:
         """A form's coefficient for each column."""
         return np.array([form.terms.get(cell, 0.0) for cell in self.cells])
 
@@ -91,13 +91,15 @@ def cells_of(report: BinaryReport) -> list[Cell]:
     return [Cell(n, side, m) for m, n, side in product(measures, choices, (True, False))]
 
 
-def limit_forms(report: BinaryReport) -> dict[str, tuple[Form, Form | None]]:
+def limit_forms(report: BinaryReport) -> dict[str, tuple[LinearForm, LinearForm | None]]:
     """For every kind of limit, set or not: the total that it caps, or a share's inside and outside.
 
     A budget's total is that of the spending lines, so it moves with their figures.
     """
     spend = prices_of(report.scenario, report.scenario.spending)
-    forms = {key: parts_of(key, report.limits.actions, Form()) for key in (*CEILINGS, *FLOORS)}
+    forms = {
+        key: parts_of(key, report.limits.actions, LinearForm()) for key in (*CEILINGS, *FLOORS)
+    }
     return forms | {"budget": (spend, None)}
 
 
@@ -136,7 +138,7 @@ def _at_points(report: BinaryReport, points: Sequence[Point]) -> Listed:
     return Listed(totals, [policy.label for policy in policies], met, bounds)
 
 
-def _other_prices(report: BinaryReport, most: int) -> Iterator[Form]:
+def _other_prices(report: BinaryReport, most: int) -> Iterator[LinearForm]:
     """With one figure at a time moved, the nearest first."""
     scenario = report.scenario
     for factor, figure in list(product(_FACTORS, scenario.figures))[:most]:

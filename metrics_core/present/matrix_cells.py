@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from metrics_core.analysis.choose.point import Point
 from metrics_core.analysis.metrics import divide
-from metrics_core.analysis.ranking.forms import Form
+from metrics_core.analysis.ranking.forms import LinearForm
 from metrics_core.analysis.ranking.ledger import Cell
 from metrics_core.evaluation import BinaryReport
 from metrics_core.formats import capital
@@ -36,5 +36,5 @@ def row_of(report: BinaryReport, point: Point, positive: bool) -> Iterator[Held]
     for choice in range(report.limits.actions, -1, -1):
         cell = Cell(choice, positive)
         cases = float(point.totals.total(cell))
-        own = Form({other: rate for other, rate in terms.items() if other[:2] == cell[:2]})
+        own = LinearForm({other: rate for other, rate in terms.items() if other[:2] == cell[:2]})
         yield Held(outcome_of(cell), cases, divide(cases, total), float(own.at(point.totals)))

@@ -43,4 +43,4 @@ def later(written):
 
 
 def failing(done):
-    return [sign["code"] for sign in done.json()["signs"] if sign["fails"]]
+    return [test["code"] for test in done.json()["signs"] if test["fails"]]

@@ -18,7 +18,7 @@ def blanked(frame, every):
 
 
 def shift(done):
-    return next(sign for sign in done.json()["signs"] if sign["code"] == "scores_shifted")
+    return next(test for test in done.json()["signs"] if test["code"] == "scores_shifted")
 
 
 @pytest.mark.parametrize("outcomes", ["all", "none", "of the scored"])
@@ -58,7 +58,10 @@ def test_a_file_that_is_loaded_plainly_counts_its_unscored_cases_by_class(record
     lost = frame.index[frame.is_fraud == 1][::5]
     rows = mc.load(frame.assign(score=frame.score.mask(frame.index.isin(lost))), count="n")
     result = check(record, rows)
-    assert (result.holds, result.seen.unscored) == (False, (each * len(lost), each * len(lost), 0))
+    assert (result.holds, result.observed.unscored) == (
+        False,
+        (each * len(lost), each * len(lost), 0),
+    )
 
 
 def test_a_class_that_always_lacked_scores_holds(recorded):

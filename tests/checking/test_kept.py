@@ -68,7 +68,7 @@ def test_a_bad_week_is_not_lost_in_its_month(record):
     frame = SAMPLE.assign(day=pd.Timestamp("2030-04-01") + pd.to_timedelta(days - 1, "D"))
     frame.loc[(days > 7) & (days <= 14) & (frame.score < 0.0002), "score"] = 0.0003
     result, history = both(record, frame)
-    assert not result.holds and not any(sign.fails for sign in result.signs)
+    assert not result.holds and not any(test.fails for test in result.tests)
     assert checks.course(history).fact == checks.verdict(result).fact
     assert "the period from 2030-04-08" in checks.course(history).fact
 
@@ -138,10 +138,10 @@ def test_a_feed_that_stops_scoring_fails_and_still_does_when_kept(record, lost):
     blank = among & {"70%": place % 10 < 7, "frauds": place % 5 == 0, "a month": True}[lost]
     result, history = both(record, frame.assign(score=frame.score.mask(blank)))
     assert not result.holds and [p.holds for p in history.periods] == [True, False]
-    (sign,) = (sign for sign in history.periods[1].signs if sign.code == "scores_shifted")
-    assert sign.fails and "have no score" in checks.course(history).fact
+    (test,) = (test for test in history.periods[1].tests if test.code == "scores_shifted")
+    assert test.fails and "have no score" in checks.course(history).fact
     if lost != "70%":  # there the fact may be about either class
-        assert sign.value == pytest.approx(blank.sum() / among.sum())
+        assert test.value == pytest.approx(blank.sum() / among.sum())
     assert checks.verdict(result).remedies[0].startswith("Look at the feed")
     assert "nan" not in str(checks.periods_table(history).rows)
 

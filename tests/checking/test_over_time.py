@@ -55,7 +55,7 @@ def test_slow_drift_that_no_month_shows(record):
     kept = [entry(record, slightly_worse(n, step)) for n, step in enumerate((0, 1, 2, 15, 16, 17))]
     history = history_of(record, kept)
     assert all(period.holds for period in history.periods)
-    assert [sign.code for sign in history.drift.signs] == ["ranking_fell"]
+    assert [test.code for test in history.drift.tests] == ["ranking_fell"]
     assert checks.course(history).fact.startswith(
         "Taken together from DataFrame (4) to DataFrame (6)"
     )

@@ -19,7 +19,7 @@ from tests.support import DATA, FRAUD, FRAUD_COSTS, flat
 
 @pytest.fixture
 def run(cli, written):
-    """The failing signs, the text on one line, and the JSON."""
+    """The failing tests, the text on one line, and the JSON."""
 
     def both(record, frame, *flags):
         done = cli("check", record, path := written(frame), "--format=json", *flags)
@@ -31,7 +31,7 @@ def run(cli, written):
 
 
 def by_code(result):
-    return {sign["code"]: sign for sign in result["signs"]}
+    return {test["code"]: test for test in result["signs"]}
 
 
 def test_a_decayed_model_is_told_to_retrain(run, recorded):
@@ -139,8 +139,8 @@ def test_every_limit_is_held(run, recorded, key, value, change):
         "min_recall": flagged[fraud].mean(),
         "min_npv": 1 - fraud[~flagged].mean(),
     }[key]
-    sign = by_code(result)[key]
-    assert (key in codes, [sign["value"], sign["reference"]]) == (
+    test = by_code(result)[key]
+    assert (key in codes, [test["value"], test["reference"]]) == (
         True,
         pytest.approx([expected, value]),
     )
@@ -157,8 +157,8 @@ def test_every_kind_of_rule(rule):
     assert healthy.promise.figures(healthy.totals)["recall"] == pytest.approx(
         (chosen[rows.actual] > 0).mean()
     )
-    for sign in (sign for sign in healthy.signs if sign.code == "capacity"):
-        assert sign.value == pytest.approx((chosen == 1).sum())
+    for test in (test for test in healthy.tests if test.code == "capacity"):
+        assert test.value == pytest.approx((chosen == 1).sum())
     for result in (decayed, healthy, early):
         assert "nan" not in as_text(result) and against_promise(result).data
         json.dumps(result.to_dict(), allow_nan=False)
@@ -192,7 +192,7 @@ def test_counted_rows_give_the_same_signs_and_weights_add_no_evidence(fraud):
     plain = mc.load(frame)
     weighted = replace(plain, weight=np.full(plain.rows, 7.0))
     found = [
-        {s.code: s.z for s in check(record, rows).signs if s.code != "threshold_moved"}
+        {s.code: s.z for s in check(record, rows).tests if s.code != "threshold_moved"}
         for rows in (plain, counted, weighted)
     ]
     assert found[1:] == [pytest.approx(found[0])] * 2

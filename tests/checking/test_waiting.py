@@ -20,7 +20,7 @@ def waiting(times):
 def test_rows_that_await_their_outcomes_count_for_the_workload(cli, recorded, written):
     record, frame = recorded(capacity=400), waiting(8)
     done = cli("check", record, written(frame), "--format", "json")
-    (capacity,) = (sign for sign in done.json()["signs"] if sign["code"] == "capacity")
+    (capacity,) = (test for test in done.json()["signs"] if test["code"] == "capacity")
     flagged = (frame.score >= Record.read(record).policy.threshold).sum()
     assert (done.status, set(failing(done))) == (1, {"capacity", "scores_shifted"})
     assert round(capacity["value"], 6) == flagged / 2

@@ -10,7 +10,7 @@ import numpy as np
 from metrics_core.analysis.choose.limits import Limits
 from metrics_core.analysis.choose.prices import losses_of
 from metrics_core.analysis.choose.search import cheapest, least
-from metrics_core.analysis.ranking.forms import Form
+from metrics_core.analysis.ranking.forms import LinearForm
 from metrics_core.analysis.ranking.ledger import Ledger
 from metrics_core.analysis.ranking.sweep import Sweep
 from metrics_core.scenario import Assumption, Cost, Scenario
@@ -32,9 +32,9 @@ class Compromise(Generic[T]):
 def _settled(
     proposals: Sequence[Scenario],
     limits: Limits,
-    best_for: Callable[[Form, Limits], T | None],
+    best_for: Callable[[LinearForm, Limits], T | None],
     ledger_of: Callable[[T], Ledger],
-    between: Callable[[list[Form], Limits], T | None],
+    between: Callable[[list[LinearForm], Limits], T | None],
 ) -> Compromise[T] | None:
     """A budget must hold by everyone's figures. Where none can, the project's own decide."""
     theirs = [limits.seen_by(proposal) for proposal in proposals]
@@ -47,9 +47,9 @@ def _settled(
 
 def _within(
     proposals: Sequence[Scenario],
-    best_for: Callable[[Form, Limits], T | None],
+    best_for: Callable[[LinearForm, Limits], T | None],
     ledger_of: Callable[[T], Ledger],
-    between: Callable[[list[Form], Limits], T | None],
+    between: Callable[[list[LinearForm], Limits], T | None],
     theirs: Sequence[Limits],
     shared: Limits,
 ) -> Compromise[T] | None:
@@ -81,7 +81,7 @@ def compromise(
 def blended(
     proposals: Sequence[Scenario],
     limits: Limits,
-    best_for: Callable[[Form, Limits], T | None],
+    best_for: Callable[[LinearForm, Limits], T | None],
     ledger_of: Callable[[T], Ledger],
 ) -> Compromise[T] | None:
     """For rules that cannot be listed: the least largest regret among the best for some blend.
@@ -89,12 +89,12 @@ def blended(
     Weight moves towards whoever regrets most, by smaller steps each time that changes hands.
     """
 
-    def between(regrets: list[Form], shared: Limits) -> T | None:
+    def between(regrets: list[LinearForm], shared: Limits) -> T | None:
         weights, step, unhappiest = np.ones(len(regrets)), 1.0, None
         best: tuple[float, T | None] = np.inf, None
         for _ in range(_BLENDS * (1 + (len(regrets) > 2))):
             shares = weights / weights.sum()
-            blend = sum((r * w for r, w in zip(regrets, shares, strict=True)), Form())
+            blend = sum((r * w for r, w in zip(regrets, shares, strict=True)), LinearForm())
             rule = best_for(blend, shared)
             if rule is None:
                 break

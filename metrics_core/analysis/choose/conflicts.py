@@ -6,13 +6,13 @@ from dataclasses import dataclass
 
 from metrics_core.analysis.choose.limits import Limits, parts_of
 from metrics_core.analysis.choose.search import cheapest, least, lowest
-from metrics_core.analysis.ranking.forms import Form
+from metrics_core.analysis.ranking.forms import LinearForm
 from metrics_core.analysis.ranking.ledger import Ledger
 from metrics_core.analysis.ranking.sweep import Sweep
 from metrics_core.scenario.scenario import FLOORS
 
-FEWEST_FLAGGED = Form.counting(tp=1, fp=1)
-MOST_CAUGHT = Form.counting(fn=1)
+FEWEST_FLAGGED = LinearForm.counting(tp=1, fp=1)
+MOST_CAUGHT = LinearForm.counting(fn=1)
 _STEP = 1e-10  # by which a share must improve to count as better
 
 
@@ -22,13 +22,13 @@ class Clash:
     nearest: dict[str, float]  # for each limit, the nearest value that works, the others kept
 
 
-def aim_of(limits: Limits) -> Form:
+def aim_of(limits: Limits) -> LinearForm:
     """With no costs: floors on what is ruled out are met with least work, others by catching most.
 
     With two actions and floors, the work is the cases between the cuts.
     """
     if limits.actions == 2 and any(limit.is_floor for limit in limits.each):
-        return parts_of("capacity", 2, Form())[0]
+        return parts_of("capacity", 2, LinearForm())[0]
     return FEWEST_FLAGGED if limits.min_recall or limits.min_npv else MOST_CAUGHT
 
 
@@ -49,7 +49,7 @@ def _least_shortfall(sweep: Sweep, limits: Limits, keys: Collection[str]) -> flo
     return shortfall
 
 
-def as_near_as_can_be(sweep: Sweep, prices: Form, limits: Limits) -> Ledger:
+def as_near_as_can_be(sweep: Sweep, prices: LinearForm, limits: Limits) -> Ledger:
     """The cheapest allowed rule or, where the floors allow none, of those that come nearest."""
     if found := cheapest(sweep, prices, limits):
         return found

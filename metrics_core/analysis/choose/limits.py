@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from metrics_core.analysis.choose.prices import prices_of
-from metrics_core.analysis.ranking.forms import Form
+from metrics_core.analysis.ranking.forms import LinearForm
 from metrics_core.analysis.ranking.ledger import Cell, Ledger
 from metrics_core.lazy import lazy
 from metrics_core.scenario import Scenario
@@ -20,20 +20,20 @@ from metrics_core.scenario.scenario import CEILINGS, FLOORS
 DOUBT = 0.05  # that a floor which is "sure" is not met after all
 
 
-def _cases(positive: bool, *choices: int) -> Form:
-    return Form.of((Cell(choice, positive), 1.0) for choice in choices)
+def _cases(positive: bool, *choices: int) -> LinearForm:
+    return LinearForm.of((Cell(choice, positive), 1.0) for choice in choices)
 
 
 @lru_cache(64)
-def parts_of(key: str, actions: int, spend: Form) -> tuple[Form, Form | None]:
+def parts_of(key: str, actions: int, spend: LinearForm) -> tuple[LinearForm, LinearForm | None]:
     """What a limit is about: a total or, for a share, what is in it and what is outside it."""
     short = range(actions)  # the choices short of the strongest action
     return {
         "capacity": (_cases(True, 1) + _cases(False, 1), None),
         "budget": (spend, None),
-        "max_share": (Form.counting(tp=1, fp=1), Form.counting(fn=1, tn=1)),
-        "min_recall": (Form.counting(tp=1), Form.counting(fn=1)),
-        "min_npv": (Form.counting(tn=1), Form.counting(fn=1)),
+        "max_share": (LinearForm.counting(tp=1, fp=1), LinearForm.counting(fn=1, tn=1)),
+        "min_recall": (LinearForm.counting(tp=1), LinearForm.counting(fn=1)),
+        "min_npv": (LinearForm.counting(tn=1), LinearForm.counting(fn=1)),
         "min_precision": (_cases(True, actions), _cases(False, actions)),
         "min_specificity": (_cases(False, *short), _cases(False, actions)),
     }[key]
@@ -43,8 +43,8 @@ def parts_of(key: str, actions: int, spend: Form) -> tuple[Form, Form | None]:
 class Limit:
     key: str
     value: float
-    inside: Form
-    outside: Form | None
+    inside: LinearForm
+    outside: LinearForm | None
     evidence: float = 0.0  # where a floor must be sure: what each case counts as. Otherwise 0
 
     @property
@@ -57,7 +57,7 @@ class Limit:
         return self.key in ("min_precision", "min_specificity")
 
     @lazy
-    def breach(self) -> Form:
+    def breach(self) -> LinearForm:
         """Above zero where the limit is broken."""
         if self.outside is None:
             return self.inside - self.value
@@ -83,11 +83,11 @@ class Limit:
         return sure
 
     def is_met(self, ledger: Ledger) -> Any:
-        met = self.breach.at(ledger) <= self.breach.noise(ledger)
+        met = self.breach.at(ledger) <= self.breach.tolerance(ledger)
         if not self.is_floor or self.outside is None:
             return met
         inside = self.inside.at(ledger)
-        met = met & (inside > self.inside.noise(ledger))  # an undefined share meets no floor
+        met = met & (inside > self.inside.tolerance(ledger))  # an undefined share meets no floor
         if self.evidence:
             return self._is_sure(inside, self.outside.at(ledger), self._squares(ledger), met)
         return met
@@ -98,7 +98,7 @@ class Limit:
         ends = (starts, stops)
         inside = np.maximum(*map(self.inside.at, ends))
         outside = np.minimum(*map(self.outside.at, ends))
-        noise = 4 * np.maximum(*map(self.breach.noise, ends))
+        noise = 4 * np.maximum(*map(self.breach.tolerance, ends))
         may = (inside > 0) & (outside * self.value - inside * (1 - self.value) <= noise)
         if not self.evidence:
             return may
@@ -111,7 +111,7 @@ class Limit:
         inside = float(self.inside.at(ledger))
         if self.outside is None:
             return inside
-        if inside <= self.inside.noise(ledger):
+        if inside <= self.inside.tolerance(ledger):
             return 0.0
         outside = float(self.outside.at(ledger))
         if not self.evidence:
@@ -138,13 +138,15 @@ class Limits:
     min_npv: float | None = None
     sure: bool = False
     actions: int = 1
-    spend: Form = field(default_factory=Form)
-    others_spend: tuple[Form, ...] = ()  # by other people's figures, which the budget also caps
+    spend: LinearForm = field(default_factory=LinearForm)
+    others_spend: tuple[
+        LinearForm, ...
+    ] = ()  # by other people's figures, which the budget also caps
     share: float = 1.0  # of the file's cases that the ledger has, as in a training set
 
     @classmethod
     def of(cls, scenario: Scenario) -> Limits:
-        spend = Form() if scenario.budget is None else prices_of(scenario, scenario.spending)
+        spend = LinearForm() if scenario.budget is None else prices_of(scenario, scenario.spending)
         given: dict[str, Any] = scenario.limits
         return cls(**given, sure=scenario.sure, actions=1 + scenario.has_two_actions, spend=spend)
 

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from metrics_core.analysis.choose.limits import Limits
-from metrics_core.analysis.ranking.forms import Form
+from metrics_core.analysis.ranking.forms import LinearForm
 from metrics_core.analysis.ranking.ledger import Ledger
 from metrics_core.analysis.ranking.ordering import Indices
 from metrics_core.analysis.ranking.sweep import Sweep
@@ -22,7 +22,7 @@ FIRST_PARTS = 64
 EXACTLY = 60_000  # the most steps to price one by one; more are bounded from their ends
 
 
-def worst_of(objectives: Sequence[Form], ledger: Ledger, limits: Limits) -> Any:
+def worst_of(objectives: Sequence[LinearForm], ledger: Ledger, limits: Limits) -> Any:
     values = np.max([objective.at(ledger) for objective in objectives], axis=0)
     return np.where(limits.allow(ledger), values, np.inf)
 
@@ -42,7 +42,7 @@ class _Stretches:
         if len(self._starts) * width <= EXACTLY or width <= _PARTS:
             self._inside = sweep.totals(np.minimum(self._starts[:, None] + np.arange(width), last))
 
-    def parts(self, form: Form) -> Any:
+    def parts(self, form: LinearForm) -> Any:
         """For each square, this cut's part of a form: at its start, and at its least."""
         before = int(self._second)
         if self._inside:
@@ -52,14 +52,14 @@ class _Stretches:
         least = (start + stop - form.travel(*self._ends, before)) / 2
         return np.array([start, least])[:, self._of_square]
 
-    def least_of_both(self, form: Form) -> Any:
+    def least_of_both(self, form: LinearForm) -> Any:
         """The least that both parts come to, with both cuts in one stretch and in order.
 
         That is the second action alone, less what the band between the cuts can save.
         """
         ends = self._ends
         saving = (form.travel(*ends) + form.rise(ends[0]) - form.rise(ends[1])) / 2
-        alone = Form.of(
+        alone = LinearForm.of(
             (c._replace(choice=c.choice // 2), r) for c, r in form.terms.items() if c.choice != 1
         )
         return self.parts(alone)[1] - saving[self._of_square]
@@ -74,14 +74,14 @@ class _Stretches:
         return met[:, self._of_square]
 
 
-def least_pair(sweep: Sweep, objectives: Sequence[Form], limits: Limits) -> Ledger | None:
+def least_pair(sweep: Sweep, objectives: Sequence[LinearForm], limits: Limits) -> Ledger | None:
     """Among equals, the fewest flagged wins, and then the fewest with the second action."""
     size = len(sweep)
     width = _PARTS ** max(0, math.ceil(math.log(size / FIRST_PARTS, _PARTS)))
     first, second = (width * steps for steps in np.tril_indices(math.ceil(size / width)))
     corners = sweep.totals(np.array([0, size - 1, size - 1]), np.array([0, 0, size - 1]))
     ceilings = [limit.breach for limit in limits.each if not limit.is_floor]
-    bases = {f: (f.at(corners)[0], np.max(f.noise(corners))) for f in (*objectives, *ceilings)}
+    bases = {f: (f.at(corners)[0], np.max(f.tolerance(corners))) for f in (*objectives, *ceilings)}
     slack = max(bases[objective][1] for objective in objectives) / 10
     while len(first):
         cuts = [_Stretches(sweep, s, width, second=s is second) for s in (first, second)]
@@ -112,5 +112,5 @@ def least_pair(sweep: Sweep, objectives: Sequence[Form], limits: Limits) -> Ledg
     if not np.isfinite(values.min(initial=np.inf)):
         return None
     lowest = sweep.totals(first[values.argmin()], second[values.argmin()])
-    tied = values <= values.min() + max(objective.noise(lowest) for objective in objectives)
+    tied = values <= values.min() + max(objective.tolerance(lowest) for objective in objectives)
     return sweep.totals(*divmod(int((first * size + second)[tied].min()), size))

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from metrics_core.analysis.choose.limits import Limits
-from metrics_core.analysis.ranking.forms import Form, for_each
+from metrics_core.analysis.ranking.forms import LinearForm, for_each
 from metrics_core.analysis.ranking.sweep import Sweep
 from metrics_core.analysis.ranking.thinning import thinned
 from metrics_core.decimals import shortest
@@ -39,13 +39,13 @@ class Rows:
         scales = np.where(self.actual, *self.scales)
         return scales if self.mass is None else scales * self.mass
 
-    def changes(self, form: Form, action: int) -> Floats:
+    def changes(self, form: LinearForm, action: int) -> Floats:
         """What an action adds to a form, for each row as it turned out."""
         each = (for_each(form.change(side, 0, action), self.columns) for side in (True, False))
         return np.where(self.actual, *each) * self.weights
 
 
-def stakes_of(prices: Form, actions: int) -> tuple[Stake, ...]:
+def stakes_of(prices: LinearForm, actions: int) -> tuple[Stake, ...]:
     def terms(positive: bool, action: int, sign: float) -> Any:
         rates = prices.change(positive, 0, action).items()
         return tuple((measure, float(f"{sign * rate:.15g}")) for measure, rate in rates)
@@ -79,7 +79,7 @@ def curve_of(sweep: Sweep, of_odds: bool) -> Curve:
     return Curve(round(float(fitted[0] - slope * centre), 6), slope, of_odds)
 
 
-def _hair(rule: ByGain) -> float:
+def _tolerance(rule: ByGain) -> float:
     """Break-even cases are acted on, also when rounding leaves their gain a little under zero."""
     fixed = (r for stake in rule.stakes for m, r in (*stake.benefit, *stake.harm) if m == CASES)
     return 1e-13 * sum(map(abs, fixed))
@@ -87,7 +87,7 @@ def _hair(rule: ByGain) -> float:
 
 def _within_capacity(rule: ByGain, gains: list[Floats], mass: Floats, most: float | None) -> ByGain:
     """The least charge on the first action that brings it within the capacity. Ties stay whole."""
-    free = -_hair(rule)
+    free = -_tolerance(rule)
     charge: float | None = free
     margins = gains[0] - np.maximum(gains[1], 0.0) if len(gains) == 2 else gains[0]
     if most is not None and len(wanted := np.flatnonzero(margins >= free)):
@@ -101,7 +101,7 @@ def _within_capacity(rule: ByGain, gains: list[Floats], mass: Floats, most: floa
     return replace(rule, least=least, capacity_charge=charge and max(0.0, charge))
 
 
-def fitted(blank: ByGain, rows: Rows, prices: Form, limits: Limits) -> ByGain:
+def fitted(blank: ByGain, rows: Rows, prices: LinearForm, limits: Limits) -> ByGain:
     """`blank` says how a score becomes a chance. Charges rise until the rule fits these rows."""
     rule = replace(blank, stakes=stakes_of(prices, limits.actions))
     ceilings = {limit.key: limit.value for limit in limits.each}
@@ -111,7 +111,7 @@ def fitted(blank: ByGain, rows: Rows, prices: Form, limits: Limits) -> ByGain:
     gains = rule.gains(rows.scores, rows.columns)
     unspent = 0.0
     if all(cell.choice for cell in limits.spend.terms):  # a charge then only ever takes cases out
-        wanted = np.flatnonzero(np.max(gains, axis=0) >= -_hair(rule))
+        wanted = np.flatnonzero(np.max(gains, axis=0) >= -_tolerance(rule))
         rows, gains = rows.some(wanted), [gain[wanted] for gain in gains]
     else:
         idle = (for_each(limits.spend.rates(0, side), rows.columns) for side in (True, False))
@@ -167,9 +167,9 @@ def _clear_of(gains: Floats, least: float, room: float) -> float:
     near = gains[(gains > least - 4 * room) & (gains < least + 4 * room)]
     last = near.min(where=near >= least, initial=least + 4 * room)
     following = near.max(where=near < least, initial=least - 4 * room)
-    hair = min(room, (last - following) / 4)
-    if last - least < hair:
-        return 0.0 - shortest(hair - last, 2 * hair - last)
-    if least - following < hair:
-        return shortest(following + hair, following + 2 * hair)
-    return 0.0 if abs(least) < hair / 2 else least
+    margin = min(room, (last - following) / 4)
+    if last - least < margin:
+        return 0.0 - shortest(margin - last, 2 * margin - last)
+    if least - following < margin:
+        return shortest(following + margin, following + 2 * margin)
+    return 0.0 if abs(least) < margin / 2 else least

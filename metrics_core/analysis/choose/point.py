@@ -7,7 +7,7 @@ from typing import Any
 
 from metrics_core.analysis.choose.prices import prices_of
 from metrics_core.analysis.metrics import METRICS, Counts
-from metrics_core.analysis.ranking.forms import Form
+from metrics_core.analysis.ranking.forms import LinearForm
 from metrics_core.analysis.ranking.ledger import OUTCOME_CELLS, Cell, Ledger
 from metrics_core.policy import Policy
 from metrics_core.scenario import Scenario
@@ -18,8 +18,8 @@ def tidy(value: float) -> float:
     return int(value) if float(value).is_integer() else float(value)
 
 
-def dusted(value: Any) -> float:
-    """A sum without the dust of binary arithmetic: 12784.42, not 12784.420000000002."""
+def round_sum(value: Any) -> float:
+    """A sum without the tolerance of binary arithmetic: 12784.42, not 12784.420000000002."""
     return float(f"{float(value):.14g}") + 0.0
 
 
@@ -65,7 +65,7 @@ class Point:
 
     @classmethod
     def of(
-        cls, policy: Policy, ledger: Ledger, scenario: Scenario, prices: Form | None = None
+        cls, policy: Policy, ledger: Ledger, scenario: Scenario, prices: LinearForm | None = None
     ) -> Point:
         """At the scenario's prices, unless others are given."""
         tp, fp, fn, tn = (float(ledger.cases(cell)) for cell in OUTCOME_CELLS)
@@ -81,11 +81,11 @@ class Point:
             tidy(fn),
             tidy(tn),
             **{key: metric.compute(counts) for key, metric in METRICS.items()},
-            cost=None if prices is None else dusted(prices.at(ledger)),
-            amount_caught=dusted(ledger.amount("tp")) if ledger.sweep.has_amounts else None,
+            cost=None if prices is None else round_sum(prices.at(ledger)),
+            amount_caught=round_sum(ledger.amount("tp")) if ledger.sweep.has_amounts else None,
             totals=ledger,
             policy=policy,
-            spend=dusted(spending.at(ledger)) if scenario.costs else None,
+            spend=round_sum(spending.at(ledger)) if scenario.costs else None,
             actions=_acted(policy, ledger) or None,
         )
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from metrics_core.analysis.ranking.forms import Form, for_each
+from metrics_core.analysis.ranking.forms import LinearForm, for_each
 from metrics_core.analysis.ranking.ledger import OUTCOME_CELLS, Cell
 from metrics_core.analysis.ranking.sweep import Sweep
 from metrics_core.measures import CASES, measure_of
@@ -23,18 +23,18 @@ def _terms(scenario: Scenario, lines: Iterable[Cost]) -> Iterator[tuple[Cell, fl
             yield from ((cell, rate) for cell in cells_of(scenario, line, field))
 
 
-def prices_of(scenario: Scenario, lines: Iterable[Cost] | None = None) -> Form:
+def prices_of(scenario: Scenario, lines: Iterable[Cost] | None = None) -> LinearForm:
     """The cost of all the scenario's lines, or of some."""
-    return Form.of(_terms(scenario, scenario.costs if lines is None else lines))
+    return LinearForm.of(_terms(scenario, scenario.costs if lines is None else lines))
 
 
-def losses_of(scenario: Scenario) -> Form:
+def losses_of(scenario: Scenario) -> LinearForm:
     """With each gain restated as an equal loss on each of the other choices.
 
     That shifts every rule's cost by the same sum, and makes ratios of costs meaningful.
     """
     choices = range(3 if scenario.has_two_actions else 2)
-    return Form.of(
+    return LinearForm.of(
         (cell._replace(choice=choice), abs(rate))
         for cell, rate in _terms(scenario, scenario.costs)
         for choice in choices
@@ -53,7 +53,7 @@ def measures_of(*scenarios: Scenario) -> set[str]:
     return {measure_of(line.column) for line in lines if line.per_amount or line.column}
 
 
-def mistake_ratio(prices: Form, sweep: Sweep) -> float | None:
+def mistake_ratio(prices: LinearForm, sweep: Sweep) -> float | None:
     """How many false alarms cost as much as one miss, for average cases."""
     if not sweep.has_both_classes:
         return None

@@ -11,7 +11,7 @@ import numpy as np
 
 from metrics_core.analysis.choose.limits import NO_LIMITS, Limits
 from metrics_core.analysis.choose.pairs import least_pair, worst_of
-from metrics_core.analysis.ranking.forms import Form
+from metrics_core.analysis.ranking.forms import LinearForm
 from metrics_core.analysis.ranking.ledger import Ledger
 from metrics_core.analysis.ranking.ordering import Indices
 from metrics_core.analysis.ranking.sweep import Sweep
@@ -31,7 +31,7 @@ def _steps_in(edges: Indices, stretches: Indices) -> Indices:
     return np.minimum(steps.ravel(), edges[-1])
 
 
-def _promising(sweep: Sweep, objectives: Sequence[Form], limits: Limits) -> Indices:
+def _promising(sweep: Sweep, objectives: Sequence[LinearForm], limits: Limits) -> Indices:
     edges = _edges(sweep)
     starts, stops = sweep.totals(edges[:-1]), sweep.totals(edges[1:])
     values = worst_of(objectives, starts, limits)
@@ -48,7 +48,9 @@ def _promising(sweep: Sweep, objectives: Sequence[Form], limits: Limits) -> Indi
     return _steps_in(edges, np.flatnonzero(promising))
 
 
-def least(sweep: Sweep, objectives: Sequence[Form], limits: Limits = NO_LIMITS) -> Ledger | None:
+def least(
+    sweep: Sweep, objectives: Sequence[LinearForm], limits: Limits = NO_LIMITS
+) -> Ledger | None:
     """The allowed cut, or pair of cuts, where the largest objective is least.
 
     Among equals, the one that flags fewest. None if the limits allow nothing.
@@ -61,20 +63,20 @@ def least(sweep: Sweep, objectives: Sequence[Form], limits: Limits = NO_LIMITS) 
     if not np.isfinite(values.min()):
         return None
     lowest = sweep.totals(steps[values.argmin()])
-    noise = max(objective.noise(lowest) for objective in objectives)
+    noise = max(objective.tolerance(lowest) for objective in objectives)
     return sweep.totals(int(steps[np.argmax(values <= values.min() + noise)]))
 
 
-def cheapest(sweep: Sweep, prices: Form, limits: Limits = NO_LIMITS) -> Ledger | None:
+def cheapest(sweep: Sweep, prices: LinearForm, limits: Limits = NO_LIMITS) -> Ledger | None:
     return least(sweep, [prices], limits)
 
 
-def lowest(sweep: Sweep, prices: Form, limits: Limits = NO_LIMITS) -> Ledger:
+def lowest(sweep: Sweep, prices: LinearForm, limits: Limits = NO_LIMITS) -> Ledger:
     """As `cheapest`, under limits that are known to allow something."""
     return cheapest(sweep, prices, limits) or sweep.totals(0)
 
 
-def run_around(sweep: Sweep, step: int, excess: Form, limits: Limits) -> tuple[int, int]:
+def run_around(sweep: Sweep, step: int, excess: LinearForm, limits: Limits) -> tuple[int, int]:
     """The first and last step of the unbroken, allowed run around `step` where `excess` <= 0."""
     edges = _edges(sweep)
     starts, stops = sweep.totals(edges[:-1]), sweep.totals(edges[1:])
@@ -86,7 +88,7 @@ def run_around(sweep: Sweep, step: int, excess: Form, limits: Limits) -> tuple[i
         for start in range(0, len(stretches), 16):
             steps = _steps_in(edges, stretches[start : start + 16])
             totals = sweep.totals(steps)
-            inside = limits.allow(totals) & (excess.at(totals) <= excess.noise(totals))
+            inside = limits.allow(totals) & (excess.at(totals) <= excess.tolerance(totals))
             outside = steps[~inside & ((steps - step) * direction > 0)]
             if len(outside):
                 return int(outside.min() if direction > 0 else outside.max())
@@ -99,7 +101,7 @@ def run_around(sweep: Sweep, step: int, excess: Form, limits: Limits) -> tuple[i
 
 def most_within(sweep: Sweep, capacity: float) -> Ledger:
     """The cut that flags most without passing a capacity."""
-    return lowest(sweep, Form.counting(tp=-1, fp=-1), Limits(capacity))
+    return lowest(sweep, LinearForm.counting(tp=-1, fp=-1), Limits(capacity))
 
 
 def best_fbeta(sweep: Sweep, beta: float, limits: Limits = NO_LIMITS) -> int | None:
@@ -108,7 +110,7 @@ def best_fbeta(sweep: Sweep, beta: float, limits: Limits = NO_LIMITS) -> int | N
         return None
     best, squared = 0.0, beta**2
     while True:
-        shortfall = Form.counting(tp=(best - 1) * (1 + squared), fn=best * squared, fp=best)
+        shortfall = LinearForm.counting(tp=(best - 1) * (1 + squared), fn=best * squared, fp=best)
         totals = cheapest(sweep, shortfall, limits)
         if totals is None:
             return None

@@ -9,7 +9,7 @@ from typing import Any
 from metrics_core.analysis.choose.limits import Limits
 from metrics_core.analysis.choose.prices import losses_of, prices_of
 from metrics_core.analysis.choose.search import lowest, run_around
-from metrics_core.analysis.ranking.forms import Form
+from metrics_core.analysis.ranking.forms import LinearForm
 from metrics_core.analysis.ranking.ledger import Ledger
 from metrics_core.analysis.ranking.sweep import Sweep
 from metrics_core.scenario import Assumption, Cost, Scenario
@@ -18,7 +18,7 @@ from metrics_core.scenario.scenario import Figure
 NEAR = 1.05  # "within 5% of the best"
 _FAR = 1e9  # times its present value
 _HALVINGS = 12
-Chooser = Callable[[Form, Limits], Ledger]  # the best rule of some kind
+Chooser = Callable[[LinearForm, Limits], Ledger]  # the best rule of some kind
 
 
 @dataclass(frozen=True)
@@ -52,15 +52,18 @@ def ceiling_of(scenario: Scenario, figure: Figure) -> float:
 
 
 def along(
-    scenario: Scenario, figure: Figure, sign: float, form: Callable[[Scenario], Form] = losses_of
-) -> tuple[Form, Form]:
+    scenario: Scenario,
+    figure: Figure,
+    sign: float,
+    form: Callable[[Scenario], LinearForm] = losses_of,
+) -> tuple[LinearForm, LinearForm]:
     """The losses with a figure at zero, and what each unit of its size adds to them."""
     bare = replace(scenario, budget=None, costs=[replace(c, spend=False) for c in scenario.costs])
     at_zero, at_one = (form(bare.with_figure(figure, value)) for value in (0.0, sign))
-    # Subtracting leaves dust on the other lines' cells, which a large size would magnify.
+    # Subtracting leaves tolerance on the other lines' cells, which a large size would magnify.
     added = (at_one - at_zero).terms.items()
     real = ((c, rate) for c, rate in added if abs(rate) > 1e-12 * abs(at_zero.terms.get(c, 0.0)))
-    return at_zero, Form.of(real)
+    return at_zero, LinearForm.of(real)
 
 
 def cost_ranges(
@@ -85,8 +88,8 @@ def cost_ranges(
 
 def _on_budget(
     choose: Chooser,
-    losses: tuple[Form, Form],
-    spend: tuple[Form, Form],
+    losses: tuple[LinearForm, LinearForm],
+    spend: tuple[LinearForm, LinearForm],
     limits: Limits,
     ours: Ledger,
     now: float,
@@ -103,7 +106,7 @@ def _on_budget(
     def holds(size: float) -> bool:
         prices = losses[0] + losses[1] * size
         rival = choose(prices, limits.changed(spend=spend[0] + spend[1] * size))
-        return bool(prices.at(ours) <= NEAR * prices.at(rival) + 1e4 * prices.noise(ours))
+        return bool(prices.at(ours) <= NEAR * prices.at(rival) + 1e4 * prices.tolerance(ours))
 
     if holds(end):
         return end
@@ -114,7 +117,13 @@ def _on_budget(
 
 
 def _furthest(
-    choose: Chooser, others: Form, part: Form, limits: Limits, ours: Ledger, now: float, size: float
+    choose: Chooser,
+    others: LinearForm,
+    part: LinearForm,
+    limits: Limits,
+    ours: Ledger,
+    now: float,
+    size: float,
 ) -> float:
     """Walk a figure from far out towards `now`, until the recommendation is near enough the best.
 
@@ -125,7 +134,7 @@ def _furthest(
         prices = others + part * size
         rival = choose(prices, limits)
         slope, offset = (float(p.at(ours) - NEAR * p.at(rival)) for p in (part, others))
-        if slope * size + offset <= 1e4 * prices.noise(ours) or not slope:
+        if slope * size + offset <= 1e4 * prices.tolerance(ours) or not slope:
             break
         crossing = -offset / slope
         if not min(size, now) <= crossing <= max(size, now):  # only with refunds among the amounts
@@ -153,14 +162,14 @@ def _hull_slope(sweep: Sweep, position: float) -> float:
     while True:
         ends = sweep.totals([left, right])
         caught, alarms = float(ends.tp[1] - ends.tp[0]), float(ends.fp[1] - ends.fp[0])
-        vertex = sweep.step_at(lowest(sweep, Form.counting(fn=alarms, fp=caught)))
+        vertex = sweep.step_at(lowest(sweep, LinearForm.counting(fn=alarms, fp=caught)))
         if not left < vertex < right:
             return alarms / caught if caught else math.inf
         left, right = (vertex, right) if vertex < position else (left, vertex)
 
 
 def with_more(
-    choose: Chooser, prices: Form, limits: Limits, best: Ledger, key: str
+    choose: Chooser, prices: LinearForm, limits: Limits, best: Ledger, key: str
 ) -> list[tuple[float, float]]:
     """(extra capacity or budget, what it would save) for a few round additions, while they help."""
     now: Any = getattr(limits, key)

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from metrics_core.analysis.grouping.rates import tallies_at
-from metrics_core.analysis.ranking.forms import Form
+from metrics_core.analysis.ranking.forms import LinearForm
 from metrics_core.analysis.ranking.ledger import Cell, Ledger
 from metrics_core.analysis.ranking.sweep import Sweep
 from metrics_core.analysis.uncertainty.intervals import Z, part_of, roc_auc_interval
@@ -21,7 +21,7 @@ from metrics_core.predictions import Floats
 CLASSES = (True, False)
 CHOICES = range(3)
 AS_IS = (1.0, 1.0)
-FLAGGED, PASSED = Form.counting(tp=1, fp=1), Form.counting(fn=1, tn=1)
+FLAGGED, PASSED = LinearForm.counting(tp=1, fp=1), LinearForm.counting(fn=1, tn=1)
 _MARKS = (0.1, 0.3, 0.5, 0.7, 0.9)
 
 Scales = tuple[float, float]  # what one positive and one negative stand for
@@ -72,7 +72,7 @@ class Totals:
     def __contains__(self, name: str) -> bool:
         return name in self.sums
 
-    def with_money(self, name: str, form: Form, ledger: Ledger) -> Totals:
+    def with_money(self, name: str, form: LinearForm, ledger: Ledger) -> Totals:
         alone = (replace(ledger, sweep=ledger.sweep.with_scales(s)) for s in ((1, 0), (0, 1)))
         tallies = [
             astuple(replace(tallies_at(at, form)["cost"], cases=cases))
@@ -104,25 +104,25 @@ class Totals:
         positives, negatives = self.classes[:, 0].tolist()
         return prevalence * self.mass / positives, (1 - prevalence) * self.mass / negatives
 
-    def parts(self, form: Form) -> Floats:
+    def parts(self, form: LinearForm) -> Floats:
         """For each class, the part that a form counts."""
         counted = [[Cell(n, positive) in form.terms for n in CHOICES] for positive in CLASSES]
         return (self.sums["choices"] * np.array(counted)[..., None]).sum(axis=1)
 
-    def share(self, inside: Form, outside: Form, scales: Scales = AS_IS) -> Tally:
+    def share(self, inside: LinearForm, outside: LinearForm, scales: Scales = AS_IS) -> Tally:
         return share_of(self.parts(inside), self.parts(outside), scales)
 
     @property
     def rate(self) -> Tally:
-        return self.share(Form.counting(tp=1, fn=1), Form.counting(fp=1, tn=1))
+        return self.share(LinearForm.counting(tp=1, fn=1), LinearForm.counting(fp=1, tn=1))
 
     @property
     def recall(self) -> Tally:
-        return self.share(Form.counting(tp=1), Form.counting(fn=1))
+        return self.share(LinearForm.counting(tp=1), LinearForm.counting(fn=1))
 
     @property
     def false_alarm_rate(self) -> Tally:
-        return self.share(Form.counting(fp=1), Form.counting(tn=1))
+        return self.share(LinearForm.counting(fp=1), LinearForm.counting(tn=1))
 
     def money(self, name: str, scales: Scales = AS_IS) -> list[Tally]:
         """For each class."""

@@ -8,7 +8,7 @@ from typing import Any, Literal
 import numpy as np
 
 from metrics_core.analysis.grouping.groups import Groups
-from metrics_core.analysis.ranking.forms import Form
+from metrics_core.analysis.ranking.forms import LinearForm
 from metrics_core.analysis.ranking.ledger import Cell, Ledger
 from metrics_core.analysis.ranking.ordering import Indices, running
 from metrics_core.analysis.ranking.side import Side
@@ -106,22 +106,22 @@ def _tally(at: Ledger, choice: int, positive: bool, rates: Mapping[str, float]) 
     )
 
 
-def _mean_of(at: Ledger, value: Form, among: Form) -> Tally:
+def _mean_of(at: Ledger, value: LinearForm, among: LinearForm) -> Tally:
     cells = (cell[:2] for cell in among.terms)
     return sum((_tally(at, *cell, value.rates(*cell)) for cell in cells), Tally())
 
 
-def tallies_at(at: Ledger, prices: Form | None) -> dict[str, Tally]:
+def tallies_at(at: Ledger, prices: LinearForm | None) -> dict[str, Tally]:
     found = {
         key: _mean_of(
             at,
-            Form.counting(**dict.fromkeys(hits, 1)),
-            Form.counting(**dict.fromkeys(hits + rest, 1)),
+            LinearForm.counting(**dict.fromkeys(hits, 1)),
+            LinearForm.counting(**dict.fromkeys(hits + rest, 1)),
         )
         for key, (hits, rest) in RATES.items()
     }
     if prices:
-        found["cost"] = _mean_of(at, prices, Form.counting(tp=1, fp=1, fn=1, tn=1))
+        found["cost"] = _mean_of(at, prices, LinearForm.counting(tp=1, fp=1, fn=1, tn=1))
     return found
 
 

@@ -13,19 +13,19 @@ from metrics_core.measures import CASES
 
 
 @dataclass(frozen=True)
-class Form:
+class LinearForm:
     terms: Mapping[Cell, float] = field(default_factory=dict)
     fixed: float = 0.0
 
     @classmethod
-    def of(cls, terms: Iterable[tuple[Cell, float]], fixed: float = 0.0) -> Form:
+    def of(cls, terms: Iterable[tuple[Cell, float]], fixed: float = 0.0) -> LinearForm:
         total: dict[Cell, float] = {}
         for cell, rate in terms:
             total[cell] = total.get(cell, 0.0) + rate
         return cls({cell: rate for cell, rate in total.items() if rate}, fixed)
 
     @classmethod
-    def counting(cls, **outcomes: float) -> Form:
+    def counting(cls, **outcomes: float) -> LinearForm:
         """So much for each case of each outcome, as in `counting(tp=1, fp=1)`."""
         return cls.of(
             (Cell(choice, OUTCOME_CELLS[name][1]), rate)
@@ -36,15 +36,17 @@ class Form:
     def __hash__(self) -> int:
         return hash((frozenset(self.terms.items()), self.fixed))
 
-    def __add__(self, other: Form | float) -> Form:
-        if not isinstance(other, Form):
-            return Form(self.terms, self.fixed + other)
-        return Form.of([*self.terms.items(), *other.terms.items()], self.fixed + other.fixed)
+    def __add__(self, other: LinearForm | float) -> LinearForm:
+        if not isinstance(other, LinearForm):
+            return LinearForm(self.terms, self.fixed + other)
+        return LinearForm.of([*self.terms.items(), *other.terms.items()], self.fixed + other.fixed)
 
-    def __mul__(self, factor: float) -> Form:
-        return Form.of(((c, rate * factor) for c, rate in self.terms.items()), self.fixed * factor)
+    def __mul__(self, factor: float) -> LinearForm:
+        return LinearForm.of(
+            ((c, rate * factor) for c, rate in self.terms.items()), self.fixed * factor
+        )
 
-    def __sub__(self, other: Form | float) -> Form:
+    def __sub__(self, other: LinearForm | float) -> LinearForm:
         return self + other * -1.0
 
     def _used(self, ledger: Ledger) -> Iterator[tuple[Cell, float]]:
@@ -54,12 +56,14 @@ class Form:
         start = np.full(np.shape(ledger.positive_rows), self.fixed)
         return sum((rate * ledger.total(cell) for cell, rate in self._used(ledger)), start)
 
-    def noise(self, ledger: Ledger) -> Any:
+    def tolerance(self, ledger: Ledger) -> Any:
         """How far rounding can move `at`. Values closer than this count as equal."""
         sweep, noise = ledger.sweep, 1e-13 * abs(self.fixed)
         for cell, rate in self._used(ledger):
-            dust = sweep.side(cell.positive).dust(cell.measure) * sweep.scale(cell.positive)
-            noise = noise + abs(rate) * (1e-13 * abs(ledger.total(cell)) + dust)
+            tolerance = sweep.side(cell.positive).tolerance(cell.measure) * sweep.scale(
+                cell.positive
+            )
+            noise = noise + abs(rate) * (1e-13 * abs(ledger.total(cell)) + tolerance)
         return noise
 
     def rates(self, choice: int, positive: bool) -> dict[str, float]:
@@ -104,7 +108,7 @@ class Form:
     def between(self, starts: Ledger, stops: Ledger) -> tuple[Any, Any]:
         """The least and the most that `at` can be on each stretch of one cut."""
         middle = (self.at(starts) + self.at(stops)) / 2
-        noise = max(np.max(self.noise(end)) for end in (starts, stops))
+        noise = max(np.max(self.tolerance(end)) for end in (starts, stops))
         reach = self.travel(starts, stops) / 2 + 4 * noise
         return middle - reach, middle + reach
 

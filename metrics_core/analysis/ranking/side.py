@@ -130,7 +130,7 @@ class Side:
         """As `upto`, with refunds counted upwards too, so that it never falls."""
         return self.mass_upto(rows) if measure == CASES else remembered(self, _sizes, measure)[rows]
 
-    def dust(self, measure: str) -> float:
+    def tolerance(self, measure: str) -> float:
         """How far a total can be from zero by rounding alone."""
         return 0.0
 

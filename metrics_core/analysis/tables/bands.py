@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from metrics_core.analysis.choose.point import dusted, tidy
+from metrics_core.analysis.choose.point import round_sum, tidy
 from metrics_core.analysis.metrics import divide
 from metrics_core.analysis.ranking.sweep import Sweep
 from metrics_core.analysis.uncertainty.intervals import Interval, precision_interval
@@ -50,8 +50,8 @@ def bands(sweep: Sweep, cuts: Sequence[float], fixed_prevalence: bool = False) -
         found.append(
             Band(
                 cut,
-                tidy(dusted(cases)),
-                tidy(dusted(positives)),
+                tidy(round_sum(cases)),
+                tidy(round_sum(positives)),
                 rate,
                 precision_interval(upto, before, fixed_prevalence),
                 None if rate is None else divide(rate * sweep.total, sweep.positives),

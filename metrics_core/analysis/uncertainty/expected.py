@@ -8,8 +8,8 @@ import numpy as np
 
 from metrics_core.analysis.choose import per_case
 from metrics_core.analysis.choose.limits import Limits
-from metrics_core.analysis.choose.point import dusted
-from metrics_core.analysis.ranking.forms import Form
+from metrics_core.analysis.choose.point import round_sum
+from metrics_core.analysis.ranking.forms import LinearForm
 from metrics_core.analysis.ranking.ledger import Ledger
 from metrics_core.analysis.ranking.sweep import Sweep
 from metrics_core.analysis.uncertainty.held_out import REPEATS, Cards, repeats_for
@@ -30,12 +30,12 @@ class Expected:
 
     def dearer(self, extra: float) -> "Expected":
         low, high = self.cost_interval
-        cost = dusted(self.cost + extra), (dusted(low + extra), dusted(high + extra))
+        cost = round_sum(self.cost + extra), (round_sum(low + extra), round_sum(high + extra))
         if self.saving is None or self.saving_interval is None:
             return Expected(*cost, None, None)
         low, high = self.saving_interval
         return Expected(
-            *cost, dusted(self.saving - extra), (dusted(low - extra), dusted(high - extra))
+            *cost, round_sum(self.saving - extra), (round_sum(low - extra), round_sum(high - extra))
         )
 
 
@@ -46,22 +46,24 @@ def corrected(saving: float, interval: Interval, flattery: float) -> tuple[float
     """
     centre = saving - flattery
     below, above = (math.hypot(end - saving, flattery) for end in interval)
-    return dusted(centre), (dusted(centre - below), dusted(centre + above))
+    return round_sum(centre), (round_sum(centre - below), round_sum(centre + above))
 
 
 def _around(value: float, variance: float) -> Interval:
     reach = Z * math.sqrt(variance)
-    return dusted(value - reach), dusted(value + reach)
+    return round_sum(value - reach), round_sum(value + reach)
 
 
-def promised(hands: Sequence[Hand], prices: Form, cost: Total, saving: Total | None) -> Expected:
+def promised(
+    hands: Sequence[Hand], prices: LinearForm, cost: Total, saving: Total | None
+) -> Expected:
     # A few dear mistakes make up much of the cost, so it can be far higher more easily than far
     # lower. As in Wilson's interval, about two more mistakes of the dearer kind allow for that.
     actions = range(1, max([1, *(cell.choice for cell in prices.terms)]) + 1)
     lean = max(h.typical(prices.change(h.positive, 0, n)) for h in hands for n in actions) * Z / 2
     costs_around = _around(cost.value + Z * lean, cost.variance + lean**2)
     if saving is None:
-        return Expected(dusted(cost.value), costs_around, None, None)
+        return Expected(round_sum(cost.value), costs_around, None, None)
     # Where today's rule is kept there is no change, and nothing to be unsure of.
     low, high = _around(saving.value, saving.variance and saving.variance + lean**2)
     # A file that missed the largest cases looks both smaller and steadier than the truth. So the
@@ -74,13 +76,16 @@ def promised(hands: Sequence[Hand], prices: Form, cost: Total, saving: Total | N
                 high + tail * adding / (adding + taking),
             )
     return Expected(
-        dusted(cost.value), costs_around, dusted(saving.value), (dusted(low), dusted(high))
+        round_sum(cost.value),
+        costs_around,
+        round_sum(saving.value),
+        (round_sum(low), round_sum(high)),
     )
 
 
 def as_it_stands(
     hands: Sequence[Hand],
-    prices: Form,
+    prices: LinearForm,
     ours: Sequence[Choices],
     today: Sequence[Choices] | None,
     fixed_prevalence: bool,
@@ -92,7 +97,7 @@ def as_it_stands(
 
 
 def of_cuts(
-    sweep: Sweep, prices: Form, limits: Limits, today: Ledger | None, fixed_prevalence: bool
+    sweep: Sweep, prices: LinearForm, limits: Limits, today: Ledger | None, fixed_prevalence: bool
 ) -> Expected:
     """Cross-validate the choice of cuts. `today` is the cuts to measure a saving from."""
     cards = Cards(sweep, (prices + limits.spend).measures)
@@ -120,7 +125,7 @@ def _curves(sweep: Sweep, of_odds: bool) -> list[Curve]:
     ]
 
 
-def cost_per_case(sweep: Sweep, blank: ByGain, prices: Form, limits: Limits) -> float:
+def cost_per_case(sweep: Sweep, blank: ByGain, prices: LinearForm, limits: Limits) -> float:
     """The per-case rule's cost on held-out cases, with its curve and charges fitted in each fold.
 
     It is for files small enough that each card is one case.

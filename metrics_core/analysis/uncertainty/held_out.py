@@ -13,7 +13,7 @@ import numpy as np
 
 from metrics_core.analysis.choose.conflicts import as_near_as_can_be
 from metrics_core.analysis.choose.limits import Limits
-from metrics_core.analysis.ranking.forms import Form
+from metrics_core.analysis.ranking.forms import LinearForm
 from metrics_core.analysis.ranking.ordering import Indices, running
 from metrics_core.analysis.ranking.side import Side
 from metrics_core.analysis.ranking.sweep import Sweep
@@ -64,7 +64,7 @@ class _Training:
         held = self._held_out(None, rows, lambda: self._values(CASES) ** 2)
         return self._side.squares_upto(rows) - held
 
-    def dust(self, measure: str) -> float:
+    def tolerance(self, measure: str) -> float:
         """A difference of two long sums is not exact."""
         return 1e-14 * float(self._side.size_upto(measure, len(self._side)))
 
@@ -95,7 +95,7 @@ class Dealing:
                 sides.append(_Training(ranking.sweep.side(hand.positive), hand, own, rows[own]))
             yield ranking.sweep.with_sides(*sides)
 
-    def by_cuts(self, ranking: Ranking, prices: Form, limits: Limits) -> list[Choices]:
+    def by_cuts(self, ranking: Ranking, prices: LinearForm, limits: Limits) -> list[Choices]:
         """Each card's choice, under the cuts that are cheapest on the folds that it is not in."""
         chosen = [
             as_near_as_can_be(part, prices, limits.changed(share=part.total / ranking.sweep.total))

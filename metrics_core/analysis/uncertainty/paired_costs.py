@@ -5,7 +5,7 @@ helped to choose its cuts.
 """
 
 from metrics_core.analysis.choose.limits import Limits
-from metrics_core.analysis.ranking.forms import Form
+from metrics_core.analysis.ranking.forms import LinearForm
 from metrics_core.analysis.ranking.sweep import Sweep, columns_of, sweep_with
 from metrics_core.analysis.uncertainty.held_out import REPEATS, Cards, has_enough
 from metrics_core.analysis.uncertainty.spread import Total, total_of
@@ -20,7 +20,7 @@ def held_out_saving(
     predictions: Predictions,
     rival: Predictions,
     theirs: Sweep,
-    prices: Form,
+    prices: LinearForm,
     limits: Limits,
     fixed_prevalence: bool = False,
 ) -> Gain | None:

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from metrics_core.analysis.choose.limits import Limits
-from metrics_core.analysis.ranking.forms import Form
+from metrics_core.analysis.ranking.forms import LinearForm
 from metrics_core.analysis.ranking.ordering import Indices
 from metrics_core.analysis.ranking.sweep import Sweep, columns_of, sweep_with
 from metrics_core.analysis.uncertainty.held_out import (
@@ -39,7 +39,7 @@ def separate_saving(
     predictions: Predictions,
     codes: Codes,
     sweeps: list[Sweep],
-    prices: Form,
+    prices: LinearForm,
     actions: int,
     fixed_prevalence: bool,
 ) -> Gain | None:

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from metrics_core.analysis.ranking.forms import Form, for_each
+from metrics_core.analysis.ranking.forms import LinearForm, for_each
 from metrics_core.analysis.ranking.sweep import Sweep
 from metrics_core.measures import values_of
 from metrics_core.policy.base import Choices
@@ -89,7 +89,7 @@ class Total:
         return cls(float(value), float(variance), moved)
 
 
-def _groups(hand: Hand, prices: Form, ours: Choices, theirs: Choices | None) -> Any:
+def _groups(hand: Hand, prices: LinearForm, ours: Choices, theirs: Choices | None) -> Any:
     """(values, cards, how many) for each combination of choices that adds anything."""
     choices = range(1 + max(ours.max(initial=0), 0 if theirs is None else theirs.max(initial=0)))
     for own, other in product(choices, [None] if theirs is None else choices):
@@ -105,7 +105,7 @@ def _groups(hand: Hand, prices: Form, ours: Choices, theirs: Choices | None) -> 
 
 def total_of(
     hands: Sequence[Hand],
-    prices: Form,
+    prices: LinearForm,
     ours: Sequence[Choices],
     theirs: Sequence[Choices] | None = None,
     *,
@@ -140,7 +140,7 @@ def total_of(
 
 
 def largest_share(
-    hand: Hand, prices: Form, ours: Choices, theirs: Choices, few: int
+    hand: Hand, prices: LinearForm, ours: Choices, theirs: Choices, few: int
 ) -> float | None:
     """Of what `ours` gain over `theirs`, the share that the largest `few` cases make.
 

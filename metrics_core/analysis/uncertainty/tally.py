@@ -44,7 +44,7 @@ def student(cases: float) -> float:
     return float(stdtrit(max(1.0, cases - 1), 0.975))
 
 
-def bar(chance: float, tests: int = 1) -> float:
+def critical_z(chance: float, tests: int = 1) -> float:
     """The z that noise passes in any of so many one-sided tests with at most this chance."""
     return NormalDist().inv_cdf(1 - chance / max(1, tests))
 

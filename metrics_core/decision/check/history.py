@@ -9,8 +9,8 @@ from itertools import accumulate
 from operator import add
 from typing import Any, NamedTuple
 
-from metrics_core.analysis.drift.signs import CHANCE
-from metrics_core.decision.check.judging import Judged, signs_of
+from metrics_core.analysis.drift.tests import CHANCE
+from metrics_core.decision.check.judging import Judged, tests_of
 from metrics_core.decision.check.periods import Period
 from metrics_core.decision.check.promise import Promise
 from metrics_core.decision.record import Record
@@ -28,11 +28,13 @@ class LeftOut(NamedTuple):
 
 
 def _judged(part: Period, promise: Promise, chance: float = CHANCE) -> Judged:
-    own = Judged(part.label, part.label, part.seen, promise, signs_of(promise, part.seen, chance))
+    own = Judged(
+        part.label, part.label, part.observed, promise, tests_of(promise, part.observed, chance)
+    )
     if part.failure is None or not own.holds:
         return own
-    signs = {sign.code: sign for sign in (*own.signs, *part.failure.signs)}
-    return replace(own, signs=[*signs.values()], found_in=(part.failure.first, part.failure.last))
+    tests = {test.code: test for test in (*own.tests, *part.failure.tests)}
+    return replace(own, tests=[*tests.values()], found_in=(part.failure.first, part.failure.last))
 
 
 def _for_all(periods: Sequence[Judged]) -> Promise:
@@ -40,7 +42,7 @@ def _for_all(periods: Sequence[Judged]) -> Promise:
     promises = [period.promise for period in periods]
     if len({(promise.volume, promise.own_rate) for promise in promises}) == 1:
         return promises[0]
-    sizes = [max(1, period.seen.whole.cases) for period in periods]
+    sizes = [max(1, period.observed.whole.cases) for period in periods]
     volume = sum(size * own.cases for size, own in zip(sizes, promises, strict=True)) / sum(sizes)
     return Promise(promises[0].record, volume, all(promise.own_rate for promise in promises))
 
@@ -74,22 +76,22 @@ class History:
         """The latest periods taken together, from where that shows a change most clearly."""
         # A small period with no positive is still evidence, which it would flatter to leave out.
         runs = self._runs([period for period in self.periods if period.arrived] or self.periods)
-        return max(runs, key=lambda run: max(sign.z for sign in run.signs), default=None)
+        return max(runs, key=lambda run: max(test.z for test in run.tests), default=None)
 
     def _runs(self, periods: Sequence[Judged]) -> Iterator[Judged]:
         earlier = [None, *accumulate(period.totals for period in periods)]
-        later = [*accumulate(period.seen for period in reversed(periods))][::-1]
+        later = [*accumulate(period.observed for period in reversed(periods))][::-1]
         for start in range(len(periods) - 1):
             chance = CHANCE * (_SHARE if self.at_once else 1) / (len(periods) - 1)
-            promise, seen = _for_all(periods[start:]), later[start]
-            signs = [s for s in signs_of(promise, seen, chance, earlier[start]) if s.fails]
+            promise, observed = _for_all(periods[start:]), later[start]
+            tests = [s for s in tests_of(promise, observed, chance, earlier[start]) if s.fails]
             # One bad period among sound ones is no drift.
             rest = [period for period in periods[start:] if period.holds]
-            if signs and rest:
-                sound = signs_of(_for_all(rest), reduce(add, (period.seen for period in rest)))
-                worse = {sign.code for sign in sound if sign.worse}
-                if signs := [sign for sign in signs if sign.code in worse]:
-                    yield Judged(periods[start].first, periods[-1].last, seen, promise, signs)
+            if tests and rest:
+                sound = tests_of(_for_all(rest), reduce(add, (period.observed for period in rest)))
+                worse = {test.code for test in sound if test.worse}
+                if tests := [test for test in tests if test.code in worse]:
+                    yield Judged(periods[start].first, periods[-1].last, observed, promise, tests)
 
     @property
     def holds(self) -> bool:
@@ -139,8 +141,8 @@ def _without_overlaps(kept: Sequence[Kept]) -> Iterator[tuple[Period, Kept, Kept
     def claim(found: tuple[int, Period]) -> tuple[int, ...]:
         n, part = found
         days = (part.span[1].date() - part.span[0].date()).days if part.span else 0
-        totals = part.seen.totals
-        return totals.has_outcomes, not part.seen.uneven, totals.mass > 0, days, n
+        totals = part.observed.totals
+        return totals.has_outcomes, not part.observed.uneven, totals.mass > 0, days, n
 
     parts = [(n, part) for n, entry in enumerate(kept) for part in entry.parts]
     counted = list[tuple[int, Period]]()
@@ -160,10 +162,12 @@ def history_of(record: Record, kept: Sequence[Kept]) -> History:
         if rival:
             left_out.append(LeftOut(entry, rival, _judged(part, promise)))
             continue
-        if (key := (part.label, part.seen.totals.has_outcomes, terms)) in months:
+        if (key := (part.label, part.observed.totals.has_outcomes, terms)) in months:
             so_far = months[key][0]
             part = replace(
-                part, seen=so_far.seen + part.seen, failure=part.failure or so_far.failure
+                part,
+                observed=so_far.observed + part.observed,
+                failure=part.failure or so_far.failure,
             )
         months[key] = part, promise
     undated = [(p, promises[e.volume, e.own_rate]) for e in kept for p in e.parts if not p.span]

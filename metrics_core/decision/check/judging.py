@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from metrics_core.analysis.drift.signs import CHANCE, Sign, differ, is_short
+from metrics_core.analysis.drift.tests import CHANCE, DriftTest, differ, is_short
 from metrics_core.analysis.drift.totals import FLAGGED, PASSED, Totals
 from metrics_core.analysis.uncertainty.tally import share_excess
 from metrics_core.decision.check.promise import Promise, is_workload
@@ -13,8 +13,8 @@ from metrics_core.decision.check.unscored import Unscored, scores_missing
 
 
 @dataclass(frozen=True)
-class Seen:
-    """All that the signs need of some cases."""
+class Observed:
+    """All that the tests need of some cases."""
 
     totals: Totals  # of those with a score and, unless none has one, an outcome
     everyone: Totals | None = None  # of all with a score, where that is more
@@ -32,12 +32,12 @@ class Seen:
         some, whole = (totals.share(FLAGGED, PASSED) for totals in (self.totals, self.everyone))
         return differ(some.mean or 0, whole.mean or 0, 1.25) and abs(share_excess(some, whole)) > 3
 
-    def __add__(self, other: Seen) -> Seen:
+    def __add__(self, other: Observed) -> Observed:
         known, whole = self.totals + other.totals, self.whole + other.whole
         unscored = self.unscored.plus(other.unscored)
         if known.has_outcomes and whole.cases > known.cases:
-            return Seen(known, whole, unscored)
-        return Seen(whole, None, unscored)
+            return Observed(known, whole, unscored)
+        return Observed(whole, None, unscored)
 
 
 @dataclass(frozen=True)
@@ -46,59 +46,59 @@ class Judged:
 
     first: str
     last: str
-    seen: Seen
+    observed: Observed
     promise: Promise
-    signs: Sequence[Sign]
+    tests: Sequence[DriftTest]
     found_in: tuple[str, str] | None = None  # what failed, if not from `first` to `last`
 
     @property
     def totals(self) -> Totals:
-        return self.seen.totals
+        return self.observed.totals
 
     @property
     def holds(self) -> bool:
-        return not any(sign.fails for sign in self.signs)
+        return not any(test.fails for test in self.tests)
 
     @property
-    def trusted(self) -> Sequence[Sign]:
-        """On outcomes that are not typical, only the signs that need none."""
-        if not self.seen.uneven:
-            return self.signs
+    def trusted(self) -> Sequence[DriftTest]:
+        """On outcomes that are not typical, only the tests that need none."""
+        if not self.observed.uneven:
+            return self.tests
         sure = ["scores_shifted", *(one.key for one in self.promise.limits if is_workload(one))]
-        return [sign for sign in self.signs if sign.code in sure]
+        return [test for test in self.tests if test.code in sure]
 
     @property
     def in_doubt(self) -> bool:
         """Whether it fails on such outcomes alone."""
-        return not self.holds and not any(sign.fails for sign in self.trusted)
+        return not self.holds and not any(test.fails for test in self.trusted)
 
     @property
     def arrived(self) -> bool:
         """Whether its outcomes can be taken for those of all its cases."""
-        is_bent = self.seen.uneven or any(map(is_short, self.signs))
+        is_bent = self.observed.uneven or any(map(is_short, self.tests))
         return self.totals.has_outcomes and not is_bent
 
     @property
     def figures(self) -> dict[str, float]:
         """As `Promise.figures`. The workload is that of every case, with an outcome or not."""
-        known = {} if self.seen.uneven else self.promise.figures(self.totals)
-        return known | self.promise.figures(self.seen.whole)
+        known = {} if self.observed.uneven else self.promise.figures(self.totals)
+        return known | self.promise.figures(self.observed.whole)
 
 
-def signs_of(
-    promise: Promise, seen: Seen, chance: float = CHANCE, since: Totals | None = None
-) -> list[Sign]:
-    """`since` is as in `Promise.signs`."""
-    own = promise.signs(seen.totals, chance, since) if seen.totals.mass else []
-    found = {sign.code: sign for sign in own}
+def tests_of(
+    promise: Promise, observed: Observed, chance: float = CHANCE, since: Totals | None = None
+) -> list[DriftTest]:
+    """`since` is as in `Promise.tests`."""
+    own = promise.tests(observed.totals, chance, since) if observed.totals.mass else []
+    found = {test.code: test for test in own}
     # The workload and the scores are those of every case, whether its outcome is in or not.
-    for sign in promise.signs(seen.everyone, chance) if seen.everyone else ():
-        if sign.code != "scores_shifted" or sign.fails or seen.uneven:
-            found[sign.code] = sign  # or else a shift shows better among the negatives
+    for test in promise.tests(observed.everyone, chance) if observed.everyone else ():
+        if test.code != "scores_shifted" or test.fails or observed.uneven:
+            found[test.code] = test  # or else a shift shows better among the negatives
     if promise.marks is not None:
         missing = scores_missing(
-            seen.unscored, seen.totals, seen.whole.cases, promise.record.file, chance
+            observed.unscored, observed.totals, observed.whole.cases, promise.record.file, chance
         )
         if shifts := [*missing, *filter(None, [found.get("scores_shifted")])]:
-            found["scores_shifted"] = max(shifts, key=lambda sign: (sign.fails, sign.worse))
+            found["scores_shifted"] = max(shifts, key=lambda test: (test.fails, test.worse))
     return list(found.values())

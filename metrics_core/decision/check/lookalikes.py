@@ -8,7 +8,7 @@ import pandas as pd
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from metrics_core.analysis.drift.signs import differ
+from metrics_core.analysis.drift.tests import differ
 from metrics_core.decision.record import Record
 from metrics_core.ingest import Table, read_column
 from metrics_core.ingest.cells.labels import UNDECIDED, Labels, leaning, parse_labels

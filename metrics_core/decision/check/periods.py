@@ -10,10 +10,10 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from metrics_core.analysis.choose.point import Point
-from metrics_core.analysis.drift.signs import Shares, Sign
+from metrics_core.analysis.drift.tests import DriftTest, Shares
 from metrics_core.analysis.drift.totals import Totals
 from metrics_core.analysis.grouping.groups import Groups, by_period
-from metrics_core.decision.check.judging import Seen
+from metrics_core.decision.check.judging import Observed
 from metrics_core.decision.check.promise import Promise
 from metrics_core.decision.check.unscored import NoScore, Unscored
 from metrics_core.evaluation.across.over_time import in_each
@@ -28,48 +28,48 @@ class Failure(NamedTuple):
 
     first: str
     last: str
-    signs: Sequence[Sign]
+    tests: Sequence[DriftTest]
 
 
 @dataclass(frozen=True)
 class Period:
     label: str
-    seen: Seen
+    observed: Observed
     span: Span | None = None
     failure: Failure | None = None
 
     def to_dict(self) -> dict[str, Any]:
-        seen, failure = self.seen, self.failure
+        observed, failure = self.observed, self.failure
         return {
             "label": self.label,
-            "sums": seen.totals.to_dict(),
-            "has_outcomes": seen.totals.has_outcomes,
-            "everyone": seen.everyone and seen.everyone.to_dict(),
-            "unscored": list(seen.unscored),
+            "sums": observed.totals.to_dict(),
+            "has_outcomes": observed.totals.has_outcomes,
+            "everyone": observed.everyone and observed.everyone.to_dict(),
+            "unscored": list(observed.unscored),
             "span": self.span and [end.isoformat() for end in self.span],
-            "failure": failure and [failure.first, failure.last, [*map(asdict, failure.signs)]],
+            "failure": failure and [failure.first, failure.last, [*map(asdict, failure.tests)]],
         }
 
     @classmethod
     def from_dict(cls, data: dict[str, Any]) -> Period:
         """Early entries have no `everyone`, `unscored` or `failure`."""
         ends = [datetime.fromisoformat(end) for end in data["span"] or ()]
-        seen = Seen(
+        observed = Observed(
             Totals.from_dict(data["sums"], data["has_outcomes"]),
             Totals.from_dict(data["everyone"], False) if data.get("everyone") else None,
             Unscored(*data.get("unscored", ())),
         )
         failure = None
         if data.get("failure"):
-            first, last, signs = data["failure"]
-            failure = Failure(first, last, [*map(_sign, signs)])
-        return cls(data["label"], seen, (ends[0], ends[1]) if ends else None, failure)
+            first, last, tests = data["failure"]
+            failure = Failure(first, last, [*map(_test, tests)])
+        return cls(data["label"], observed, (ends[0], ends[1]) if ends else None, failure)
 
 
-def _sign(data: dict[str, Any]) -> Sign:
+def _test(data: dict[str, Any]) -> DriftTest:
     shares = data["shares"]
     kind = NoScore if shares and "no_score_among" in shares else Shares
-    return replace(Sign(**data), shares=shares and kind(**shares))
+    return replace(DriftTest(**data), shares=shares and kind(**shares))
 
 
 def summed(unscored: pd.DataFrame) -> Unscored:
@@ -104,14 +104,14 @@ def periods_of(
         spans = _spans(groups, rows.kept[groups.column])
         for (label, _, span), (ledger, scores) in zip(spans, each, strict=False):
             totals = promise.totals(ledger, scores, rows.has_outcomes)
-            whole = found.get(label, Period(label, Seen(totals), span))
-            everyone = whole.seen.totals if whole.seen.totals.cases > totals.cases else None
-            found[label] = replace(whole, seen=Seen(totals, everyone))
+            whole = found.get(label, Period(label, Observed(totals), span))
+            everyone = whole.observed.totals if whole.observed.totals.cases > totals.cases else None
+            found[label] = replace(whole, observed=Observed(totals, everyone))
     if unscored is not None and unscored.date.notna().any():
-        nothing = Seen(Totals({name: 0 * sums for name, sums in totals.sums.items()}, False))
+        nothing = Observed(Totals({name: 0 * sums for name, sums in totals.sums.items()}, False))
         for label, lost, span in _spans(by_period(unscored.date, unit), unscored.date):
             own = found.get(label, Period(label, nothing))
             ends = [*span, *(own.span or ())]
-            seen = replace(own.seen, unscored=summed(unscored.iloc[lost]))
-            found[label] = Period(label, seen, (min(ends), max(ends)))
+            observed = replace(own.observed, unscored=summed(unscored.iloc[lost]))
+            found[label] = Period(label, observed, (min(ends), max(ends)))
     return sorted(found.values(), key=lambda period: period.span or ())

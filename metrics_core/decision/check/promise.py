@@ -1,4 +1,4 @@
-"""What a record promised, and the signs that some later totals break it."""
+"""What a record promised, and the tests that some later totals break it."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -9,7 +9,7 @@ import numpy as np
 from metrics_core.analysis.choose.limits import Limit, Limits
 from metrics_core.analysis.choose.prices import losses_of, prices_of
 from metrics_core.analysis.choose.sensitivity import NEAR
-from metrics_core.analysis.drift.signs import CHANCE, Sign, changes, known, sign
+from metrics_core.analysis.drift.tests import CHANCE, DriftTest, changes, drift_test, known
 from metrics_core.analysis.drift.totals import (
     CHOICES,
     CLASSES,
@@ -20,7 +20,7 @@ from metrics_core.analysis.drift.totals import (
     scaled,
     trials,
 )
-from metrics_core.analysis.ranking.forms import Form
+from metrics_core.analysis.ranking.forms import LinearForm
 from metrics_core.analysis.ranking.ledger import Cell, Ledger
 from metrics_core.analysis.ranking.sweep import Sweep
 from metrics_core.analysis.uncertainty.intervals import Interval, Z
@@ -30,7 +30,7 @@ from metrics_core.lazy import lazy
 from metrics_core.policy import AsPredicted, Bands, Everything, Threshold
 from metrics_core.scenario.scenario import CEILINGS
 
-_WORK = Form.of((Cell(1, positive), 1.0) for positive in CLASSES)  # of two actions, the first
+_WORK = LinearForm.of((Cell(1, positive), 1.0) for positive in CLASSES)  # of two actions, the first
 
 
 def _known(**figures: float | None) -> dict[str, float]:
@@ -95,7 +95,7 @@ class Promise:
         choices = np.stack([counts, counts * mass / np.maximum(cases, 1)], axis=-1)
         return Totals.from_dict({"cases": cases[:, 0], "choices": choices})
 
-    def share_then(self, inside: Form, outside: Form) -> Tally:
+    def share_then(self, inside: LinearForm, outside: LinearForm) -> Tally:
         return self.then.share(inside, outside, self.then.scales(self.record.agreed.prevalence))
 
     @property
@@ -113,7 +113,7 @@ class Promise:
         return tuple(never if cut is None else cut for cut in cuts) if cuts else None
 
     def totals(self, ledger: Ledger, scores: Sweep, has_outcomes: bool = True) -> Totals:
-        """What the signs need of some cases. `ledger` is the rule's, and `scores` the model's."""
+        """What the tests need of some cases. `ledger` is the rule's, and `scores` the model's."""
         agreed, reads = self.record.agreed, self.record.policy.needs == "score"
         totals = Totals.of(ledger, scores if reads else None, self.marks or ())
         if agreed.costs:
@@ -126,7 +126,9 @@ class Promise:
             totals = totals.with_money("before", prices, scores.at(*self.cuts_before or nothing))
         return replace(totals, has_outcomes=has_outcomes)
 
-    def signs(self, now: Totals, chance: float = CHANCE, since: Totals | None = None) -> list[Sign]:
+    def tests(
+        self, now: Totals, chance: float = CHANCE, since: Totals | None = None
+    ) -> list[DriftTest]:
         """`since` is cases from between the record's and these, which add to what is usual."""
         then = self.then if since is None or not since.has_outcomes else self.then + since
         found = changes(then, now, self.marks, chance, self.record.agreed.prevalence, self.own_rate)
@@ -169,7 +171,7 @@ class Promise:
         as_then = variances * sizes[0] / np.maximum(sizes[1], 1)
         return math.sqrt(variances.sum()), math.sqrt(as_then.sum())
 
-    def _cost_rose(self, now: Totals, promised: float, chance: float) -> Sign:
+    def _cost_rose(self, now: Totals, promised: float, chance: float) -> DriftTest:
         record, scales = self.record, now.scales(self.prevalence)
         rise = now.total("cost", scales) / now.mass - promised
         error, then = self.errors(now, now.money("cost", scales))
@@ -178,7 +180,9 @@ class Promise:
         z = max(_z(rise, error, then), self._mistakes_rose(now, scales, promised))
         matters = rise > (NEAR - 1) * max(0.0, now.total("loss", scales) / now.mass - rise)
         cost = 1000 * (promised + rise)
-        return sign("cost_rose", cost, 1000 * promised, matters and abs(rise) > 1e-12, z, chance)
+        return drift_test(
+            "cost_rose", cost, 1000 * promised, matters and abs(rise) > 1e-12, z, chance
+        )
 
     def _mistakes_rose(self, now: Totals, scales: Scales, promised: float) -> float:
         """The same test with every case at its class's mean amount.
@@ -192,14 +196,14 @@ class Promise:
                 each = now.money(f"all {choice}")[side].mean or 0.0
                 mass, squares = now.sums["choices"][side, choice]
                 tally += Tally(0, mass, squares, each * mass, each * squares, each**2 * squares)
-                cell = Form({Cell(choice, positive): 1.0})
+                cell = LinearForm({Cell(choice, positive): 1.0})
                 before += each * (self.share_then(cell, FLAGGED + PASSED - cell).mean or 0.0)
             classes.append(scaled(tally, scales[side]))
         flattered = max(0.0, promised - record.outcomes["cost"] / record.cases)
         rise = (classes[0].total + classes[1].total) / now.mass - before - flattered
         return _z(rise, *self.errors(now, classes))
 
-    def _broken(self, limit: Limit, now: Totals, chance: float) -> Iterator[Sign]:
+    def _broken(self, limit: Limit, now: Totals, chance: float) -> Iterator[DriftTest]:
         """A rule that was agreed although it broke a limit is held to what it did then.
 
         A cut is often set right at its limit, on a sample, and is then truly a little past it half
@@ -226,7 +230,9 @@ class Promise:
         else:
             against = known(min(edge, 1.0), after), trials(usual, before.cases)
             z = min(way * share_excess(after, other) for other in against)
-        yield sign(limit.key, value * per, allowed, way * (value - edge) > 1e-9 * edge, z, chance)
+        yield drift_test(
+            limit.key, value * per, allowed, way * (value - edge) > 1e-9 * edge, z, chance
+        )
 
 
 def is_workload(limit: Limit) -> bool:
@@ -236,7 +242,7 @@ def is_workload(limit: Limit) -> bool:
     )
 
 
-def _for_all(prices: Form, choice: int) -> Form:
+def _for_all(prices: LinearForm, choice: int) -> LinearForm:
     """What the cases would cost if they all got one choice."""
     own = [(cell, rate) for cell, rate in prices.terms.items() if cell.choice == choice]
-    return Form.of((cell._replace(choice=n), rate) for cell, rate in own for n in CHOICES)
+    return LinearForm.of((cell._replace(choice=n), rate) for cell, rate in own for n in CHOICES)

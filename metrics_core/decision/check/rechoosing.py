@@ -1,4 +1,4 @@
-"""The sign that other cuts would now be cheaper. Unlike the others, it needs the rows."""
+"""The test that other cuts would now be cheaper. Unlike the others, it needs the rows."""
 
 import math
 from collections.abc import Iterator
@@ -7,18 +7,18 @@ from metrics_core.analysis.choose.limits import Limits
 from metrics_core.analysis.choose.point import Point
 from metrics_core.analysis.choose.search import cheapest
 from metrics_core.analysis.choose.sensitivity import NEAR
-from metrics_core.analysis.drift.signs import CHANCE, Sign, sign
+from metrics_core.analysis.drift.tests import CHANCE, DriftTest, drift_test
 from metrics_core.analysis.drift.totals import FLAGGED, PASSED
-from metrics_core.analysis.ranking.forms import Form
+from metrics_core.analysis.ranking.forms import LinearForm
 from metrics_core.analysis.uncertainty.expected import of_cuts
 from metrics_core.analysis.uncertainty.held_out import has_enough
 from metrics_core.analysis.uncertainty.spread import hands_of
-from metrics_core.analysis.uncertainty.tally import bar
+from metrics_core.analysis.uncertainty.tally import critical_z
 from metrics_core.decision.check.promise import Promise, error_of
 from metrics_core.evaluation.binary import BinaryReport
 
 
-def _one_more_case(report: BinaryReport, prices: Form) -> float:
+def _one_more_case(report: BinaryReport, prices: LinearForm) -> float:
     """The noise of one more case of each class between two thresholds.
 
     Where by luck no positive lies between them, the saving would otherwise seem certain.
@@ -50,7 +50,7 @@ def _with_margin(promise: Promise, report: BinaryReport, best: Point, reach: flo
     return report.limits.changed(**tighter)
 
 
-def threshold_moved(promise: Promise, report: BinaryReport, point: Point) -> Iterator[Sign]:
+def threshold_moved(promise: Promise, report: BinaryReport, point: Point) -> Iterator[DriftTest]:
     """What choosing again would save on held-out cases, against what the decision gave up.
 
     The record's noise counts too. A cut picked on a small file is never quite the best, and a
@@ -60,7 +60,7 @@ def threshold_moved(promise: Promise, report: BinaryReport, point: Point) -> Ite
     if prices is None or not point.policy.cuts or not has_enough(sweep) or report.best is None:
         return
     widened = math.sqrt(1 + report.predictions.cases / record.file["cases"])
-    limits = _with_margin(promise, report, report.best, bar(CHANCE) * max(1, widened / 2))
+    limits = _with_margin(promise, report, report.best, critical_z(CHANCE) * max(1, widened / 2))
     if cheapest(sweep, prices, limits) is None:
         return
     found = of_cuts(sweep, prices, limits, point.totals, report.fixed_prevalence)
@@ -73,4 +73,4 @@ def threshold_moved(promise: Promise, report: BinaryReport, point: Point) -> Ite
     more = found.saving * per - accepted
     matters = more > (NEAR - 1) * report.loss(report.best) * per
     z = more / (error * per) if error else 0.0
-    yield sign("threshold_moved", found.saving * per, accepted, matters, z, CHANCE)
+    yield drift_test("threshold_moved", found.saving * per, accepted, matters, z, CHANCE)

@@ -8,12 +8,12 @@ from typing import Any
 import pandas as pd
 
 from metrics_core.analysis.choose.point import Point
-from metrics_core.analysis.drift.signs import Sign, is_short
+from metrics_core.analysis.drift.tests import DriftTest, is_short
 from metrics_core.analysis.drift.totals import Totals
 from metrics_core.analysis.uncertainty.intervals import Interval, Z
 from metrics_core.analysis.uncertainty.spread import by_class, hands_of, total_of
 from metrics_core.decision.check.history import History, Kept, history_of
-from metrics_core.decision.check.judging import Judged, Seen, signs_of
+from metrics_core.decision.check.judging import Judged, Observed, tests_of
 from metrics_core.decision.check.periods import Failure, Period, periods_of, summed
 from metrics_core.decision.check.promise import Promise
 from metrics_core.decision.check.rechoosing import threshold_moved
@@ -76,20 +76,20 @@ class Check:
         return rows.unscored if isinstance(rows, PartlyKnown) else None
 
     @lazy
-    def seen(self) -> Seen:
+    def observed(self) -> Observed:
         if self._unscored is None:
             lost = Unscored.of(self.report.predictions)
         else:
             lost = summed(self._unscored)
-        return Seen(self.totals, self.everyone.totals if self.everyone else None, lost)
+        return Observed(self.totals, self.everyone.totals if self.everyone else None, lost)
 
     @lazy
-    def signs(self) -> tuple[Sign, ...]:
+    def tests(self) -> tuple[DriftTest, ...]:
         """A new threshold is not sought on outcomes or scores that cannot be trusted."""
         if self.same_file:
             return ()
-        found = signs_of(self.promise, self.seen)
-        failing = (sign for sign in found if sign.fails)
+        found = tests_of(self.promise, self.observed)
+        failing = (test for test in found if test.fails)
         futile = any(is_short(s) or is_unscored(s) or s.code == "scores_reversed" for s in failing)
         if self.has_outcomes and not futile:
             found += threshold_moved(self.promise, self.report, self.point)
@@ -98,7 +98,7 @@ class Check:
     @property
     def judged(self) -> Judged:
         """The file as a whole."""
-        return Judged("", "", self.seen, self.promise, self.signs)
+        return Judged("", "", self.observed, self.promise, self.tests)
 
     @lazy
     def all_zero(self) -> tuple[str, ...]:
@@ -112,7 +112,7 @@ class Check:
 
     @property
     def not_checked(self) -> list[str]:
-        """The signs that this decision has, and that the file or the record is too poor for."""
+        """The tests that this decision has, and that the file or the record is too poor for."""
         policy, priced = self.record.policy, self.promise.cost is not None
         applies = {
             "ranking_fell": policy.needs == "score",
@@ -120,7 +120,7 @@ class Check:
             "threshold_moved": priced and bool(policy.cuts) and not self.has_outcomes,
         }
         due = [code for code in _OF_OUTCOMES if applies.get(code, True)]
-        done = {"rate_changed" if s.code == "no_positives" else s.code for s in self.signs}
+        done = {"rate_changed" if s.code == "no_positives" else s.code for s in self.tests}
         limits = [limit.key for limit in self.promise.limits]
         return [] if self.same_file else [code for code in (*due, *limits) if code not in done]
 
@@ -137,14 +137,14 @@ class Check:
 
     @property
     def holds(self) -> bool:
-        whole = not self.differences and not any(sign.fails for sign in self.signs)
+        whole = not self.differences and not any(test.fails for test in self.tests)
         return whole and (self.history is None or self.history.holds)
 
     def to_keep(self) -> Kept:
         if self.same_file:
             raise InputError("This is the record's own file. Only later files can be kept.")
         rows, promise = self.report.predictions, self.promise
-        parts = self._dated("month") or [Period(rows.name, self.seen)]
+        parts = self._dated("month") or [Period(rows.name, self.observed)]
         kept = Kept(rows.name, rows.sha256, parts, promise.volume, promise.own_rate, self.all_zero)
         if self.holds or not history_of(self.record, [kept]).holds:
             return kept
@@ -153,12 +153,12 @@ class Check:
     def _with_failure(self, months: list[Period]) -> list[Period]:
         """A check that failed must not come to hold by being kept."""
         run = replace(self.judged, first=months[0].label, last=months[-1].label)
-        scored = [month for month in months if month.seen.totals.mass]
+        scored = [month for month in months if month.observed.totals.mass]
         if run.holds and (history := self.history):
             run = history.drift or [period for period in history.periods if not period.holds][-1]
             end = next(part.span for part, _ in history.parts if part.label == run.last)
             scored = [m for m in scored if m.span and end and m.span[0] <= end[1]] or scored
-        failure = Failure(run.first, run.last, [sign for sign in run.signs if sign.fails])
+        failure = Failure(run.first, run.last, [test for test in run.tests if test.fails])
         return [replace(m, failure=failure) if m is scored[-1] else m for m in months]
 
     @property
@@ -231,15 +231,15 @@ class Check:
                     "actual_interval": self.cost_interval,
                     "best": self.best and self.per_1000(self.best.cost),
                 },
-                "signs": _plain(self.signs),
+                "signs": _plain(self.tests),
                 "not_checked": self.not_checked,
                 **_over_time(self.history),
             }
         )
 
 
-def _plain(signs: Any) -> list[dict[str, Any]]:
-    return [{**vars(sign), "fails": sign.fails} for sign in signs]
+def _plain(tests: Any) -> list[dict[str, Any]]:
+    return [{**vars(test), "fails": test.fails} for test in tests]
 
 
 def _over_time(history: History | None) -> dict[str, Any]:
@@ -248,10 +248,10 @@ def _over_time(history: History | None) -> dict[str, Any]:
     drift = history.drift
     return {
         "periods": [
-            {"period": p.first, "cases": p.totals.cases, "holds": p.holds, "signs": _plain(p.signs)}
+            {"period": p.first, "cases": p.totals.cases, "holds": p.holds, "signs": _plain(p.tests)}
             for p in history.periods
         ],
-        "drift": drift and {"from": drift.first, "to": drift.last, "signs": _plain(drift.signs)},
+        "drift": drift and {"from": drift.first, "to": drift.last, "signs": _plain(drift.tests)},
     }
 
 

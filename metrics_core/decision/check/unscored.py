@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from metrics_core.analysis.drift.signs import Shares, Sign, differ, sign
+from metrics_core.analysis.drift.tests import DriftTest, Shares, differ, drift_test
 from metrics_core.analysis.drift.totals import Totals, trials
 from metrics_core.analysis.uncertainty.tally import share_excess
 from metrics_core.predictions import Predictions
@@ -45,7 +45,7 @@ class NoScore(Shares):
     no_score_among: str = "case"  # a field of `Unscored`
 
 
-def is_unscored(found: Sign) -> bool:
+def is_unscored(found: DriftTest) -> bool:
     return isinstance(found.shares, NoScore)
 
 
@@ -57,7 +57,7 @@ def unscored_rows(rows: Predictions) -> NDArray[np.int64]:
 
 def scores_missing(
     lost: Unscored, scored: Totals, cases: float, file: Mapping[str, Any], chance: float
-) -> Iterator[Sign]:
+) -> Iterator[DriftTest]:
     """Among all `cases` with a score, and in each class: a rare one can lose its scores unseen.
 
     `file` is the record's. One that does not say what it lacked gives nothing to compare with.
@@ -74,5 +74,5 @@ def scores_missing(
         share, own = gone / max(1.0, gone + rest), was / max(1.0, was + beside)
         if share > (usual := max(own, _ALLOWED)) and differ(share, usual, _MATTERS):
             z = share_excess(trials(share, gone + rest), trials(usual, max(1.0, was + beside)))
-            found = sign("scores_shifted", share, usual, True, z, chance / len(now))
+            found = drift_test("scores_shifted", share, usual, True, z, chance / len(now))
             yield replace(found, shares=NoScore(among == "negative", no_score_among=among))

@@ -16,7 +16,7 @@ from metrics_core.analysis.grouping.rates import (
     sweep_rows,
 )
 from metrics_core.analysis.ranking.sweep import sweep_of
-from metrics_core.analysis.uncertainty.tally import Tally, bar
+from metrics_core.analysis.uncertainty.tally import Tally, critical_z
 from metrics_core.evaluation.across.segments import direct_tallies, worse_by
 from metrics_core.lazy import remembered
 from metrics_core.predictions import Predictions
@@ -47,7 +47,7 @@ def search(periods: int, test: Test, chance: float = CHANCE) -> list[Fall]:
     for period in range(1, periods):
         earlier = sound[-_LOOK_BACK:]
         z, before, after = test(earlier, [period])
-        if z > bar(chance, periods - 1):
+        if z > critical_z(chance, periods - 1):
             falls.append(Fall(earlier, [period], before, after))
         else:
             sound.append(period)
@@ -56,7 +56,7 @@ def search(periods: int, test: Test, chance: float = CHANCE) -> list[Fall]:
         return falls
     halves = [(range(split), range(split, periods)) for split in splits]
     (z, before, after), pair = max(((test(*pair), pair) for pair in halves), key=lambda t: t[0])
-    return [Fall(*pair, before, after)] if z > bar(chance, len(splits)) else []
+    return [Fall(*pair, before, after)] if z > critical_z(chance, len(splits)) else []
 
 
 def _dated(groups: Groups) -> int:
@@ -79,7 +79,7 @@ def _ranking_falls(
         comparable = predictions.model.kind == "score" or is_dominated(before, after)
         was, now = before.average_precision or 0.0, after.average_precision or 0.0
         z = ranking_fall(before, after) if comparable and now < was else 0.0
-        if z > bar(CHANCE) and len(stretches[1]) > 1 and predictions.model.kind == "score":
+        if z > critical_z(CHANCE) and len(stretches[1]) > 1 and predictions.model.kind == "score":
             ranked = (sweep_by_rank(predictions, [groups.rows[n] for n in s]) for s in stretches)
             z = min(z, ranking_fall(*ranked))
         return z, was, now

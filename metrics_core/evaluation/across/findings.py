@@ -6,7 +6,7 @@ from typing import Any
 
 from metrics_core.analysis.grouping.groups import Groups
 from metrics_core.analysis.grouping.rates import is_dominated
-from metrics_core.analysis.uncertainty.tally import FEWEST_CASES, bar
+from metrics_core.analysis.uncertainty.tally import FEWEST_CASES, critical_z
 from metrics_core.evaluation.across.declines import CHANCE, Periods, falls
 from metrics_core.evaluation.across.rivals import Rival
 from metrics_core.evaluation.across.segments import period_groups
@@ -35,7 +35,7 @@ def _message(task: str, after: float, where: str, before: float, against: str) -
 
 def _is_worse(rival: Rival, rivals: int) -> bool:
     if rival.task != "binary":
-        return rival.gain is not None and -rival.gain.z > bar(2 * CHANCE, rivals)
+        return rival.gain is not None and -rival.gain.z > critical_z(2 * CHANCE, rivals)
     ours, theirs, areas = rival.main, rival.report, rival.areas
     if areas is None or min(ours.sweep.positive.cases, ours.sweep.negative.cases) < FEWEST_CASES:
         return False
@@ -43,7 +43,7 @@ def _is_worse(rival: Rival, rivals: int) -> bool:
         return False
     if not ours.has_score and not is_dominated(ours.sweep, theirs.sweep):
         return False
-    return -min(areas.roc_auc.z, areas.average_precision.z) > bar(CHANCE, rivals)
+    return -min(areas.roc_auc.z, areas.average_precision.z) > critical_z(CHANCE, rivals)
 
 
 def _rival_finding(rival: Rival) -> Finding:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import permutations
 
-from metrics_core.analysis.uncertainty.tally import Tally, bar, excess, share_excess
+from metrics_core.analysis.uncertainty.tally import Tally, critical_z, excess, share_excess
 
 FEWEST_IN_GROUP = 30  # smaller groups would be the lowest and the highest by luck alone
 
@@ -23,7 +23,7 @@ def gap_in(tallies: Sequence[Tally], is_share: bool) -> Gap | None:
     if len(large) < 2:
         return None
     ranked = sorted(large, key=lambda n: tallies[n].mean or 0.0)
-    limit, left_out = bar(0.025, len(large) * (len(large) - 1)), len(tallies) - len(large)
+    limit, left_out = critical_z(0.025, len(large) * (len(large) - 1)), len(tallies) - len(large)
 
     def apart(pair: Sequence[int]) -> float:
         return (share_excess if is_share else excess)(tallies[pair[1]], tallies[pair[0]])

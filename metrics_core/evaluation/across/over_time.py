@@ -1,11 +1,11 @@
-"""The signs of a check, between the periods of one file: the earlier ones stand for the record."""
+"""The tests of a check, between the periods of one file: the earlier ones stand for the record."""
 
 from dataclasses import dataclass
 from functools import reduce
 from operator import add
 from typing import Any
 
-from metrics_core.analysis.drift.signs import Sign, changes
+from metrics_core.analysis.drift.tests import DriftTest, changes
 from metrics_core.analysis.drift.totals import Totals, marks_of
 from metrics_core.analysis.grouping.rates import group_sweeps
 from metrics_core.analysis.ranking.ledger import Ledger
@@ -14,14 +14,14 @@ from metrics_core.evaluation.across.declines import Periods, search
 from metrics_core.evaluation.across.segments import Breakdown
 from metrics_core.lazy import remembered
 
-_CHANCE = 0.003  # for each sign, in each of the two searches
+_CHANCE = 0.003  # for each test, in each of the two searches
 
 
 @dataclass(frozen=True)
 class Change:
     earlier: Periods
     later: Periods
-    signs: list[Sign]
+    tests: list[DriftTest]
 
 
 def in_each(report: Any, whole: Breakdown) -> list[tuple[Ledger, Sweep]]:
@@ -33,7 +33,7 @@ def in_each(report: Any, whole: Breakdown) -> list[tuple[Ledger, Sweep]]:
 
 
 def changes_in(report: Any, whole: Breakdown) -> list[Change]:
-    """The periods in which a sign fails, under the rule that `whole` is for."""
+    """The periods in which a test fails, under the rule that `whole` is for."""
     if whole.rule is None:
         return []
     marks = marks_of(report.sweep) if report.has_score else []
@@ -42,12 +42,12 @@ def changes_in(report: Any, whole: Breakdown) -> list[Change]:
         for ledger, scores in in_each(report, whole)
     ]
 
-    def signs(*stretches: Periods) -> list[Sign]:
+    def tests(*stretches: Periods) -> list[DriftTest]:
         then, now = (reduce(add, (totals[n] for n in stretch)) for stretch in stretches)
         return changes(then, now, marks, _CHANCE)
 
-    def test(*stretches: Periods) -> tuple[float, float, float]:
-        return max((sign.z for sign in signs(*stretches) if sign.fails), default=0.0), 0.0, 0.0
+    def largest_z(*stretches: Periods) -> tuple[float, float, float]:
+        return max((test.z for test in tests(*stretches) if test.fails), default=0.0), 0.0, 0.0
 
-    falls = search(len(totals), test, _CHANCE)
-    return [Change(fall.earlier, fall.later, signs(fall.earlier, fall.later)) for fall in falls]
+    falls = search(len(totals), largest_z, _CHANCE)
+    return [Change(fall.earlier, fall.later, tests(fall.earlier, fall.later)) for fall in falls]

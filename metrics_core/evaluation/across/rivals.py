@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import Any
 
-from metrics_core.analysis.choose.point import dusted
+from metrics_core.analysis.choose.point import round_sum
 from metrics_core.analysis.ranking.overlays import Overlay, overlay
 from metrics_core.analysis.uncertainty.paired_areas import AreaGains, area_gains
 from metrics_core.analysis.uncertainty.paired_costs import held_out_saving
@@ -78,7 +78,7 @@ class Rival:
     def saving(self) -> float | None:
         """On these cases, which flatters both models wherever something was tuned on them."""
         ours, theirs = least_cost(self.main), least_cost(self.report)
-        return None if ours is None or theirs is None else dusted(ours - theirs)
+        return None if ours is None or theirs is None else round_sum(ours - theirs)
 
     @lazy
     def expected_saving(self) -> Gain | None:

@@ -9,14 +9,21 @@ from typing import Any
 
 import numpy as np
 
-from metrics_core.analysis.choose.point import Point, dusted
+from metrics_core.analysis.choose.point import Point, round_sum
 from metrics_core.analysis.grouping.groups import Groups, by_period, by_value
 from metrics_core.analysis.grouping.rates import group_sweeps, tallies_at
 from metrics_core.analysis.metrics import divide
 from metrics_core.analysis.ranking.ledger import Ledger
 from metrics_core.analysis.uncertainty.intervals import Interval
 from metrics_core.analysis.uncertainty.separate_cuts import separate_saving
-from metrics_core.analysis.uncertainty.tally import Cases, Gain, Tally, bar, excess, share_excess
+from metrics_core.analysis.uncertainty.tally import (
+    Cases,
+    Gain,
+    Tally,
+    critical_z,
+    excess,
+    share_excess,
+)
 from metrics_core.evaluation.across.gaps import Gap, gap_in
 from metrics_core.lazy import remembered
 from metrics_core.policy import Policy
@@ -181,7 +188,7 @@ def breakdown(report: Any, groups: Groups, rule: Point | None = None) -> Breakdo
     floor = -math.inf if gains else 0.0
     whole = {key: sum((own[key] for own in tallies), Tally()) for key in tallies[0]}
     judged = [key for key in whole if key in WORSE]
-    limit = bar(_CHANCE, size * len(judged))
+    limit = critical_z(_CHANCE, size * len(judged))
     slices = []
     for n, (rows, cases) in enumerate(remembered(predictions, _sizes, groups)):
         own = tallies[n]
@@ -199,5 +206,8 @@ def breakdown(report: Any, groups: Groups, rule: Point | None = None) -> Breakdo
 
 
 def _total(each: Measured, cases: float) -> Measured:
-    ends = each.interval and (dusted(each.interval[0] * cases), dusted(each.interval[1] * cases))
-    return Measured(dusted((each.value or 0.0) * cases), ends)
+    ends = each.interval and (
+        round_sum(each.interval[0] * cases),
+        round_sum(each.interval[1] * cases),
+    )
+    return Measured(round_sum((each.value or 0.0) * cases), ends)

@@ -8,14 +8,14 @@ from metrics_core.analysis.choose.compromise import blended, compromise
 from metrics_core.analysis.choose.limits import Limits
 from metrics_core.analysis.choose.point import Point
 from metrics_core.analysis.choose.prices import prices_of
-from metrics_core.analysis.ranking.forms import Form
+from metrics_core.analysis.ranking.forms import LinearForm
 from metrics_core.evaluation.binary import per_case
 from metrics_core.evaluation.binary.rules import Rules
 from metrics_core.scenario import Scenario
 
 
 @dataclass(frozen=True)
-class Stand:
+class ProposalResult:
     """One proposal: its own cheapest point, and what it gives up at the compromise."""
 
     name: str
@@ -27,7 +27,7 @@ class Stand:
 @dataclass(frozen=True)
 class Agreement:
     compromise: Point
-    proposals: tuple[Stand, ...]
+    proposals: tuple[ProposalResult, ...]
     regret_in_money: bool
 
 
@@ -44,7 +44,7 @@ def agreement_of(rules: Rules, curved: bool | None = None) -> Agreement | None:
     point_of: Callable[[Any], Point] = rules.point_of
     if curved is not None:
 
-        def best_for(prices: Form, limits: Limits) -> Point | None:
+        def best_for(prices: LinearForm, limits: Limits) -> Point | None:
             # A rule has one charge on spending, so it is fitted to the figures that spend most.
             spends, everything = (limits.spend, *limits.others_spend), rules.flag_everything.totals
             for spend in sorted(spends, key=lambda form: -form.at(everything)):
@@ -63,5 +63,5 @@ def agreement_of(rules: Rules, curved: bool | None = None) -> Agreement | None:
     for n, (view, own) in enumerate(zip(views, map(point_of, found.own), strict=True)):
         name = rules.proposals[n].name or f"Proposal {n + 1}"
         best = Point.of(own.policy, own.totals, view, prices_of(view))
-        stands.append(Stand(name, best, found.regrets[n], found.given_up[n]))
+        stands.append(ProposalResult(name, best, found.regrets[n], found.given_up[n]))
     return Agreement(point_of(found.rule), tuple(stands), found.in_money)

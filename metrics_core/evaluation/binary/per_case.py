@@ -6,13 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from metrics_core.analysis.choose import following, per_case, search
+from metrics_core.analysis.choose import per_case, policies, search
 from metrics_core.analysis.choose.limits import Limits
 from metrics_core.analysis.choose.point import Point
 from metrics_core.analysis.choose.sensitivity import Chooser
 from metrics_core.analysis.leaks import gives_outcome_away
 from metrics_core.analysis.probabilities.calibration import calibration
-from metrics_core.analysis.ranking.forms import Form
+from metrics_core.analysis.ranking.forms import LinearForm
 from metrics_core.analysis.ranking.ledger import Ledger
 from metrics_core.analysis.ranking.sweep import sweep_of
 from metrics_core.analysis.uncertainty.expected import cost_per_case
@@ -120,7 +120,7 @@ def _blank(rules: Rules, curved: bool) -> ByGain:
     return ByGain(
         rules.score,
         rules.actions,
-        stakes=per_case.stakes_of(Form(), actions),
+        stakes=per_case.stakes_of(LinearForm(), actions),
         least=(None,) * (2 * actions - 1),
         # Short enough to copy out. A curve is fitted at the prevalence, and needs no shift.
         odds=1.0 if curve else float(f"{sweep.scales[0] / sweep.scales[1]:.6g}"),
@@ -131,16 +131,18 @@ def _blank(rules: Rules, curved: bool) -> ByGain:
 
 
 def fit(
-    rules: Rules, curved: bool, prices: Form | None = None, limits: Limits | None = None
+    rules: Rules, curved: bool, prices: LinearForm | None = None, limits: Limits | None = None
 ) -> PerCase:
     """The rule that is best for some prices and limits, by default the scenario's own."""
     read, sweep, limits = rules.predictions, rules.sweep, limits or rules.limits
     columns = partial(values_of, read)
     rows = per_case.Rows(read.actual, read.model.values, read.mass, sweep.scales, columns)
-    found = per_case.fitted(_blank(rules, curved), rows, prices or rules.prices or Form(), limits)
+    found = per_case.fitted(
+        _blank(rules, curved), rows, prices or rules.prices or LinearForm(), limits
+    )
     policy, choices = per_case.cleared(found, rows)
     policy = replace(policy, typical=_typical(read, policy))
-    ledger = following.by_choices(read, choices, sweep, rules.measures, bool(rules.actions))
+    ledger = policies.by_choices(read, choices, sweep, rules.measures, bool(rules.actions))
     return PerCase(Point.of(policy, ledger, rules.scenario), policy, bool(limits.allow(ledger)))
 
 
@@ -150,7 +152,7 @@ def chooser(rules: Rules, like: Policy) -> Chooser:
     if not isinstance(like, ByGain):
         return cuts
 
-    def choose(prices: Form, limits: Limits) -> Ledger:
+    def choose(prices: LinearForm, limits: Limits) -> Ledger:
         rule = fit(rules, bool(like.curve), prices, limits)
         return rule.point.totals if rule.meets_limits else cuts(prices, limits)
 
@@ -163,7 +165,9 @@ def is_dealt(rules: Rules) -> bool:
 
 
 def held_out_cost(rules: Rules, curved: bool) -> float:
-    return cost_per_case(rules.sweep, _blank(rules, curved), rules.prices or Form(), rules.limits)
+    return cost_per_case(
+        rules.sweep, _blank(rules, curved), rules.prices or LinearForm(), rules.limits
+    )
 
 
 def needs_curve(rules: Rules) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from metrics_core.analysis.choose import sensitivity
-from metrics_core.analysis.choose.point import Point, dusted
+from metrics_core.analysis.choose.point import Point, round_sum
 from metrics_core.analysis.probabilities.calibration import Calibration, calibration
 from metrics_core.analysis.probabilities.recalibration import Recalibrated, recalibrated
 from metrics_core.analysis.ranking.sweep import sweep_of
@@ -200,7 +200,7 @@ class BinaryResults(Rules):
         if rule is None or not per_case.is_dealt(self):
             return 0.0
         held_out_cost = remembered(self, per_case.held_out_cost, bool(rule.policy.curve))
-        return dusted(held_out_cost - (rule.point.cost or 0))
+        return round_sum(held_out_cost - (rule.point.cost or 0))
 
     @lazy
     def expected(self) -> Expected | None:

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 
 from metrics_core import formats
-from metrics_core.analysis.choose import conflicts, following, search
+from metrics_core.analysis.choose import conflicts, policies, search
 from metrics_core.analysis.choose.limits import Limits
-from metrics_core.analysis.choose.point import Point, dusted
+from metrics_core.analysis.choose.point import Point, round_sum
 from metrics_core.analysis.choose.prices import losses_of, measures_of, prices_of
-from metrics_core.analysis.ranking.forms import Form
+from metrics_core.analysis.ranking.forms import LinearForm
 from metrics_core.analysis.ranking.ledger import Ledger
 from metrics_core.analysis.ranking.sweep import Sweep, sweep_of
 from metrics_core.evaluation.binary import today
@@ -136,29 +136,29 @@ class Rules(Results):
     # Points
 
     def _ledger(self, policy: Policy) -> Ledger:
-        return following.ledger_of(policy, self.predictions, self.sweep, self.measures)
+        return policies.ledger_of(policy, self.predictions, self.sweep, self.measures)
 
     def policy_of(self, ledger: Ledger) -> Policy:
-        return following.policy_of(ledger, self.score, self.actions, self.has_score)
+        return policies.policy_of(ledger, self.score, self.actions, self.has_score)
 
     def _policy_at(self, threshold: float) -> Policy:
         if not self.has_score:
             return AsPredicted(self.score)
-        return following.at_threshold(self.sweep, self.score, self.actions, threshold)
+        return policies.at_threshold(self.sweep, self.score, self.actions, threshold)
 
-    def follow(self, policy: Policy, prices: Form | None = None) -> Point:
+    def follow(self, policy: Policy, prices: LinearForm | None = None) -> Point:
         """The point of any rule, which may have been made on another file."""
         policy.check_fits(self.predictions)
         return Point.of(policy, self._ledger(policy), self.scenario, prices)
 
-    def point_of(self, ledger: Ledger, prices: Form | None = None) -> Point:
+    def point_of(self, ledger: Ledger, prices: LinearForm | None = None) -> Point:
         """Cuts of the sweep as a point, at the scenario's prices unless others are given."""
         return Point.of(self.policy_of(ledger), ledger, self.scenario, prices)
 
-    def points(self, steps: Sequence[int], prices: Form | None = None) -> list[Point]:
+    def points(self, steps: Sequence[int], prices: LinearForm | None = None) -> list[Point]:
         return [self.point(step, prices) for step in steps]
 
-    def point(self, step: int, prices: Form | None = None) -> Point:
+    def point(self, step: int, prices: LinearForm | None = None) -> Point:
         return self.point_of(self.sweep.totals(step), prices)
 
     def at(self, threshold: float) -> Point:
@@ -167,7 +167,7 @@ class Rules(Results):
 
     def between(self, first: float | None, second: float | None) -> Point:
         """With two actions: the point at a threshold for each. None: that action is not taken."""
-        return self.follow(following.at_pair(self.sweep, self.score, self.actions, first, second))
+        return self.follow(policies.at_pair(self.sweep, self.score, self.actions, first, second))
 
     def following(self, rule: str, threshold: float | None) -> Point:
         """As `follow`, for the two keys by which record format 1 names a rule."""
@@ -231,7 +231,7 @@ class Rules(Results):
         scenario, words, bounds = self.scenario, self.words, self.scenario.limits.keys()
         if not self.actions or not (scenario.is_priced or bounds):
             return ""
-        prices, strong = self.prices or Form(), self.actions[1]
+        prices, strong = self.prices or LinearForm(), self.actions[1]
         free = not prices.change(False, 0, 2) and not self.limits.spend.change(False, 0, 2)
         if not scenario.is_priced and bounds & set(FLOORS) and not bounds & set(_RULING_OUT):
             return (
@@ -254,10 +254,10 @@ class Rules(Results):
     def saving_at(self, point: Point | None) -> float | None:
         if self.current is None or point is None or point.cost is None:
             return None
-        return dusted((self.current.cost or 0) - point.cost)
+        return round_sum((self.current.cost or 0) - point.cost)
 
     def line_cost(self, line: Cost, point: Point) -> float:
-        return dusted(prices_of(self.scenario, [line]).at(point.totals))
+        return round_sum(prices_of(self.scenario, [line]).at(point.totals))
 
     def loss(self, point: Point) -> float:
         """A point's cost with gains restated as losses, which is what a ratio of costs needs."""

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
-from metrics_core.analysis.choose.point import dusted, tidy
+from metrics_core.analysis.choose.point import round_sum, tidy
 from metrics_core.analysis.uncertainty.tally import Cases
 from metrics_core.errors import InputError
 from metrics_core.formats import listed
@@ -119,6 +119,6 @@ def swap(
         rows = member.nonzero()[0]
         codes = 1 - predictions.actual[rows]
         sizes = Cases.of(predictions).take(rows).sums(1.0, codes, 2) * scales
-        return Moved(tidy(dusted(sizes.sum())), tidy(dusted(sizes[0])))
+        return Moved(tidy(round_sum(sizes.sum())), tidy(round_sum(sizes[0])))
 
     return Swap(moved(after & ~before), moved(before & ~after))

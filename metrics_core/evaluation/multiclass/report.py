@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from metrics_core.analysis import confusion
-from metrics_core.analysis.choose.point import dusted, tidy
+from metrics_core.analysis.choose.point import round_sum, tidy
 from metrics_core.analysis.confusion import Confusion
 from metrics_core.analysis.ranking.overlays import Overlay, against_the_rest
 from metrics_core.analysis.uncertainty.intervals import Interval
@@ -136,7 +136,7 @@ class MulticlassReport(UnthresholdedReport):
     @lazy
     def cost(self) -> float | None:
         prices = self.class_prices
-        return None if prices is None else dusted((self.confusion.matrix * prices).sum())
+        return None if prices is None else round_sum((self.confusion.matrix * prices).sum())
 
     @lazy
     def cheapest(self) -> Cheapest | None:
@@ -147,8 +147,8 @@ class MulticlassReport(UnthresholdedReport):
         gains = prices[actual, self.predicted] - prices[actual, chosen]
         gain: Gain | None = paired_gain(cases, gains, self.scale)
         return Cheapest(
-            dusted(cases.sum(prices[actual, chosen]) * self.scale),
-            dusted(cases.sum(gains) * self.scale),
+            round_sum(cases.sum(prices[actual, chosen]) * self.scale),
+            round_sum(cases.sum(gains) * self.scale),
             gain.interval if gain else None,
             tidy(cases.sum(chosen != self.predicted) * self.scale),
             cases.sum(chosen == actual) / cases.sum(),

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from metrics_core.analysis.choose.point import dusted
+from metrics_core.analysis.choose.point import round_sum
 from metrics_core.analysis.grouping.groups import Groups, by_value
 from metrics_core.analysis.residuals import offsets, shapes
 from metrics_core.analysis.residuals.errors import Errors, Fit, Worst, baselines
@@ -125,11 +125,11 @@ class RegressionReport(UnthresholdedReport):
         errors = self.errors.values + offset
         each = self.unit_costs.each(errors)
         low, high = self.cases.sums(each, (errors > 0).astype(np.intp), 2) * self.scale
-        return dusted(low), dusted(high)
+        return round_sum(low), round_sum(high)
 
     @lazy
     def cost(self) -> float | None:
-        return dusted(sum(self.cost_parts())) if self.unit_costs else None
+        return round_sum(sum(self.cost_parts())) if self.unit_costs else None
 
     @lazy
     def best_offset(self) -> float | None:
@@ -138,7 +138,9 @@ class RegressionReport(UnthresholdedReport):
 
     @lazy
     def best_cost(self) -> float | None:
-        return None if self.best_offset is None else dusted(sum(self.cost_parts(self.best_offset)))
+        return (
+            None if self.best_offset is None else round_sum(sum(self.cost_parts(self.best_offset)))
+        )
 
     @lazy
     def made_negative(self) -> int:
@@ -151,7 +153,7 @@ class RegressionReport(UnthresholdedReport):
 
     @property
     def saving(self) -> float | None:
-        return None if self.cost is None else dusted(self.cost - (self.best_cost or 0))
+        return None if self.cost is None else round_sum(self.cost - (self.best_cost or 0))
 
     @lazy
     def expected_saving(self) -> Gain | None:

@@ -8,12 +8,12 @@ from metrics_core.present.words.tables import Grid
 
 def details(check: Check) -> list[str | Grid]:
     """What a page folds away."""
-    signs = [checks.signs_table(check)] if check.signs else []
+    tests = [checks.tests_table(check)] if check.tests else []
     periods = [checks.periods_table(check.history)] if check.history else []
     return [
         checks.opening(check.record),
         checks.table(check),
-        *signs,
+        *tests,
         *periods,
         *checks.notes(check),
     ]

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from metrics_core.analysis.ranking.forms import Form
+from metrics_core.analysis.ranking.forms import LinearForm
 from metrics_core.analysis.ranking.ledger import Cell
 from metrics_core.analysis.ranking.ordering import Indices
 from metrics_core.evaluation import BinaryReport
@@ -32,7 +32,7 @@ def _key(cell: Cell) -> str:
     return f"{cell.choice}{'p' if cell.positive else 'n'}:{cell.measure}"
 
 
-def _terms(form: Form | None) -> dict[str, float] | None:
+def _terms(form: LinearForm | None) -> dict[str, float] | None:
     return None if form is None else {_key(cell): rate for cell, rate in form.terms.items()}
 
 

@@ -9,7 +9,7 @@ from metrics_core.evaluation.across.segments import SHARES, WORSE, Breakdown, Me
 from metrics_core.evaluation.quantities import quantity
 from metrics_core.formats import DASH, capital, count, counted, listed, money, percent, span
 from metrics_core.present.words import gaps, verdict
-from metrics_core.present.words.signs import Wording
+from metrics_core.present.words.drift_tests import Wording
 from metrics_core.present.words.tables import Grid
 
 NAMES = {
@@ -154,11 +154,11 @@ def period_answer(report: Report, whole: Breakdown) -> tuple[str, str]:
     if whole.rule and (changes := changes_in(report, whole)):
         change, said = changes[-1], Wording(report.words, whole.rule.policy)
         later, earlier = (named(groups, part) for part in (change.later, change.earlier))
-        fact = said.plainest(change.signs).replace(" now ", " ", 1)
+        fact = said.plainest(change.tests).replace(" now ", " ", 1)
         others = [groups.labels[other.later[0]] for other in changes[:-1]]
         also = [f"This is one of {len(changes)} such {groups.unit}s, from {o}." for o in others[:1]]
         more = [f"That is measured against the {report.words.many('case')} {earlier}.", *also]
-        return f"{capital(later)}, {fact}.", " ".join([*more, *said.remedies(change.signs)])
+        return f"{capital(later)}, {fact}.", " ".join([*more, *said.remedies(change.tests)])
     detail = "Small periods can hide a fall: the ranges show how much is unknown."
     return f"Over {periods} {groups.unit}s, the model shows no fall beyond chance.", detail
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from metrics_core.analysis.drift.signs import is_short
+from metrics_core.analysis.drift.tests import is_short
 from metrics_core.analysis.drift.totals import FLAGGED, PASSED
 from metrics_core.decision.check import Check
 from metrics_core.decision.check.history import History, Kept, LeftOut
@@ -15,7 +15,7 @@ from metrics_core.decision.check.unscored import is_unscored
 from metrics_core.decision.record import Record
 from metrics_core.formats import DASH, about, capital, count, counted, listed, percent, plain, span
 from metrics_core.notes import Note, Remedy
-from metrics_core.present.words.signs import Wording, in_order
+from metrics_core.present.words.drift_tests import Wording, in_order
 from metrics_core.present.words.tables import Grid, within_limits
 
 
@@ -67,11 +67,11 @@ def measures(promise: Promise, periods: Sequence[Judged]) -> list[Measure]:
 def _failed(run: Judged) -> Verdict:
     if run.in_doubt:
         return _in_doubt(run)
-    said, signs = wording(run.promise), run.trusted
-    unsure = ", or outcomes are missing" * is_short(in_order(signs)[0])
-    fact = said.plainest(signs)
+    said, tests = wording(run.promise), run.trusted
+    unsure = ", or outcomes are missing" * is_short(in_order(tests)[0])
+    fact = said.plainest(tests)
     fact = _at(run, fact.replace(" now ", " ", 1) if run.first else fact)
-    return Verdict(f"The rule no longer holds up{unsure}.", fact, said.remedies(signs))
+    return Verdict(f"The rule no longer holds up{unsure}.", fact, said.remedies(tests))
 
 
 def _in_doubt(run: Judged) -> Verdict:
@@ -97,13 +97,13 @@ def _sound(run: Judged) -> str:
     does, whom = ("catches", "positive") if key == "recall" else (does, "case")
     found, promised = percent(now[key]), percent(then[key])
     fact = _at(run, f"it {does} {found} of {words.many(whom)}, against {promised} promised")
-    if not (lost := run.seen.unscored.case):
+    if not (lost := run.observed.unscored.case):
         return fact
     return f"{fact} That leaves out {counted(lost, *words.forms('case'))} with no score."
 
 
 def _uneven(run: Judged) -> str:
-    some, whole = (percent(t.share(FLAGGED, PASSED).mean) for t in (run.totals, run.seen.whole))
+    some, whole = (percent(t.share(FLAGGED, PASSED).mean) for t in (run.totals, run.observed.whole))
     cases = run.promise.record.agreed.words.many("case")
     return _at(
         run,
@@ -133,7 +133,7 @@ def verdict(check: Check) -> Verdict:
     file, history, report = check.judged, check.history, check.report
     failed = [period for period in history.periods if not period.holds] if history else []
     # A short period is too small to show that its outcomes are not typical, so the file decides.
-    if file.seen.uneven and not check.holds:
+    if file.observed.uneven and not check.holds:
         if in_order(file.trusted):
             return _failed(file)
         if check.everyone and check.everyone.holds and not any(map(_lacks_scores, failed)):
@@ -142,7 +142,7 @@ def verdict(check: Check) -> Verdict:
     is_latest = (
         history and failed and len(history.periods) > 1 and failed[-1] is history.periods[-1]
     )
-    if is_latest and (file.holds or not is_short(in_order(failed[-1].signs)[0])):
+    if is_latest and (file.holds or not is_short(in_order(failed[-1].tests)[0])):
         return _failed(failed[-1])
     # So would it blur a change that began part of the way through.
     if not file.holds and not (history and history.drift):
@@ -152,15 +152,15 @@ def verdict(check: Check) -> Verdict:
     headline, doubts = "The rule holds up.", report.predictions.warnings or check.all_zero
     if not check.has_outcomes:
         headline = "Nothing is amiss so far, but this file has no outcomes."
-    elif file.seen.uneven:
+    elif file.observed.uneven:
         headline = "Nothing is amiss so far, but this file's outcomes cannot be relied on."
-    elif report.few_cases or doubts or any(sign.worse for sign in check.signs):
+    elif report.few_cases or doubts or any(test.worse for test in check.tests):
         headline = "Nothing shows that the rule has stopped working."
     return Verdict(headline, _sound(file))
 
 
 def _lacks_scores(run: Judged) -> bool:
-    return any(sign.fails and is_unscored(sign) for sign in run.signs)
+    return any(test.fails and is_unscored(test) for test in run.tests)
 
 
 def course(history: History) -> Verdict:
@@ -177,7 +177,7 @@ def course(history: History) -> Verdict:
         headline = f"The kept checks of {latest.first} disagree: one that is left out failed."
     elif not history.settled:
         headline = "Nothing is amiss so far, but no outcomes have been checked."
-    uneven = f" {_uneven(replace(latest, first='', last=''))}" if latest.seen.uneven else ""
+    uneven = f" {_uneven(replace(latest, first='', last=''))}" if latest.observed.uneven else ""
     return Verdict(headline, f"{_sound(latest)}{uneven}{earlier}")
 
 
@@ -235,13 +235,13 @@ def cautions(check: Check) -> list[str]:
     report, said, lines = check.report, wording(check.promise), list[str]()
     words = said.words
     if not check.same_file and check.holds:
-        lines += [_uneven(check.judged)] if check.seen.uneven else []
-        doubts = [sign for sign in check.signs if sign.worse]
-        gravest = max(doubts, key=lambda sign: sign.z, default=None)
+        lines += [_uneven(check.judged)] if check.observed.uneven else []
+        doubts = [test for test in check.tests if test.worse]
+        gravest = max(doubts, key=lambda test: test.z, default=None)
         lines += [
-            f"{capital(said.fact(sign))}. Chance, in this file or the record's, could explain it."
-            for sign in doubts
-            if sign is gravest or sign.code in check.record.agreed.limits
+            f"{capital(said.fact(test))}. Chance, in this file or the record's, could explain it."
+            for test in doubts
+            if test is gravest or test.code in check.record.agreed.limits
         ]
         if check.has_outcomes and report.few_cases:
             lines.append(
@@ -286,7 +286,7 @@ def notes(check: Check) -> list[str]:
         if check.record.expected:
             lines[-1] += " What was promised is the record's figure for new cases."
     # Hindsight on outcomes that are not all in would only mislead.
-    if best and not any(map(is_short, check.signs)):
+    if best and not any(map(is_short, check.tests)):
         gap = check.per_1000((check.point.cost or 0) - (best.cost or 0))
         lines.append(
             "It is still the cheapest rule."
@@ -316,11 +316,11 @@ def table(check: Check) -> Grid:
     return Grid(["Figure", "Promised", "This file"], rows)
 
 
-def signs_table(check: Check) -> Grid:
+def tests_table(check: Check) -> Grid:
     said, rows = wording(check.promise), []
-    for sign in sorted(check.signs, key=lambda sign: (not sign.fails, not sign.worse)):
-        result = "Fails" if sign.fails else "Worse, within chance" if sign.worse else "Holds"
-        rows.append([said.label(sign), result, capital(said.fact(sign))])
+    for test in sorted(check.tests, key=lambda test: (not test.fails, not test.worse)):
+        result = "Fails" if test.fails else "Worse, within chance" if test.worse else "Holds"
+        rows.append([said.label(test), result, capital(said.fact(test))])
     return Grid(["Sign", "Result", "What was found"], rows, text_columns=3)
 
 
@@ -328,9 +328,9 @@ def periods_table(history: History) -> Grid:
     said, columns = wording(history.promise), measures(history.promise, history.periods)
     rows = [["Promised", "", DASH, *(m.write(m.promised) for m in columns)]]
     for n, period in enumerate(history.periods):
-        failing = ", ".join(said.label(sign).lower() for sign in in_order(period.trusted)[:2])
+        failing = ", ".join(said.label(test).lower() for test in in_order(period.trusted)[:2])
         sound = "Holds" if period.totals.has_outcomes else "No outcomes yet"
-        sound = "Outcomes not typical" if period.seen.uneven else sound
+        sound = "Outcomes not typical" if period.observed.uneven else sound
         result = (
             f"Fails: {failing}" if failing else "Cannot be judged" if period.in_doubt else sound
         )
@@ -339,7 +339,7 @@ def periods_table(history: History) -> Grid:
             [
                 period.first,
                 result,
-                count(period.seen.whole.cases + period.seen.unscored.case),
+                count(period.observed.whole.cases + period.observed.unscored.case),
                 *values,
             ]
         )

@@ -3,7 +3,7 @@
 from functools import partial
 from typing import Any
 
-from metrics_core.analysis.uncertainty.tally import Gain, bar
+from metrics_core.analysis.uncertainty.tally import Gain, critical_z
 from metrics_core.evaluation import BinaryReport, Report
 from metrics_core.evaluation.across.rivals import Rival, least_cost
 from metrics_core.evaluation.binary.findings import score_reversed
@@ -22,7 +22,7 @@ _TUNING = {
 
 def side(gain: Gain | None, rivals: int = 1) -> int:
     """1 where the rival is better beyond noise, -1 where it is worse. More rivals need more."""
-    if gain is None or abs(gain.z) <= bar(0.025, rivals):
+    if gain is None or abs(gain.z) <= critical_z(0.025, rivals):
         return 0
     return 1 if gain.z > 0 else -1
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from metrics_core.analysis.ranking.forms import Form
+from metrics_core.analysis.ranking.forms import LinearForm
 from metrics_core.present.candidates import limit_forms
 from metrics_core.present.exports.workbook.sheet import A_NUMBER, Sheet
 from metrics_core.present.exports.workbook.table import SAME, RuleTable
@@ -70,7 +70,7 @@ def test(table: RuleTable, columns: Sequence[str], spend: str, sure: str) -> str
     `columns` are the letters of its totals; `spend` and `sure` those of its two further cells.
     """
 
-    def added(form: Form) -> str:
+    def added(form: LinearForm) -> str:
         return "+".join(
             f"{c}{{0}}" for c, used in zip(columns, table.row(form), strict=True) if used
         )

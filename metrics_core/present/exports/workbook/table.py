@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from metrics_core.analysis.choose.prices import prices_of
-from metrics_core.analysis.ranking.forms import Form
+from metrics_core.analysis.ranking.forms import LinearForm
 from metrics_core.analysis.ranking.ledger import Cell
 from metrics_core.analysis.ranking.ordering import Indices
 from metrics_core.analysis.ranking.thinning import thinned
@@ -58,7 +58,7 @@ class RuleTable:
     def totals(self) -> Floats:
         return self.rules.totals[:, [self.rules.cells.index(cell) for cell in self.cells]]
 
-    def row(self, form: Form) -> Floats:
+    def row(self, form: LinearForm) -> Floats:
         return self.rules.row(form)[[self.rules.cells.index(cell) for cell in self.cells]]
 
     @lazy
@@ -88,7 +88,7 @@ class RuleTable:
 
     @lazy
     def prices(self) -> Floats:
-        return self.row(self.report.prices or Form())
+        return self.row(self.report.prices or LinearForm())
 
     @lazy
     def spending(self) -> Floats:
@@ -100,7 +100,7 @@ class RuleTable:
 
     @lazy
     def flagged(self) -> Floats:
-        return self.totals @ self.row(Form.counting(tp=1, fp=1))
+        return self.totals @ self.row(LinearForm.counting(tp=1, fp=1))
 
     @lazy
     def sign(self) -> int:

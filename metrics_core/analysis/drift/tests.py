@@ -1,4 +1,4 @@
-"""The signs that the model, its scores or the world has changed, each set against its noise."""
+"""The tests that the model, its scores or the world has changed, each set against its noise."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -14,11 +14,17 @@ from metrics_core.analysis.drift.totals import (
     share_of,
     trials,
 )
-from metrics_core.analysis.ranking.forms import Form
+from metrics_core.analysis.ranking.forms import LinearForm
 from metrics_core.analysis.ranking.ledger import Cell
-from metrics_core.analysis.uncertainty.tally import FEWEST_CASES, Tally, bar, p_value, share_excess
+from metrics_core.analysis.uncertainty.tally import (
+    FEWEST_CASES,
+    Tally,
+    critical_z,
+    p_value,
+    share_excess,
+)
 
-CHANCE = 0.004  # that noise alone fails one sign
+CHANCE = 0.004  # that noise alone fails one test
 
 # How large a change must be to matter, however sure it is: a ratio of odds, and of misranked pairs.
 _RATE, _RECALL, _SHIFT, _MISRANKED = 4 / 3, 1.25, 1.5, 1.1
@@ -34,7 +40,7 @@ class Shares:
 
 
 @dataclass(frozen=True)
-class Sign:
+class DriftTest:
     """Costs are per 1,000 cases, a capacity or budget is per period, and positives are counted."""
 
     code: str
@@ -50,13 +56,17 @@ class Sign:
         return self.worse and self.beyond_noise
 
 
-def _as_one_of(tests: int, z: float) -> float:
+def _as_one_of(comparisons: int, z: float) -> float:
     """The z of a single test that noise passes as often as it passes this one in any of so many."""
-    return -NormalDist().inv_cdf(min(0.5, tests * p_value(z) / 2)) if z < 30 else z
+    return -NormalDist().inv_cdf(min(0.5, comparisons * p_value(z) / 2)) if z < 30 else z
 
 
-def sign(code: str, value: float, reference: float, worse: bool, z: float, chance: float) -> Sign:
-    return Sign(code, float(value), float(reference), bool(worse), bool(z > bar(chance)), float(z))
+def drift_test(
+    code: str, value: float, reference: float, worse: bool, z: float, chance: float
+) -> DriftTest:
+    return DriftTest(
+        code, float(value), float(reference), bool(worse), bool(z > critical_z(chance)), float(z)
+    )
 
 
 def known(share: float, beside: Tally) -> Tally:
@@ -73,30 +83,30 @@ def differ(one: float, other: float, ratio: float) -> bool:
     return _outweighs(one, other, ratio) or _outweighs(other, one, ratio)
 
 
-def rate_changed(usual: Sequence[Tally], now: Totals, chance: float) -> Sign:
+def rate_changed(usual: Sequence[Tally], now: Totals, chance: float) -> DriftTest:
     """Against the nearest of the rates that the file could rightly have."""
     rate = now.rate
     then = min(usual, key=lambda other: abs(share_excess(rate, other)))
     share, due = rate.mean or 0.0, then.mean or 0.0
     z, worse = _as_one_of(2, abs(share_excess(rate, then))), differ(share, due, _RATE)
     if share:
-        return sign("rate_changed", share * now.mass, due * now.mass, worse, z, chance)
+        return drift_test("rate_changed", share * now.mass, due * now.mass, worse, z, chance)
     # A file whose outcomes have not arrived would otherwise look like a very cheap month.
     sure = math.exp(-due * now.cases) < chance / 3
-    return Sign("no_positives", 0, due * now.mass, due > 0, sure, z)
+    return DriftTest("no_positives", 0, due * now.mass, due > 0, sure, z)
 
 
-def recall_fell(then: Totals, now: Totals, chance: float) -> Iterator[Sign]:
+def recall_fell(then: Totals, now: Totals, chance: float) -> Iterator[DriftTest]:
     before, after = then.recall, now.recall
     if before.mean is not None and after.mean is not None:
         worse = (
             _outweighs(before.mean, after.mean, _RECALL) and before.mean - after.mean > _LEAST_FALL
         )
         z = share_excess(before, after)
-        yield sign("recall_fell", after.mean, before.mean, worse, z, chance)
+        yield drift_test("recall_fell", after.mean, before.mean, worse, z, chance)
 
 
-def ranking_fell(then: Totals, now: Totals, chance: float) -> Iterator[Sign]:
+def ranking_fell(then: Totals, now: Totals, chance: float) -> Iterator[DriftTest]:
     """Scores that only run backwards have not lost their order, and need no retraining."""
     weight, total, variance = now.sums.get("ranking", (0, 0, 0))
     if weight < FEWEST_CASES / 2:
@@ -108,20 +118,20 @@ def ranking_fell(then: Totals, now: Totals, chance: float) -> Iterator[Sign]:
     before = (1 + (then.recall.mean or 0) - (then.false_alarm_rate.mean or 0)) / 2
     before = earlier_total / earlier if is_known else before
     backwards = (0.5 - area) * math.sqrt(12 * weight)  # the noise of scores that know nothing
-    if before > 0.55 and area < 0.45 and backwards > bar(chance):
-        yield sign("scores_reversed", area, before, True, backwards, chance)
+    if before > 0.55 and area < 0.45 and backwards > critical_z(chance):
+        yield drift_test("scores_reversed", area, before, True, backwards, chance)
         area = 1 - area
     if is_known:
         # Few cases that happen to look steady are given the other side's noise for each case.
         spread = max(spread, earlier_variance / earlier, 1e-12)
         z = (before - area) / math.sqrt(spread / weight + spread / earlier)
         worse = before - area > _LEAST_FALL and 1 - area > _MISRANKED * (1 - before)
-        yield sign("ranking_fell", area, before, worse, z, chance)
+        yield drift_test("ranking_fell", area, before, worse, z, chance)
 
 
 def _reaching(totals: Totals, marks: int, scales: Scales) -> Iterator[Tally]:
     """The share that is flagged, that gets a second action, and that reaches each mark."""
-    second = Form.of((Cell(2, positive), 1.0) for positive in (True, False))
+    second = LinearForm.of((Cell(2, positive), 1.0) for positive in (True, False))
     yield totals.share(FLAGGED, PASSED, scales)
     yield totals.share(second, FLAGGED + PASSED - second, scales)
     for mark in range(marks):
@@ -131,17 +141,17 @@ def _reaching(totals: Totals, marks: int, scales: Scales) -> Iterator[Tally]:
 
 def scores_shifted(
     then: Totals, now: Totals, marks: Sequence[float], scales: tuple[Scales, Scales], chance: float
-) -> Iterator[Sign]:
+) -> Iterator[DriftTest]:
     """At the rule's own cut if it shows there, and otherwise where it shows most."""
     marks = marks if "beyond" in then and "beyond" in now else ()
     sides = (_reaching(t, len(marks), s) for t, s in zip((then, now), scales, strict=True))
-    found, tests = [], 2 * (2 + len(marks))
+    found, comparisons = [], 2 * (2 + len(marks))
     places = [(1, None), (2, None), *((0, mark) for mark in marks)]
     for place, before, after in zip(places, *sides, strict=True):
         if before.mean is not None and after.mean is not None:
             z, worse = abs(share_excess(before, after)), differ(before.mean, after.mean, _SHIFT)
-            shift = sign(
-                "scores_shifted", after.mean, before.mean, worse, _as_one_of(tests, z), chance
+            shift = drift_test(
+                "scores_shifted", after.mean, before.mean, worse, _as_one_of(comparisons, z), chance
             )
             found.append(replace(shift, shares=Shares(scales[0] == _NEGATIVES, *place)))
     if found:
@@ -155,19 +165,19 @@ def changes(
     chance: float = CHANCE,
     prevalence: float | None = None,
     own_rate: bool = False,
-) -> list[Sign]:
+) -> list[DriftTest]:
     """`marks` is None for a rule that does not read the model.
 
     With a `prevalence`, the earlier cases are a sample. The later ones may be a sample like it or
     be as they come, unless `own_rate` says that they are the latter.
     """
 
-    def shift(*readings: tuple[Scales, Scales]) -> list[Sign]:
+    def shift(*readings: tuple[Scales, Scales]) -> list[DriftTest]:
         """It must show however the cases are weighed."""
         if marks is None:
             return []
         found = ([*scores_shifted(then, now, marks, scales, chance)] for scales in readings)
-        return min(found, key=lambda signs: [(s.fails, s.worse) for s in signs])
+        return min(found, key=lambda tests: [(s.fails, s.worse) for s in tests])
 
     everyone = [(then.scales(prevalence), AS_IS), *[(AS_IS, AS_IS)] * (not own_rate)]
     if not now.has_outcomes:
@@ -180,12 +190,12 @@ def changes(
     # But positives whose outcomes are still to come would move the negatives'.
     shifted = shift((_NEGATIVES, _NEGATIVES), *everyone * is_short(rate))
     ranking = [] if marks is None else [*ranking_fell(then, now, chance)]
-    # With no area to compare, the share caught takes that sign's allowance, and a little more.
+    # With no area to compare, the share caught takes that test's allowance, and a little more.
     alone = all(found.code != "ranking_fell" for found in ranking)
     return [*ranking, *recall_fell(then, now, chance * (4 if alone else 1)), rate, *shifted]
 
 
-def is_short(found: Sign) -> bool:
+def is_short(found: DriftTest) -> bool:
     """Whether it says that outcomes may be missing."""
     return (
         found.code in ("no_positives", "rate_changed")

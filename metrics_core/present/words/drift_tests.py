@@ -1,9 +1,9 @@
-"""The signs of a check, each as a plain fact and what to do about it."""
+"""The tests of a check, each as a plain fact and what to do about it."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from metrics_core.analysis.drift.signs import Sign, is_short
+from metrics_core.analysis.drift.tests import DriftTest, is_short
 from metrics_core.decision.check.unscored import NoScore, is_unscored
 from metrics_core.formats import about, count, counted, money, percent, ratio, result
 from metrics_core.policy import Policy
@@ -30,14 +30,14 @@ NAMES = {
 _FEED = "Check that the scores come from the same model and data as before."
 
 
-def in_order(signs: Sequence[Sign]) -> list[Sign]:
+def in_order(tests: Sequence[DriftTest]) -> list[DriftTest]:
     """Those that fail, causes first."""
-    failing = {sign.code: sign for sign in signs if sign.fails}
+    failing = {test.code: test for test in tests if test.fails}
     order = list(NAMES)
     # Positives that still pass for negatives spoil the ranking, but not the share caught.
-    if any(map(is_short, signs)) and "recall_fell" not in failing:
+    if any(map(is_short, tests)) and "recall_fell" not in failing:
         order.insert(0, "rate_changed")
-    elif any(map(is_short, signs)):
+    elif any(map(is_short, tests)):
         order.insert(order.index("rate_changed"), "recall_fell")
     # Cases with no score are missing from every other figure.
     if any(map(is_unscored, failing.values())):
@@ -56,53 +56,53 @@ class Wording:
         nouns = {noun: self.words.many(noun) for noun in ("positive", "negative")}
         return "Profit" if self.gains and code == "cost_rose" else NAMES[code].format(**nouns)
 
-    def label(self, sign: Sign) -> str:
-        return "Scores present" if is_unscored(sign) else self.name(sign.code)
+    def label(self, test: DriftTest) -> str:
+        return "Scores present" if is_unscored(test) else self.name(test.code)
 
     def money(self, cost: float) -> str:
         return money(-cost if self.gains else cost, self.words.unit)
 
-    def figures(self, sign: Sign) -> tuple[str, str]:
+    def figures(self, test: DriftTest) -> tuple[str, str]:
         """Its value and its reference."""
 
         def written(value: float, places: int | None = None) -> str:
-            if sign.code in ("no_positives", "rate_changed", "capacity"):
+            if test.code in ("no_positives", "rate_changed", "capacity"):
                 return count(value)
-            if sign.code in ("ranking_fell", "scores_reversed"):
+            if test.code in ("ranking_fell", "scores_reversed"):
                 return ratio(value, 2)
-            if sign.code in ("budget", "threshold_moved"):
-                return (money if sign.code == "budget" else about)(value, self.words.unit)
+            if test.code in ("budget", "threshold_moved"):
+                return (money if test.code == "budget" else about)(value, self.words.unit)
             return percent(value, places)
 
-        places = 1 if written(sign.value) == written(sign.reference) else None
-        return written(sign.value, places), written(sign.reference, places)
+        places = 1 if written(test.value) == written(test.reference) else None
+        return written(test.value, places), written(test.reference, places)
 
-    def fact(self, sign: Sign) -> str:
+    def fact(self, test: DriftTest) -> str:
         """In lower case and with no full stop."""
-        (now, then), words, actions = self.figures(sign), self.words, self.policy.actions
-        if isinstance(sign.shares, NoScore):
-            whom = words.many(sign.shares.no_score_among)
+        (now, then), words, actions = self.figures(test), self.words, self.policy.actions
+        if isinstance(test.shares, NoScore):
+            whom = words.many(test.shares.no_score_among)
             return f"{now} of {whom} now have no score, against {then} allowed"
         cases, real, others = (words.many(noun) for noun in ("case", "positive", "negative"))
         strong = f"decisions to {actions[1]}" if actions else "flags"
         under, per = f"against a minimum of {then}", f"per 1,000 {cases}"
-        totals = [result(total, words.unit) for total in (sign.value, sign.reference)]
-        accepted = f", where the decision gave up {then}" * bool(sign.reference)
+        totals = [result(total, words.unit) for total in (test.value, test.reference)]
+        accepted = f", where the decision gave up {then}" * bool(test.reference)
         return {
             "no_positives": f"there are no {real}, where about {then} were due",
-            "rate_changed": f"{counted(sign.value, *words.forms('positive'))} turned up, where "
+            "rate_changed": f"{counted(test.value, *words.forms('positive'))} turned up, where "
             f"about {then} were due",
             "scores_reversed": f"the scores run backwards: {others} now look more like {real} "
             f"than {real} do",
             "ranking_fell": f"the model's ROC AUC (1 is perfect, 0.5 is guessing) is {now}, "
             f"against {then}",
             "recall_fell": f"it now catches {now} of {real}, against {then} promised",
-            "scores_shifted": f"{now} of {self._reaching(sign)}, against {then}",
+            "scores_shifted": f"{now} of {self._reaching(test)}, against {then}",
             "cost_rose": f"it now comes to {totals[0]} {per}, against {totals[1]} promised",
             "threshold_moved": f"a new threshold should save about {now} {per}{accepted}"
-            if sign.value > 0
+            if test.value > 0
             else "no other threshold should be cheaper",
-            "capacity": f"it needs {counted(sign.value, *words.forms('action'))} {self.scope}, "
+            "capacity": f"it needs {counted(test.value, *words.forms('action'))} {self.scope}, "
             f"against a capacity of {then}",
             "budget": f"it spends {now} {self.scope}, against a budget of {then}",
             "max_share": f"it flags {now} of {cases}, against a maximum of {then}",
@@ -111,10 +111,10 @@ class Wording:
             "min_specificity": f"{now} of {others} are "
             f"{f'spared “{actions[1]}”' if actions else 'left alone'}, {under}",
             "min_npv": f"{now} of the {cases} left alone are {others}, {under}",
-        }[sign.code]
+        }[test.code]
 
-    def _reaching(self, sign: Sign) -> str:
-        if (shares := sign.shares) is None:
+    def _reaching(self, test: DriftTest) -> str:
+        if (shares := test.shares) is None:
             return ""
         who = self.words.many("negative" if shares.of_negatives else "case")
         if shares.score is not None:
@@ -122,58 +122,58 @@ class Wording:
         second = shares.action == 2
         return f"{who} now get “{self.policy.actions[1]}”" if second else f"{who} are now flagged"
 
-    def plainest(self, signs: Sequence[Sign]) -> str:
-        """Of signs of which some fail. Nobody feels an area under a curve."""
-        lead = in_order(signs)[0]
-        caught = [sign for sign in signs if sign.code == "recall_fell" and sign.worse]
+    def plainest(self, tests: Sequence[DriftTest]) -> str:
+        """Of tests of which some fail. Nobody feels an area under a curve."""
+        lead = in_order(tests)[0]
+        caught = [test for test in tests if test.code == "recall_fell" and test.worse]
         return self.fact(caught[0] if caught and lead.code == "ranking_fell" else lead)
 
-    def remedies(self, signs: Sequence[Sign]) -> list[str]:
+    def remedies(self, tests: Sequence[DriftTest]) -> list[str]:
         """For the first cause and then, in full, for a change of rate, which it cannot explain."""
-        lead, *rest = in_order(signs)
-        rates = (sign for sign in rest if sign.code == "rate_changed" and not is_unscored(lead))
-        also = [f"Also, {self.fact(sign)}. {self._remedy(sign, signs)}" for sign in rates]
-        return [self._remedy(lead, signs), *also]
+        lead, *rest = in_order(tests)
+        rates = (test for test in rest if test.code == "rate_changed" and not is_unscored(lead))
+        also = [f"Also, {self.fact(test)}. {self._remedy(test, tests)}" for test in rates]
+        return [self._remedy(lead, tests), *also]
 
-    def _remedy(self, sign: Sign, signs: Sequence[Sign]) -> str:
-        by_code = {other.code: other for other in signs}
+    def _remedy(self, test: DriftTest, tests: Sequence[DriftTest]) -> str:
+        by_code = {other.code: other for other in tests}
         shift, ranking = by_code.get("scores_shifted"), by_code.get("ranking_fell")
         again = "agree a new " + ("threshold" if self.policy.threshold is not None else "rule")
-        if is_unscored(sign):
+        if is_unscored(test):
             return (
                 "Look at the feed. The rule cannot act on what has no score, and the other "
                 "figures leave that out."
             )
-        if sign.code == "no_positives":
+        if test.code == "no_positives":
             return "Check that the outcomes have arrived, and then check again."
-        if sign.code == "rate_changed" and sign.value < sign.reference:
+        if test.code == "rate_changed" and test.value < test.reference:
             return (
                 "Check that all the outcomes have arrived. If they have, the world has changed: "
                 "take the decision again on recent cases."
             )
-        if sign.code == "rate_changed":
+        if test.code == "rate_changed":
             return (
                 "Check that outcomes are recorded and sampled as before. If they are, the world "
                 "has changed: take the decision again on recent cases."
             )
-        if sign.code == "scores_reversed":
+        if test.code == "scores_reversed":
             return "Look at the feed: the scores or the outcomes have been turned round."
-        if sign.code == "ranking_fell":
+        if test.code == "ranking_fell":
             retrain = "Retrain the model. It ranks worse than it did, and no threshold mends that."
             first = " But first check that its data arrive as before, as the scores have shifted."
             return retrain + first * bool(shift and shift.fails)
         if shift and shift.fails:
             return f"The scores have shifted. {_FEED} If they do, {again}."
-        if sign.code in ("recall_fell", "min_recall") and "recall_fell" in by_code:
+        if test.code in ("recall_fell", "min_recall") and "recall_fell" in by_code:
             # With no area to go by: fewer catches for as many false alarms is a worse model.
             if shift and not (ranking or shift.worse) and by_code["recall_fell"].fails:
                 return (
                     "False alarms have not fallen with it, so the model probably ranks worse. "
                     "Retrain it: no threshold mends that."
                 )
-            if sign.code == "recall_fell":
+            if test.code == "recall_fell":
                 return f"{_FEED} If they do, {again}."
-        if sign.code == "cost_rose":
+        if test.code == "cost_rose":
             return "Look for a change in the cases or their amounts, and take the decision again."
-        limit = sign.code != "threshold_moved"
+        limit = test.code != "threshold_moved"
         return f"A{again[1:]}{', or change the limit' * limit}."
