@@ -8,11 +8,8 @@ Names load on first use, so that `import metrics_core` and `--help` stay quick.
 0.4
 """
 
-import sys
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
-
-from metrics_core.moved import Finder
 
 if TYPE_CHECKING:
     from metrics_core.analysis.ranking.sweep import Sweep, sweep
@@ -24,7 +21,7 @@ if TYPE_CHECKING:
     from metrics_core.predictions import Predictions
     from metrics_core.scenario import Assumption, Cost, Scenario, Words
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 __all__ = [
     "Assumption",
@@ -54,8 +51,6 @@ _HOMES = {
     "scenario": ("Assumption", "Cost", "Scenario", "Words"),
     "policy": ("Policy",),
 }
-
-sys.meta_path.append(Finder())
 
 
 def __getattr__(name: str) -> Any:

@@ -78,3 +78,9 @@ def flat(value, path=""):
         return {path: value}
     entries = value.items() if isinstance(value, dict) else enumerate(value)
     return {k: v for key, entry in entries for k, v in flat(entry, f"{path}.{key}").items()}
+
+
+def assert_holds_all_of(now, then):
+    """A newer format may add keys, and must keep every value."""
+    now, then = flat(now), {k: v for k, v in flat(then).items() if not k.endswith(".format")}
+    assert {key: now.get(key) for key in then} == then

@@ -11,7 +11,7 @@ from metrics_core.decision.check.history import history_of
 from metrics_core.decision.record import Record
 from metrics_core.present.exports.reply import read_file, read_pasted
 from metrics_core.store import Store, Visit, checks
-from tests.support import DATA, FRAUD, ROOT, flat
+from tests.support import DATA, FRAUD, ROOT, assert_holds_all_of, flat
 
 RELEASED = DATA / "released_2"
 FILES = {hashlib.sha256(p.read_bytes()).hexdigest(): p for p in (FRAUD, *DATA.glob("jobs/*.csv"))}
@@ -24,12 +24,6 @@ def saved(name):
 def each(pattern):
     paths = sorted(RELEASED.glob(pattern))
     return pytest.mark.parametrize("path", paths, ids=[path.stem for path in paths])
-
-
-def assert_holds_all_of(now, then):
-    """A newer format may add keys, and must keep every value."""
-    now, then = flat(now), {k: v for k, v in flat(then).items() if not k.endswith(".format")}
-    assert {key: now.get(key) for key in then} == then
 
 
 MEETING = saved("store.json")
@@ -64,8 +58,9 @@ def test_a_report_keeps_its_keys_and_exact_figures(cli, monkeypatch, path):
     assert then["json"].keys() <= now.keys()
     exact = ("current", "best", "saving", "recommended", "swap", "near_best", "return_on_spend")
     figures = flat({key: then["json"][key] for key in exact})
+    close = {k: pytest.approx(v, rel=1e-6) for k, v in figures.items() if isinstance(v, float)}
     now = flat(now)
-    assert {key: now.get(key) for key in figures} == pytest.approx(figures, rel=1e-6)
+    assert {key: now.get(key) for key in figures} == figures | close
 
 
 def test_a_store_opens_with_its_draft_and_its_whole_meeting(store):

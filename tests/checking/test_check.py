@@ -21,8 +21,18 @@ def test_its_own_file_reproduces(cli, recorded, limits):
     assert (done.status, "own file, and its figures reproduce" in done.out) == (0, True)
 
 
+def test_a_record_does_not_depend_on_the_folds(cli, recorded):
+    data = json.loads((path := recorded()).read_text())
+    data["expected"]["cost"] *= 1.01  # as other folds would have given
+    path.write_text(json.dumps(data))
+    done = cli("check", path, FRAUD, "--format", "json")
+    assert (done.status, done.json()["reproduces"]) == (0, True)
+    promised = done.json()["cost_per_1000"]["expected"]
+    assert promised == pytest.approx(1000 * data["expected"]["cost"] / data["cases"])
+
+
 @pytest.mark.parametrize(
-    "part, key", [("rule", "threshold"), ("outcomes", "cost"), ("expected", "cost")]
+    "part, key", [("rule", "threshold"), ("outcomes", "cost"), ("today", "cost")]
 )
 def test_an_altered_record_does_not(cli, recorded, part, key):
     data = json.loads((path := recorded()).read_text())

@@ -28,12 +28,12 @@ from metrics_core.measures import AMOUNT, name_of
 from metrics_core.predictions import Predictions
 
 _OF_A_POINT = ("flagged", "tp", "fp", "fn", "tn", "cost")
+# `expected` is carried as recorded: it depends on the folds, and so on the method and on NumPy.
 _FIGURES = {
     "file": ("rows", "cases", "positives"),
     "outcomes": _OF_A_POINT,
     "today": _OF_A_POINT,
     "cheapest": _OF_A_POINT,
-    "expected": ("cost", "saving"),
 }
 _WITHOUT_OUTCOMES = ("rule", "threshold", "flagged")
 _OF_OUTCOMES = ("ranking_fell", "recall_fell", "rate_changed", "cost_rose", "threshold_moved")
