@@ -116,7 +116,15 @@ class Options:
     segment: Names = _option(
         "Segments", "give results for each value of this column; repeatable", COLUMN, several=True
     )
-    date: str | None = _option("Date", "follow results over time", COLUMN)
+    date: str | None = _option(
+        "Date", 'when each case arose; detected, and "" says that there is none', COLUMN
+    )
+    group: str | None = _option(
+        "Cases that belong together",
+        'rows with one value belong to one customer, patient or the like; detected, and "" says '
+        "that there is none",
+        COLUMN,
+    )
     today_column: str | None = _option(
         "What was decided today", "what was really decided for each case", COLUMN
     )
@@ -163,6 +171,15 @@ class Options:
         "what the cases are that --labels does not list",
         follows=("labels", "task"),
         choices={"negative": "The others are negative", "leave-out": "Leave the others out"},
+    )
+    repeats: str | None = _answer(
+        "A repeated id",
+        "for an id that repeats with the same outcome; the same case keeps its first row",
+        follows=("id",),
+        choices={
+            "same-case": "The same case again: count it once",
+            "several-cases": "Several cases of one customer or patient",
+        },
     )
     no_score: Names = _answer(
         "Codes for no score",

@@ -20,7 +20,7 @@ from metrics_core.policy import AsDecided
 from metrics_core.predictions import Origin, Predictions
 
 _TODAY = ("today_column", "today_flagged")
-_NOT_NEEDED = ("segment", "keep", "date", "reverse", *_TODAY)
+_NOT_NEEDED = ("segment", "keep", "date", "group", "reverse", *_TODAY)
 _WHEN = ("date", "day", "week", "month", "period", "time", "timestamp", "datetime", "created at")
 _SECOND_FILE = Remedy("Give this period's", "labels"), Remedy("Or name their column", "actual")
 _ELSEWHERE = (
@@ -167,6 +167,13 @@ def _recorded_options(
         for role in ("count", "weight")
         if role not in given and options.get(role) and not has_column(options[role], table)
     ]
+    for role in ("date", "group"):
+        name = record.file["options"].get(role)
+        if name == "" or has_column(name or "", table):
+            options[role] = name
+    options.setdefault("group", "")
+    if options.get("repeats") and has_column(name := record.file["options"].get("id", ""), table):
+        options["id"] = name
     if not stacked:
         options.pop("models_in", None)
     if not same and "where" not in given and (where := options.get("where")):

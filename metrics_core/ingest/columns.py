@@ -8,14 +8,16 @@ from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from metrics_core.errors import InputError
 from metrics_core.formats import listed
 from metrics_core.ingest import bounds
+from metrics_core.ingest.cells.dates import Dates, parse_dates
 from metrics_core.ingest.cells.labels import Labels, encoded, parse_labels
 from metrics_core.ingest.cells.numbers import Numbers
-from metrics_core.ingest.cells.text import equal_to, quoted
+from metrics_core.ingest.cells.text import GAPS, MAYBE_GAPS, among, as_text, equal_to, quoted
 from metrics_core.ingest.cells.vectors import Vector, parse_vector
 from metrics_core.ingest.files.reader import Block, Progress, Use, no_progress, spread
 from metrics_core.ingest.profile import Profile
@@ -43,6 +45,13 @@ class Place(NamedTuple):
     name: str
 
 
+class Keys(NamedTuple):
+    """A column of ids: each row's place in `values`, or -1 where it has none."""
+
+    codes: NDArray[np.int32]
+    values: pa.Array
+
+
 class Columns:
     def __init__(self, table: Table, decimal: str | None, progress: Progress = no_progress) -> None:
         self.table, self.decimal, self.progress = table, decimal, progress
@@ -61,6 +70,8 @@ class Columns:
         self._profiles: dict[str, Profile] = {}
         self._labels: dict[str, Labels] = {}
         self._numbers: dict[str, Numbers] = {}
+        self._dates: dict[tuple[str, str | None], Dates] = {}
+        self._keys: dict[str, Keys] = {}
         self._vectors: dict[tuple[str, str | None], Vector] = {}
 
     @property
@@ -139,6 +150,20 @@ class Columns:
             table, cells = self.places[name].part.table, self.cells(name, "number")
             self._numbers[name] = table.numbers(name, cells, self.decimal)
         return self._numbers[name]
+
+    def dates(self, name: str, order: str | None) -> Dates:
+        if (name, order) not in self._dates:
+            self._dates[name, order] = parse_dates(self.cells(name, "text"), name, order)
+        return self._dates[name, order]
+
+    def keys(self, name: str) -> Keys:
+        if name not in self._keys:
+            cells = encoded(self.cells(name, "text"))
+            text = as_text(cells.dictionary)
+            written = pc.if_else(among(text, GAPS | MAYBE_GAPS), None, text).dictionary_encode()
+            codes = written.indices.take(cells.indices).fill_null(-1).to_numpy()
+            self._keys[name] = Keys(codes, written.dictionary)
+        return self._keys[name]
 
     def vector(self, name: str, labels_in: str | None = None) -> Vector:
         if (name, labels_in) not in self._vectors:

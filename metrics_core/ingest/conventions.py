@@ -121,6 +121,16 @@ SIGNS = {
     "time": _has(
         "date|time|timestamp|datetime|ds|dt|day|week|month|quarter|year|hour|period|visit|wave|snapshot|step"
     ),
+    "case date": r"(?:(?:event|transaction|txn|order|payment|application|snapshot|obs|report"
+    r"|created|as of) )?(?:date|datum|fecha|data|day|week|month|period|time|timestamp|date ?time"
+    r"|ds|dt|ts)|created(?: at| on)?|yyyymm(?:dd)?",
+    # Dates of a person or an account, or of what happened later.
+    "other date": _has(
+        r"\w*birth\w*|dob|born|sign ?up|joined|join|registered|registration|since|hired?|first|last"
+        r"|expir\w+|due|maturity|end|closed?|resolved|updated|modified|death|churn|cancel\w*"
+    ),
+    "member": r"(?:customer|cust|client|patient|subject|participant|person|user|member|household"
+    r"|account|borrower|student|employee|merchant|kunden?)(?: ?(?:id|no|nr|num|number|key|ref))?",
     "split": r"(?:data ?|dataobs )?(?:split|partition|subset|set|sample|role|phase)|.* split",
     "split flag": rf"(?:is|in|used (?:in|for)) (?:{_TRAINING}|{_HELD_OUT})(?: (?:set|data))?"
     r"|(?:train|training|holdout)(?: ?(?:flag|set))?|test ?(?:flag|set)|part ind|split"

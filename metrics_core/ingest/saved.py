@@ -21,7 +21,7 @@ from metrics_core.options import Options
 from metrics_core.predictions import Model, Origin, Predictions
 
 _ALWAYS_READ = ("task", "positive", "score", "predicted", "lower_is_positive")
-_READ_IF_CHANGED = ("date", "date_order", "today_column", "today_flagged", "keep")
+_READ_IF_CHANGED = ("date", "date_order", "group", "today_column", "today_flagged", "keep")
 
 
 def against_the_rest(several: Predictions, label: str) -> Predictions:
@@ -60,7 +60,7 @@ def with_roles(saved: Predictions, **changes: Any) -> Predictions:
             for n, column in kept.items()
         }
     options = {**given, **now.options}
-    roles = {role: options.get(role) for role in ("segment", "date", "id")}
+    roles = {role: options.get(role) for role in ("segment", "date", "group", "id")}
     roles |= {"today": options.get("today_column"), **now.columns}
     same_today = options.get("today_column") == saved.options.get("today_column")
     return replace(

@@ -6,7 +6,7 @@ from typing import Any
 from metrics_core.predictions import Predictions
 
 _SEVERAL = ("score", "predicted", "segment")
-_ONE = ("date", "id")
+_ONE = ("date", "group", "id")
 _TODAY = ("today_column", "today_flagged")
 
 

@@ -34,7 +34,8 @@ def test_a_bad_last_month_is_not_lost_in_the_whole(cli, recorded, written):
     months = [month(n, 0.3 * (n == 12), dated=n) for n in range(1, 13)]
     months[0].loc[:9, "day"] = None
     record, path = recorded(capacity=400), written(pd.concat(months))
-    assert cli("check", record, path).status == 0
+    assert cli("check", record, path, "--date", "").status == 0
+    assert cli("check", record, path).status == 1
     done = cli("check", record, path, "--date", "day", "--format=json")
     periods = done.json()["periods"]
     assert (done.status, [p["holds"] for p in periods]) == (1, [True] * 11 + [False])

@@ -34,7 +34,6 @@ def area(predictions):
         (ONE.assign(algorithm=RNG.choice(["rf", "svm"], N)), "algorithm"),
         (ONE.assign(part=["Training", "Validation", "Training"] * 40), "part"),
         (ONE.assign(is_train=[1, 0, 1] * 40), "is_train"),
-        (pd.concat([ONE, ONE[:9]]), "case_id"),
         (STACKED.drop(columns="run").assign(step=np.repeat([100, 200], N)), "step"),
         (STACKED.drop(columns=["run", "case_id"]).assign(fold=np.repeat([0, 1], N)), "fold"),
         (ONE.assign(method=RNG.choice(["RandomForest", "XGBoost"], N)), "method"),

@@ -72,7 +72,8 @@ def test_when_and_how_a_case_was_scored_is_no_predicted_class(extra):
 )
 def test_repeated_cases_are_found_under_any_name(name, ids):
     own = ONE.assign(**{name: ids})
-    assert f"'{name}' is repeated in {Y.sum()} rows" in warned(pd.concat([own, own[Y == 1]]))
+    with pytest.raises(mc.Question, match=f"'{name}' is repeated in {Y.sum()} rows"):
+        mc.load(pd.concat([own, own[Y == 1]]))
     models = [own.assign(variant="a"), own.assign(variant="b", y_prob=POOR)]
     assert "'variant'" in warned(pd.concat([m.sort_values("y_prob") for m in models]))
 
@@ -85,7 +86,8 @@ def test_features_that_repeat_are_no_ids():
 def test_a_time_does_not_explain_copies():
     own = ONE.assign(id=np.arange(N) + 500)
     twice = pd.concat([own, own[:100]]).assign(inference_time=RNG.random(N + 100))
-    assert "'id' is repeated in 100 rows" in warned(twice)
+    with pytest.raises(mc.Question, match="'id' is repeated in 100 rows"):
+        mc.load(twice)
 
 
 @pytest.mark.parametrize(("name", "held_out"), [("test", 1), ("trainset", 0), ("was_fit", 0)])

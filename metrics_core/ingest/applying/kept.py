@@ -9,22 +9,23 @@ import pyarrow.compute as pc
 
 from metrics_core.errors import InputError
 from metrics_core.ingest import bounds
-from metrics_core.ingest.cells.dates import parse_dates
 from metrics_core.ingest.cells.labels import encoded, key, order
 from metrics_core.ingest.cells.text import GAPS, among, as_text, is_number_type, quoted, some
 from metrics_core.ingest.columns import Columns
 from metrics_core.ingest.files.reader import Use
 from metrics_core.ingest.frame import Frame
 from metrics_core.ingest.table import Table, find_column
+from metrics_core.notes import Remedy
 from metrics_core.options import Options
 from metrics_core.predictions import Floats, Predictions
 
-Kind = Literal["auto", "number", "text", "date"]
+Kind = Literal["auto", "number", "text", "date", "group"]
 _FEW = 50  # values, which then name groups even if they look like numbers
 
 
 def kinds_of(o: Options) -> dict[str, Kind]:
     roles: dict[Kind, tuple[str | None, ...]] = {
+        "group": (o.group,),
         "number": o.keep or (),
         "auto": o.segment or (),
         "text": (o.id,),
@@ -40,24 +41,49 @@ def use_for(frame: Frame, name: str, kind: Kind) -> Use:
 def read_kept(frame: Frame) -> dict[str, pd.Series]:
     found = {}
     for name, kind in kinds_of(frame.options).items():
-        cells = frame.columns.cells(name, use_for(frame, name, kind))
-        found[name] = _series(
-            frame, name, cells.filter(frame.used) if frame.dropped else cells, kind
-        )
+        if kind == "date":
+            found[name] = _dates(frame, name)
+        elif kind == "group":
+            codes, values = frame.columns.keys(name)
+            groups = pd.Categorical.from_codes(frame.in_use(codes), values.to_pandas())
+            found[name] = pd.Series(groups, name=name)
+        else:
+            cells = frame.columns.cells(name, use_for(frame, name, kind))
+            found[name] = _series(
+                frame, name, cells.filter(frame.used) if frame.dropped else cells, kind
+            )
     return found
 
 
+def drop_repeats(frame: Frame) -> None:
+    """Keep the first usable row of each id, where the others are the same case again."""
+    if frame.options.repeats == "same-case" and (name := frame.options.id):
+        codes = np.where(frame.used, frame.columns.keys(name).codes, -1)
+        again = pd.Series(codes).duplicated().to_numpy() & (codes >= 0)
+        frame.drop(again, f"{quoted(name)} repeats an earlier row's", "no_cases")
+
+
+def _dates(frame: Frame, name: str) -> pd.Series:
+    dates, unread, order = frame.columns.dates(name, frame.options.date_order)
+    if len(wrong := np.flatnonzero(unread & frame.used)):
+        cell = as_text(frame.columns.cells(name, "text").take(wrong[:1]))[0].as_py()
+        raise InputError(
+            f"{quoted(name)} holds {quoted(cell)}, which is not a date. Write dates like "
+            "2025-03-31.",
+            Remedy("Or choose another column", "date"),
+        )
+    dates = pd.Series(frame.in_use(dates.to_numpy()), name=name)
+    if (undated := int(dates.isna().sum())) == len(dates):
+        raise InputError(f"{quoted(name)} is empty.", Remedy("Choose another column", "date"))
+    if order:
+        frame.note(f"Dates in {quoted(name)} were read with the {order.replace('-', ' ')}.")
+    if undated:
+        frame.note(f"{quoted(name)} is empty in {undated:,} of the rows; they belong to no period.")
+    return dates
+
+
 def _series(frame: Frame, name: str, cells: pa.Array, kind: Kind) -> pd.Series:
-    """Dates as datetime64. Unless text is asked for, numbers as numbers and words as a category."""
-    if kind == "date":
-        dates, first = parse_dates(cells, name, frame.options.date_order)
-        if first:
-            frame.note(f"Dates in {quoted(name)} were read with the {first.replace('-', ' ')}.")
-        if undated := int(dates.isna().sum()):
-            frame.note(
-                f"{quoted(name)} is empty in {undated:,} of the rows; they belong to no period."
-            )
-        return dates.rename(name)
+    """Unless text is asked for, numbers as numbers and words as a category."""
     if kind == "text":
         return as_text(cells).to_pandas().rename(name)
     table, decimal = frame.columns.places[name].part.table, frame.options.decimal
@@ -124,6 +150,12 @@ def read_column(
         decimal=known.get("decimal"), date_order=date_order or known.get("date_order")
     )
     frame = Frame(Columns(table, options.decimal), options)
+    if kind == "date":
+        rows = predictions.numbers_of(np.arange(predictions.rows))
+        frame.columns.narrow(
+            np.isin(frame.columns.row_numbers(np.arange(frame.columns.size)), rows)
+        )
+        return _dates(frame, name)
     cells = table.read({name: use_for(frame, name, kind)}).cells[name]
     if len(cells) != predictions.rows:
         cells = cells.take(predictions.numbers_of(np.arange(predictions.rows)) - table.first_row)

@@ -16,7 +16,18 @@ from metrics_core.ingest.frame import Frame
 from metrics_core.ingest.reading import Reading
 from metrics_core.predictions import LeftOut, Model, Predictions
 
-_ROLES = ("actual", "amount", "count", "weight", "id", "date", "score", "predicted", "segment")
+_ROLES = (
+    "actual",
+    "amount",
+    "count",
+    "weight",
+    "id",
+    "date",
+    "group",
+    "score",
+    "predicted",
+    "segment",
+)
 _MANY_LEFT_OUT = 0.03
 
 
@@ -31,6 +42,7 @@ def predictions_of(columns: Columns, reading: Reading) -> Predictions:
     models += [read_model(frame, reading, output) for output in reading.outputs[1:]]
     if o.task == "regression":
         outcomes.skip_sum(frame, [actual, models[0].values])
+    kept.drop_repeats(frame)
     amount = sizes.read_amount(frame, o.amount) if o.amount else None
     sizes.note_multipliers(frame, count, weight)
     today = read_today(frame)

@@ -2,15 +2,16 @@
 
 import re
 import warnings
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
+from numpy.typing import NDArray
 
-from metrics_core.errors import InputError, Question
+from metrics_core.errors import Question
 from metrics_core.ingest.cells.text import GAPS, MAYBE_GAPS, among, as_text, quoted
-from metrics_core.notes import Remedy
 
 ORDERS = ("day-first", "month-first")
 _LANGUAGES = ["de", "fr", "es", "it", "pt", "nl"]
@@ -34,17 +35,21 @@ def looks_like_date(cell: str) -> bool:
     return _LOOKS.fullmatch(cell[:60]) is not None
 
 
-def parse_dates(cells: pa.Array, name: str, order: str | None) -> tuple[pd.Series, str]:
-    """The dates, on the clock they were written in, and the day and month order if it mattered."""
+class Dates(NamedTuple):
+    values: pd.Series  # on the clock they were written in
+    unread: NDArray[np.bool_]  # the cells that hold something else
+    order: str = ""  # of day and month, if it mattered
+
+
+def parse_dates(cells: pa.Array, name: str, order: str | None) -> Dates:
+    none = np.zeros(len(cells), bool)
     if pa.types.is_timestamp(cells.type) or pa.types.is_date(cells.type):
         local = pc.local_timestamp(cells) if getattr(cells.type, "tz", None) else cells
-        return local.cast(pa.timestamp("us"), safe=False).to_pandas(), ""
-    text = written = as_text(cells)
+        return Dates(local.cast(pa.timestamp("us"), safe=False).to_pandas(), none)
+    text = as_text(cells)
     gaps = among(text, GAPS | MAYBE_GAPS)
-    if gaps.all():
-        raise InputError(f"{quoted(name)} is empty.", Remedy("Choose another column", "date"))
     try:
-        return pc.if_else(gaps, None, text).cast(pa.timestamp("us")).to_pandas(), ""
+        return Dates(pc.if_else(gaps, None, text).cast(pa.timestamp("us")).to_pandas(), none)
     except pa.ArrowInvalid:
         pass
     for form, mended in _TIME_LAST:
@@ -73,13 +78,7 @@ def parse_dates(cells: pa.Array, name: str, order: str | None) -> tuple[pd.Serie
     time = np.where(np.isnan(half), hours, hours % 12 + half) * 3600
     time += (60 * minutes + seconds).to_numpy(float)[rest]
     dates = pd.Series(midnight[at] + (time * 1e6).round().astype("timedelta64[us]"))
-    if (unread := dates.isna().to_numpy() & ~gaps).any():
-        raise InputError(
-            f"{quoted(name)} holds {quoted(written[int(unread.argmax())].as_py())}, which is not a "
-            "date. Write dates like 2025-03-31.",
-            Remedy("Or choose another column", "date"),
-        )
-    return dates, used
+    return Dates(dates, dates.isna().to_numpy() & ~gaps, used)
 
 
 def _fields(text: pa.Array, form: str) -> pd.DataFrame:

@@ -25,6 +25,7 @@ def free_columns(frame: Frame, *taken: str) -> list[str]:
     """The columns that have no role yet and are not ids."""
     o, places = frame.options, frame.columns.places
     given = {o.actual, o.amount, o.count, o.weight, o.id, o.date, o.today_column, o.models_in}
+    given |= {o.group}
     given |= {*taken, *(o.score or ()), *(o.predicted or ()), *(o.segment or ())}
     given |= {name for name in o.keep or () if name in places and frame.profile(name).is_numeric}
     stacked = [part for role, part in frame.columns.joined.items() if role not in SECOND_FILES]

@@ -2,22 +2,21 @@
 
 from functools import partial
 
-from metrics_core.formats import counted
 from metrics_core.ingest.cells.labels import truth
 from metrics_core.ingest.cells.text import as_text, quoted, some
 from metrics_core.ingest.conventions import says, words
 from metrics_core.ingest.frame import Frame
 from metrics_core.ingest.guessing.candidates import LOOKED_AT
 from metrics_core.ingest.guessing.evidence import fit_differs
-from metrics_core.ingest.guessing.repeats import Cases
-from metrics_core.ingest.reading import Pooled, Reading
+from metrics_core.ingest.guessing.repeats import Cases, is_time, time_columns
+from metrics_core.ingest.reading import Pooled
 from metrics_core.ingest.selecting import conditions, values_of
 from metrics_core.notes import Note, Remedy
 
 _MOST_GROUPS = 200
 
 
-def check_rows(frame: Frame, reading: Reading) -> Pooled | None:
+def check_rows(frame: Frame) -> Pooled | None:
     """Warns, unless an empty `where` says that all the rows are meant."""
     o, places = frame.options, frame.columns.places
     taken = {o.actual, o.amount, o.count, o.weight, o.today_column, *(o.score or ())}
@@ -29,9 +28,9 @@ def check_rows(frame: Frame, reading: Reading) -> Pooled | None:
         held_out = sorted(values_of(frame.columns, name), key=partial(_use_of, name))
         cause = "marks training rows beside held-out ones, and training rows flatter a model"
         return _pooled(frame, name, cause, False, held_out)
-    ordinary = [name for name in groups if says(name, "fold") or _is_time(frame, name)]
-    groups = [name for name in groups if name not in (*ordinary, o.id)]
-    times = [name for name in names if _is_time(frame, name)][:3]
+    ordinary = [name for name in groups if says(name, "fold") or is_time(frame, name)]
+    groups = [name for name in groups if name not in (*ordinary, o.id, o.group)]
+    times = time_columns(frame, names)
     cases = Cases(frame, names, groups, times, ordinary[:3])
     if found := cases.stacked():
         return _pooled(frame, *found)
@@ -43,15 +42,6 @@ def check_rows(frame: Frame, reading: Reading) -> Pooled | None:
         known = [says(value, "algorithm") for value in _few_values(frame, name)]
         if by_name or sum(known) >= max(2, 0.75 * len(known)):
             return _pooled(frame, name, "names several models, which are scored as one", True)
-    if repeated := cases.repeated(reading.outputs[0]):
-        name, rows = quoted(repeated[0]), counted(repeated[1], "row", "rows")
-        frame.note(
-            f"An earlier row's {name} is repeated in {rows}. Each counts as a case, so totals may "
-            "be too large and intervals too narrow.",
-            Remedy("Choose one row for each case", "where"),
-            warn=o.where != (),
-            code="repeated_ids",
-        )
     return None
 
 
@@ -96,7 +86,3 @@ def _is_split(frame: Frame, name: str) -> bool:
     uses = [(says(value, "fitted on"), says(value, "held out")) for value in values]
     plain = trained > 0 or all(map(any, uses))
     return plain and {(True, False), (False, True)} <= set(uses)
-
-
-def _is_time(frame: Frame, name: str) -> bool:
-    return name == frame.options.date or says(name, "time") or frame.profile(name).kind == "date"

@@ -8,13 +8,12 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from metrics_core.ingest.cells.labels import encoded
-from metrics_core.ingest.cells.text import equal_to, quoted
-from metrics_core.ingest.conventions import rank, says, words
+from metrics_core.ingest.cells.text import quoted
+from metrics_core.ingest.conventions import rank, says
 from metrics_core.ingest.frame import Frame
-from metrics_core.ingest.reading import Output
 
 Codes = NDArray[Any]  # numbered from 0, in the order of first appearance
-_SMALL = 200_000  # rows. In a longer file, the sample must give cause to read another column
+SMALL = 200_000  # rows. In a longer file, the sample must give cause to read another column
 _FEW = 30  # values, which name groups and not cases
 _AS_ONE = "so several models or runs are scored as one"
 
@@ -25,22 +24,22 @@ def _codes(cells: Any) -> Codes:
     )
 
 
-def _joint(codes: Codes, *others: Codes) -> Codes:
+def joint(codes: Codes, *others: Codes) -> Codes:
     for column in others:
         codes = codes * (column.max() + 1) + column
         codes = pd.factorize(codes)[0]
     return codes
 
 
-def _repeats(key: Codes, values: NDArray[Any]) -> tuple[int, int]:
+def changes(key: Codes, values: NDArray[Any]) -> tuple[int, int]:
     """The rows whose key came before, and how many of them have another value than it had then."""
     first = np.flatnonzero(np.diff(np.maximum.accumulate(key), prepend=-1))
     return len(key) - len(first), int((values != values[first][key]).sum())
 
 
-def _same_cases(key: Codes, outcome: Codes) -> bool:
+def same_cases(key: Codes, outcome: Codes) -> bool:
     """Whether rows with one key share their outcome, beyond what chance would give."""
-    repeats, differ = _repeats(key, outcome)
+    repeats, differ = changes(key, outcome)
     by_chance = repeats * (1 - ((np.bincount(outcome) / len(outcome)) ** 2).sum())
     return bool(by_chance >= 3 and differ <= 0.05 * by_chance)
 
@@ -64,25 +63,39 @@ def _may_stack(frame: Frame, name: str) -> bool:
     sizes, steps = np.bincount(codes), np.diff(codes)
     orderly = (steps != 0).mean() < 0.02 or (steps % len(sizes) == 1).mean() > 0.95
     even = sizes.max() <= 4 * sizes.min() or len(sizes) > 8
-    return bool(even and (orderly or frame.columns.size <= _SMALL))
+    return bool(even and (orderly or frame.columns.size <= SMALL))
 
 
 def _repeats_in_sample(frame: Frame, name: str) -> bool:
     key, outcome = (_codes(frame.profile(n).cells) for n in (name, frame.options.actual or ""))
-    return len(key) == len(outcome) and _same_cases(key, outcome)
+    return len(key) == len(outcome) and same_cases(key, outcome)
 
 
-def _may_repeat(frame: Frame, name: str) -> bool:
-    sure = frame.columns.size <= _SMALL or name == frame.options.id
-    return sure or _repeats_in_sample(frame, name)
-
-
-def _acts_as_id(frame: Frame, name: str) -> bool:
+def acts_as_id(frame: Frame, name: str) -> bool:
     """Whatever its name: many values, each in a few rows that share their outcome."""
     seen = frame.profile(name)
     if not _FEW <= seen.variety < len(seen.cells) or np.bincount(_codes(seen.cells)).max() > 10:
         return False
     return _repeats_in_sample(frame, name) and not seen.is_fractional
+
+
+def time_columns(frame: Frame, names: Sequence[str]) -> list[str]:
+    return [name for name in names if is_time(frame, name)][:3]
+
+
+def is_time(frame: Frame, name: str) -> bool:
+    return name == frame.options.date or says(name, "time") or frame.profile(name).kind == "date"
+
+
+def codes_in_use(frame: Frame, name: str) -> Codes:
+    return np.asarray(pd.factorize(frame.in_use(frame.columns.keys(name).codes))[0])
+
+
+def outcome_codes(frame: Frame) -> Codes:
+    actual, columns = frame.options.actual or "", frame.columns
+    if frame.options.task == "regression":
+        return np.asarray(pd.factorize(frame.in_use(columns.numbers(actual).values))[0])
+    return np.asarray(pd.factorize(frame.in_use(columns.labels(actual).codes))[0])
 
 
 class Cases:
@@ -98,32 +111,24 @@ class Cases:
     ) -> None:
         """The `ordinary` columns are folds and dates, under which an id may rightly come again."""
         self.frame, o = frame, frame.options
-        self.ordinary = ordinary if frame.columns.size <= _SMALL else ()
+        self.ordinary = ordinary if frame.columns.size <= SMALL else ()
         self.groups = [name for name in (*groups, *self.ordinary) if _may_stack(frame, name)]
         ids = [name for name in names if rank(name, "id") is not None and not says(name, "model")]
         if not (o.id or any(says(name, "key") for name in ids)):
-            ids[:0] = [n for n in names if n not in (*ids, *times) and _acts_as_id(frame, n)][:1]
-        self.ids = [
-            n for n in ([o.id] if o.id else ids[:3]) if self.groups or _may_repeat(frame, n)
-        ]
+            ids[:0] = [n for n in names if n not in (*ids, *times) and acts_as_id(frame, n)][:1]
+        self.ids = [o.id] if o.id else ids[:3]
         # Without an id, a file's name or a text may tell the cases apart.
         texts = [p for p in map(frame.profile, names) if self.groups and p.kind == "text"]
         fullest = sorted((p for p in texts if p.variety >= 10), key=lambda p: -p.variety)[:1]
         keys = self.ids or [seen.name for seen in fullest]
         self.keys: dict[str, Codes] = {}
-        if keys or self.groups:
+        if self.groups:
             frame.columns.fetch(
-                {n: "text" if n in keys else "label" for n in (*self.groups, *times, *keys)}
+                {n: "label" if n in self.groups else "text" for n in (*self.groups, *times, *keys)}
             )
             self.keys = {name: self._column(name, "text") for name in keys}
-            self.times = [self._column(name, "label") for name in times]
-            actual, columns = o.actual or "", frame.columns
-            values = (
-                columns.numbers(actual).values
-                if o.task == "regression"
-                else columns.labels(actual).codes
-            )
-            self.outcome = pd.factorize(frame.in_use(values))[0]
+            self.times = [codes_in_use(frame, name) for name in times]
+            self.outcome = outcome_codes(frame)
 
     def _column(self, name: str, use: Any) -> Codes:
         cells = self.frame.columns.cells(name, use)
@@ -149,41 +154,12 @@ class Cases:
             self.frame.options.task != "regression" and rank(name, "id") is None
         )
         for id_name in (id_name for id_name in self.keys if id_name != name):
-            for key in (self.keys[id_name], _joint(self.keys[id_name], *self.times)):
-                size, pairs = key.max() + 1, _joint(key, group).max() + 1
+            for key in (self.keys[id_name], joint(self.keys[id_name], *self.times)):
+                size, pairs = key.max() + 1, joint(key, group).max() + 1
                 if size >= 5 and pairs >= 0.8 * size * (group.max() + 1):
                     each = f"has the same {quoted(id_name)} under each value"
-                    if _same_cases(key, self.outcome):
+                    if same_cases(key, self.outcome):
                         return f"{each}, {_AS_ONE}", True
                     if pairs == len(key) and odd and not says(id_name, "row"):
                         return f"{each}, so several outcomes are scored as one", False
         return None
-
-    def repeated(self, main: Output) -> tuple[str, int] | None:
-        """An id that dates do not explain, and the rows that repeat it. Customers may come back."""
-        frame, given = self.frame, self.frame.options.id
-        unique = [name for name in self.ids if self.keys[name].max() + 1 == len(self.outcome)]
-        for name in [] if any(says(n, "key") for n in unique) else sorted({*self.ids} - {*unique}):
-            if not (known := ~frame.in_use(equal_to(frame.columns.cells(name, "text"), ""))).any():
-                continue
-            key = pd.factorize(_joint(self.keys[name], *self.times)[known])[0]
-            if name != given and key.max() < min(_FEW, len(key) / 10):
-                continue  # as tidymodels' `id`, which is the fold
-            outcome = self.outcome[known]
-            if self.times:
-                alone = pd.factorize(self.keys[name][known])[0]
-                if _same_cases(alone, outcome) and self._are_copies(alone, known, main):
-                    key = alone  # no date explains a copy, and `inference_time` is no date
-            sure = name == given or words(name) in ("id", "case id", "uuid")
-            if (repeats := len(key) - int(key.max()) - 1) and (
-                sure or _same_cases(key, outcome) or self._are_copies(key, known, main)
-            ):
-                return name, repeats
-        return None
-
-    def _are_copies(self, key: Codes, known: NDArray[np.bool_], main: Output) -> bool:
-        """Whether all the rows with one key have one outcome and one score."""
-        if main.kind not in ("score", "number") or self.frame.profile(main.name).vector:
-            return False
-        scores = self.frame.in_use(self.frame.columns.numbers(main.name).values)
-        return not any(_repeats(key, values[known])[1] for values in (self.outcome, scores))

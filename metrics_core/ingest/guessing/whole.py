@@ -8,9 +8,18 @@ from metrics_core.ingest import matching
 from metrics_core.ingest.applying import kept, outcomes, sizes
 from metrics_core.ingest.cells.text import quoted, some
 from metrics_core.ingest.columns import Columns
+from metrics_core.ingest.conventions import says
 from metrics_core.ingest.files.reader import Use
 from metrics_core.ingest.frame import Frame
-from metrics_core.ingest.guessing import candidates, hints, pooling, second_file, several, task
+from metrics_core.ingest.guessing import (
+    candidates,
+    clusters,
+    hints,
+    pooling,
+    second_file,
+    several,
+    task,
+)
 from metrics_core.ingest.guessing.binary import read_binary
 from metrics_core.ingest.guessing.outcome import find_actual
 from metrics_core.ingest.reading import Output, Reading
@@ -43,7 +52,10 @@ def reading_of(
     _check_reversed(given.reverse or (), reading.outputs)
     second_file.doubt_rival(frame, actual)
     hints.note_unused(frame, given.score is not None, reading)
-    pooled = pooling.check_rows(frame, reading)
+    pooled = pooling.check_rows(frame)
+    clusters.settle_date(frame)
+    if not pooled:
+        clusters.settle_group(frame, reading.outputs[0])
     # What to do about the rows as a whole comes before any detail.
     warnings = sorted(frame.warnings, key=lambda note: not (pooled and note == pooled.warning))
     doubts = {"notes": tuple(frame.notes), "warnings": tuple(warnings)}
@@ -54,6 +66,10 @@ def _read_ahead(frame: Frame, actual: str, regression: bool) -> None:
     """Fetch the columns that will probably be used, so that the file is parsed only once."""
     o = frame.options
     uses: dict[str, Use] = {n: kept.use_for(frame, n, kind) for n, kind in kept.kinds_of(o).items()}
+    if o.date is None and (date := clusters.likely_date(frame)):
+        uses[date] = "text"
+    if o.group is None:
+        uses |= {name: "text" for name in frame.names[:20] if says(name, "member")}
     numbers = [o.amount, o.count, o.weight]
     if regression:
         numbers += [

@@ -16,7 +16,7 @@ from pages.ui.kit.options import CHOICES, LABELS
 
 _ELSEWHERE = (
     *("actual", "task", "score", "predicted", "positive", "amount", "lower_is_positive", "where"),
-    *("sheet", "reverse", *SECOND_FILES),
+    *("sheet", "reverse", "date", "group", *SECOND_FILES),
 )
 _NEEDS = {
     "today_flagged": "today_column",
@@ -55,6 +55,11 @@ class Controls:
             self._several("score", "Name more than one to compare models." * (task == "binary"))
         self._several("predicted", "A predicted number, or a predicted class.")
         self._several("where", "Such as split=test. Choose one, or type it.", self._filters())
+        left, right = st.columns(2)
+        with left:
+            self._one("date", self.columns, empty="None", cleared="")
+        with right:
+            self._one("group", self.columns, empty="None", cleared="")
         if task in ("binary", None):
             left, right = st.columns(2)
             with left:

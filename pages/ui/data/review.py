@@ -164,7 +164,8 @@ def _next_step(work: state.Work) -> None:
 
 def _preview(table: Table, chosen: dict[str, Any]) -> None:
     """The first rows, with the columns in use first."""
-    roles = [chosen.get(role) for role in ("actual", "score", "predicted", "amount", "count")]
+    shown = ("actual", "score", "predicted", "amount", "count", "date", "group")
+    roles = [chosen.get(role) for role in shown]
     used = [name for role in roles for name in (role if isinstance(role, list) else [role])]
     names = dict.fromkeys(
         name for name in [*used[:20], *table.columns[:20]] if name in table.columns

@@ -1,0 +1,90 @@
+"""The date and the group are found without being named, and kept."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import metrics_core as mc
+from metrics_core.store import Store
+from tests.support import REAL
+
+RNG = np.random.default_rng(24)
+N = 600
+Y = (RNG.random(N) < 0.3).astype(int)
+BASE = pd.DataFrame({"actual": Y, "score": (0.3 * Y + 0.7 * RNG.random(N)).round(4)})
+DAYS = pd.Series(pd.Timestamp("2025-01-01") + pd.to_timedelta(np.arange(N) // 10, "D"))
+PEOPLE = RNG.integers(0, 150, N)
+
+
+def from_csv(frame, **options):
+    return mc.load(frame.to_csv(index=False).encode(), **options)
+
+
+@pytest.mark.parametrize(
+    ("name", "form"),
+    [("date", "%Y%m%d"), ("booked", "%Y-%m-%d"), ("when", "%m/%d/%Y"), ("Datum", "%d.%m.%Y")],
+)
+def test_a_date_is_found_and_parsed(name, form):
+    born = DAYS.sample(frac=1, random_state=0).to_numpy() - np.timedelta64(9000, "D")
+    frame = BASE.assign(birth_date=born, refunded=DAYS.where(Y == 1), exported="2025-06-30")
+    loaded = from_csv(frame.assign(**{name: DAYS.dt.strftime(form)}))
+    assert loaded.columns["date"] == name
+    assert loaded.kept[name].tolist() == DAYS.tolist()
+    assert "date" not in from_csv(frame).columns
+
+
+def test_a_date_with_text_in_it_is_a_warning_and_does_not_block_the_report():
+    loaded = from_csv(BASE.assign(date=DAYS.astype(str).mask(BASE.index == 7, "soon")))
+    assert "date" not in loaded.columns
+    assert "row 9" in str(loaded.warnings[0])
+
+
+@pytest.mark.parametrize("name", ["customer_id", "patientid", "Household", "site_id"])
+def test_a_repeating_id_is_the_group(name):
+    frame = BASE.assign(order_id=np.arange(N), region_id=np.arange(N) % 4, **{name: PEOPLE})
+    loaded = from_csv(frame)
+    assert (loaded.columns["group"], loaded.warnings) == (name, ())
+    assert loaded.kept[name].astype(int).tolist() == PEOPLE.tolist()
+
+
+def test_an_empty_name_says_that_there_is_none():
+    loaded = from_csv(BASE.assign(date=DAYS, user_id=PEOPLE), date="", group="")
+    assert (set(loaded.columns), loaded.kept) == ({"actual", "score"}, {})
+
+
+def test_of_two_ids_the_one_with_more_alike_outcomes_is_the_group():
+    shops = np.argsort(np.argsort(Y + RNG.normal(0, 0.6, N))) // 20
+    frame = BASE.assign(order_id=np.arange(N), customer_id=PEOPLE, shop_id=shops)
+    assert from_csv(frame).columns["group"] == "shop_id"
+
+
+def test_an_id_that_keeps_its_outcome_gets_one_question():
+    first = BASE.assign(patient_id=np.arange(N))
+    frame = pd.concat([first, first[:200].assign(score=0.5)])
+    with pytest.raises(mc.Question, match="'patient_id' is repeated in 200 rows") as asked:
+        from_csv(frame)
+    once, several = (from_csv(frame, repeats=answer) for answer in asked.value.choices)
+    assert once.model.values.tolist() == BASE["score"].tolist()
+    assert ("group" in once.columns, once.warnings) == (False, ())
+    assert from_csv(frame, **once.options).rows == N
+    for loaded in (several, from_csv(frame, group="patient_id")):
+        assert (loaded.rows, loaded.columns["group"]) == (N + 200, "patient_id")
+    assert from_csv(frame.assign(image_id=np.arange(N + 200))).columns["group"] == "patient_id"
+
+
+def test_a_saved_project_keeps_both(tmp_path):
+    loaded = from_csv(BASE.assign(date=DAYS, user_id=[f"u{n}" if n else None for n in PEOPLE]))
+    store = Store(tmp_path)
+    project = store.create("Kept", loaded, mc.Scenario(), "Where?")
+    again = Store(tmp_path).predictions(project)
+    assert (again.columns["date"], again.columns["group"]) == ("date", "user_id")
+    assert again.kept["date"].tolist() == DAYS.tolist()
+    assert again.kept["user_id"].factorize()[0].tolist() == (
+        pd.Series(PEOPLE).where(PEOPLE > 0).factorize()[0].tolist()
+    )
+
+
+@pytest.mark.skipif(not REAL.exists(), reason="the public prediction files are not here")
+def test_flights_and_households_need_no_column_named():
+    assert mc.load(REAL / "flights.parquet").columns["date"] == "date"
+    assert mc.load(REAL / "households.parquet").columns["group"] == "household_id"
