@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from metrics_core.notes import Note, Remedy, flag
+from metrics_core.notes import Message, Note, Remedy, flag
 
 
 class InputError(ValueError):
@@ -17,9 +17,9 @@ class InputError(ValueError):
     All four counts are zero. Enter at least one case.
     """
 
-    def __init__(self, message: str = "", *remedies: Remedy, code: str = "") -> None:
+    def __init__(self, message: Message = "", *remedies: Remedy, code: str = "") -> None:
         self.note = Note(message, *remedies, code=code)
-        super().__init__(self.note)
+        super().__init__(str(self.note))
 
 
 class Question(InputError):
@@ -39,11 +39,11 @@ class Question(InputError):
     3
     """
 
-    def __init__(self, question: str, option: str, choices: Sequence[str]) -> None:
-        self.question = question
+    def __init__(self, question: Message, option: str, choices: Sequence[str]) -> None:
         self.option = option
         self.choices = tuple(choices)
         super().__init__(question)
+        self.question = str(self.note)
 
     def __str__(self) -> str:
         shown = ", ".join(f"'{choice[:60]}'" for choice in self.choices[:12])
@@ -51,4 +51,4 @@ class Question(InputError):
         return f"{self.note} Answer with {flag(self.option)} and one of: {shown}{more}."
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (self.question, self.option, self.choices)
+        return type(self), (self.note, self.option, self.choices)

@@ -1,6 +1,9 @@
 """What the core has to tell a person, and the options that would change it."""
 
-from collections.abc import Callable
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 from typing import NamedTuple
 
 
@@ -27,11 +30,9 @@ def for_readers(remedy: Remedy) -> str:
     return f"{remedy.action}."
 
 
-class Note(str):
-    """A text, its remedies and a code to branch on.
-
-    Scripts have always had notes as strings that name flags, so that is the string's own value.
-    Any other front end calls `worded`.
+@dataclass(frozen=True, init=False)
+class Note:
+    """A text, its remedies and a code to branch on. `str` words it for the command line.
 
     >>> note = Note("No amount is in use.", Remedy("Name its column", "amount"), code="no_amount")
     >>> print(note)
@@ -44,25 +45,31 @@ class Note(str):
     remedies: tuple[Remedy, ...]
     code: str
 
-    def __new__(cls, text: str, *remedies: Remedy, code: str = "") -> "Note":
-        """Given a note as its text, this adds to it."""
-        if isinstance(text, Note):
-            remedies, code = (*text.remedies, *remedies), code or text.code
-            text = text.text
-        note = super().__new__(cls, " ".join([text, *map(for_scripts, remedies)]).strip())
-        note.text, note.remedies, note.code = text, remedies, code
-        return note
+    def __init__(self, message: Message, *remedies: Remedy, code: str = "") -> None:
+        """Given another note, this adds to it."""
+        if isinstance(message, Note):
+            remedies, code = (*message.remedies, *remedies), code or message.code
+            message = message.text
+        vars(self).update(text=message, remedies=remedies, code=code)
 
-    def __getnewargs__(self) -> tuple[str]:
-        return (str.__str__(self),)
+    def __str__(self) -> str:
+        return worded(self, for_scripts)
 
-    def after(self, opening: str) -> "Note":
+    def after(self, opening: str) -> Note:
         """With something in front, such as the name of the file that it is about."""
         return Note(opening + self.text, *self.remedies, code=self.code)
 
 
-def worded(message: str, how: Callable[[Remedy], str]) -> str:
-    """A note in one front end's words. Any other text stays exactly as it is."""
+Message = str | Note  # a plain text is a note with no remedy and no code
+
+
+def distinct(*groups: Iterable[Message]) -> tuple[Note, ...]:
+    """All as notes, in order, and each once."""
+    return tuple(dict.fromkeys(Note(message) for group in groups for message in group))
+
+
+def worded(message: Message, how: Callable[[Remedy], str]) -> str:
+    """A note in one front end's words. A plain text stays exactly as it is."""
     if not isinstance(message, Note):
         return message
     return " ".join([message.text, *map(how, message.remedies)]).strip()

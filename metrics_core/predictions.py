@@ -10,6 +10,8 @@ from typing import TYPE_CHECKING, Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
+from metrics_core.notes import Note
+
 if TYPE_CHECKING:
     import pandas as pd
 
@@ -105,8 +107,8 @@ class Predictions:
     kept: Mapping[str, pd.Series] = field(default_factory=dict)  # ids, segments, dates, by name
     row_numbers: NDArray[np.integer] | None = None  # as a spreadsheet shows them; None: 2, 3, ...
     left_out: tuple[LeftOut, ...] = ()
-    notes: tuple[str, ...] = ()  # each interpretation made, and the rows left out
-    warnings: tuple[str, ...] = ()  # the notes that should change how far one trusts the result
+    notes: tuple[Note, ...] = ()  # each interpretation made, and the rows left out
+    warnings: tuple[Note, ...] = ()  # the notes that should change how far one trusts the result
     name: str = ""
     sha256: str = ""
     options: Mapping[str, Any] = field(default_factory=dict)  # `load` keywords that repeat this

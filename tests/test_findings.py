@@ -69,8 +69,10 @@ def test_scores_that_are_not_probabilities_have_no_today_until_it_is_given():
     data = result.to_dict()
     assert (data["current"], data["saving"], data["calibration"]) == (None, None, None)
     assert data["best"]["threshold"] == 650
-    assert any("--threshold" in note for note in data["data"]["notes"])
+    assert any("--threshold" in str(note) for note in data["data"]["notes"])
 
 
 def test_a_capacity_without_a_volume_says_what_it_is_for(fraud):
-    assert "all 18,000 cases" in " ".join(mc.evaluate(fraud, mc.Scenario(capacity=400)).notes)
+    assert "all 18,000 cases" in " ".join(
+        map(str, mc.evaluate(fraud, mc.Scenario(capacity=400)).notes)
+    )

@@ -24,7 +24,7 @@ def test_a_threshold_in_the_files_percentages_is_read_as_one():
     for given in (20, 0.2):
         result = mc.evaluate(mc.load(PERCENTAGES), mc.Scenario(threshold=given))
         assert (result.current.threshold, result.current.flagged) == (0.2, 3)
-        assert any("taken as a percentage" in note for note in result.notes) == (given == 20)
+        assert any("taken as a percentage" in str(note) for note in result.notes) == (given == 20)
 
 
 @pytest.mark.parametrize(

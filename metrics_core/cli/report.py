@@ -14,7 +14,7 @@ from metrics_core.cli.output import deliver, tell
 from metrics_core.cli.scenario import add_scenario_flags, proposals_of, scenario_of
 from metrics_core.errors import InputError
 from metrics_core.formats import plain, share
-from metrics_core.notes import Note, Remedy
+from metrics_core.notes import Message, Note, Remedy, distinct
 
 if TYPE_CHECKING:
     from metrics_core.evaluation import Report
@@ -67,7 +67,7 @@ def check_dialect(args: argparse.Namespace) -> None:
         dialect_named(args.dialect)
 
 
-def code_of(policy: Policy, args: argparse.Namespace) -> tuple[bytes, list[str]]:
+def code_of(policy: Policy, args: argparse.Namespace) -> tuple[bytes, list[Message]]:
     """The rule as SQL or Python, and what to know before running it."""
     if args.format == "python":
         return f"{policy.python()}\n".encode(), [*policy.assumes()]
@@ -112,7 +112,7 @@ def _with_doubts(predictions: Predictions, threshold: float | None, typed: str) 
     origin = predictions.model.origin
     if threshold is None or origin is None or predictions.model.kind != "score":
         return predictions
-    name, given, doubts = f"“{origin.column}”", plain(threshold), list[str]()
+    name, given, doubts = f"“{origin.column}”", plain(threshold), list[Message]()
     if origin.divisor == 100 and 0 < threshold <= 1 and not typed.endswith("%"):
         text = f"{name} runs from 0 to 100, and the threshold of {given} is taken as a share: "
         instead = Remedy(f"If {given}% was meant, say so", "threshold", f"{given}%")
@@ -122,7 +122,7 @@ def _with_doubts(predictions: Predictions, threshold: float | None, typed: str) 
             f"The threshold of {given} is taken to be for the chance of "
             f"“{predictions.positive}”, which runs the other way from {name}."
         )
-    notes, warnings = ((*said, *doubts) for said in (predictions.notes, predictions.warnings))
+    notes, warnings = (distinct(said, doubts) for said in (predictions.notes, predictions.warnings))
     return replace(predictions, notes=notes, warnings=warnings) if doubts else predictions
 
 
@@ -151,7 +151,7 @@ def _whole(report: Report, form: str) -> tuple[str | bytes, Iterable[str]]:
     return content, [disclosure(report)]
 
 
-def _of_rule(whole: Report, args: argparse.Namespace) -> tuple[str | bytes, Iterable[str]]:
+def _of_rule(whole: Report, args: argparse.Namespace) -> tuple[str | bytes, Iterable[Message]]:
     from metrics_core.present.exports import cases, choices
 
     report, point = choices.chosen_rule(whole, args.rule or "recommended")

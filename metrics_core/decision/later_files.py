@@ -14,7 +14,7 @@ from metrics_core.ingest import LISTED, Reading, apply, load_or_ask, open_table
 from metrics_core.ingest.conventions import words
 from metrics_core.ingest.reading import Output
 from metrics_core.ingest.table import Source, Table, has_column
-from metrics_core.notes import Note, Remedy
+from metrics_core.notes import Message, Note, Remedy, distinct
 from metrics_core.options import OPTIONS, Options
 from metrics_core.policy import AsDecided
 from metrics_core.predictions import Origin, Predictions
@@ -98,7 +98,7 @@ def read_as_recorded(
 
     def aliased(read: Predictions) -> Predictions:
         aliases = {old: read.kept[new] for old, new in names.items() if new in read.kept}
-        return replace(read, kept={**read.kept, **aliases}, notes=(*read.notes, *notes))
+        return replace(read, kept={**read.kept, **aliases}, notes=distinct(read.notes, notes))
 
     if table.sha256 == record.file["sha256"] and rows.has_outcomes:
         return aliased(rows)
@@ -139,7 +139,7 @@ def _scores_alone(record: Record, table: Table, chosen: dict[str, Any]) -> Predi
 
 def _recorded_options(
     record: Record, table: Table, given: dict[str, Any]
-) -> tuple[dict[str, Any], list[str]]:
+) -> tuple[dict[str, Any], list[Message]]:
     """A later file needs only the columns that the rule and its costs rest on."""
     same, origin = table.sha256 == record.file["sha256"], record.origin
     stacked = same and "models_in" in record.file["options"]
@@ -162,7 +162,7 @@ def _recorded_options(
         options["amount"] = ""
     if "score" in given or "predicted" in given:  # another column may be on another scale
         options |= {"score": None, "score_is": None}
-    notes = [
+    notes: list[Message] = [
         f"The file has no {role} column “{options.pop(role)}”, so none was used."
         for role in ("count", "weight")
         if role not in given and options.get(role) and not has_column(options[role], table)

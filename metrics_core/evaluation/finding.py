@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from metrics_core.notes import Message
+
 
 @dataclass(frozen=True)
 class Finding:
@@ -10,5 +12,10 @@ class Finding:
 
     code: str
     title: str
-    message: str
+    note: Message
     level: Literal["warning", "advice"] = "advice"
+
+    @property
+    def message(self) -> str:
+        """As the command line words it."""
+        return str(self.note)

@@ -22,6 +22,7 @@ from metrics_core.evaluation.across.segments import (
 from metrics_core.evaluation.finding import Finding
 from metrics_core.evaluation.results import Results
 from metrics_core.lazy import lazy
+from metrics_core.notes import Note
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -119,6 +120,8 @@ class Report(Results):
 
 def strict(value: Any) -> Any:
     """Plain lists, dicts and numbers. Strict JSON has no NaN or infinity, so those become None."""
+    if isinstance(value, Note):
+        return str(value)
     if hasattr(value, "to_dict"):
         return strict(value.to_dict())
     if is_dataclass(value):

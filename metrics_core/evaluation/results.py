@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 
 from metrics_core.evaluation.nouns import words_for
+from metrics_core.notes import Message
 from metrics_core.predictions import Predictions
 from metrics_core.scenario import Scenario
 
@@ -33,6 +34,6 @@ class Results(ABC):
         return f"per {self.scenario.period or 'period'}"
 
     @property
-    def notes(self) -> list[str]:
+    def notes(self) -> list[Message]:
         """How the file was read, and what was assumed."""
         return list(self.predictions.notes)

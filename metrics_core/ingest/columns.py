@@ -22,6 +22,7 @@ from metrics_core.ingest.cells.vectors import Vector, parse_vector
 from metrics_core.ingest.files.reader import Block, Progress, Use, no_progress, spread
 from metrics_core.ingest.profile import Profile
 from metrics_core.ingest.table import Table
+from metrics_core.notes import Message
 from metrics_core.predictions import Floats, LeftOut, Origin
 
 Mask = NDArray[np.bool_]
@@ -58,7 +59,7 @@ class Columns:
         self.main = Part(table)
         self.places = {name: Place(self.main, name) for name in table.columns}
         self.joined: dict[str, Part] = {}  # "labels", "rival", or the name of a stacked model
-        self.notes, self.warnings = list(table.notes), list[str]()
+        self.notes, self.warnings = list(table.notes), list[Message]()
         self.broken: tuple[LeftOut, ...] = ()
         self.scores: dict[Origin, Floats] = {}  # those that a saved project holds ready
         self.sampled: Mask | None = None  # which rows of the table's sample are chosen

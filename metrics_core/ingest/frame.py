@@ -13,7 +13,7 @@ from metrics_core.ingest.cells.labels import Labels
 from metrics_core.ingest.cells.numbers import Numbers
 from metrics_core.ingest.cells.text import as_text, quoted, some
 from metrics_core.ingest.columns import Columns, Mask
-from metrics_core.notes import Note, Remedy
+from metrics_core.notes import Message, Note, Remedy
 from metrics_core.options import Options
 from metrics_core.predictions import Floats
 
@@ -22,8 +22,8 @@ class Frame:
     def __init__(self, columns: Columns, options: Options) -> None:
         self.columns, self.options = columns, options
         self.table, self.profile = columns.table, columns.profile
-        self.notes: list[str] = []
-        self.warnings: list[str] = []
+        self.notes: list[Note] = []
+        self.warnings: list[Note] = []
         self.dropped: list[tuple[Note, NDArray[np.int64]]] = []
 
     @property
@@ -45,7 +45,7 @@ class Frame:
     def settle(self, **choices: Any) -> None:
         self.options = replace(self.options, **choices)
 
-    def note(self, text: str, *remedies: Remedy, warn: bool = False, code: str = "") -> None:
+    def note(self, text: Message, *remedies: Remedy, warn: bool = False, code: str = "") -> None:
         if (note := Note(text, *remedies, code=code)) not in self.notes:
             self.notes.append(note)
             self.warnings += [note] * warn
@@ -91,7 +91,7 @@ class Frame:
             self.used[positions] = False
             self.dropped.append((Note(reason, code=code), positions))
             if not self.used.any():
-                reasons = listed([reason for reason, _ in self.dropped], "or")
+                reasons = listed([reason.text for reason, _ in self.dropped], "or")
                 raise InputError(
                     f"No row can be used: in every one, {reasons}. Check that the right columns "
                     "are chosen and that they are filled in."

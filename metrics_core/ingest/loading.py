@@ -187,6 +187,6 @@ def _with_answers_that_work(question: Question, attempt: Callable[[str], None]) 
         return True
 
     if choices := list(filter(works, question.choices)):
-        return Question(question.question, question.option, choices)
+        return Question(question.note, question.option, choices)
     what = "what really happened" if question.option == "actual" else "the model's prediction"
     return InputError(f"No column of the file can be {what}.", *question.note.remedies)

@@ -40,6 +40,6 @@ class Reading:
     labels: tuple[str, ...] = ()  # as in Predictions
     classes: tuple[str, ...] = ()  # the outcomes that may occur: more, for one against the rest
     cut: float | None = None
-    notes: tuple[str, ...] = ()
-    warnings: tuple[str, ...] = ()  # the doubts: each is among the notes too
+    notes: tuple[Note, ...] = ()
+    warnings: tuple[Note, ...] = ()  # the doubts: each is among the notes too
     pooled: Pooled | None = None  # the doubt that a front end may ask about instead

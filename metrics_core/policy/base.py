@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from metrics_core.errors import InputError
-from metrics_core.notes import Remedy
+from metrics_core.notes import Message, Remedy
 from metrics_core.policy.python import Python
 from metrics_core.policy.score import Score
 from metrics_core.policy.sql import sql_writer
@@ -117,7 +117,7 @@ class Policy(ABC):
         """
         return self.written(sql_writer(dialect))
 
-    def sql_notes(self, dialect: str | None = None) -> tuple[str, ...]:
+    def sql_notes(self, dialect: str | None = None) -> tuple[Message, ...]:
         """What to know before running that SQL, beside `assumes`."""
         self.written(writer := sql_writer(dialect))
         return tuple(writer.notes)

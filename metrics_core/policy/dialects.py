@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from metrics_core.errors import InputError
 from metrics_core.formats import listed
-from metrics_core.notes import Note, Remedy
+from metrics_core.notes import Message, Note, Remedy
 from metrics_core.scenario.valid import quoted
 
 
@@ -30,7 +30,7 @@ class Dialect:
     names_as: str = ""  # another grammar, whose quoting of names is safer
     barred: str = ""  # from names
     sizes: tuple[float, float] = (0, math.inf)  # of the numbers that can be written
-    notes: tuple[str, ...] = ()
+    notes: tuple[Message, ...] = ()
     backslash_note: str = ""
 
 

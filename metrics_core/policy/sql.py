@@ -6,7 +6,7 @@ from typing import Any
 
 from metrics_core.errors import InputError
 from metrics_core.formats import listed, plain
-from metrics_core.notes import Remedy
+from metrics_core.notes import Message, Remedy
 from metrics_core.policy.dialects import DIALECTS, STANDARD, dialect_named
 from metrics_core.policy.labels import forms_of
 from metrics_core.policy.writer import Tests
@@ -19,7 +19,7 @@ class Sql:
 
     def __init__(self) -> None:
         self.dialect = STANDARD
-        self.notes: dict[str, None] = {}
+        self.notes: dict[Message, None] = {}
 
     def _refusal(self, why: str, *remedies: Remedy) -> InputError:
         python = Remedy("The Python can do it. Take that", "format", "python")

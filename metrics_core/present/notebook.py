@@ -46,7 +46,11 @@ def _folded(section: Section) -> str:
 
 def as_html(report: Report) -> str:
     """With no script or style sheet, so that it also shows in a notebook that is not trusted."""
-    read = [Section("How the file was read", report.notes)] if report.notes else []
+    read = (
+        [Section("How the file was read", [str(note) for note in report.notes])]
+        if report.notes
+        else []
+    )
     body = "".join(map(_folded, [*with_findings(report), *read]))
     return f'<div class="{_NO_FORMULAS}">{_html(heading(report))}{body}</div>'
 

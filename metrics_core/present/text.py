@@ -6,6 +6,7 @@ from typing import Any
 
 from metrics_core.evaluation import Report
 from metrics_core.formats import printable
+from metrics_core.notes import Message
 from metrics_core.present.outline import Section, outline, sections
 from metrics_core.present.words.summary import data_line
 from metrics_core.present.words.tables import Grid
@@ -13,10 +14,10 @@ from metrics_core.present.words.tables import Grid
 _WIDTH = 100
 
 
-def lines_of(part: str | Grid) -> list[str]:
-    if isinstance(part, str):
+def lines_of(part: Message | Grid) -> list[str]:
+    if not isinstance(part, Grid):
         return textwrap.wrap(
-            printable(part), _WIDTH, subsequent_indent="  ", break_on_hyphens=False
+            printable(str(part)), _WIDTH, subsequent_indent="  ", break_on_hyphens=False
         )
     rows = [[printable(cell) for cell in row] for row in (part.head, *part.rows)]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]

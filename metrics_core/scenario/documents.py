@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 from metrics_core.errors import InputError
+from metrics_core.notes import Message
 from metrics_core.scenario.valid import quoted
 
 T = TypeVar("T")
@@ -93,7 +94,7 @@ def _field_names(schema: Any) -> Iterator[str]:
         yield from part.get("properties", ())
 
 
-def _worded(fault: Any, what: str, kind: Any) -> str:
+def _worded(fault: Any, what: str, kind: Any) -> Message:
     path, code = fault["loc"], fault["type"]
     if isinstance(cause := fault.get("ctx", {}).get("error"), InputError):
         return cause.note.after(f"{_place(path, what)}: ") if path else cause.note

@@ -57,22 +57,22 @@ def describe(predictions: Predictions) -> dict[str, Any]:
             "kept": list(predictions.kept),
             "today_without_outcome": predictions.today_without_outcome,
             "note_parts": {
-                note: [note.text, note.code, note.remedies]
+                str(note): [note.text, note.code, note.remedies]
                 for note in (*predictions.notes, *predictions.warnings)
-                if isinstance(note, Note) and (note.remedies or note.code)
+                if note.remedies or note.code
             },
             "left_out": [group.reason for group in predictions.left_out],
         }
     )
 
 
-def _notes(about: dict[str, Any], key: str) -> tuple[str, ...]:
+def _notes(about: dict[str, Any], key: str) -> tuple[Note, ...]:
     """A version 1 store has only their text."""
     whole = {
         written: Note(text, *(Remedy(*remedy) for remedy in remedies), code=code)
         for written, (text, code, remedies) in about.get("note_parts", {}).items()
     }
-    return tuple(whole.get(note, note) for note in about[key])
+    return tuple(whole.get(note, Note(note)) for note in about[key])
 
 
 def _origin(given: dict[str, Any] | None) -> Origin | None:

@@ -175,7 +175,7 @@ def test_files_that_are_easily_misread_by_upload(app):
         if page.work is None:
             assert "One question" in page.text and (entry.get("may_ask") or "names" in entry), entry
         elif "names" in entry:
-            assert entry["names"] in " ".join(page.work.predictions.warnings)
+            assert entry["names"] in " ".join(map(str, page.work.predictions.warnings))
         else:
             found = {path: dig(page.work.report.to_dict(), path) for path in entry["expected"]}
             assert found == pytest.approx(entry["expected"], abs=1e-7)

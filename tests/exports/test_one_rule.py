@@ -184,7 +184,7 @@ def test_standard_sql_is_as_unsafe_in_mariadb_as_it_says(rules, mariadb):
     report, *_ = rules("plain")[0]
     policy = report.best.policy
     assert report.best.flagged and not mariadb.rows(f"SELECT n FROM t WHERE {policy.sql()}")
-    assert "MariaDB" in policy.sql_notes()[0]
+    assert "MariaDB" in str(policy.sql_notes()[0])
 
 
 @pytest.mark.parametrize("name", WAYS)

@@ -28,7 +28,7 @@ SIZE = RNG.lognormal(4, 0.5, N).round(2)
     ],
 )
 def test_a_second_reading_is_named_in_a_warning(columns, other):
-    assert any(f"'{other}'" in warning for warning in mc.load(pd.DataFrame(columns)).warnings)
+    assert any(f"'{other}'" in str(warning) for warning in mc.load(pd.DataFrame(columns)).warnings)
 
 
 @pytest.mark.parametrize(

@@ -222,7 +222,7 @@ def test_confidence_can_be_overruled():
 def test_columns_numbered_for_models_are_not_classes():
     predictions = mc.load(pd.DataFrame({"y": BIT + 1, "prob_1": P, "prob_2": np.sqrt(P)}))
     assert (predictions.positive, predictions.model.values.tolist()) == ("2", P.tolist())
-    assert "'prob_2' may be from another model" in " ".join(predictions.notes)
+    assert "'prob_2' may be from another model" in " ".join(map(str, predictions.notes))
 
 
 def test_quantiles_are_not_classes():

@@ -29,7 +29,7 @@ def question(columns, **options):
 
 
 def said(predictions):
-    return " ".join(predictions.notes)
+    return " ".join(map(str, predictions.notes))
 
 
 @pytest.mark.parametrize("names", [("is_fraud", "score", "label"), ("survived", "Score", "Class")])
@@ -40,7 +40,7 @@ def test_a_cut_of_the_score_is_the_prediction(names):
 
 def test_a_cut_with_no_sure_alternative_is_not_taken_in_silence():
     assert question({"returned": TRUTH, "score": SCORE, "label": CUT}).choices[0] == "returned"
-    assert "exactly a cut" in load({"score": SCORE, "label": CUT}).warnings[0]
+    assert "exactly a cut" in str(load({"score": SCORE, "label": CUT}).warnings[0])
 
 
 @pytest.mark.parametrize("name", ["label", "class", "target"])
@@ -96,7 +96,7 @@ def test_a_blank_may_mean_no(tick):
 def test_codes_for_no_score(scores, code):
     assert not load({"y": TRUTH, "score": scores}).warnings
     columns = {"y": TRUTH, "score": np.r_[[code] * 7, scores[7:]]}
-    assert f"is {code} in 7 rows" in load(columns).warnings[0]
+    assert f"is {code} in 7 rows" in str(load(columns).warnings[0])
     assert load(columns, no_score=code).model.values.tolist() == scores[7:].tolist()
 
 

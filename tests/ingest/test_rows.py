@@ -42,7 +42,7 @@ def area(predictions):
     ],
 )
 def test_pooled_rows_are_a_warning_that_names_the_column(frame, column):
-    assert f"'{column}'" in mc.load(frame).warnings[0]
+    assert f"'{column}'" in str(mc.load(frame).warnings[0])
     assert not mc.load(frame, where="").warnings
 
 
@@ -53,7 +53,7 @@ def test_pooled_rows_are_a_warning_that_names_the_column(frame, column):
 def test_the_held_out_rows_are_offered_whatever_they_are_called(values):
     fitted, held_out = values.split()
     (warning,) = mc.load(ONE.assign(source=[fitted, fitted, held_out] * 40)).warnings
-    assert f"source={held_out}" in warning
+    assert f"source={held_out}" in str(warning)
 
 
 @pytest.mark.parametrize(

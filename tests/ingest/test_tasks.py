@@ -30,7 +30,7 @@ def per_class(form, labels=ANIMALS):
 def test_the_samples_need_no_flags():
     fraud, demand = mc.load(FRAUD), mc.load(DATA / "demand.csv")
     assert fraud.columns == {"actual": "is_fraud", "amount": "amount", "score": ["score"]}
-    assert "'challenger_score' may be from another model" in fraud.notes[0]
+    assert "'challenger_score' may be from another model" in str(fraud.notes[0])
     assert (demand.task, [model.name for model in demand.models]) == ("regression", ["typical"])
 
 
@@ -156,7 +156,7 @@ def test_outcomes_from_a_second_file():
     assert predictions.actual.tolist() == [True, False, True]
     assert predictions.kept["id"].tolist() == ["001", "002", "004"]
     assert predictions.left_out[0].row_numbers.tolist() == [4]
-    assert any(note.startswith("Did not use 1 row") for note in predictions.notes)
+    assert any(note.text.startswith("Did not use 1 row") for note in predictions.notes)
 
 
 @pytest.mark.parametrize(

@@ -69,7 +69,7 @@ def test_a_predicted_class_is_read_beside_the_list():
 def test_outcomes_of_both_kinds_raise_no_question_and_can_be_filled_in():
     reviewed = pd.DataFrame({"payment_id": IDS, "late": TRUTH.astype(int)})[TRUTH | (IDS < "P0040")]
     loaded = mc.load(SCORES, labels=reviewed)
-    assert loaded.rows == len(reviewed) and any("--unlisted" in note for note in loaded.notes)
+    assert loaded.rows == len(reviewed) and any("--unlisted" in str(note) for note in loaded.notes)
     assert mc.load(SCORES, labels=reviewed, unlisted="negative").actual.tolist() == TRUTH.tolist()
 
 
@@ -105,10 +105,10 @@ def test_a_case_with_no_id_is_not_called_negative():
 def test_many_listed_ids_that_match_nothing_are_a_warning():
     listing = "\n".join(["id", *BAD[:10], *(name.lower() for name in BAD[10:])]).encode()
     (warning,) = mc.load(SCORES, labels=listing, unlisted="negative").warnings
-    assert "positives were counted as negative" in warning
+    assert "positives were counted as negative" in str(warning)
 
 
 def test_a_full_file_read_as_a_list_is_a_warning():
     full = pd.DataFrame({"payment_id": IDS, "is_fraud": TRUTH})
     loaded = mc.load(SCORES, labels=full, actual="listed", unlisted="negative")
-    assert "whatever 'is_fraud' says" in loaded.warnings[0]
+    assert "whatever 'is_fraud' says" in str(loaded.warnings[0])

@@ -17,7 +17,7 @@ HALF = np.arange(N) % 2
 
 
 def warned(frame, **options):
-    return " ".join(mc.load(frame, **options).warnings)
+    return " ".join(map(str, mc.load(frame, **options).warnings))
 
 
 @pytest.mark.parametrize("where", ["year!=2023", "year>=2023", "year <= 2023"])

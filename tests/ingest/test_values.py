@@ -84,7 +84,7 @@ def test_rows_left_out_of_one_class_are_a_warning(read):
         scores = ["" if row in missing else row / 1000 for row in range(1000)]
         return read(csv(actual=[1] * 50 + [0] * 950, score=scores)).warnings
 
-    assert "mostly in one class" in warnings(range(10))[0]
+    assert "mostly in one class" in str(warnings(range(10))[0])
     assert not warnings(range(100, 110))
     assert "10% of the rows" in warnings(range(0, 1000, 10))[0]
 
@@ -119,7 +119,7 @@ def test_an_unclear_decimal_mark_is_settled_by_the_file_or_the_user(read, asked)
 def test_a_missing_amount_is_the_users_choice(read, asked):
     content = amounts(10, "", 30)
     assert read(content).amount is None
-    assert "--amount" in read(content).notes[-1]
+    assert "--amount" in str(read(content).notes[-1])
     assert asked(content, amount="amount").option == "missing_amount"
     for choice, values in {
         "zero": [10, 0, 30],
@@ -130,7 +130,7 @@ def test_a_missing_amount_is_the_users_choice(read, asked):
 
 
 def test_negative_amounts_are_a_warning_and_detection_can_be_refused(read):
-    assert "negative" in read(amounts(10, -5, 30)).warnings[0]
+    assert "negative" in str(read(amounts(10, -5, 30)).warnings[0])
     assert read(amounts(10, -5, 30), amount="").amount is None
 
 
@@ -138,7 +138,7 @@ def test_counts_and_weights_are_never_assumed(read):
     content = csv(actual=[1, 0, 0], score=[0.9, 0.1, 0.4], count=[2, 70, 0], weight=[0.5, 1, 2])
     plain = read(content)
     assert (plain.cases, plain.weight) == (3, None)
-    assert "--count" in plain.warnings[0]
+    assert "--count" in str(plain.warnings[0])
     counted = read(content, count="count", weight="weight")
     assert (counted.cases, counted.mass.tolist(), counted.warnings) == (72, [1, 70], ())
     with pytest.raises(mc.InputError, match=r"whole number.*row 2"):
@@ -258,4 +258,4 @@ def test_a_segment_s_spellings_merge_aloud_and_its_numbers_never():
     content = csv(actual=[1, 0] * 3, score=[0.9, 0.1] * 3, region=regions)
     loaded = mc.load(content.encode(), segment="region")
     assert loaded.kept["region"].value_counts().to_dict() == {"Zürich": 4, "v1.1": 1, "v1.10": 1}
-    assert "as one group" in loaded.notes[0]
+    assert "as one group" in str(loaded.notes[0])

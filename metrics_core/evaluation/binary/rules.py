@@ -14,7 +14,7 @@ from metrics_core.evaluation.binary import today
 from metrics_core.evaluation.binary.misfits import refuse_misfits
 from metrics_core.evaluation.results import Results
 from metrics_core.lazy import lazy, once, remembered
-from metrics_core.notes import Note, Remedy
+from metrics_core.notes import Message, Note, Remedy
 from metrics_core.policy import AsPredicted, Policy, Score
 from metrics_core.scenario import Cost
 from metrics_core.scenario.scenario import FLOORS
@@ -105,7 +105,7 @@ class Rules(Results):
         return Point.of(policy, ledger, self.scenario)
 
     @property
-    def notes(self) -> list[str]:
+    def notes(self) -> list[Message]:
         """How the file was read, and what was assumed."""
         scenario, notes = self.scenario, super().notes
         given = scenario.threshold

@@ -17,7 +17,7 @@ from metrics_core.evaluation.multiclass.findings import multiclass_findings
 from metrics_core.evaluation.unthresholded import UnthresholdedReport
 from metrics_core.formats import count, listed
 from metrics_core.lazy import lazy, remembered
-from metrics_core.notes import Remedy
+from metrics_core.notes import Message, Remedy
 from metrics_core.predictions import Floats, Model, Predictions
 from metrics_core.scenario.costs import DIRECTIONS
 
@@ -79,7 +79,7 @@ class MulticlassReport(UnthresholdedReport):
         self.class_prices: Floats | None = prices if prices.any() else None
 
     @property
-    def notes(self) -> list[str]:
+    def notes(self) -> list[Message]:
         notes, prices = super().notes, self.class_prices
         if prices is not None and (
             free := int((prices == 0).sum() - (prices.diagonal() == 0).sum())

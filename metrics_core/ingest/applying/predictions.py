@@ -14,6 +14,7 @@ from metrics_core.ingest.cells.text import quoted
 from metrics_core.ingest.columns import Columns, rows_in_words
 from metrics_core.ingest.frame import Frame
 from metrics_core.ingest.reading import Reading
+from metrics_core.notes import distinct
 from metrics_core.predictions import LeftOut, Model, Predictions
 
 _ROLES = (
@@ -85,8 +86,8 @@ def predictions_of(columns: Columns, reading: Reading) -> Predictions:
         cases_without_score=by_class if o.task == "binary" else None,
         row_numbers=None if plain_rows else columns.row_numbers(np.flatnonzero(frame.used)),
         left_out=left_out,
-        notes=tuple(dict.fromkeys([*columns.notes, *reading.notes, *frame.notes])),
-        warnings=tuple(dict.fromkeys([*columns.warnings, *reading.warnings, *frame.warnings])),
+        notes=distinct(columns.notes, reading.notes, frame.notes),
+        warnings=distinct(columns.warnings, reading.warnings, frame.warnings),
         name=columns.table.name,
         sha256=columns.table.sha256,
     )

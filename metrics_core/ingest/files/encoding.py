@@ -11,7 +11,7 @@ from metrics_core.notes import Note, Remedy
 _USUAL = ["ascii", "utf-8", "utf-8-sig", "cp1252", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
 
 
-def as_utf8(blob: Blob, given: str | None) -> tuple[Blob, list[str]]:
+def as_utf8(blob: Blob, given: str | None) -> tuple[Blob, list[Note]]:
     # Pieces of plain ASCII need no decoding, and say nothing of the rest.
     telling = (piece for piece in blob.pieces() if b"\0" in piece or not piece.isascii())
     sample = b"".join(islice(telling, 16))

@@ -14,6 +14,7 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from metrics_core.ingest.cells.text import as_text
+from metrics_core.notes import Message
 
 Progress = Callable[[float, str], None]  # the share done, and what is being done
 Use = Literal["number", "label", "text"]  # lets a text format parse a column straight to its type
@@ -37,7 +38,7 @@ class Reader(ABC):
     headings: Mapping[str, str] = {}  # name -> the header's own cell, in formats that can repeat it
     first_row = 2  # the first data row's number, as a spreadsheet shows it
     separator = ""
-    notes: tuple[str, ...] = ()
+    notes: tuple[Message, ...] = ()
     sheets: tuple[str, ...] = ()
     sheet: str | None = None
 

@@ -1,12 +1,13 @@
 """The check of a decision record, as plain text."""
 
 from metrics_core.decision.check import Check
+from metrics_core.notes import Message
 from metrics_core.present.text import lines_of
 from metrics_core.present.words import checks
 from metrics_core.present.words.tables import Grid
 
 
-def details(check: Check) -> list[str | Grid]:
+def details(check: Check) -> list[Message | Grid]:
     """What a page folds away."""
     tests = [checks.tests_table(check)] if check.tests else []
     periods = [checks.periods_table(check.history)] if check.history else []

@@ -62,7 +62,7 @@ def disclosure(report: Report) -> str:
 def _findings(report: Report) -> list[Finding]:
     warnings = report.predictions.warnings
     found = [*(Finding("file", "About the file", w, "warning") for w in warnings), *report.findings]
-    return [replace(f, message=worded(f.message, for_readers)) for f in found]
+    return [replace(f, note=worded(f.note, for_readers)) for f in found]
 
 
 def _sliders(slack: float, statement: str, report: BinaryReport) -> str:

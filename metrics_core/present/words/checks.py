@@ -14,7 +14,7 @@ from metrics_core.decision.check.promise import Promise
 from metrics_core.decision.check.unscored import is_unscored
 from metrics_core.decision.record import Record
 from metrics_core.formats import DASH, about, capital, count, counted, listed, percent, plain, span
-from metrics_core.notes import Note, Remedy
+from metrics_core.notes import Message, Note, Remedy
 from metrics_core.present.words.drift_tests import Wording, in_order
 from metrics_core.present.words.tables import Grid, within_limits
 
@@ -230,7 +230,7 @@ def saving(history: History) -> str:
     )
 
 
-def cautions(check: Check) -> list[str]:
+def cautions(check: Check) -> list[Message]:
     """What limits the verdict."""
     report, said, lines = check.report, wording(check.promise), list[str]()
     words = said.words
@@ -273,18 +273,19 @@ def opening(record: Record) -> str:
     return f"Decision {record.number} of {record.date} was to {rule}."
 
 
-def notes(check: Check) -> list[str]:
+def notes(check: Check) -> list[Message]:
     """For the analyst."""
     if check.same_file:
         return ["The file's SHA-256 is the recorded one."]
-    report, said, lines = check.report, wording(check.promise), []
+    report, said = check.report, wording(check.promise)
+    lines: list[Message] = []
     words, best = said.words, check.best
     per = f"per 1,000 {words.many('case')}"
     if ends := check.cost_interval:
         reach = span(sorted(ends, reverse=said.gains), said.money)
         lines.append(f"The {said.name('cost_rose').lower()} {per} has a 95% range of {reach}.")
         if check.record.expected:
-            lines[-1] += " What was promised is the record's figure for new cases."
+            lines.append("What was promised is the record's figure for new cases.")
     # Hindsight on outcomes that are not all in would only mislead.
     if best and not any(map(is_short, check.tests)):
         gap = check.per_1000((check.point.cost or 0) - (best.cost or 0))

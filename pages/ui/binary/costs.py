@@ -44,7 +44,7 @@ def _compared(report: BinaryReport) -> tuple[str, Grid] | None:
 
 
 def _notes(report: BinaryReport) -> list[dict[str, Any]]:
-    found = [worded(f.message, for_readers) for f in report.findings if f.code in _IN_PANEL]
+    found = [worded(f.note, for_readers) for f in report.findings if f.code in _IN_PANEL]
     said = (verdict.basis(report), rules.spending(report), *found, answers.floors(report))
     notes: list[dict[str, Any]] = [{"text": note} for note in said if note]
     if report.best is None:

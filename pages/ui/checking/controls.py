@@ -12,7 +12,7 @@ from metrics_core.decision.record import Record
 from metrics_core.errors import InputError, Question
 from metrics_core.ingest import open_table
 from metrics_core.ingest.table import Table
-from metrics_core.notes import worded
+from metrics_core.notes import Message, worded
 from metrics_core.predictions import Predictions
 from metrics_core.store import Store
 from metrics_core.store.checks import decided
@@ -34,10 +34,10 @@ _NONE = "None: the outcomes have not arrived"
 
 class Problem(NamedTuple):
     headline: str
-    detail: str = ""
+    detail: Message = ""
 
 
-def on_page(message: str) -> str:
+def on_page(message: Message) -> str:
     return worded(
         message, lambda r: r.action + f" under “{_DIFFERS}”" * (r.option in _OFFERED) + "."
     )

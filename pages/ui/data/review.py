@@ -39,7 +39,7 @@ def unread(attempt: loading.Attempt, table: Table | None) -> None:
     if isinstance(problem, Question):
         text.answer(TITLE, f"One question about {quoted(attempt.source.name)}")
         with st.container(border=True, key="data-question"):
-            text.say(on_page(problem.question))
+            text.say(on_page(problem.note))
             _choices(problem)
     else:
         text.answer(TITLE, f"{quoted(attempt.source.name)} cannot be read this way yet.")

@@ -1,6 +1,6 @@
 """What the Data page calls each `load` option, and where a note's remedy is found."""
 
-from metrics_core.notes import Remedy, worded
+from metrics_core.notes import Message, Remedy, worded
 from metrics_core.options import OPTIONS
 
 LABELS = {name: option.label for name, option in OPTIONS.items()}
@@ -36,7 +36,7 @@ def place(remedy: Remedy, page: str = " on the Data page") -> str:
     return f"by choosing “{choice}” under {label}" if choice else f"under {label}"
 
 
-def on_page(message: str, *, elsewhere: bool = False) -> str:
+def on_page(message: Message, *, elsewhere: bool = False) -> str:
     """A note for the Data page or, with `elsewhere`, for any other."""
     page = " on the Data page" * elsewhere
     return worded(message, lambda remedy: f"{remedy.action} {place(remedy, page)}.")

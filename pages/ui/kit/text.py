@@ -8,6 +8,7 @@ from typing import Literal
 import streamlit as st
 
 from metrics_core.evaluation import Finding, Report
+from metrics_core.notes import Message
 from metrics_core.present.words.measures import Measure
 from metrics_core.present.words.tables import Grid, as_html, cell_html
 from pages.ui.kit.options import on_page
@@ -23,12 +24,12 @@ def literal(text: str) -> str:
     return re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", joined)
 
 
-def _tag(name: str, text: str, style: str = "") -> str:
+def _tag(name: str, text: Message, style: str = "") -> str:
     text = on_page(text, elsewhere=True)
     return f'<{name} class="{style}">{as_html(text)}</{name}>' if text else ""
 
 
-def answer(question: str, headline: str, detail: str = "") -> None:
+def answer(question: str, headline: str, detail: Message = "") -> None:
     """The top of a page: its question, small, and its answer, large."""
     parts = (
         _tag("h1", question, "td-question"),
@@ -46,11 +47,11 @@ def title(text: str) -> None:
     st.html(_tag("h1", text, "td-title"))
 
 
-def heading(text: str, detail: str = "") -> None:
+def heading(text: str, detail: Message = "") -> None:
     st.html(_tag("h2", text, "td-heading") + _tag("p", detail, "td-quiet"))
 
 
-def say(*sentences: str, quiet: bool = False) -> None:
+def say(*sentences: Message, quiet: bool = False) -> None:
     """One paragraph for each sentence that is not empty."""
     if any(sentences):
         st.html("".join(_tag("p", text, "td-quiet" if quiet else "td-text") for text in sentences))
@@ -66,7 +67,9 @@ def key(entries: Iterable[tuple[str, str, str]]) -> None:
 
 
 def notice(
-    message: str, kind: Literal["advice", "warning", "error", "success"] = "advice", title: str = ""
+    message: Message,
+    kind: Literal["advice", "warning", "error", "success"] = "advice",
+    title: str = "",
 ) -> None:
     role = "alert" if kind == "error" else "status" if kind == "success" else "note"
     body = _tag("b", title) + _tag("p", message)
@@ -75,7 +78,7 @@ def notice(
 
 def findings(found: Iterable[Finding]) -> None:
     for finding in found:
-        notice(finding.message, finding.level, finding.title)
+        notice(finding.note, finding.level, finding.title)
 
 
 def warnings(report: Report) -> None:

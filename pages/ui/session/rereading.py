@@ -48,7 +48,7 @@ def ask(work: state.Work) -> None:
     with st.container():
         if key != work.key:
             return
-        text.notice(question.question, "warning")
+        text.notice(question.note, "warning")
         with st.container(horizontal=True):
             for choice in question.choices[:12]:
                 label = choice.replace("-", " ") if question.option == "date_order" else choice

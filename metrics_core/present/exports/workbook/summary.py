@@ -68,7 +68,7 @@ def _notes(table: RuleTable) -> list[str]:
         *method.limits(report.scenario, report.words, report.scope),
         *(worded(warning, for_readers) for warning in report.predictions.warnings),
         *(
-            f"{f.title}. {worded(f.message, for_readers)}"
+            f"{f.title}. {worded(f.note, for_readers)}"
             for f in report.findings
             if f.level == "warning"
         ),
