@@ -3,6 +3,7 @@
 import streamlit as st
 from starlette.middleware import Middleware
 
+from pages.ui import internals
 from pages.ui.navigation import navigate
 from pages.ui.server import gate
 
@@ -14,5 +15,5 @@ def main() -> None:
 # With a callable, a deep link to a cold server cannot skip the access check for a file in pages/.
 app = st.App(main, middleware=[Middleware(gate.Gate)], lifespan=gate.announce)
 
-if __name__ == "__main__" and st.runtime.exists():  # AppTest runs this file as a script
+if __name__ == "__main__" and internals.is_app_test():  # AppTest runs this as a script
     main()

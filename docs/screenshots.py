@@ -33,6 +33,7 @@ def main() -> None:
         with Server(home=home) as server:
             for name, (address, size) in shots.items():
                 page = browser.new_page(viewport=size)
+                server.admit(page.context)
                 page.goto(f"{server.url}/{address}")
                 settle(page)
                 page.wait_for_timeout(1500)  # fonts and charts arrive after the script has run

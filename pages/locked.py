@@ -1,5 +1,7 @@
 """What a visitor sees with neither the analyst's key nor a stakeholder's link."""
 
+from html import escape
+
 import streamlit as st
 
 from pages.ui.kit import text
@@ -8,10 +10,15 @@ text.answer(
     "Threshold Desk",
     "This page needs the analyst's key.",
     "If you were asked for your view, open the whole link that you were sent. If you are the "
-    "analyst, the key was printed when the app started.",
+    "analyst, open the address that was printed when the app started, or give the key from it.",
 )
 # A plain form, because the key must reach the server in a request that can set a cookie.
+carried = "".join(
+    f'<input type="hidden" name="{name}" value="{escape(st.query_params[name])}">'
+    for name in ("project", "tab", "step")
+    if name in st.query_params
+)
 st.html(
     '<form method="get" class="td-key"><label>Key <input name="key" type="password" required>'
-    "</label><button>Open</button></form>"
+    f"</label>{carried}<button>Open</button></form>"
 )

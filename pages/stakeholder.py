@@ -1,7 +1,6 @@
 """What do my numbers mean, and do I accept the proposal?"""
 
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
 from metrics_core.present.panel import panel_data
 from metrics_core.present.words import changes
@@ -11,6 +10,7 @@ from metrics_core.scenario.costs import LONGEST_NAME
 from metrics_core.scenario.proposal import parts, without
 from metrics_core.scenario.scenario import LONGEST_REASON
 from metrics_core.store import Meeting, Store, Visit
+from pages.ui.internals import Container
 from pages.ui.kit import text, widgets
 from pages.ui.meeting import responding, views
 from pages.ui.meeting.own_costs import UNREADABLE, edit
@@ -79,7 +79,7 @@ def show_status() -> None:
 
 
 @st.fragment
-def my_costs(status: DeltaGenerator | None) -> None:
+def my_costs(status: Container | None) -> None:
     """A release reruns only this, which is what lets twenty people drag at once."""
     if {"problem", "done"} & st.session_state.keys() or watch.is_stale():
         st.rerun()

@@ -2,6 +2,7 @@
 
 import os
 import pickle
+import secrets
 import subprocess
 import sys
 import tempfile
@@ -23,8 +24,7 @@ from metrics_core.errors import InputError
 from metrics_core.opening import Opening
 from metrics_core.options import SECOND_FILES
 from metrics_core.scenario import Scenario
-from metrics_core.store.access import analyst_key, checked_public_url
-from metrics_core.store.database import home_folder
+from metrics_core.store.access import PASS_VARIABLE, checked_public_url
 
 _HOST = "127.0.0.1"
 _SECONDS_TO_START = 180
@@ -88,14 +88,20 @@ def serve(
     opening.read()  # bad input is raised here, rather than shown in a browser
     port = free_port(_HOST, port)
     public_url = public_url or os.environ.get("THRESHOLD_DESK_PUBLIC_URL")
-    url = _address(port, public_url)
-    flags = [f"--port={port}", *[f"--public-url={public_url}"] * bool(public_url)]
-    flags += ["--no-browser"] * (no_browser or url.startswith("/"))
+    # A notebook is saved and shared with its output, so the link must not hold the lasting key.
+    stand_in = secrets.token_urlsafe(24)
+    url = f"{_address(port, public_url)}?key={stand_in}"
+    flags = [f"--port={port}"]
+    if public_url:
+        flags.append(f"--public-url={public_url}")
+    if no_browser or url.startswith("/"):
+        flags.append("--no-browser")
     package = str(Path(__file__).resolve().parents[2])
     launch = f"import sys; sys.path.append({package!r}); import {__name__} as app; app._child()"
     with tempfile.TemporaryFile() as log:
         process = subprocess.Popen(
             [sys.executable, "-P", "-c", launch, *flags],
+            env={**os.environ, PASS_VARIABLE: stand_in},
             stdin=subprocess.PIPE,
             stdout=log,
             stderr=log,
@@ -121,11 +127,10 @@ def _portable(source: Any) -> Any:
 
 
 def _address(port: int, public_url: str | None) -> str:
-    key = f"?key={analyst_key(home_folder())}"  # made now, so that the child finds the same one
     if public_url:
-        return f"{checked_public_url(public_url)}/{key}"
+        return f"{checked_public_url(public_url)}/"
     if hub := os.environ.get("JUPYTERHUB_SERVICE_PREFIX"):
-        return f"{hub.rstrip('/')}/proxy/{port}/{key}"
+        return f"{hub.rstrip('/')}/proxy/{port}/"
     return f"http://{_HOST}:{port}/"
 
 

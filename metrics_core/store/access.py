@@ -5,16 +5,19 @@ import ipaddress
 import os
 import re
 import secrets
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from threading import Lock
 from urllib.parse import urlsplit
 
 from metrics_core.errors import InputError
 from metrics_core.notes import Remedy
 
 KEY_FILE = "analyst.key"
+# Holds a stand-in for the key that lasts as long as one server, for a link in a notebook.
+PASS_VARIABLE = "THRESHOLD_DESK_PASS"
 _PROXY_HEADERS = ("forwarded", "x-forwarded-", "x-real-ip", "x-original-", "via", "cf-")
 
 
@@ -24,6 +27,10 @@ def is_loopback(host: str | None) -> bool:
     except ValueError:
         return host == "localhost"
     return (getattr(address, "ipv4_mapped", None) or address).is_loopback
+
+
+def is_same_secret(offered: str | None, secret: str) -> bool:
+    return hmac.compare_digest((offered or "").encode(errors="replace"), secret.encode())
 
 
 def checked_public_url(url: str) -> str:
@@ -91,14 +98,14 @@ class Site:
         return given[0].encode("latin-1", "replace").decode("utf-8", "backslashreplace").strip()
 
     def is_key(self, offered: str | None) -> bool:
-        return hmac.compare_digest((offered or "").encode(errors="replace"), self.key.encode())
+        return is_same_secret(offered, self.key)
 
-    def admits_analyst(
-        self, headers: Mapping[str, str], client: str | None, key: str | None
-    ) -> bool:
-        """`headers` has lower-case names. Without the key, nothing may hint at another machine."""
-        if self.is_key(key):
-            return True
+    def is_local(self, headers: Mapping[str, str], client: str | None) -> bool:
+        """Whether nothing in a request hints at another machine. `headers` has lower-case names.
+
+        Another user of this machine, or a tunnel, can pass this test. It therefore admits a
+        browser only while there is nothing to disclose: see `FirstUse`.
+        """
         try:
             host = urlsplit("//" + headers.get("host", ""))
             addressed_here = is_loopback(host.hostname) and (host.port or 80) == self.port
@@ -118,3 +125,40 @@ class Site:
             return True
         ours = (headers.get("host"), urlsplit(self.public_url or "").netloc or None)
         return headers["origin"].partition("://")[2] in ours
+
+
+class FirstUse:
+    """While a server holds nothing, a local browser needs no key.
+
+    The first browser to save something, or to open the file that the server was given, ends that
+    and is given the key. A browser is known by the secret in its cookie.
+    """
+
+    def __init__(self, store_is_empty: Callable[[], bool]) -> None:
+        self._store_is_empty = store_is_empty
+        self._first: str | None = None
+        self._lock = Lock()
+
+    def is_first(self, browser: str | None) -> bool:
+        return bool(self._first) and is_same_secret(browser, self._first or "")
+
+    def admits(self, browser: str | None) -> bool:
+        if self._first is not None:
+            return self.is_first(browser)
+        try:
+            return self._store_is_empty()
+        except InputError:  # a store that cannot be read may hold projects
+            return False
+
+    def claim(self, browser: str) -> bool:
+        """Whether this browser is the first."""
+        with self._lock:
+            if self.admits(browser):
+                self._first = browser
+            return self.is_first(browser)
+
+    def end(self) -> None:
+        """Someone who has the key was the first."""
+        with self._lock:
+            if self._first is None:
+                self._first = ""

@@ -115,6 +115,10 @@ class Shelf:
             rows = db.execute("SELECT * FROM projects ORDER BY saved_at DESC, rowid DESC")
             return [projects.from_row(row) for row in rows]
 
+    def is_empty(self) -> bool:
+        with transaction(self.home) as db:
+            return not db.execute("SELECT 1 FROM projects UNION SELECT 1 FROM checks").fetchone()
+
     def project(self, project_id: str) -> Project:
         with transaction(self.home) as db:
             return projects.get(db, project_id)

@@ -9,6 +9,7 @@ from metrics_core.evaluation import BinaryReport
 from metrics_core.present.panel import SAVING, joined
 from metrics_core.present.words import in_view
 from metrics_core.present.words.summary import data_line
+from pages.ui import internals
 from pages.ui.analysis_pages import ANALYSIS, Entry, is_binary
 from pages.ui.kit import text, widgets
 from pages.ui.server import gate
@@ -23,8 +24,6 @@ _DECISION = (
     Entry("export", "Take away", "download"),
     _CHECK,
 )
-# Addresses that are now a step of another page.
-_MOVED = {"projects": "data", "calibration": "curves", "share": "agree", "decide": "agree"}
 
 
 def _page(entry: Entry, work: state.Work | None) -> st.Page:
@@ -36,13 +35,6 @@ def _page(entry: Entry, work: state.Work | None) -> st.Page:
         icon=f":material/{entry.icon}:",
         visibility="visible" if shown else "hidden",
     )
-
-
-def _moved(address: str) -> st.Page:
-    def lead_on() -> None:
-        st.switch_page(f"pages/{_MOVED[address]}.py", query_params={"step": address})
-
-    return st.Page(lead_on, title="Threshold Desk", url_path=address, visibility="hidden")
 
 
 def _status(work: state.Work, saved: str) -> None:
@@ -72,7 +64,7 @@ def _for_analyst() -> st.Page:
     address = st.Page("pages/data.py", title="Data", url_path="data", visibility="hidden")
     page = st.navigation(
         {
-            "": [data, address, *map(_moved, _MOVED)],
+            "": [data, address],
             "Examine the model": [_page(entry, work) for entry in ANALYSIS],
             "Reach a decision": [_page(entry, work) for entry in _DECISION],
         },
@@ -90,7 +82,7 @@ def _for_analyst() -> st.Page:
 
 def _only(name: str) -> st.Page:
     """One page, at whichever address was typed."""
-    addresses = ["data", *_MOVED, *(entry.name for entry in (*ANALYSIS, *_DECISION))]
+    addresses = ["data", *(entry.name for entry in (*ANALYSIS, *_DECISION))]
     file = f"pages/{name}.py"
     pages = [st.Page(file, title="Threshold Desk", url_path=address) for address in addresses]
     return st.navigation(
@@ -101,9 +93,9 @@ def _only(name: str) -> st.Page:
 def navigate() -> None:
     # An emoji, because a Material icon here would be fetched from another host.
     st.set_page_config("Threshold Desk", page_icon="⚖️", layout="wide", initial_sidebar_state=250)
-    widgets.forget_gone()
+    internals.forget_old_callbacks()
     st.html(_STYLE)
-    with st.container(key="script-slot"):
+    with (scripts := st.container(key="script-slot")):
         # A component would start later than the page's text and links, so a quick click beats it.
         st.html(_SCRIPT, unsafe_allow_javascript=True)
     if "share" in st.query_params:
@@ -112,6 +104,8 @@ def navigate() -> None:
         page = _only("stakeholder")
     else:
         page = _for_analyst() if gate.is_analyst() else _only("locked")
+        with scripts:
+            gate.collect_key()
     widgets.show_messages()
     try:
         page.run()

@@ -6,7 +6,7 @@ from playwright.sync_api import expect, sync_playwright
 
 import metrics_core as mc
 from metrics_core.store import Store
-from tests.browser.driver import LAPTOP, Server, find_browser, launch, settle
+from tests.browser.driver import LAPTOP, RUNNING, Server, find_browser, launch, settle
 from tests.support import FRAUD_COSTS
 
 expect.set_options(timeout=30_000)
@@ -30,17 +30,24 @@ def server(browser, tmp_path_factory):
 
 @pytest.fixture
 def visit(browser):
-    """Open an address in a new browser profile. No page may ask another host, or throw."""
+    """Open an address in a new browser profile. No page may ask another host, or throw.
+
+    The profile has the analyst's key, unless the address is a stakeholder's or `key` is false.
+    """
     profiles, faults = [], []
 
     def note(request):
         if urlsplit(request.url).hostname not in (None, "127.0.0.1", "localhost"):
             faults.append(f"asked for {request.url}")
 
-    def open_page(url, *, wait=True, **options):
+    def open_page(url, *, wait=True, key=True, **options):
         profiles.append(browser.new_context(**{"viewport": LAPTOP, **options}))
         profiles[-1].set_default_timeout(60_000)
         profiles[-1].on("request", note)
+        if key and not any(mark in url for mark in ("share=", "/personal", "key=")):
+            for running in RUNNING:
+                if url.startswith((running.url, "about:")):
+                    running.admit(profiles[-1])
         page = profiles[-1].new_page()
         page.on("pageerror", lambda error: faults.append(str(error)))
         page.goto(url)

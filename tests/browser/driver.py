@@ -1,6 +1,7 @@
 """A real server and a real browser, for the tests, the benchmarks and the screenshots."""
 
 import os
+import re
 import shutil
 import socket
 import subprocess
@@ -43,6 +44,9 @@ def free_port():
         return probe.getsockname()[1]
 
 
+RUNNING = []
+
+
 class Server:
     """`threshold-desk serve` on loopback, or with bare="app.py" a plain `streamlit run`."""
 
@@ -71,6 +75,14 @@ class Server:
     def output(self):
         return self._log.read_text(errors="replace")
 
+    @property
+    def key(self):
+        return re.findall(r"key=(\S+)", self.output)[-1]
+
+    def admit(self, profile):
+        """Give a browser profile the analyst's key, as opening the printed address does."""
+        profile.request.get(f"{self.url}/?key={self.key}")
+
     def start(self):
         with self._log.open("a") as log:
             self.process = subprocess.Popen(
@@ -85,11 +97,14 @@ class Server:
             except OSError:
                 time.sleep(0.1)
             else:
+                RUNNING.append(self)
                 return self
         self.kill()
         raise AssertionError(f"The server did not start:\n{self.output}")
 
     def kill(self):
+        if self in RUNNING:
+            RUNNING.remove(self)
         self.process.kill()
         self.process.wait()
 

@@ -5,6 +5,7 @@ import re
 import shutil
 import subprocess
 from contextlib import ExitStack, closing
+from dataclasses import replace
 from http.client import HTTPConnection
 from urllib.parse import unquote
 
@@ -20,7 +21,7 @@ from metrics_core.store import Store
 from pages.ui.server.lobby import MOST_WITHOUT_LINK
 from tests.browser.driver import Server, free_port, go, settle
 from tests.browser.test_meeting import press
-from tests.support import FRAUD_COSTS, ROOT
+from tests.support import FRAUD, FRAUD_COSTS, ROOT
 
 LOCKED = "This page needs the analyst's key."
 UPGRADE = {
@@ -47,22 +48,70 @@ def test_another_sites_page_cannot_connect(server):
     assert status(server, "GET", "/_stcore/stream", {**UPGRADE, "Origin": server.url})[0] == 101
 
 
-def test_only_the_analyst_can_upload(server):
-    refused = status(server, "PUT", "/_stcore/upload_file/a/b", {"X-Forwarded-For": "127.0.0.1"})
-    assert refused == (403, b"Only the analyst can upload.")
+@pytest.mark.parametrize(
+    ("method", "path"),
+    [
+        ("PUT", "/_stcore/upload_file/a/b"),
+        ("GET", "/media/a.csv"),
+        ("GET", "/_stcore/metrics"),
+        ("GET", "/app/static/a.csv"),
+        ("GET", "/a-route-of-a-later-streamlit"),
+    ],
+)
+def test_without_the_key_only_what_draws_a_page_is_served(server, method, path):
+    assert status(server, method, path, {}) == (403, b"This address needs the analyst's key.")
+
+
+def test_a_newcomer_types_nothing_and_the_next_browser_needs_the_key(visit, home):
+    with Server(home=home) as server:
+        first, second = (visit(server.url, key=False) for _ in range(2))
+        for page in (first, second):
+            page.locator("input[type=file]").first.set_input_files(FRAUD)
+            expect(page.get_by_text("18,000 cases").first).to_be_visible()
+            page.get_by_text("Save this as a project").click()
+            settle(page)
+        press(first, "Save the project")
+        press(second, "Save the project")
+        expect(second.get_by_text(LOCKED)).to_be_visible()
+        (project,) = Store(home).all_projects()
+        Store(home).save(replace(project, scenario=mc.Scenario(FRAUD_COSTS)))
+        go(first, "Share")
+        press(first, "Make the link")
+        stakeholder = visit(first.locator("code").first.text_content())
+        expect(stakeholder.locator(".headline")).to_contain_text("2,797")
+
+        go(first, "Take away")
+        with first.expect_download() as download:
+            first.get_by_role("button", name="Flagged").first.click()
+        rows = download.value.url
+        assert "/media/" in rows
+        fetched = [page.request.get(rows).status for page in (first, second, stakeholder)]
+        assert fetched == [200, 403, 403]
+
+        server.kill()
+        server.start()
+        for page, shown in ((first, "Saved as “fraud”"), (second, LOCKED), (stakeholder, LOCKED)):
+            page.goto(f"{server.url}/overview?project={project.id}")
+            expect(page.get_by_text(shown)).to_be_visible()
+
+
+def test_the_file_given_to_serve_opens_in_the_first_browser_only(visit, home):
+    with Server(FRAUD, home=home) as server:
+        expect(visit(server.url, key=False).get_by_text("18,000 cases").first).to_be_visible()
+        expect(visit(server.url, key=False).get_by_text(LOCKED)).to_be_visible()
 
 
 def test_a_cold_deep_link_under_bare_streamlit_run_needs_the_key(visit, home):
     public = {"THRESHOLD_DESK_PUBLIC_URL": "http://localhost:1"}
     with Server(home=home, bare="app.py", env=public) as server:
-        page = visit(f"{server.url}/projects?key=wrong")
+        page = visit(f"{server.url}/data?step=projects&key=wrong")
         expect(page.get_by_text(LOCKED)).to_be_visible()
         page.get_by_label("Key").fill(re.search(r"key=(\S+)", server.output)[1])
         page.get_by_role("button", name="Open").click()
         expect(page.get_by_text("Or open a sample")).to_be_visible()
         page.reload()
         expect(page.get_by_text("Or open a sample")).to_be_visible()
-        assert page.url == f"{server.url}/?step=projects"
+        assert page.url == f"{server.url}/data?step=projects"
         assert "threshold_desk" not in page.evaluate("document.cookie")
 
 
@@ -135,7 +184,7 @@ def test_the_proxy_recipe(visit, nginx, home, fraud):
     with server:
         page = visit(f"{public}/?share={project.link}", ignore_https_errors=True)
         expect(page.locator(".headline")).to_contain_text("2,797")
-        page.goto(f"{public}/share?project={project.id}")
+        page.goto(f"{public}/agree?project={project.id}")
         expect(page.get_by_text(LOCKED)).to_be_visible()
 
         page.goto(re.search(r"https\S+key=\S+", server.output)[0] + f"&project={project.id}")
@@ -166,7 +215,7 @@ def test_a_proxy_that_strips_its_path(visit, nginx, home, fraud, told):
     with server:
         assert not stray.exists()
         key = (home / "analyst.key").read_text().strip()
-        page = visit(f"{public}/share?project={project.id}&key={key}", ignore_https_errors=True)
+        page = visit(f"{public}/agree?project={project.id}&key={key}", ignore_https_errors=True)
         assert page.url.startswith(f"{public}/agree?") and "key=" not in page.url
         assert [c["path"] for c in page.context.cookies() if "_key_" in c["name"]] == [prefix]
         link = f"{public}/?share={project.link}"
@@ -218,8 +267,8 @@ def test_names_come_from_the_sign_in_proxy(visit, nginx, home, fraud):
 
         motion = store.meeting_of(project.id).motion
         store.enter_response(project.id, motion.id, "Legal", True)
-        address = re.search(r"https\S+key=\S+", server.output)[0].replace("/?", "/decide?")
-        analyst = signed_in("ben", "second", f"{address}&project={project.id}")
+        address = re.search(r"https\S+key=\S+", server.output)[0].replace("/?", "/agree?")
+        analyst = signed_in("ben", "second", f"{address}&step=decide&project={project.id}")
         assert [c["path"] for c in analyst.context.cookies() if "_key_" in c["name"]] == ["/desk"]
         press(analyst, "Record the decision")
     (record,) = store.decisions(project.id)

@@ -21,7 +21,10 @@ def test_the_app_opens_on_a_frame_and_ends_with_a_killed_kernel(visit, home):
     command = [sys.executable, "-c", KERNEL, str(free_port())]
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
     with subprocess.Popen(command, cwd=ROOT, text=True, **pipes) as kernel:
-        page = visit(kernel.stdout.readline().strip())
+        link = kernel.stdout.readline().strip()
+        assert (home / "analyst.key").read_text().strip() not in link
+        visit(link)  # the next browser is not the first, so only the link can admit it
+        page = visit(link)
         go(page, "Costs")
         expect(page.locator(".headline")).to_contain_text("2,797")
         page.close()

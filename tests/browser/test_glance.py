@@ -89,16 +89,16 @@ def test_reloads_cost_no_tab_its_work_and_a_link_opens_it_in_a_new_tab(visit, se
     expect(page.get_by_role("slider", name="Threshold in view")).to_have_count(0)  # still held back
 
 
-def test_old_addresses_lead_to_the_new_places(visit, server, fraud):
+def test_a_step_of_a_page_has_an_address(visit, server, fraud):
     project = Store(server.home).create("Moved", fraud, mc.Scenario(FRAUD_COSTS))
     page = visit("about:blank", wait=False)
-    for old, shown in {
-        "projects": "Moved",
-        "calibration": "Can the probabilities be trusted?",
-        "share": "How do stakeholders take part?",
-        "decide": "What do we decide?",
+    for address, shown in {
+        "data?step=projects": "Moved",
+        "curves?step=calibration": "Can the probabilities be trusted?",
+        "agree?step=share": "How do stakeholders take part?",
+        "agree?step=decide": "What do we decide?",
     }.items():
-        page.goto(f"{server.url}/{old}?project={project.id}")
+        page.goto(f"{server.url}/{address}&project={project.id}")
         expect(page.get_by_role("heading", name=shown)).to_be_visible()
     page.get_by_role("tab", name="2. Compare").click()
     expect(page.get_by_text("No proposals yet")).to_be_visible()

@@ -63,7 +63,7 @@ def test_exploring_is_private_and_publishing_moves_nobodys_figure(visit, server,
 def test_each_person_has_one_answer_and_the_screen_is_what_is_sent(visit, server, store, project):
     for name in ("Finance", "Customer care"):
         store.enter_proposal(project.id, Proposal(name))
-    analyst = visit(f"{server.url}/decide?project={project.id}")
+    analyst = visit(f"{server.url}/agree?step=decide&project={project.id}")
 
     def put_forward(typed):
         box = analyst.get_by_label("The threshold", exact=True)
@@ -190,7 +190,7 @@ def test_a_reload_or_a_stray_key_puts_no_words_in_a_mouth(visit, server, store, 
     assert store.project(project.id).scenario == project.scenario
     press(analyst, "Discard")
     expect(figure(analyst, "Review")).to_have_value("3.5")
-    analyst.goto(f"{server.url}/decide?project={project.id}")
+    analyst.goto(f"{server.url}/agree?step=decide&project={project.id}")
     analyst.get_by_label("Recorded by").fill("Analyst")
     analyst.keyboard.press("Enter")
     settle(analyst)
@@ -199,7 +199,7 @@ def test_a_reload_or_a_stray_key_puts_no_words_in_a_mouth(visit, server, store, 
 
 def test_a_double_click_saves_one_project(visit, home):
     with Server(FRAUD, "--scenario", DATA / "finance.json", home=home) as server:
-        page = visit(f"{server.url}/share")
+        page = visit(f"{server.url}/agree")
         page.get_by_role("button", name="Save the project").dblclick(delay=30)
         page.get_by_label("The question that they see").fill("Which payments?")
         press(page, "Make the link")

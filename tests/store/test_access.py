@@ -4,15 +4,21 @@ from dataclasses import replace
 import pytest
 
 import metrics_core as mc
-from metrics_core.store.access import Site, analyst_key, checked_public_url, checked_user_header
+from metrics_core.store.access import (
+    FirstUse,
+    Site,
+    analyst_key,
+    checked_public_url,
+    checked_user_header,
+)
 
 LOCAL = Site("127.0.0.1", 8501, None, "the key")
 DIRECT = {"host": "localhost:8501", "origin": "http://localhost:8501"}
 
 
-def test_on_loopback_no_key_is_needed():
-    assert LOCAL.admits_analyst(DIRECT, "127.0.0.1", None)
-    assert replace(LOCAL, address="::1").admits_analyst({"host": "[::1]:8501"}, "::1", None)
+def test_a_direct_request_on_loopback_is_local():
+    assert LOCAL.is_local(DIRECT, "127.0.0.1")
+    assert replace(LOCAL, address="::1").is_local({"host": "[::1]:8501"}, "::1")
 
 
 @pytest.mark.parametrize(
@@ -32,10 +38,33 @@ def test_on_loopback_no_key_is_needed():
         ),
     ],
 )
-def test_anything_else_needs_the_key(site, headers, client):
-    assert [
-        site.admits_analyst(headers, client, key) for key in (None, "", "the kéy", "the key")
-    ] == [False, False, False, True]
+def test_anything_else_is_not_local(site, headers, client):
+    assert not site.is_local(headers, client)
+
+
+def test_only_the_key_is_the_key():
+    offered = (None, "", "the kéy", "the key")
+    assert [LOCAL.is_key(key) for key in offered] == [False, False, False, True]
+
+
+def test_only_the_first_browser_to_save_goes_on_without_the_key(store):
+    first_use = FirstUse(store.is_empty)
+    assert first_use.admits("a") and first_use.admits("b")
+    assert [first_use.claim(browser) for browser in "aba"] == [True, False, True]
+    assert [first_use.admits(browser) for browser in ("a", "b", "", None)] == [True] + [False] * 3
+
+
+@pytest.mark.parametrize("held", ["a project", "a damaged store", "the key's holder came first"])
+def test_nobody_is_first_once_there_is_something_to_disclose(store, held):
+    first_use = FirstUse(store.is_empty)
+    if held == "a project":
+        store.create("Few", mc.from_counts(tp=1, fp=1, fn=1, tn=1), mc.Scenario())
+    elif held == "a damaged store":
+        store.home.mkdir()
+        (store.home / "projects.sqlite3").write_text("not a database")
+    else:
+        first_use.end()
+    assert not any(first_use.admits(browser) or first_use.claim(browser) for browser in ("", "a"))
 
 
 def test_the_key_outlives_a_restart_and_is_private(home):
@@ -57,7 +86,7 @@ def test_a_sign_in_header_must_come_once_and_only_on_loopback(cli):
     site = replace(LOCAL, user_header="x-user")
     given = [[], [("X-User", " ")], [("X-User", "a"), ("x-user", "b")], [("X-User", "ana")]]
     assert [site.user(headers) for headers in given] == ["", "", "", "ana"]
-    assert not site.admits_analyst(DIRECT, "127.0.0.1", None)
+    assert not site.is_local(DIRECT, "127.0.0.1")
     with pytest.raises(mc.InputError, match="listens on loopback"):
         checked_user_header("X-User", "0.0.0.0")
     assert cli("serve", "--user-header", "X User").status == 2

@@ -11,6 +11,7 @@ from metrics_core.present.words import checks
 from metrics_core.store import checks as stored
 from metrics_core.store import home_folder
 from pages.ui.kit import text, widgets
+from pages.ui.server import gate
 
 CHART = "Share caught, workload and cost, against what was promised"
 
@@ -26,6 +27,7 @@ def offer(result: Check) -> None:
         return
 
     def keep() -> None:
+        gate.claim()
         stored.keep(home_folder(), result.record, result.to_keep())
         st.session_state["done"] = "The check is kept with its decision."
 

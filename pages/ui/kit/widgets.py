@@ -7,11 +7,10 @@ from typing import Any, NoReturn
 
 import plotly.graph_objects as go
 import streamlit as st
-from streamlit.runtime.scriptrunner import get_script_run_ctx
-from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from metrics_core.errors import InputError
 from metrics_core.typed import for_box, read_as
+from pages.ui import internals
 from pages.ui.kit import boxes, text
 
 
@@ -28,20 +27,10 @@ def attempt(action: Callable[..., object], *arguments: Any, **keywords: Any) -> 
     attempt_at("problem", action, *arguments, **keywords)
 
 
-def taken(file: UploadedFile) -> bytes:
-    """An upload's bytes. Streamlit would otherwise keep its copy until the visitor leaves."""
-    if context := get_script_run_ctx():
-        context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)  # type: ignore[attr-defined]
+def taken(file: Any) -> bytes:
+    """An upload's bytes, of which the caller then holds the only copy."""
+    internals.free_upload(file)
     return file.getvalue()
-
-
-def forget_gone() -> None:
-    """Streamlit keeps the callback of every widget a tab has had, and callbacks hold reports."""
-    if context := get_script_run_ctx():
-        state = context.session_state._state
-        known = state._new_widget_state.widget_metadata
-        for gone in [widget for widget in list(known) if widget not in state]:
-            known.pop(gone, None)
 
 
 def show_messages() -> None:

@@ -3,7 +3,6 @@
 from typing import Any
 
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
 from metrics_core.decision.meeting.minutes import response_entry
 from metrics_core.evaluation import BinaryReport
@@ -14,6 +13,7 @@ from metrics_core.scenario.costs import LONGEST_NAME
 from metrics_core.scenario.proposal import under
 from metrics_core.scenario.scenario import LONGEST_REASON
 from metrics_core.store import Motion, Standing, Visit
+from pages.ui.internals import Container
 from pages.ui.kit import text
 from pages.ui.meeting import views
 from pages.ui.meeting.seats import Seat, act
@@ -25,7 +25,7 @@ def show_refusal(form: str) -> None:
         text.notice(message, "error", "Not saved")
 
 
-def show(seat: Seat, motion: Motion, report: BinaryReport, mine: Proposal | None) -> DeltaGenerator:
+def show(seat: Seat, motion: Motion, report: BinaryReport, mine: Proposal | None) -> Container:
     """Returns the place for everyone's responses, which change without the rest of the page."""
     views.in_force(report.predictions, seat.meeting)
     with st.container(border=True, key="motion"):

@@ -1,13 +1,11 @@
 """Bounds on what a connection without the analyst's key can make the server hold."""
 
 import asyncio
+import re
 from typing import Any
-from urllib.parse import parse_qs
 
-from google.protobuf.message import DecodeError  # type: ignore[import-untyped]
 from starlette.concurrency import run_in_threadpool
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
-from streamlit.proto.BackMsg_pb2 import BackMsg
 
 from metrics_core.errors import InputError
 from metrics_core.store import Store, Visit
@@ -17,17 +15,16 @@ LARGEST_WITHOUT_LINK = 16 * 1024
 MOST_ARRIVING = 128  # yet to say what they want: after a restart, a whole meeting at once
 MOST_WITHOUT_LINK = 20
 _SECONDS_TO_SPEAK = 20
-_TOO_BIG, _INVALID, _TRY_LATER = 1009, 1002, 1013  # why a websocket is closed
+_TOO_BIG, _TRY_LATER = 1009, 1013  # why a websocket is closed
+_LINK = re.compile(rb"share=([\w-]{32})")
 
 Room = dict[asyncio.Future[int], None]  # oldest first. Settling a future closes its connection
 
 
-def _link_in(data: bytes) -> str | None:
-    """The link that a request to run the page gives. None for any other message."""
-    message = BackMsg.FromString(data)
-    if not message.HasField("rerun_script"):
-        return None
-    return parse_qs(message.rerun_script.query_string).get("share", [""])[-1]
+def _link_in(data: bytes) -> str:
+    """A request to run a page holds its query string as plain text, however it is framed."""
+    found = _LINK.search(data)
+    return found[1].decode() if found else ""
 
 
 def _works(link: str) -> bool:
@@ -71,17 +68,12 @@ class Lobby:
                 return _TOO_BIG
             if invited:
                 return None
-            try:
-                link = _link_in(data)
-            except DecodeError:
-                return _INVALID
-            if link is not None:
-                invited = await run_in_threadpool(_works, link)
-                self._arriving.pop(leave, None)
-                if invited:
-                    self._without_link.pop(leave, None)
-                elif not leave.done():
-                    _enter(self._without_link, MOST_WITHOUT_LINK, leave)
+            invited = await run_in_threadpool(_works, _link_in(data))
+            self._arriving.pop(leave, None)
+            if invited:
+                self._without_link.pop(leave, None)
+            elif not leave.done():
+                _enter(self._without_link, MOST_WITHOUT_LINK, leave)
             return _TOO_BIG if not invited and len(data) > LARGEST_WITHOUT_LINK else None
 
         async def receiving() -> Message:

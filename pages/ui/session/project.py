@@ -20,6 +20,7 @@ from metrics_core.store.additions import unsaved
 from metrics_core.store.datasets import is_same_reading
 from metrics_core.store.projects import LONGEST_QUESTION, lacking
 from pages.ui.kit import text, widgets
+from pages.ui.server import gate
 from pages.ui.session import needs, rereading, state
 
 UNSAVED = "Your last change is not saved."
@@ -155,6 +156,7 @@ def _create(key: str, once: str) -> None:
     work, typed = st.session_state["work"], st.session_state
     if work.project:  # the second of two clicks
         return
+    gate.claim()
     predictions, names = work.predictions, typed.get(f"keep-{key}", [])
     if names:
         kept = {

@@ -6,10 +6,11 @@ from threading import Lock
 from typing import NamedTuple
 
 import streamlit as st
-from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from metrics_core import opening
+from pages.ui import internals
 from pages.ui.kit import widgets
+from pages.ui.server import gate
 from pages.ui.session import project, state
 
 _MOST_CLOSED = 8  # tabs, whose work is kept in case they come back
@@ -30,6 +31,11 @@ def _given(start: opening.Opening) -> state.Work:
     return state.Work(*start.read(), proposals=start.proposals)
 
 
+def _open_given(start: opening.Opening) -> None:
+    gate.claim()
+    state.put(_given(start))
+
+
 def restore() -> None:
     if "tab" in st.session_state:
         return
@@ -45,16 +51,15 @@ def restore() -> None:
     elif work:
         state.put(work)
     elif state.current() is None and (start := opening.handed()):
-        widgets.attempt(lambda: state.put(_given(start)))
+        widgets.attempt(_open_given, start)
 
 
 def remember() -> None:
     work, tab = state.current(), st.session_state["tab"]
     if work is None:
         return
-    context = get_script_run_ctx()
     with _lock:
-        _recent[tab] = _Tab(work, context.session_id if context else "")
+        _recent[tab] = _Tab(work, internals.session_id())
         _recent.move_to_end(tab)
         closed = [name for name, other in _recent.items() if name != tab and _is_closed(other)]
         while len(closed) > _MOST_CLOSED or _rows_only_in(closed) > _MOST_ROWS:
@@ -67,7 +72,7 @@ def remember() -> None:
 
 
 def _is_closed(tab: _Tab) -> bool:
-    return not (st.runtime.exists() and st.runtime.get_instance().is_active_session(tab.session))
+    return not internals.is_connected(tab.session)
 
 
 def _rows_only_in(closed: list[str]) -> int:
