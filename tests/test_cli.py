@@ -22,7 +22,7 @@ TEN = DATA / "ten_cases.csv"
         (["report", TEN, "--cost", "miss=5"], "cannot be on 'miss'"),
         (["report", TEN, "--cost", "under=5"], "for predicted numbers"),
         (["report", TEN, "--cost-per-amount", "fn=1"], "--amount"),
-        (["report", TEN, "--beta", "0"], "beta must be above 0"),
+        (["report", TEN, "--beta", "0"], "'beta' must be above 0"),
         (["report", TEN, "--min-recall", "95"], "0.95 for 95%"),
         (["report", TEN, "--scenario", "nowhere.json"], "nowhere.json"),
         (["report", TEN, "--scenario", TEN], "not valid JSON"),

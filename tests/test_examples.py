@@ -44,8 +44,8 @@ def test_fraud_under_limits(fraud):
     assert figures(capped.at_capacity) == (400, 138, 33_597.09)
     assert capped.at_capacity.amount_caught == 36_826.17
     assert capped.more_capacity[0] == (100, pytest.approx(4000, abs=500))
-    assert figures(on_fraud(fraud, min_recall=0.95).best) == (4202, 304, 16_111.99)
-    assert figures(on_fraud(fraud, min_precision=0.25).best) == (753, 190, 23_369.65)
+    assert figures(on_fraud(fraud, min_recall=0.95, sure=False).best) == (4202, 304, 16_111.99)
+    assert figures(on_fraud(fraud, min_precision=0.25, sure=False).best) == (753, 190, 23_369.65)
     production = on_fraud(fraud, prevalence=0.005, volume=100_000)
     assert figures(production.best) == (6455.64, 372.64, 42_164.17)
     assert production.per_case.point.cost == pytest.approx(38_422, abs=0.5)

@@ -136,8 +136,9 @@ def test_lending():
 )
 def test_screening(sure, missed, bands):
     rows = mc.load(REAL / "dcurves_binary.csv", actual="cancer", score="cancerpredmarker")
-    answers = {"found": 0.95, "spared": 0.95, "treat": True, "sure": sure}
-    chosen = mc.evaluate(rows, started(STARTS["screening"], answers, mc.Scenario())).recommended
+    answers = {"found": 0.95, "spared": 0.95, "treat": True}
+    scenario = started(STARTS["screening"], answers, mc.Scenario(sure=sure))
+    chosen = mc.evaluate(rows, scenario).recommended
     assert (chosen.fn, acted(chosen)) == (missed, bands)
 
 
@@ -158,7 +159,7 @@ def test_screening(sure, missed, bands):
                 "lost": 0.75,
                 "approve": 0.7,
             },
-            {"min_npv": 0.96},
+            {"min_npv": 0.96, "sure": False},
         ),
     ],
 )
@@ -170,7 +171,7 @@ def test_a_start_gives_the_jobs_own_scenario(name, given, limits):
 def test_the_plain_start_stays_plain_until_acting_can_fail():
     given = {"flag": 3.5, "miss": 25, "amount": "amount", "works": 1}
     plain = started(STARTS[""], given, mc.Scenario(), "amount")
-    assert (plain.to_dict()["format"], len(plain.costs)) == (1, 2)
+    assert (plain.assumptions, len(plain.costs)) == ((), 2)
     partly = started(STARTS[""], given | {"works": 0.3}, mc.Scenario(), "amount")
     result = report([1, 1, 0], [0.9, 0.8, 0.1], partly, amount=[75, 175, 10])
     assert result.best.cost == approx(2 * 3.5 + 0.7 * 300)
@@ -239,7 +240,7 @@ def test_a_daily_capacity_is_judged_by_the_real_days():
         ({"costs": [{"on": "tp", "each": -1, "spend": True}]}, "Spending cannot be negative"),
         ({"costs": [{"on": "fn", "each": 1}], "budget": 5}, "no cost line counts towards it"),
         ({"actions": ["a", "b", "c"]}, "3 actions"),
-        ({"volume": 1e-300}, "volume of 1e-300 is too small"),
+        ({"volume": 1e-300}, "'volume': 1e-300 is too small"),
     ],
 )
 def test_bad_costs_are_refused_by_name(cli, tmp_path, scenario, cause):

@@ -41,13 +41,15 @@ def test_a_record_opens_whole_and_reproduces(cli, path):
 def test_a_report_keeps_its_keys_and_figures(cli, monkeypatch, path):
     monkeypatch.chdir(ROOT)
     then = saved(path)
-    now = cli(*then["arguments"], "--format", "json").json()
+    as_then = ["--no-sure"] if then["arguments"][0] == "report" else []
+    now = cli(*then["arguments"], *as_then, "--format", "json").json()
     codes = [{f["code"] for f in side.pop("findings", ())} for side in (then["json"], now)]
     assert codes[0] <= codes[1]
     then, now = flat(then["json"]), flat(now)
     # Sentences may be reworded, and what was null may come to have a value.
     figures = {k: v for k, v in then.items() if v is not None and ".notes." not in k}
     figures.pop(".review_due", None)
+    figures.pop(".scenario.format", None)
     # Figures from cross-validation and intervals depend on the method; the rest are exact.
     estimated = ("expected", "interval", "per_case_gain", ".z")
     figures = {k: v for k, v in figures.items() if not any(part in k for part in estimated)}

@@ -1,3 +1,7 @@
+import json
+
+import numpy as np
+import pydantic
 import pytest
 
 import metrics_core as mc
@@ -8,7 +12,9 @@ from tests.support import DATA, FRAUD_COSTS
 
 def test_a_scenario_survives_its_json():
     words = mc.Words(case="person/people", unit="€")
-    scenario = mc.Scenario(FRAUD_COSTS, 0, 2, 0, 0.9, 0.1, 1e5, 0.005, "month", "Füße", words=words)
+    scenario = mc.Scenario(
+        FRAUD_COSTS, 0, capacity=0, min_recall=0.9, volume=1e5, name="Füße", words=words
+    )
     for encoding in ("utf-8", "utf-8-sig", "utf-16", "cp1252"):
         assert mc.Scenario.from_json(scenario.to_json().encode(encoding)) == scenario
 
@@ -26,16 +32,18 @@ def test_the_same_line_has_the_same_id_in_two_peoples_files():
         ('{"costs": [],}', "line 1, column"),
         ("[" * 100_000, "not JSON that can be read"),
         ("[]", "must be an object"),
-        ('{"format": 3}', "format 3"),
+        ('{"format": 4}', "format 4"),
+        ('{"sure": "false"}', "'sure' must be true or false"),
+        ('{"rule": "best"}', "Use 'threshold' or 'per_case'"),
         ('{"capacty": 4}', "Did you mean 'capacity'"),
         ('{"capacity": 4, "capacity": 5}', "twice"),
-        ('{"capacity": -1}', "capacity must be from 0"),
+        ('{"capacity": -1}', "'capacity' must be at least 0"),
         ('{"capacity": "400"}', "must be a number"),
         ('{"capacity": true}', "must be a number"),
         ('{"threshold": NaN}', "must be a number"),
         ('{"threshold": 1e999}', "'threshold' must be a number that is finite"),
         ('{"min_recall": 95}', "0.95 for 95%"),
-        ('{"prevalence": 0}', "above 0 and below 1"),
+        ('{"prevalence": 0}', "'prevalence' must be above 0"),
         ('{"name": 7}', "must be text"),
         ('{"costs": {}}', "must be a list"),
         ('{"costs": [{"each": 1}]}', "entry 1 of 'costs' lacks the field 'on'"),
@@ -52,6 +60,64 @@ def test_the_same_line_has_the_same_id_in_two_peoples_files():
 def test_a_bad_scenario_is_refused_by_field(text, cause):
     with pytest.raises(mc.InputError, match=cause):
         mc.Scenario.from_json(text)
+
+
+@pytest.mark.parametrize(
+    "given",
+    [
+        {"sure": "false"},
+        {"sure": 1},
+        {"capacity": "400"},
+        {"capacity": True},
+        {"min_recall": 95},
+        {"capacty": 4},
+        {"actions": "review"},
+        {"costs": [{"on": "fp", "spend": "no"}]},
+        {"assumptions": [{"name": "Fee", "value": 2, "is_rate": "no"}]},
+        {"words": "payments"},
+    ],
+)
+def test_python_and_a_file_are_refused_in_the_same_words(given):
+    with pytest.raises(mc.InputError) as from_file:
+        mc.Scenario.from_json(json.dumps(given))
+    with pytest.raises(mc.InputError) as from_python:
+        mc.Scenario(**given)
+    assert str(from_python.value) == str(from_file.value)
+
+
+def test_numpy_numbers_are_numbers_and_an_error_names_the_field():
+    assert mc.Scenario([mc.Cost("fp", np.int64(4))], capacity=np.float32(2)).capacity == 2
+    with pytest.raises(mc.InputError, match="A cost's 'each' must be a number"):
+        mc.Cost("fp", "4")
+
+
+@pytest.mark.parametrize(
+    ("document", "sure"),
+    [
+        ({"format": 1, "min_recall": 0.9}, False),
+        ({"format": 2, "min_npv": 0.9}, False),
+        ({"format": 2, "min_npv": 0.9, "sure": None}, False),
+        ({"format": 2, "min_npv": 0.9, "sure": True}, True),
+        ({"format": 1, "capacity": 9}, True),  # so that a floor added to it is sure
+        ({"format": 3, "min_recall": 0.9}, True),
+        ({"format": 3, "min_recall": 0.9, "sure": False}, False),
+    ],
+)
+def test_older_formats_keep_their_floors_as_they_were(document, sure):
+    class Holder(pydantic.BaseModel):
+        scenario: mc.Scenario
+
+    read = mc.Scenario.from_dict(document)
+    assert (read.sure, read.to_dict()["format"]) == (sure, 3)
+    assert mc.Scenario.from_json(read.to_json()) == read
+    held = Holder.model_validate_json(json.dumps({"scenario": document}))
+    assert (held.scenario, held.model_dump()) == (read, {"scenario": read.to_dict()})
+
+
+def test_a_line_on_flagged_cases_is_spending_unless_it_says_not():
+    lines = [{"on": "flagged", "each": 2, "spend": False}, {"on": "flagged", "each": 3}]
+    old, new = (mc.Scenario.from_dict({"format": n, "costs": lines}) for n in (2, 3))
+    assert [[line.each for line in s.spending] for s in (old, new)] == [[2, 3], [3]]
 
 
 @pytest.mark.parametrize(

@@ -60,7 +60,7 @@ def test_the_headline_gives_the_limit_as_the_reason_when_today_breaks_it(fraud):
 
 def test_a_floor_that_is_only_just_met_comes_with_its_doubt(fraud):
     assert "95% of fraud cases” may fall short" in answers.floors(
-        mc.evaluate(fraud, mc.Scenario(min_recall=0.95))
+        mc.evaluate(fraud, mc.Scenario(min_recall=0.95, sure=False))
     )
     assert answers.floors(mc.evaluate(fraud, mc.Scenario(FRAUD_COSTS, min_recall=0.5))) == ""
 

@@ -7,23 +7,15 @@ from dataclasses import replace
 from metrics_core.errors import InputError
 from metrics_core.notes import flag
 from metrics_core.scenario import Cost, Scenario
+from metrics_core.scenario.limits import LIMITS
 
+_METAVARS = {"cases": "N", "money": "X", "share": "S"}
 _NUMBERS = {
     "threshold": ("T", "the threshold in use today (default 0.5 for probabilities)"),
     "beta": ("B", "for F-beta (default 1)"),
-    "capacity": ("N", "the most cases that can be flagged: per period with --volume"),
-    "min_recall": ("R", "the least share of positives to catch, such as 0.95"),
-    "min_precision": ("P", "the least share of flags that must be right"),
-    "budget": ("X", "the most to spend on flagged cases: per period with --volume"),
-    "max_share": ("S", "the largest share of all cases to flag, such as 0.3"),
-    "min_specificity": ("S", "the least share of negatives to leave alone"),
-    "min_npv": ("V", "the least share of the unflagged cases that must be negative"),
+    **{key: (_METAVARS[kind.unit], kind.help) for key, kind in LIMITS.items()},
     "volume": ("N", "cases per period in production"),
     "prevalence": ("P", "the positive rate in production, such as 0.005"),
-}
-_SWITCHES = {
-    "sure": "meet each floor by its one-sided 95%% bound, and not only on this file",
-    "today_nothing": "nothing is flagged today",
 }
 
 
@@ -38,8 +30,13 @@ def add_scenario_flags(parser: argparse.ArgumentParser) -> None:
         group.add_argument(name, action="append", default=[], metavar="ON=X", help=text)
     for name, (metavar, text) in _NUMBERS.items():
         group.add_argument(flag(name), metavar=metavar, help=text)
-    for name, text in _SWITCHES.items():
-        group.add_argument(flag(name), action="store_true", help=text)
+    group.add_argument(
+        "--sure",
+        action=argparse.BooleanOptionalAction,
+        help="be 95%% sure that each floor is met on new cases (the default), or meet it on this "
+        "file only",
+    )
+    group.add_argument("--today-nothing", action="store_true", help="nothing is flagged today")
     group.add_argument("--period", metavar="NAME", help="what --volume is for, such as month")
     group.add_argument("--unit", help="the unit of the costs, such as EUR or hours")
     group.add_argument(
@@ -100,11 +97,14 @@ def scenario_of(args: argparse.Namespace) -> Scenario:
             "Say what is done today in one way: --threshold, --today-nothing or --today-column."
         )
     if any(given):
-        base = replace(base, threshold=None, today="nothing" * args.today_nothing)
+        base = replace(base, threshold=None, today="nothing" if args.today_nothing else "")
+    added = _costs(args)
+    if any(line.spend for line in base.costs):  # then only marked lines count towards a budget
+        added = [replace(c, spend=True) if c.on == "flagged" and c.each > 0 else c for c in added]
     return replace(
         base,
-        sure=args.sure or base.sure,
-        costs=[*base.costs, *_costs(args)],
+        sure=base.sure if args.sure is None else args.sure,
+        costs=[*base.costs, *added],
         period=args.period or base.period,
         words=replace(base.words, unit=args.unit or base.words.unit),
         **numbers,  # type: ignore[arg-type]

@@ -11,10 +11,10 @@ from metrics_core.lazy import lazy
 from metrics_core.notes import Remedy
 from metrics_core.predictions import Floats
 from metrics_core.scenario import Scenario
-from metrics_core.scenario.scenario import CEILINGS, FLOORS
+from metrics_core.scenario.limits import LIMITS
 
 _FILE_ONLY = ("assumptions", "actions", "today", "rule")
-_FOR_THRESHOLDS = ("threshold", *CEILINGS, *FLOORS, "prevalence", "sure", *_FILE_ONLY)
+_FOR_THRESHOLDS = ("threshold", *LIMITS, "prevalence", *_FILE_ONLY)
 
 
 class UnthresholdedReport(Report):

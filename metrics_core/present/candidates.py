@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from metrics_core.analysis.choose import search
-from metrics_core.analysis.choose.limits import parts_of
+from metrics_core.analysis.choose.limits import Limits, parts_of
 from metrics_core.analysis.choose.point import Point
 from metrics_core.analysis.choose.prices import prices_of
 from metrics_core.analysis.choose.sensitivity import ceiling_of
@@ -28,7 +28,7 @@ from metrics_core.lazy import lazy, once, remembered
 from metrics_core.measures import AMOUNT, CASES
 from metrics_core.policy import AsDecided, AsPredicted, Everything, Nothing
 from metrics_core.predictions import Floats
-from metrics_core.scenario.scenario import CEILINGS, FLOORS
+from metrics_core.scenario.limits import LIMITS
 
 T = TypeVar("T")
 _GRID = 56  # cuts, of which every pair is a candidate
@@ -42,7 +42,7 @@ class Listed:
 
     totals: Floats
     labels: list[str]
-    floors_met: Any
+    ledgers: Sequence[Ledger]  # the same rules in order, each of one rule or of many
     bounds: list[tuple[str, str]] | None = None
 
 
@@ -70,10 +70,14 @@ class Candidates:
     def labels(self) -> list[str]:
         return self.gathered(lambda part: part.labels)
 
-    @lazy
-    def floors_met(self) -> Any:
-        """False for a row that is not sure of the floors, where it must be: no form can tell."""
-        return np.concatenate([part.floors_met for part in self.parts])[self.order]
+    def sure_of(self, limits: Limits, key: str) -> Floats:
+        """The highest floor of one kind that each row is sure to meet. No linear form gives it."""
+        free = limits.without(LIMITS).changed(spend=LinearForm())
+        bounds = np.concatenate([remembered(p, _sure_of, free, key) for p in self.parts])
+        # Six places keep a file small. A row that meets the present floor must still meet it.
+        floor = getattr(limits, key) or 0.0
+        short = np.maximum(np.floor(bounds * 1e6) / 1e6, np.where(bounds >= floor, floor, 0.0))
+        return short[self.order]
 
     @property
     def bounds(self) -> list[tuple[str, str]]:
@@ -83,6 +87,10 @@ class Candidates:
     def row(self, form: LinearForm) -> Floats:
         """A form's coefficient for each column."""
         return np.array([form.terms.get(cell, 0.0) for cell in self.cells])
+
+
+def _sure_of(part: Listed, limits: Limits, key: str) -> Floats:
+    return np.hstack([np.empty(0), *(limits.sure_of(key, ledger) for ledger in part.ledgers)])
 
 
 def cells_of(report: BinaryReport) -> list[Cell]:
@@ -97,10 +105,7 @@ def limit_forms(report: BinaryReport) -> dict[str, tuple[LinearForm, LinearForm 
     A budget's total is that of the spending lines, so it moves with their figures.
     """
     spend = prices_of(report.scenario, report.scenario.spending)
-    forms = {
-        key: parts_of(key, report.limits.actions, LinearForm()) for key in (*CEILINGS, *FLOORS)
-    }
-    return forms | {"budget": (spend, None)}
+    return {key: parts_of(key, report.limits.actions, spend) for key in LIMITS}
 
 
 def _totals(ledger: Ledger, cells: Sequence[Cell]) -> Floats:
@@ -117,9 +122,7 @@ def _cut_labels(report: BinaryReport, steps: Indices) -> list[str]:
 
 
 def _listing(report: BinaryReport, ledger: Ledger, labels: list[str], bounds: Any = None) -> Listed:
-    floors = report.limits.without(CEILINGS if report.limits.sure else (*CEILINGS, *FLOORS))
-    met = np.atleast_1d(floors.allow(ledger))
-    return Listed(_totals(ledger, cells_of(report)), labels, met, bounds)
+    return Listed(_totals(ledger, cells_of(report)), labels, [ledger], bounds)
 
 
 def _at_steps(report: BinaryReport, steps: Indices) -> Listed:
@@ -134,8 +137,9 @@ def _at_points(report: BinaryReport, points: Sequence[Point]) -> Listed:
         for policy in policies
     ]
     totals = np.reshape([one.totals for one in each], (len(points), len(cells_of(report))))
-    met = np.array([one.floors_met[0] for one in each], bool)
-    return Listed(totals, [policy.label for policy in policies], met, bounds)
+    return Listed(
+        totals, [policy.label for policy in policies], [point.totals for point in points], bounds
+    )
 
 
 def _other_prices(report: BinaryReport, most: int) -> Iterator[LinearForm]:
@@ -190,14 +194,14 @@ def by_one_cut(report: BinaryReport) -> bool:
 
 
 def _listed(report: BinaryReport, steps: Indices | None) -> tuple[Listed, str]:
-    chosen, limits = report.recommended, report.limits
+    chosen = report.recommended
     if chosen and not chosen.policy.cuts:
         return remembered(report, _per_case), "per-case rules, each the best at figures like these"
     if report.actions:
         return remembered(report, _pairs), "pairs of cuts"
     if steps is not None:
         return _at_steps(report, steps), ""
-    key = _at_steps, report.measures, report.sweep.scales, limits.sure and limits.without(CEILINGS)
+    key = _at_steps, report.measures, report.sweep.scales
     return once(report.predictions, key, lambda: _at_steps(report, thinned(report.sweep, 2000))), ""
 
 

@@ -44,7 +44,7 @@ def _cost(
         column="" if column in (None, amount) else str(column),
         times=[names[key] for key in line.times],
         unless=[names[key] for key in line.unless],
-        spend=line.spend,
+        spend=line.spend or None,
     )
 
 
@@ -74,7 +74,7 @@ def started(
         for ask in start.asks
         if ask.assumption in used
     ]
-    today = before.today or start.today * (before.threshold is None)
+    today = start.today if before.threshold is None and not before.today else before.today
     return replace(
         before,
         costs=costs,

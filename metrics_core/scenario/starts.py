@@ -41,7 +41,7 @@ class Start:
     asks: tuple[Ask, ...]
     lines: tuple[Line, ...] = ()
     words: Words = field(default_factory=Words)
-    today: str = ""
+    today: Literal["", "nothing"] = ""
     measures: tuple[str, ...] = ("recall", "precision")  # those that this job looks at first
 
 
@@ -173,13 +173,6 @@ _ALL = (
                 needed=False,
                 sets="actions",
                 ticked=("test", "treat"),
-            ),
-            Ask(
-                "sure",
-                "Be 95% sure of those shares on new patients",
-                "tick",
-                needed=False,
-                sets="sure",
             ),
         ),
         words=Words("patient", "illness", "healthy patient", "test"),

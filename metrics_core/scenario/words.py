@@ -1,10 +1,16 @@
 """The user's own nouns and unit."""
 
-from dataclasses import dataclass, fields
+from dataclasses import fields
+from typing import Annotated
 
-from metrics_core.scenario import valid
+from pydantic.dataclasses import dataclass
 
+from metrics_core.scenario.valid import CONFIG, PRINTABLE, refuses_as, trimmed
+
+NOUNS = ("case", "positive", "negative", "action")
 LONGEST_WORD = 40
+
+Word = Annotated[str, trimmed(LONGEST_WORD), PRINTABLE]
 
 
 def plural(noun: str) -> str:
@@ -15,7 +21,8 @@ def plural(noun: str) -> str:
     return noun + "s"
 
 
-@dataclass(frozen=True)
+@refuses_as("The wording")
+@dataclass(frozen=True, config=CONFIG)
 class Words:
     """Nouns in the singular. Write an irregular plural after a slash: "person/people".
 
@@ -24,20 +31,16 @@ class Words:
     ('person', 'people', 'leavers')
     """
 
-    case: str = "case"  # one row: payment
-    positive: str = "real case"  # what is looked for: fraud
-    negative: str = "ordinary case"  # the rest: good customer
-    action: str = "check"  # what happens to a flagged case: review
-    unit: str = ""  # of the costs: £, EUR, hours
-
-    __pydantic_config__ = valid.STRICT
+    case: Word = "case"  # one row: payment
+    positive: Word = "real case"  # what is looked for: fraud
+    negative: Word = "ordinary case"  # the rest: good customer
+    action: Word = "check"  # what happens to a flagged case: review
+    unit: Word = ""  # of the costs: £, EUR, hours
 
     def __post_init__(self) -> None:
         for entry in fields(self):
-            word = valid.text(
-                getattr(self, entry.name), f"The word for '{entry.name}'", LONGEST_WORD
-            )
-            object.__setattr__(self, entry.name, word or entry.default)
+            if not getattr(self, entry.name):
+                object.__setattr__(self, entry.name, entry.default)
 
     def forms(self, noun: str) -> tuple[str, str]:
         """The singular and plural of `case`, `positive`, `negative` or `action`."""

@@ -94,10 +94,10 @@ def test_each_fold_is_priced_at_the_best_threshold_of_the_others(limits):
         ):
             share = {"capacity": 40 * (~held).mean()} if "capacity" in limits else {}
             training = build("binary", y[~held], own[~held])
-            best = mc.evaluate(training, replace(COSTS, **{**limits, **share})).best
+            best = mc.evaluate(training, replace(COSTS, sure=False, **{**limits, **share})).best
             flagged = own[held] >= np.sort(own[~held])[-best.flagged]
             saving += sign * np.where(y[held], 8 * ~flagged, flagged).sum() / 5
-    (rival,) = mc.evaluate(build("binary", y, *scores), replace(COSTS, **limits)).rivals
+    (rival,) = mc.evaluate(build("binary", y, *scores), replace(COSTS, sure=False, **limits)).rivals
     assert rival.expected_saving.value == approx(saving)
 
 

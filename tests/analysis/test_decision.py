@@ -40,7 +40,7 @@ def test_best_limits_and_near_best(seed):
     rng = np.random.default_rng(seed)
     y, scores, amount = random_problem(rng, 90)
     costs, limits = random_costs(rng), random_limits(rng, len(y))
-    result = report(y, scores, mc.Scenario(costs, **limits), amount=amount)
+    result = report(y, scores, mc.Scenario(costs, sure=False, **limits), amount=amount)
     rows = brute_force(y, scores, amount, as_losses(costs))
     allowed = [n for n, row in enumerate(rows) if meets(row, int(y.sum()), **limits)]
     if "capacity" in limits:
@@ -50,7 +50,7 @@ def test_best_limits_and_near_best(seed):
         assert "limits_conflict" in [finding.code for finding in result.findings]
         for name, value in result.conflict.nearest.items():
             eased = {**result.conflict.limits, name: value}
-            assert report(y, scores, mc.Scenario(costs, **eased), amount=amount).best
+            assert report(y, scores, mc.Scenario(costs, sure=False, **eased), amount=amount).best
         return
     best = min(allowed, key=lambda n: rows[n][2])
     assert result.conflict is None
@@ -99,16 +99,18 @@ def test_best_fbeta(beta):
 
 
 def test_without_costs_a_recall_target_is_met_with_the_fewest_flags():
-    result = report([1, 0, 1, 0, 1, 0], [6, 5, 4, 3, 2, 1], mc.Scenario(min_recall=0.6))
+    result = report([1, 0, 1, 0, 1, 0], [6, 5, 4, 3, 2, 1], mc.Scenario(min_recall=0.6, sure=False))
     assert (result.best, result.recommended.flagged) == (None, 3)
 
 
 def test_a_conflict_names_only_the_limits_that_clash_and_the_nearest_that_work():
-    limits = mc.Scenario(capacity=2, min_recall=1, min_precision=0.1)
+    limits = mc.Scenario(capacity=2, min_recall=1, min_precision=0.1, sure=False)
     conflict = report([1, 0, 1, 0, 1, 0], [6, 5, 4, 3, 2, 1], limits).conflict
     assert conflict.limits == {"capacity": 2, "min_recall": 1}
     assert conflict.nearest == pytest.approx({"capacity": 5, "min_recall": 1 / 3})
-    precision = report([0, 1, 1, 0], [4, 3, 2, 1], mc.Scenario(min_precision=0.9)).conflict
+    precision = report(
+        [0, 1, 1, 0], [4, 3, 2, 1], mc.Scenario(min_precision=0.9, sure=False)
+    ).conflict
     assert precision.nearest == pytest.approx({"min_precision": 2 / 3})
 
 
@@ -205,7 +207,7 @@ def test_the_per_case_rule_mirrors_and_is_not_offered_outside_the_limits():
     y, p, amount = [1, 0, 1, 0], np.array([0.125, 0.5, 0.75, 0.25]), [100, 2, 2, 10]
     low = report(y, 1 - p, mc.Scenario(costs), amount=amount, lower_is_positive=True)
     assert (low.per_case.point.flagged, low.per_case.point.cost) == (1, 5)
-    floored = report(y, p, mc.Scenario(costs, min_recall=1), amount=amount)
+    floored = report(y, p, mc.Scenario(costs, min_recall=1, sure=False), amount=amount)
     assert (floored.per_case.meets_limits, floored.per_case_offer) == (False, None)
 
 

@@ -74,7 +74,7 @@ def test_two_cuts_among_thousands_of_scores(limits):
     if "min_precision" in limits:
         fits &= (hits[j] >= 0.6 * j) & (j > 0)
     costs = np.where(fits, passed.sum() + first[i] + second[j], np.inf)
-    best = report(y, np.sort(p)[::-1], replace(TWO, **limits), amount=amount).best
+    best = report(y, np.sort(p)[::-1], replace(TWO, sure=False, **limits), amount=amount).best
     assert (best.flagged, best.actions[1].cases) == np.unravel_index(costs.argmin(), costs.shape)
     assert best.cost == approx(costs.min())
 
@@ -198,13 +198,15 @@ def test_a_question_and_its_notes_pickle():
 
 def test_a_precision_floor_a_hair_out_of_reach():
     counts = [5000, 1, 50, 5004]
-    result = report([0, 0, 1, 1], [0.1, 1, 0.1, 1], mc.Scenario(min_precision=0.9999), count=counts)
+    result = report(
+        [0, 0, 1, 1], [0.1, 1, 0.1, 1], mc.Scenario(min_precision=0.9999, sure=False), count=counts
+    )
     assert result.to_dict()["conflict"]["nearest"] == {"min_precision": approx(5004 / 5005)}
 
 
 def test_being_sure_allows_one_miss_in_105_and_says_how_many_cases_it_takes():
     y, scores = np.arange(300) < 105, np.linspace(1, 0, 300)
-    floor = mc.Scenario(min_recall=0.95)
+    floor = mc.Scenario(min_recall=0.95, sure=False)
     assert report(y, scores, floor).recommended.fn == 5
     assert report(y, scores, replace(floor, sure=True)).recommended.fn == 1
     few = report(y[50:], scores[50:], replace(floor, sure=True))

@@ -95,7 +95,7 @@ def test_expected_cost_equals_plain_cross_validation(seed):
     limits = [{}, {"capacity": 40}, {"min_recall": 0.9}, {"min_precision": 0.6}][seed // 2 % 4]
     # Dear misses make a floor on precision bind.
     costs = COSTS if "min_precision" in limits else random_costs(rng)
-    scenario = mc.Scenario(costs, 1.0, **limits)
+    scenario = mc.Scenario(costs, 1.0, sure=False, **limits)
     result = report(y, scores, scenario, amount=amount, weight=weight if seed % 2 else None)
     assert result.expected.cost == pytest.approx(
         plain_cross_validation(y, scores, amount, weight, scenario)

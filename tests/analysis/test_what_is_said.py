@@ -192,7 +192,7 @@ def test_a_per_case_rule_outside_the_limits_names_only_the_limit_that_it_breaks(
     # At these amounts every case is worth a review, and half of them are positive.
     costs = [mc.Cost("flagged", 1), mc.Cost("fn", per_amount=1)]
     rows = {"y": [0, 1, 0, 1], "scores": [0.2, 0.4, 0.6, 0.8], "amount": [100, 200, 300, 100]}
-    scenario = mc.Scenario(costs, rule="per_case", max_share=0.5, min_precision=0.5)
+    scenario = mc.Scenario(costs, rule="per_case", max_share=0.5, min_precision=0.5, sure=False)
     found = report(scenario=scenario, **rows)
     reason = "a capacity or a budget, and here it does not meet “flag at most 50% of cases”."
     assert reason in next(f.message for f in found.findings if f.code == "per_case_unavailable")

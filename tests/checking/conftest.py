@@ -13,7 +13,9 @@ def recorded(tmp_path, fraud):
     """With `old`, as the first release wrote it."""
 
     def write(predictions=fraud, costs=FRAUD_COSTS, old=False, **limits):
-        data = make_record(mc.evaluate(predictions, mc.Scenario(costs, **limits))).to_dict()
+        data = make_record(
+            mc.evaluate(predictions, mc.Scenario(costs, sure=False, **limits))
+        ).to_dict()
         if old:
             del data["file"]["totals"]
         (tmp_path / "record.json").write_text(json.dumps(data), "utf-8")

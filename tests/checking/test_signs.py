@@ -224,4 +224,4 @@ def test_altered_totals_do_not_reproduce(cli, recorded):
     data["file"]["totals"]["ranking"][1] *= 0.9
     path.write_text(json.dumps(data))
     (found,) = cli("check", path, FRAUD, "--format=json").json()["differences"]
-    assert (data["format"], found["figure"]) == (1, "file.totals.ranking")
+    assert found["figure"] == "file.totals.ranking"

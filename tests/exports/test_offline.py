@@ -129,7 +129,7 @@ def test_on_a_million_rows_the_sliders_are_within_a_thousandth(rate, limits):
     y = rng.random(1_000_000) < rate
     score, amount = rng.normal(y * 2.0), rng.pareto(1.1, len(y))
     page = offline_report(
-        support.report(y, score, mc.Scenario(FRAUD_COSTS, **limits), amount=amount)
+        support.report(y, score, mc.Scenario(FRAUD_COSTS, sure=False, **limits), amount=amount)
     )
     assert len(page.encode()) < 6_000_000
 
@@ -179,7 +179,7 @@ def test_the_cheapest_threshold_is_always_a_turning_point():
     for _ in range(200):
         y, scores, _ = support.random_problem(rng)
         limits = {"capacity": int(rng.integers(len(y))), "min_precision": rng.choice([0, 0.5])}
-        report = support.report(y, scores, mc.Scenario(**limits))
+        report = support.report(y, scores, mc.Scenario(sure=False, **limits))
         prices = prices_of(
             mc.Scenario([mc.Cost(on, rng.normal()) for on in ("tp", "fp", "fn", "tn")])
         )

@@ -78,12 +78,12 @@ SCREENING = mc.Scenario(actions=["test", "treat"], min_recall=0.9, min_specifici
 # Each: the edits to the retention workbook, and the same change to its scenario.
 EDITS = {
     "assumption": ({("Accepts",): 0.6}, OFFER.with_figure((OFFER.assumptions[1], "value"), 0.6)),
-    "budget": ({("Most spent",): 400}, replace(OFFER, budget=400)),
-    "share": ({("Largest share",): 0.1}, replace(OFFER, max_share=0.1)),
-    "specificity": ({("Least share of ordinary",): 0.95}, replace(OFFER, min_specificity=0.95)),
+    "budget": ({("Budget",): 400}, replace(OFFER, budget=400)),
+    "share": ({("Maximum share",): 0.1}, replace(OFFER, max_share=0.1)),
+    "specificity": ({("Minimum share of ordinary",): 0.95}, replace(OFFER, min_specificity=0.95)),
     "npv": (
-        {("Most spent",): None, ("Least share of those",): 0.97},
-        replace(OFFER, budget=None, min_npv=0.97),
+        {("Budget",): None, ("Minimum share rightly",): 0.95},
+        replace(OFFER, budget=None, min_npv=0.95),
     ),
     "not spending": (
         {("Taken", "F"): "no"},
@@ -117,7 +117,7 @@ def _richer_cases():
         "sure": (richer(replace(OFFER, budget=None, min_precision=0.4, sure=True)), {}),
         **{name: (offer, edits) for name, (edits, _) in EDITS.items()},
         "two, edited": (two, {("Right",): 0.4}),
-        "per case, edited": (per_case, {("Most spent",): 10}),
+        "per case, edited": (per_case, {("Budget",): 10}),
     }
 
 
@@ -132,6 +132,7 @@ def books(fraud, tmp_path_factory):
         stop("WORKBOOK NOT RECALCULATED: put LibreOffice's soffice on PATH")
     base = mc.Scenario(FRAUD_COSTS)
     report, flat = mc.evaluate(fraud, base), [mc.Cost("fp", 0.1), mc.Cost("fn", 0.1)]
+    unsure = mc.evaluate(fraud, replace(base, sure=False))
     goodwill = {"A7": "Goodwill", "B7": "False alarm", "C7": 15}
     gains = mc.Scenario([mc.Cost("flagged", 8), mc.Cost("tp", 0, -0.25)], min_recall=0.5)
     cases = {
@@ -139,8 +140,9 @@ def books(fraud, tmp_path_factory):
         "dearer review": (report, {"C5": 9}),
         "added line": (report, goodwill),
         "capacity": (report, {"B13": 400}),
-        "recall": (report, {"B14": 0.95}),
-        "precision": (report, {"B15": 0.25}),
+        "recall": (unsure, {("Minimum share caught",): 0.95}),
+        "precision": (unsure, {("Minimum share of flags",): 0.25}),
+        "sure recall": (report, {("Minimum share caught",): 0.95}),
         "conflict": (mc.evaluate(fraud, replace(base, capacity=10, min_recall=0.9)), {}),
         "scaled": (mc.evaluate(fraud, replace(base, volume=1e5, prevalence=0.005)), {}),
         "gains": (mc.evaluate(fraud, gains), {}),
@@ -181,6 +183,7 @@ def test_the_cheapest_row_follows_costs_and_limits(books):
     }
     for name, figures in expected.items():
         assert cheapest(books[name][1])[1:] == pytest.approx(figures, abs=0.006), name
+    assert cheapest(books["sure recall"][1])[1] == 6150
     assert cheapest(books["as it is"][1])[0] == 0.017
     assert cheapest(books["classes"][1])[0] == "as predicted"
 
@@ -223,10 +226,10 @@ def test_a_set_of_rules_is_stated_and_follows_the_figures(books):
     assert summary(books["per case, edited"][1], "Spend") <= 10
 
 
-def test_gains_are_profit_and_sure_floors_say_that_they_are_held(books):
+def test_gains_are_profit_and_sure_floors_say_so(books):
     assert " and earns " in books["offer"][1]["Summary"]["A2"].value
     assert "-" not in books["gains"][1]["Summary"]["A2"].value
-    assert "95% sure, and held as exported" in " ".join(map(str, values(books["sure"][1])))
+    assert "95% confidence on new cases" in " ".join(map(str, values(books["sure"][1])))
     assert "only to compare" in values(books["decided"][1])
     assert books["screening"][1]["Summary"]["A2"].value.startswith("To meet the limits")
 

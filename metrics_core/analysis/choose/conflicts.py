@@ -9,7 +9,6 @@ from metrics_core.analysis.choose.search import cheapest, least, lowest
 from metrics_core.analysis.ranking.forms import LinearForm
 from metrics_core.analysis.ranking.ledger import Ledger
 from metrics_core.analysis.ranking.sweep import Sweep
-from metrics_core.scenario.scenario import FLOORS
 
 FEWEST_FLAGGED = LinearForm.counting(tp=1, fp=1)
 MOST_CAUGHT = LinearForm.counting(fn=1)
@@ -27,9 +26,10 @@ def aim_of(limits: Limits) -> LinearForm:
 
     With two actions and floors, the work is the cases between the cuts.
     """
-    if limits.actions == 2 and any(limit.is_floor for limit in limits.each):
+    if limits.actions == 2 and limits.has_floors:
         return parts_of("capacity", 2, LinearForm())[0]
-    return FEWEST_FLAGGED if limits.min_recall or limits.min_npv else MOST_CAUGHT
+    pushed = any(limit.kind.opposes_misses for limit in limits.each)
+    return FEWEST_FLAGGED if pushed else MOST_CAUGHT
 
 
 def _lowered(limits: Limits, keys: Collection[str], by: float) -> Limits:
@@ -43,7 +43,7 @@ def _least_shortfall(sweep: Sweep, limits: Limits, keys: Collection[str]) -> flo
     """
     floors = [limit for limit in limits.each if limit.key in keys]
     shortfall, found = math.inf, cheapest(sweep, MOST_CAUGHT, limits.without(keys))
-    while found and (gap := max(f.value - f.reached(found) for f in floors)) < shortfall:
+    while found and (gap := max(f.value - float(f.reached(found)) for f in floors)) < shortfall:
         shortfall, tighter = gap, _lowered(limits, keys, gap - _STEP)
         found = least(sweep, [f.breach for f in tighter.each if f.key in keys], tighter)
     return shortfall
@@ -79,7 +79,7 @@ def clash(sweep: Sweep, limits: Limits) -> Clash | None:
 
 def _nearest(sweep: Sweep, limits: Limits, key: str) -> float | None:
     limit = next(limit for limit in limits.each if limit.key == key)
-    if key in FLOORS:
+    if limit.is_floor:
         return float(f"{max(0.0, limit.value - _least_shortfall(sweep, limits, [key])):.14g}")
     found = cheapest(sweep, limit.inside, limits.without([key]))
-    return limit.reached(found) if found else None
+    return float(limit.reached(found)) if found else None

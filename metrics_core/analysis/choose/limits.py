@@ -12,31 +12,31 @@ import numpy as np
 
 from metrics_core.analysis.choose.prices import prices_of
 from metrics_core.analysis.ranking.forms import LinearForm
-from metrics_core.analysis.ranking.ledger import Cell, Ledger
+from metrics_core.analysis.ranking.ledger import OUTCOME_CELLS, Cell, Ledger
 from metrics_core.lazy import lazy
 from metrics_core.scenario import Scenario
-from metrics_core.scenario.scenario import CEILINGS, FLOORS
+from metrics_core.scenario.limits import LIMITS, LimitFields, LimitKind
 
 DOUBT = 0.05  # that a floor which is "sure" is not met after all
-
-
-def _cases(positive: bool, *choices: int) -> LinearForm:
-    return LinearForm.of((Cell(choice, positive), 1.0) for choice in choices)
 
 
 @lru_cache(64)
 def parts_of(key: str, actions: int, spend: LinearForm) -> tuple[LinearForm, LinearForm | None]:
     """What a limit is about: a total or, for a share, what is in it and what is outside it."""
-    short = range(actions)  # the choices short of the strongest action
-    return {
-        "capacity": (_cases(True, 1) + _cases(False, 1), None),
-        "budget": (spend, None),
-        "max_share": (LinearForm.counting(tp=1, fp=1), LinearForm.counting(fn=1, tn=1)),
-        "min_recall": (LinearForm.counting(tp=1), LinearForm.counting(fn=1)),
-        "min_npv": (LinearForm.counting(tn=1), LinearForm.counting(fn=1)),
-        "min_precision": (_cases(True, actions), _cases(False, actions)),
-        "min_specificity": (_cases(False, *short), _cases(False, actions)),
-    }[key]
+    kind = LIMITS[key]
+    flagging = {"either": (1, 2), "milder": (1,), "stronger": (actions,)}[kind.flagged_by]
+    passing = [choice for choice in range(actions + 1) if choice not in flagging]
+
+    def counting(outcomes: tuple[str, ...]) -> LinearForm:
+        return LinearForm.of(
+            (Cell(choice, OUTCOME_CELLS[outcome][1]), 1.0)
+            for outcome in outcomes
+            for choice in (flagging if outcome in ("tp", "fp") else passing)
+        )
+
+    if kind.unit == "money":
+        return spend, None
+    return counting(kind.inside), counting(kind.outside) if kind.outside else None
 
 
 @dataclass(frozen=True)
@@ -48,13 +48,17 @@ class Limit:
     evidence: float = 0.0  # where a floor must be sure: what each case counts as. Otherwise 0
 
     @property
+    def kind(self) -> LimitKind:
+        return LIMITS[self.key]
+
+    @property
     def is_floor(self) -> bool:
-        return self.key in FLOORS
+        return self.kind.is_floor
 
     @property
     def rules_in(self) -> bool:
         """Whether, of two cuts, it is about the further one."""
-        return self.key in ("min_precision", "min_specificity")
+        return self.kind.flagged_by == "stronger"
 
     @lazy
     def breach(self) -> LinearForm:
@@ -106,20 +110,20 @@ class Limit:
         share = np.maximum(inside + outside, 1e-300) / np.maximum(widest, 1e-300)
         return self._is_sure(inside, outside, np.minimum(*map(self._squares, ends)) * share**2, may)
 
-    def reached(self, ledger: Ledger) -> float:
-        """The tightest value of this limit that one rule meets."""
-        inside = float(self.inside.at(ledger))
+    def reached(self, ledger: Ledger) -> Any:
+        """The tightest value of this limit that each rule meets."""
+        inside = self.inside.at(ledger)
         if self.outside is None:
             return inside
-        if inside <= self.inside.tolerance(ledger):
-            return 0.0
-        outside = float(self.outside.at(ledger))
-        if not self.evidence:
-            return inside / (inside + outside)
-        from scipy.special import betaincinv
+        outside = self.outside.at(ledger)
+        if self.evidence:
+            from scipy.special import betaincinv
 
-        hits, misses = self._trials(inside, outside, self._squares(ledger))
-        return float(betaincinv(hits, misses + 1, DOUBT))
+            hits, misses = self._trials(inside, outside, self._squares(ledger))
+            share = betaincinv(hits, misses + 1, DOUBT)
+        else:
+            share = inside / np.maximum(inside + outside, 1e-300)
+        return np.where(inside > self.inside.tolerance(ledger), share, 0.0)
 
     @property
     def cases_needed(self) -> int | None:
@@ -128,39 +132,46 @@ class Limit:
 
 
 @dataclass(frozen=True)
-class Limits:
-    capacity: float | None = None
-    min_recall: float | None = None
-    min_precision: float | None = None
-    budget: float | None = None
-    max_share: float | None = None
-    min_specificity: float | None = None
-    min_npv: float | None = None
+class Limits(LimitFields):
+    """A scenario's limits, and what it takes to judge a rule by them."""
+
     sure: bool = False
     actions: int = 1
     spend: LinearForm = field(default_factory=LinearForm)
-    others_spend: tuple[
-        LinearForm, ...
-    ] = ()  # by other people's figures, which the budget also caps
+    # Spending by other people's figures, which the budget also caps.
+    others_spend: tuple[LinearForm, ...] = ()
     share: float = 1.0  # of the file's cases that the ledger has, as in a training set
 
     @classmethod
     def of(cls, scenario: Scenario) -> Limits:
         spend = LinearForm() if scenario.budget is None else prices_of(scenario, scenario.spending)
         given: dict[str, Any] = scenario.limits
-        return cls(**given, sure=scenario.sure, actions=1 + scenario.has_two_actions, spend=spend)
+        actions = 2 if scenario.has_two_actions else 1
+        return cls(scenario.sure and scenario.has_floors, actions, spend, **given)
 
     @lazy
     def each(self) -> list[Limit]:
         found = []
-        for key in (*CEILINGS, *FLOORS):
-            if (value := getattr(self, key)) is not None and (value > 0 or key in CEILINGS):
-                inside, outside = parts_of(key, self.actions, self.spend)
-                value *= self.share if outside is None else 1.0
-                evidence = (self.sure and key in FLOORS) / self.share
-                forms = (inside, *self.others_spend) if key == "budget" else (inside,)
-                found += [Limit(key, value, form, outside, evidence) for form in forms]
+        for key, value in self.limits.items():
+            kind, (inside, outside) = LIMITS[key], parts_of(key, self.actions, self.spend)
+            if outside is None:
+                value *= self.share
+            evidence = 1 / self.share if self.sure and kind.is_floor else 0.0
+            forms = (inside, *self.others_spend) if kind.unit == "money" else (inside,)
+            found += [Limit(key, value, form, outside, evidence) for form in forms]
         return found
+
+    def sure_of(self, key: str, ledger: Ledger) -> Any:
+        """The highest floor of one kind, set or not, that each rule is sure to meet."""
+        floors = self.without(LIMITS).changed(sure=True, **{key: 1.0})
+        return floors.each[0].reached(self._with_both_cuts(ledger))
+
+    def _with_both_cuts(self, ledger: Ledger) -> Ledger:
+        """With two actions, a single cut gives nobody the second."""
+        if self.actions == 1 or ledger.second_rows is not None:
+            return ledger
+        none = np.zeros_like(ledger.positive_rows)
+        return replace(ledger, second_rows=(none, none))
 
     def changed(self, **values: Any) -> Limits:
         return replace(self, **values)
@@ -175,9 +186,7 @@ class Limits:
         return self.changed(**dict.fromkeys(keys))
 
     def allow(self, ledger: Ledger) -> Any:
-        if self.actions == 2 and ledger.second_rows is None:
-            none = np.zeros_like(ledger.positive_rows)
-            ledger = replace(ledger, second_rows=(none, none))
+        ledger = self._with_both_cuts(ledger)
         allowed = np.ones(np.shape(ledger.positive_rows), bool)
         for limit in self.each:
             allowed &= limit.is_met(ledger)

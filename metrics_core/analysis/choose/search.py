@@ -101,7 +101,7 @@ def run_around(sweep: Sweep, step: int, excess: LinearForm, limits: Limits) -> t
 
 def most_within(sweep: Sweep, capacity: float) -> Ledger:
     """The cut that flags most without passing a capacity."""
-    return lowest(sweep, LinearForm.counting(tp=-1, fp=-1), Limits(capacity))
+    return lowest(sweep, LinearForm.counting(tp=-1, fp=-1), Limits(capacity=capacity))
 
 
 def best_fbeta(sweep: Sweep, beta: float, limits: Limits = NO_LIMITS) -> int | None:

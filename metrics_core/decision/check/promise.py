@@ -28,7 +28,6 @@ from metrics_core.analysis.uncertainty.tally import Tally, share_excess
 from metrics_core.decision.record import Record
 from metrics_core.lazy import lazy
 from metrics_core.policy import AsPredicted, Bands, Everything, Threshold
-from metrics_core.scenario.scenario import CEILINGS
 
 _WORK = LinearForm.of((Cell(1, positive), 1.0) for positive in CLASSES)  # of two actions, the first
 
@@ -237,7 +236,7 @@ class Promise:
 
 def is_workload(limit: Limit) -> bool:
     """Whether it can be judged without outcomes."""
-    return limit.key in CEILINGS and all(
+    return not limit.is_floor and all(
         limit.inside.rates(choice, True) == limit.inside.rates(choice, False) for choice in CHOICES
     )
 

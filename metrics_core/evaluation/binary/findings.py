@@ -1,17 +1,20 @@
 """The findings on one binary model. Each is a function that stays silent unless it applies."""
 
 import math
-from functools import partial
 
 from metrics_core import formats
 from metrics_core.analysis.uncertainty.held_out import FEWEST_CASES
 from metrics_core.analysis.uncertainty.tally import Cases
 from metrics_core.evaluation.binary import today
+from metrics_core.evaluation.binary.limit_findings import (
+    limits_conflict,
+    quoted_limit,
+    ties_at_the_limit,
+)
 from metrics_core.evaluation.binary.results import BinaryResults
 from metrics_core.evaluation.finding import Finding
 from metrics_core.formats import count, counted, money, percent, ratio
 from metrics_core.notes import Note, Remedy
-from metrics_core.scenario import limit_words
 
 FEW = 5
 
@@ -46,56 +49,6 @@ def score_reversed(report: BinaryResults) -> Finding | None:
     return Finding("score_reversed", "The score seems to point the wrong way", message, "warning")
 
 
-def _typable(key: str, value: float) -> float:
-    """Rounded the safe way, so that the figure can be typed in as it stands."""
-    if key in ("capacity", "budget"):
-        return math.ceil(value - 1e-9)
-    if key == "max_share":
-        return math.ceil(value * 1000 - 1e-9) / 1000
-    return math.floor(value * 1000 + 1e-9) / 1000 or value
-
-
-def _quoted_limit(report: BinaryResults, key: str, value: float) -> str:
-    return f"“{limit_words.clause(key, value, report.scenario, report.words, report.scope)}”"
-
-
-def limits_conflict(report: BinaryResults) -> Finding | None:
-    if (clash := report.conflict) is None:
-        return None
-    said = partial(_quoted_limit, report)
-    asked = [said(key, value) for key, value in clash.limits.items()]
-    nearest = [said(key, _typable(key, value)) for key, value in clash.nearest.items()]
-    text = f"No rule meets {formats.listed(asked, 'together with')}. "
-    if nearest:
-        text += f"The nearest that can be met: {formats.listed(nearest, 'or')}."
-    else:
-        text += "Remove a limit."
-    return Finding(
-        "limits_conflict", "The limits cannot all be met", text + _to_be_sure(report), "warning"
-    )
-
-
-def _to_be_sure(report: BinaryResults) -> str:
-    """How many cases it would take, for each floor that cannot be sure."""
-    sweep, words, said = report.sweep, report.words, ""
-    among = {
-        "min_recall": (words.many("positive"), sweep.positive.cases),
-        "min_specificity": (words.many("negative"), sweep.negative.cases),
-        "min_precision": (f"flagged {words.many('case')}", None),
-        "min_npv": (f"{words.many('case')} left alone", None),
-    }
-    for limit in report.limits.each:
-        if limit.evidence and report.conflict and limit.key in report.conflict.limits:
-            (noun, has), needed = among[limit.key], limit.cases_needed
-            if needed is None:
-                said += " No number of cases can make 100% sure."
-            else:
-                said += f" To be 95% sure of {formats.share(limit.value)} takes at least "
-                said += f"{count(needed)} {noun} with no mistake among them"
-                said += f", and the file has {count(has)}." if has else "."
-    return said
-
-
 def column_leaks_outcome(report: BinaryResults) -> Finding | None:
     if not (names := report.leaking_columns):
         return None
@@ -115,7 +68,7 @@ def why_no_per_case(report: BinaryResults) -> str:
     if (fitted := report.per_case_fitted) is None:
         return f"{rule} needs a score, costs and cases of both classes."
     broken = [
-        _quoted_limit(report, limit.key, limit.value)
+        quoted_limit(report, limit.key, limit.value)
         for limit in report.limits.each
         if not limit.is_met(fitted.point.totals)
     ]
@@ -281,13 +234,16 @@ def costs_one_sided(report: BinaryResults) -> Finding | None:
     if prices is None:
         return None
     alarm, miss = prices.change(False), prices.change(True).values()
-    bounds = {limit.key for limit in limits.each}
-    pushes = bounds & {"min_recall", "min_npv"}
-    if not alarm and miss and not bounds - pushes:
+    pushes = any(limit.kind.opposes_misses for limit in limits.each)
+    restrains = any(limit.kind.opposes_false_alarms for limit in limits.each)
+    if not alarm and miss and not restrains:
         action = formats.a(report.words.one("action"))
         gap = f"A false alarm is treated as free. Say what {action} costs, or set a capacity."
     elif alarm and min(miss, default=0) >= 0 and not pushes and not report.actions:
         gap = "A miss is treated as free. Say what one costs, or how much must be caught."
+        if any(prices.rates(0, True).values()):
+            action = formats.a(report.words.one("action"))
+            gap = f"A miss costs no more than {action}, so flagging never pays. Check both figures."
     else:
         return None
     return Finding("costs_one_sided", "Only one kind of mistake has a cost", gap, "warning")
@@ -333,6 +289,7 @@ _FINDINGS = (
     one_class,
     score_reversed,
     limits_conflict,
+    ties_at_the_limit,
     outcomes_missing_where_flagged,
     per_case_unavailable,
     column_leaks_outcome,

@@ -39,6 +39,7 @@ class BinaryReport(BinaryResults, Report):
             "recommended": chosen,
             "swap": self.swap,
             "return_on_spend": chosen and self.return_on_spend(chosen),
+            "if_not_sure": self.cuts_if(sure=False) if self.limits.sure else None,
             "at_capacity": self.at_capacity,
             "best_f1": self.best_f1,
             "conflict": self.conflict,

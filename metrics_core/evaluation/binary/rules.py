@@ -17,9 +17,6 @@ from metrics_core.lazy import lazy, once, remembered
 from metrics_core.notes import Message, Note, Remedy
 from metrics_core.policy import AsPredicted, Policy, Score
 from metrics_core.scenario import Cost
-from metrics_core.scenario.scenario import FLOORS
-
-_RULING_OUT = ("min_recall", "min_npv")
 
 
 class Rules(Results):
@@ -199,6 +196,19 @@ class Rules(Results):
         found = search.cheapest(self.sweep, conflicts.aim_of(self.limits), self.limits)
         return self.point_of(found) if found else None
 
+    def cuts_if(self, *, sure: bool) -> Point | None:
+        """`best_cuts` as it would be with floors that are sure, or met on this file only."""
+        if sure == self.scenario.sure or not self.scenario.has_floors:
+            return self.best_cuts
+        return self._cuts_with_sure_reversed
+
+    @lazy
+    def _cuts_with_sure_reversed(self) -> Point | None:
+        limits = self.limits.changed(sure=not self.scenario.sure)
+        prices = self.prices if self.scenario.is_priced else None
+        found = search.cheapest(self.sweep, prices or conflicts.aim_of(limits), limits)
+        return self.point_of(found) if found else None
+
     @property
     def best_step(self) -> int | None:
         return self.sweep.step_at(self.best.totals) if self.best else None
@@ -228,17 +238,22 @@ class Rules(Results):
     @property
     def one_sided_actions(self) -> str:
         """With two actions: which side of the choice nothing holds back, if either."""
-        scenario, words, bounds = self.scenario, self.words, self.scenario.limits.keys()
-        if not self.actions or not (scenario.is_priced or bounds):
+        scenario, words = self.scenario, self.words
+        kinds = [limit.kind for limit in self.limits.each]
+        if not self.actions or not (scenario.is_priced or kinds):
             return ""
         prices, strong = self.prices or LinearForm(), self.actions[1]
         free = not prices.change(False, 0, 2) and not self.limits.spend.change(False, 0, 2)
-        if not scenario.is_priced and bounds & set(FLOORS) and not bounds & set(_RULING_OUT):
+        pushed = any(kind.opposes_misses for kind in kinds)
+        if not scenario.is_priced and scenario.has_floors and not pushed:
             return (
                 f"Nothing says how many {words.many('positive')} must be caught, so as few as "
                 "can be are flagged. Set a floor on that, or say what a miss costs."
             )
-        if free and not bounds & {"min_precision", "min_specificity", "max_share"}:
+        on_stronger = [
+            kind for kind in kinds if kind.flagged_by != "milder" and kind.unit != "money"
+        ]
+        if free and not any(kind.opposes_false_alarms for kind in on_stronger):
             return (
                 f"“{strong}” is treated as free, even for {formats.a(words.one('negative'))}. Say "
                 "what that costs, or set a floor on specificity or precision."

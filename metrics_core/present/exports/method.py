@@ -6,7 +6,6 @@ from metrics_core.policy import AsDecided, ByGain
 from metrics_core.present.words import cost_lines, verdict
 from metrics_core.present.words.summary import data_line
 from metrics_core.scenario import Scenario, Words
-from metrics_core.scenario.scenario import FLOORS
 
 
 def source(report: Report) -> list[str]:
@@ -64,7 +63,7 @@ def _picked(report: BinaryReport) -> str:
         )
     if not scenario.has_limits:
         return "No costs or limits are given, so none is recommended."
-    if report.actions and any(key in FLOORS for key in scenario.limits):
+    if report.actions and scenario.has_floors:
         return "No costs are given, so the limits decide, with the fewest cases between the cuts."
     return "No costs are given, so the limits alone decide."
 
@@ -92,7 +91,7 @@ def choosing(report: BinaryReport) -> list[str]:
         said = [_weighed(chosen.policy, report.words)]
     elif scenario.rule == "per_case":
         said.append("A per-case rule was asked for, but cannot be used on these terms.")
-    if scenario.sure and any(key in FLOORS for key in scenario.limits):
+    if scenario.sure and scenario.has_floors:
         said.append(
             "To be 95% sure of a floor, its one-sided Clopper-Pearson bound must meet it, and not "
             "only the rate in this file."

@@ -12,7 +12,7 @@ function leastAllowed(data, values, allowed) {
 // With no costs. This mirrors `aim_of` in conflicts.py.
 function aimOf(data, limits) {
   if (data.actions.length === 2 && limitsSet(data, limits).some(([, kind]) => kind.floor)) return data.counts.first;
-  return limits.min_recall || limits.min_npv ? data.counts.flagged : data.counts.fn;
+  return limitsSet(data, limits).some(([, kind]) => kind.opposesMisses) ? data.counts.flagged : data.counts.fn;
 }
 
 // While the controls hold what Python last priced, Python has the last word.
@@ -27,6 +27,13 @@ function solve(data, state, settled) {
   const result = { curve, allowed, priced, limited, today, best: priced || limited ? best : null };
   result.saving = result.best === null || today === null ? null : Number((curve[today] - curve[best]).toPrecision(11));
   result.kind = kindOf(result);
+  if (result.kind === "conflict" && state.limits.sure && allowedRows(data, { ...state, limits: { ...state.limits, sure: false } }).includes(true)) result.kind = "unsure";
+  // With floors, the analyst also sees the cut that they would have with "sure" the other way.
+  if (data.analyst && limitsSet(data, state.limits).some(([, kind]) => kind.floor)) {
+    const limits = { ...state.limits, sure: !state.limits.sure };
+    const other = settled ? data.marks[limits.sure ? "sure" : "plain"] ?? null : leastAllowed(data, priced ? curve : aimOf(data, limits), allowedRows(data, { ...state, limits }));
+    if (other !== best) result.other = [limits.sure ? "95% sure of the floors" : "Floors met on this file only", other];
+  }
   if (result.kind === "stay") Object.assign(result, { best: today, saving: 0 });
   result.sign = priced && curve[result.best ?? today ?? 0] < 0 ? -1 : 1; // gains are shown as profit
   const f1 = () => data.counts.tp.map((tp, n) => -tp / (data.positives + data.counts.flagged[n]));

@@ -4,8 +4,6 @@ import json
 from dataclasses import replace
 from typing import Any
 
-import numpy as np
-
 from metrics_core.analysis.ranking.forms import LinearForm
 from metrics_core.analysis.ranking.ledger import Cell
 from metrics_core.analysis.ranking.ordering import Indices
@@ -19,12 +17,12 @@ from metrics_core.present.words import cost_lines, verdict
 from metrics_core.scenario import OUTCOMES as CHARGEABLE
 from metrics_core.scenario import Scenario, limit_words
 from metrics_core.scenario.costs import LONGEST_NAME
+from metrics_core.scenario.limits import LIMITS
 from metrics_core.scenario.proposal import MOST_OWN_LINES, MOST_PROJECT_LINES
-from metrics_core.scenario.scenario import CEILINGS, FLOORS
 from metrics_core.scenario.valid import LARGEST
 from metrics_core.scenario.words import LONGEST_WORD
 
-_LIMITS = (*CEILINGS, *FLOORS, "sure", "volume", "period")
+_LIMITS = (*LIMITS, "sure", "volume", "period")
 _MARKER = 0.123456789  # stands for the threshold in a sentence that the script completes
 
 
@@ -51,8 +49,14 @@ def _limit_kinds(report: BinaryReport) -> dict[str, Any]:
     kinds = {}
     for key, (inside, outside) in limit_forms(report).items():
         said = limit_words.wording(key, report.scenario, report.words, report.scope)
-        forms = {"inside": _terms(inside), "outside": _terms(outside), "floor": key in FLOORS}
-        kinds[key] = said._asdict() | forms
+        forms = {
+            "inside": _terms(inside),
+            "outside": _terms(outside),
+        }
+        kind = LIMITS[key]
+        facts = {"floor": kind.is_floor, "unit": kind.unit, "opposesMisses": kind.opposes_misses}
+        label = limit_words.label(key, report.words, report.actions)
+        kinds[key] = said._asdict() | forms | facts | {"label": label}
     return kinds
 
 
@@ -76,6 +80,8 @@ def panel_data(
         "best": report.recommended,
         "f1": report.best_f1 if analyst and by_cuts else None,
         "capacity": report.at_capacity if by_cuts else None,
+        "plain": report.cuts_if(sure=False) if analyst and by_cuts else None,
+        "sure": report.cuts_if(sure=True) if analyst and by_cuts else None,
         "none": report.flag_nothing,
         "all": report.flag_everything,
     }
@@ -93,7 +99,11 @@ def panel_data(
         "whole": whole,
         "choosable": rules.choosable,
         "statement": rules.statement,
-        "unsure": np.flatnonzero(~rules.floors_met).tolist(),
+        "sureOf": {
+            limit.key: rules.sure_of(report.limits, limit.key).tolist()
+            for limit in report.limits.each
+            if limit.is_floor and (analyst or scenario.sure)
+        },
         "cuts": rules.bounds if actions else None,
         "marks": rules.marks,
         "answer": {"headline": headline, "outcome": outcome},

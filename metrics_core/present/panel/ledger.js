@@ -59,7 +59,7 @@ function formOf(data, state, lines = state.costs) {
 
 function spending({ costs }) {
   const marked = costs.filter((line) => line.spend);
-  return marked.length ? marked : costs.filter((line) => line.on === "flagged");
+  return marked.length ? marked : costs.filter((line) => line.on === "flagged" && line.spend !== false);
 }
 
 const limitsSet = (data, limits) => Object.entries(data.limitKinds).filter(([key, { floor }]) => (floor ? limits[key] : limits[key] != null));
@@ -68,15 +68,17 @@ function allowedRows(data, state) {
   const { limits } = state;
   const allowed = new Array(data.rows.length).fill(true);
   for (const [key, kind] of limitsSet(data, limits)) {
-    const inside = valuesOf(data, key === "budget" ? formOf(data, state, spending(state)) : kind.inside);
+    // Python sends the lower bounds for a floor once it knows of that floor.
+    if (limits.sure && data.sureOf[key]) {
+      data.sureOf[key].forEach((bound, n) => (allowed[n] &&= bound >= limits[key]));
+      continue;
+    }
+    const inside = valuesOf(data, kind.unit === "money" ? formOf(data, state, spending(state)) : kind.inside);
     const outside = kind.outside && valuesOf(data, kind.outside);
     inside.forEach((part, n) => {
       const bound = outside ? limits[key] * (part + outside[n]) : limits[key];
       if (kind.floor ? part <= 0 || part < bound * (1 - SAME) : part > bound * (1 + SAME)) allowed[n] = false;
     });
   }
-  // Only Python can tell whether a floor is sure, so its word holds until a floor is moved.
-  const asSent = limits.sure && Object.entries(data.limitKinds).every(([key, { floor }]) => !floor || (limits[key] || 0) === (data.limits[key] || 0));
-  if (asSent) for (const index of data.unsure) allowed[index] = false;
   return allowed;
 }

@@ -83,7 +83,7 @@ function limitControl(data, key, panel) {
   function remove() {
     limits[key] = pending[key] = null;
     if (!TOTALS.some((other) => pending[other] != null)) pending.period = pending.volume = pending.typed = null;
-    limits.sure &&= limitsSet(data, limits).some(([, other]) => other.floor);
+    limits.sure ||= !limitsSet(data, limits).some(([, other]) => other.floor);
     panel.rebuild(null, ".add-limit");
   }
   const sentence = html("strong");

@@ -29,14 +29,14 @@ function bandStrip(data, index) {
   return html("table", { class: "bands" }, html("thead", {}, html("tr", {}, html("td"), heads)), html("tbody", {}, rows));
 }
 
-function comparison(data, { best, today, f1, curve, priced, allowed, limited, kind, sign }) {
-  const named = [["Recommended", best], ["Today", today], [limited ? "Best F1 within the limits" : "Best F1", f1], ["Flag nothing", data.marks.none], [data.actions[1] ? `${capital(data.actions[0])} everything` : "Flag everything", data.marks.all]];
+function comparison(data, { best, today, f1, curve, priced, allowed, limited, kind, sign, other }) {
+  const named = [["Recommended", best], ...(other ? [other] : []), ["Today", today], [limited ? "Best F1 within the limits" : "Best F1", f1], ["Flag nothing", data.marks.none], [data.actions[1] ? `${capital(data.actions[0])} everything` : "Flag everything", data.marks.all]];
   const heads = ["Rule", "Threshold", "Flagged", ...(priced ? [sign < 0 ? "Profit" : "Cost"] : [])];
   const rows = named.filter(([, index]) => index !== null).map(([name, index]) => {
     const isToday = name === "Today" || (name === "Recommended" && kind === "stay");
     const cells = [isToday ? data.today : data.rows[index][0], count(data.counts.flagged[index])];
     if (priced) cells.push(money(sign * curve[index], data.unit, true));
-    const remarks = [name === "Today" && data.assumed && "assumed", !allowed[index] && "outside the limits"].filter(Boolean);
+    const remarks = [name === "Today" && data.assumed && "assumed", !allowed[index] && name !== other?.[0] && "outside the limits"].filter(Boolean);
     const note = remarks.length > 0 && html("span", { class: "quiet" }, ` (${remarks.join("; ")})`);
     return html("tr", { "data-rule": name }, html("th", { scope: "row" }, name, note), cells.map((cell) => html("td", {}, cell)));
   });

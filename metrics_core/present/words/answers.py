@@ -7,7 +7,6 @@ from metrics_core import formats
 from metrics_core.analysis.choose.point import Point
 from metrics_core.analysis.choose.prices import has_gains, losses_of, mistake_ratio
 from metrics_core.analysis.choose.sensitivity import NEAR, CostRange
-from metrics_core.analysis.uncertainty import intervals
 from metrics_core.analysis.uncertainty.expected import Expected
 from metrics_core.analysis.uncertainty.held_out import FEWEST_CASES
 from metrics_core.analysis.uncertainty.intervals import Interval
@@ -100,24 +99,43 @@ def _beside(limit: float, share: float) -> str:
 
 
 def floors(report: BinaryReport) -> str:
-    """A minimum that is only just met on the file may not be met on new cases."""
+    """What being sure of the floors costs or, where they are not sure, how far they may fall."""
     chosen, words = report.recommended, report.words
-    if chosen is None or report.scenario.sure:
+    if chosen is None or not report.scenario.has_floors:
         return ""
-    rule_in = intervals.rate_intervals(chosen.totals.rule_in, report.fixed_prevalence)
-    spans = report.intervals(chosen) | {key: rule_in[key] for key in ("precision", "specificity")}
+    if report.scenario.sure:
+        return _price_of_being_sure(report)
     doubts = []
-    for key, least in report.scenario.limits.items():
-        span = spans.get(key.removeprefix("min_"))
-        if span and span[0] < least:
-            said = limit_words.wording(key, report.scenario, words, report.scope)
-            ends = (1 - span[1], 1 - span[0]) if said.rest else span
-            reach = formats.span(
-                ends, partial(_beside, 1 - least if said.rest else least), "anywhere from {} to {}"
-            )
-            clause = limit_words.clause(key, least, report.scenario, words, report.scope)
+    for limit in report.limits.each:
+        least = float(report.limits.sure_of(limit.key, chosen.totals)) if limit.is_floor else 1.0
+        if limit.is_floor and least < limit.value:
+            terms = report.scenario, words, report.scope
+            if limit_words.wording(limit.key, *terms).rest:
+                reach = f"as high as {_beside(1 - limit.value, 1 - least)}"
+            else:
+                reach = f"as low as {_beside(limit.value, least)}"
+            clause = limit_words.clause(limit.key, limit.value, *terms)
             doubts.append(f"“{clause}” may fall short: it could be {reach}")
-    return f"On new {words.many('case')}, {'; '.join(doubts)}." if doubts else ""
+    if not doubts:
+        return ""
+    said = f"On new {words.many('case')}, {'; '.join(doubts)}. {_price_of_being_sure(report)}"
+    return said.strip()
+
+
+def _price_of_being_sure(report: BinaryReport) -> str:
+    sure, plain_cuts = report.cuts_if(sure=True), report.cuts_if(sure=False)
+    if not (sure and plain_cuts and report.recommended and report.recommended.policy.cuts):
+        return ""
+    if report.is_same(sure, plain_cuts):
+        return ""
+    words = report.words
+    extra = (sure.cost or 0) - (plain_cuts.cost or 0)
+    price = f", and costs about {about(extra, words.unit)} more" if extra > 0 else ""
+    return (
+        f"Being 95% sure means you {verdict.acts(sure, words)} ({sure.policy.label}){price}. To "
+        f"meet the limits on this file only, {verdict.acts(plain_cuts, words)} "
+        f"({plain_cuts.policy.label})."
+    )
 
 
 def _margin(report: BinaryReport) -> str:

@@ -10,18 +10,12 @@ from metrics_core.evaluation import BinaryReport
 from metrics_core.formats import capital, count, listed, plain, price, share
 from metrics_core.policy import Policy
 from metrics_core.present.words import cost_lines
-from metrics_core.scenario import Cost, Scenario, Words
+from metrics_core.scenario import Cost, Scenario, Words, limit_words
+from metrics_core.scenario.limits import LIMITS
 from metrics_core.scenario.proposal import Part, linked, parts, standing
 
 # field: its name, and how its value is written. Any other is only said to have changed.
 _SETTINGS: dict[str, tuple[str, Callable[..., str]]] = {
-    "capacity": ("capacity", count),
-    "min_recall": ("share that must be caught", share),
-    "min_precision": ("share of flags that must be right", share),
-    "budget": ("budget", price),
-    "max_share": ("largest share flagged", share),
-    "min_specificity": ("share of ordinary cases that must be left alone", share),
-    "min_npv": ("share of those left alone that must be right", share),
     "actions": ("actions", lambda names: listed(names) or "one"),
     "rule": ("kind of rule", lambda kind: kind.replace("_", " ")),
     "volume": ("volume", count),
@@ -29,11 +23,11 @@ _SETTINGS: dict[str, tuple[str, Callable[..., str]]] = {
     "period": ("period", str),
     "beta": ("beta", plain),
 }
+_UNITS: dict[str, Callable[..., str]] = {"cases": count, "money": price, "share": share}
 _OTHERS = {
     "threshold": "today's threshold",
     "today": "what is done today",
     "words": "wording",
-    "sure": "margin of safety on the limits",
 }
 _ANALYSTS_OWN = ("beta", "name", "reason", "class_costs", "job")
 
@@ -59,14 +53,24 @@ def _lines(before: Scenario, after: Scenario, words: Words) -> Iterator[tuple[st
         yield new.id, f"Added “{cost_lines.title(new, words)}”: {cost_lines.sentence(new, words)}."
 
 
-def _settings(before: Scenario, after: Scenario, hidden: Sequence[str] = ()) -> Iterator[str]:
+def _settings(
+    before: Scenario, after: Scenario, words: Words, hidden: Sequence[str] = ()
+) -> Iterator[str]:
     for key in (
         entry.name
         for entry in fields(Scenario)
         if entry.name not in ("costs", "assumptions", *hidden)
     ):
         old, new = getattr(before, key), getattr(after, key)
-        if old != new and key in _SETTINGS:
+        if old != new and key in LIMITS:
+            written: Callable[..., str] = {"cases": count, "money": price, "share": share}[
+                LIMITS[key].unit
+            ]
+            old, new = ("none" if value is None else written(value) for value in (old, new))
+            yield f"{limit_words.label(key, words, after.actions)}: from {old} to {new}."
+        elif old != new and key == "sure":
+            yield f"Floors: {'now' if new else 'no longer'} to be 95% sure on new cases."
+        elif old != new and key in _SETTINGS:
             name, written = _SETTINGS[key]
             old, new = ("none" if v in (None, "") else written(v) for v in (old, new))
             yield f"{capital(name)}: from {old} to {new}."
@@ -76,7 +80,7 @@ def _settings(before: Scenario, after: Scenario, hidden: Sequence[str] = ()) -> 
 
 def differences(before: Terms, after: Terms, words: Words) -> list[str]:
     said = [sentence for _, sentence in _lines(before.scenario, after.scenario, words)]
-    said += _settings(before.scenario, after.scenario)
+    said += _settings(before.scenario, after.scenario, words)
     said += [f"The question: “{after.question}”"] * (before.question != after.question)
     return said or ["Nothing that changes a total."] * (before != after)
 
@@ -92,7 +96,7 @@ def moved(before: Scenario, after: Scenario, own: Sequence[Part], words: Words) 
         for part in linked(after, own)
         if part.id not in theirs
     ]
-    return [*said, *_settings(before, after, _ANALYSTS_OWN)]
+    return [*said, *_settings(before, after, words, _ANALYSTS_OWN)]
 
 
 def same_cost(overlap: Overlap, words: Words) -> str:

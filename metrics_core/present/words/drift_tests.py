@@ -7,7 +7,8 @@ from metrics_core.analysis.drift.tests import DriftTest, is_short
 from metrics_core.decision.check.unscored import NoScore, is_unscored
 from metrics_core.formats import about, count, counted, money, percent, ratio, result
 from metrics_core.policy import Policy
-from metrics_core.scenario import Words
+from metrics_core.scenario import Words, limit_words
+from metrics_core.scenario.limits import LIMITS
 
 # From causes to their consequences. The first that fails is the one to act on.
 NAMES = {
@@ -15,14 +16,9 @@ NAMES = {
     "scores_reversed": "Direction of the scores",
     "ranking_fell": "How well the model ranks",
     "rate_changed": "Number of {positive}",
-    "capacity": "Capacity",
-    "budget": "Budget",
-    "max_share": "Share flagged",
-    "min_recall": "Minimum share caught",
+    **{key: kind.label for key, kind in LIMITS.items() if not kind.is_floor or kind.opposes_misses},
     "recall_fell": "Share caught",
-    "min_precision": "Minimum share of flags that are right",
-    "min_specificity": "Minimum share of {negative} spared",
-    "min_npv": "Minimum share rightly left alone",
+    **{key: kind.label for key, kind in LIMITS.items()},  # the other floors
     "scores_shifted": "Level of the scores",
     "cost_rose": "Cost",
     "threshold_moved": "Whether another threshold is cheaper",
@@ -53,7 +49,7 @@ class Wording:
     gains: bool = False  # totals are said as profit
 
     def name(self, code: str) -> str:
-        nouns = {noun: self.words.many(noun) for noun in ("positive", "negative")}
+        nouns = limit_words.nouns(self.words, self.policy.actions)
         return "Profit" if self.gains and code == "cost_rose" else NAMES[code].format(**nouns)
 
     def label(self, test: DriftTest) -> str:
@@ -66,12 +62,15 @@ class Wording:
         """Its value and its reference."""
 
         def written(value: float, places: int | None = None) -> str:
-            if test.code in ("no_positives", "rate_changed", "capacity"):
+            unit = LIMITS[test.code].unit if test.code in LIMITS else None
+            if unit == "cases" or test.code in ("no_positives", "rate_changed"):
                 return count(value)
             if test.code in ("ranking_fell", "scores_reversed"):
                 return ratio(value, 2)
-            if test.code in ("budget", "threshold_moved"):
-                return (money if test.code == "budget" else about)(value, self.words.unit)
+            if unit == "money":
+                return money(value, self.words.unit)
+            if test.code == "threshold_moved":
+                return about(value, self.words.unit)
             return percent(value, places)
 
         places = 1 if written(test.value) == written(test.reference) else None
@@ -80,12 +79,16 @@ class Wording:
     def fact(self, test: DriftTest) -> str:
         """In lower case and with no full stop."""
         (now, then), words, actions = self.figures(test), self.words, self.policy.actions
+        if kind := LIMITS.get(test.code):
+            if kind.unit == "cases":
+                now = limit_words.figure(test.code, test.value, words)
+            nouns = limit_words.nouns(words, actions, self.scope)
+            return kind.found.format(**nouns, now=now, then=then)
         if isinstance(test.shares, NoScore):
             whom = words.many(test.shares.no_score_among)
             return f"{now} of {whom} now have no score, against {then} allowed"
         cases, real, others = (words.many(noun) for noun in ("case", "positive", "negative"))
-        strong = f"decisions to {actions[1]}" if actions else "flags"
-        under, per = f"against a minimum of {then}", f"per 1,000 {cases}"
+        per = f"per 1,000 {cases}"
         totals = [result(total, words.unit) for total in (test.value, test.reference)]
         accepted = f", where the decision gave up {then}" * bool(test.reference)
         return {
@@ -102,15 +105,6 @@ class Wording:
             "threshold_moved": f"a new threshold should save about {now} {per}{accepted}"
             if test.value > 0
             else "no other threshold should be cheaper",
-            "capacity": f"it needs {counted(test.value, *words.forms('action'))} {self.scope}, "
-            f"against a capacity of {then}",
-            "budget": f"it spends {now} {self.scope}, against a budget of {then}",
-            "max_share": f"it flags {now} of {cases}, against a maximum of {then}",
-            "min_recall": f"it catches {now} of {real}, {under}",
-            "min_precision": f"{now} of its {strong} are right, {under}",
-            "min_specificity": f"{now} of {others} are "
-            f"{f'spared “{actions[1]}”' if actions else 'left alone'}, {under}",
-            "min_npv": f"{now} of the {cases} left alone are {others}, {under}",
         }[test.code]
 
     def _reaching(self, test: DriftTest) -> str:

@@ -21,6 +21,7 @@ TEMPLATES = {
     "cheapest": "The best rule is to {act}, for {result} {scope}.",
     "limits": "To meet the limits, {act} {scope}.",
     "conflict": "No rule meets all of the limits.",
+    "unsure": "No rule is sure to meet the limits on new cases.",
     "unpriced": "Say what each kind of mistake costs, and the cheapest rule will appear here.",
     "outcome": "You catch {tp} of {positives}{instead}. You miss {fn}, and flag {fp} by mistake.",
     "instead": " instead of {today_tp}",
@@ -35,6 +36,8 @@ TEMPLATES = {
 
 def _case(report: BinaryReport) -> str:
     now, chosen = report.current, report.recommended
+    if chosen is None and report.cuts_if(sure=False):
+        return "unsure"
     if chosen is None:
         return "conflict" if report.scenario.has_limits else "unpriced"
     if not report.scenario.is_priced:

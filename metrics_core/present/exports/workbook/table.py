@@ -20,6 +20,7 @@ from metrics_core.present.exports.shortlist import SLACK, close_enough, turning_
 from metrics_core.present.matrix_cells import outcome_of
 from metrics_core.present.outcomes import OUTCOMES
 from metrics_core.present.words import verdict
+from metrics_core.scenario.limits import FLOORS
 
 EVERY_STEP_UP_TO = 1_000
 MOST_ROWS = 8_000
@@ -41,8 +42,17 @@ class RuleTable:
 
     @lazy
     def is_plain(self) -> bool:
-        """Without assumptions, columns, a second action or further limits to show."""
-        return self.report.scenario.to_dict()["format"] == 1
+        """Without assumptions, columns, a second action or spending to show."""
+        scenario = self.report.scenario
+        has_spending = scenario.budget is not None or any(line.spend for line in scenario.costs)
+        return not (scenario.assumptions or scenario.columns or self.report.actions or has_spending)
+
+    @lazy
+    def sure_of(self) -> dict[str, Floats]:
+        """Where floors must be sure: the highest of each kind that each row is sure to meet."""
+        if not self.report.scenario.sure:
+            return {}
+        return {key: self.rules.sure_of(self.report.limits, key) for key in FLOORS}
 
     @lazy
     def measures(self) -> list[str]:
@@ -113,8 +123,7 @@ class RuleTable:
 
     @property
     def best(self) -> int | None:
-        """Without costs, a plain workbook recommends nothing."""
-        return self.rules.marks.get("best") if self.prices.any() or not self.is_plain else None
+        return self.rules.marks.get("best")
 
     @property
     def today(self) -> int | None:

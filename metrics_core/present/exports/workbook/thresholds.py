@@ -49,13 +49,13 @@ def write(sheet: Sheet, table: RuleTable) -> None:
     behind = "More than the cheapest" if table.sign > 0 else "Less than the best"
     heads = [noun.title(), "Flagged", table.money, f"{table.money}, if allowed", behind]
     heads += [*table.heads, *["Spend"] * (not table.is_plain)]
-    heads += ["95% sure of the floors, as exported"] * limits.are_held(table)
+    heads += [f"{limits.label(key, table)}: 95% sure of" for key in table.sure_of]
     end, last = letter(len(heads) - 1), head + len(table.labels)
     page.set_landscape()
     page.set_column("A:A", 34 if table.rules.statement else 24)
     page.set_column(f"B:{end}", 14)
     page.set_column(f"{ALLOWED}:{EXTRA}", 17)
-    page.set_row(head - 1, 31 if table.is_plain else 46)
+    page.set_row(head - 1, 76 if table.sure_of else 46)
     page.freeze_panes(head, 1)
     page.repeat_rows(head - 1)
     verb = "costs" if table.sign > 0 else "earns"
@@ -124,9 +124,10 @@ def _cheapest(sheet: Sheet, table: RuleTable, least: float, noise: float) -> Non
 
 def _rows(sheet: Sheet, table: RuleTable, allowed: Any, least: float, noise: float) -> None:
     columns = [totals_column(position) for position in range(len(table.cells))]
-    spend, sure = spend_column(table), totals_column(len(columns) + 1)
+    spend, first_bound = spend_column(table), len(columns) + (0 if table.is_plain else 1)
+    sure = {key: totals_column(n) for n, key in enumerate(table.sure_of, first_bound)}
     within, minus = limits.test(table, columns, spend, sure), "-" * (table.sign < 0)
-    flagged, is_held = table.flagged.tolist(), limits.are_held(table)
+    flagged = table.flagged.tolist()
     spent = (table.totals @ table.spending).tolist()
     for index, (label, totals, cost) in enumerate(
         zip(table.labels, table.totals.tolist(), table.costs.tolist(), strict=True)
@@ -141,8 +142,8 @@ def _rows(sheet: Sheet, table: RuleTable, allowed: Any, least: float, noise: flo
             sheet.put(f"{column}{row}", total, style)
         if not table.is_plain:
             sheet.formula(f"{spend}{row}", f"SUMPRODUCT(Spending,{span})", spent[index], "money")
-        if is_held:
-            sheet.put(f"{sure}{row}", "yes" if table.rules.floors_met[index] else "no", "right")
+        for key, column in sure.items():
+            sheet.put(f"{column}{row}", float(table.sure_of[key][index]), "rate")
         if index >= table.rules.choosable:
             sheet.put(f"{ALLOWED}{row}", COMPARED, "right")
             continue
