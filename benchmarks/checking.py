@@ -119,7 +119,7 @@ def recorded(rng: np.random.Generator, rule: str) -> Record:
     report = mc.evaluate(read(month(rng)), scenario)
     record = make_record(report, getattr(report, point))
     if rule.endswith("without totals"):
-        return replace(record, file={k: v for k, v in record.file.items() if k != "totals"})
+        return record.model_copy(update={"file": record.file.model_copy(update={"totals": None})})
     return record
 
 

@@ -83,4 +83,5 @@ def flat(value, path=""):
 def assert_holds_all_of(now, then):
     """A newer format may add keys, and must keep every value."""
     now, then = flat(now), {k: v for k, v in flat(then).items() if not k.endswith(".format")}
-    assert {key: now.get(key) for key in then} == then
+    changed = {key: (value, now.get(key)) for key, value in then.items() if now.get(key) != value}
+    assert not changed, changed

@@ -70,7 +70,7 @@ def test_a_store_opens_with_its_whole_meeting(store):
     assert [entry.set_aside for entry in meeting.proposals] == [False, False, False, True]
     assert_holds_all_of([r.to_dict() for r in store.decisions(project.id)], [MEETING["record"]])
     assert check(meeting.latest, rows).differences == ()
-    assert_holds_all_of(meeting.motion.evidence, MEETING["evidence"])
+    assert_holds_all_of(meeting.motion.evidence.to_dict(), MEETING["evidence"])
     assert not meeting.motion.decided
     assert [(r.name, r.accepts, r.comment) for r in meeting.responses] == [
         ("Operations", True, "Better.")

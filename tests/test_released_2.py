@@ -77,7 +77,7 @@ def test_a_store_opens_with_its_draft_and_its_whole_meeting(store):
     assert_holds_all_of(proposals, MEETING["proposals"])
     assert [entry.set_aside for entry in meeting.proposals] == MEETING["set_aside"]
     assert_holds_all_of([r.to_dict() for r in store.decisions(project.id)], MEETING["records"])
-    assert_holds_all_of(meeting.motion.evidence, MEETING["evidence"])
+    assert_holds_all_of(meeting.motion.evidence.to_dict(), MEETING["evidence"])
     assert not meeting.motion.decided
     said = [[r.name, r.accepts, r.comment, r.standing.value] for r in meeting.responses]
     assert said == MEETING["responses"]

@@ -31,7 +31,7 @@ _ELSEWHERE = (
 
 def open_as_recorded(record: Record, source: Source, **given: Any) -> Table:
     """`given` is for `open_table`. Next month's workbook may well name its sheet otherwise."""
-    recorded = {key: record.file["options"].get(key) for key in ("sheet", "encoding")}
+    recorded = {key: record.file.options.get(key) for key in ("sheet", "encoding")}
     try:
         return open_table(source, **(recorded | given))
     except InputError:
@@ -43,7 +43,7 @@ def open_as_recorded(record: Record, source: Source, **given: Any) -> Table:
 def date_columns(record: Record, table: Table) -> tuple[list[str], str]:
     """The columns of dates, and the one that dates the cases if that is plain: a birth does not."""
     dates = [name for name in table.columns[:200] if table.profile(name).kind == "date"]
-    own = [name for name in dates if name == record.file["columns"].get("date")]
+    own = [name for name in dates if name == record.file.columns.get("date")]
     return dates, next(iter([*own, *(name for name in dates if words(name) in _WHEN)]), "")
 
 
@@ -72,7 +72,11 @@ def read_as_recorded(
     options["keep"] = [names.get(name, name) for name in record.agreed.columns] or None
     if isinstance(policy := record.policy, AsDecided):
         options["keep"] = [*(options["keep"] or ()), names.get(policy.column, policy.column)]
-    origin = None if {"score", "predicted", "score_is", "positive"} & set(given) else record.origin
+    origin = (
+        None
+        if {"score", "predicted", "score_is", "positive"} & set(given)
+        else record.policy.score.origin
+    )
     actual = given.get("actual") or options.get("actual", "")
     is_there = has_column(actual, table)
     everyone = None
@@ -80,11 +84,11 @@ def read_as_recorded(
         rows = _scores_alone(record, table, options | given)
     elif is_there or not alone or "actual" in given:
         rows = _with_outcomes(record, table, options, given, origin)
-        if rows.skipped and table.sha256 != record.file["sha256"]:
+        if rows.skipped and table.sha256 != record.file.sha256:
             usual = {"missing_amount": "median"}  # a case may get its amount with its outcome
             with suppress(InputError):
                 everyone = _scores_alone(record, table, usual | options | given)
-    elif table.sha256 == record.file["sha256"]:
+    elif table.sha256 == record.file.sha256:
         raise InputError("The record's outcomes came from a second file.", *_SECOND_FILE)
     else:
         bare = options | given | {"amount": "", "keep": None}  # so that this question comes first
@@ -100,7 +104,7 @@ def read_as_recorded(
         aliases = {old: read.kept[new] for old, new in names.items() if new in read.kept}
         return replace(read, kept={**read.kept, **aliases}, notes=distinct(read.notes, notes))
 
-    if table.sha256 == record.file["sha256"] and rows.has_outcomes:
+    if table.sha256 == record.file.sha256 and rows.has_outcomes:
         return aliased(rows)
     unscored = read_unscored(table, rows, everyone, second if rows.has_outcomes else None)
     return PartlyKnown.of(aliased(rows), everyone and aliased(everyone), unscored)
@@ -118,7 +122,7 @@ def _with_outcomes(
     def read(chosen: dict[str, Any]) -> Predictions:
         return load_or_ask(table, chosen | given, ask=False, origin=origin)
 
-    if options.get("actual") != LISTED or table.sha256 == record.file["sha256"]:
+    if options.get("actual") != LISTED or table.sha256 == record.file.sha256:
         return read(options)
     afresh = {k: v for k, v in options.items() if k not in ("actual", "positive", "unlisted")}
     try:
@@ -130,9 +134,9 @@ def _with_outcomes(
 
 
 def _scores_alone(record: Record, table: Table, chosen: dict[str, Any]) -> Predictions:
-    options, label = Options.of(chosen), record.file["positive"]
+    options, label = Options.of(chosen), record.file.positive
     (name, *_) = options.score or options.predicted or ()
-    origin = replace(record.origin or Origin(name), column=name)
+    origin = replace(record.policy.score.origin or Origin(name), column=name)
     output = Output(name, "score" if options.score else "class", origin)
     return apply(Reading(options, (output,), (f"not {label}", label)), table, outcomes=False)
 
@@ -141,15 +145,15 @@ def _recorded_options(
     record: Record, table: Table, given: dict[str, Any]
 ) -> tuple[dict[str, Any], list[Message]]:
     """A later file needs only the columns that the rule and its costs rest on."""
-    same, origin = table.sha256 == record.file["sha256"], record.origin
-    stacked = same and "models_in" in record.file["options"]
+    same, origin = table.sha256 == record.file.sha256, record.policy.score.origin
+    stacked = same and "models_in" in record.file.options
     spare = (
         *_NOT_NEEDED,
         "sheet",
         "encoding",
         *["id", "labels_id"] * ("labels" not in given and not stacked),
     )
-    options = {k: v for k, v in record.file["options"].items() if k in OPTIONS and k not in spare}
+    options = {k: v for k, v in record.file.options.items() if k in OPTIONS and k not in spare}
     # In the record's own file the other columns count too: a gap in one left its row out.
     scores, classes = options.get("score") or [], options.get("predicted") or []
     needed = 0 if scores and not (origin and origin.predicted_column) else 1
@@ -157,7 +161,7 @@ def _recorded_options(
         rest = [name for name in names[first:] if stacked or (same and has_column(name, table))]
         options[key] = [*names[:first], *rest]
     if same:  # today's decisions are part of what the record says, but only of its own file
-        options |= {key: record.file["options"].get(key) for key in _TODAY}
+        options |= {key: record.file.options.get(key) for key in _TODAY}
     if not (same or any(line.per_amount and not line.column for line in record.agreed.costs)):
         options["amount"] = ""
     if "score" in given or "predicted" in given:  # another column may be on another scale
@@ -168,11 +172,11 @@ def _recorded_options(
         if role not in given and options.get(role) and not has_column(options[role], table)
     ]
     for role in ("date", "group"):
-        name = record.file["options"].get(role)
+        name = record.file.options.get(role)
         if name == "" or has_column(name or "", table):
             options[role] = name
     options.setdefault("group", "")
-    if options.get("repeats") and has_column(name := record.file["options"].get("id", ""), table):
+    if options.get("repeats") and has_column(name := record.file.options.get("id", ""), table):
         options["id"] = name
     if not stacked:
         options.pop("models_in", None)

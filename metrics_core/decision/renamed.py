@@ -27,7 +27,7 @@ def _names(values: Mapping[str, Any]) -> set[str]:
 def _spare(record: Record, table: Table, given: Mapping[str, Any]) -> list[Profile]:
     """The columns that have no other part. So the score is never offered as the outcome."""
     roles = {role: given.get(role) for role in (*_ROLES, "actual", "id", "date")}
-    taken = _names(record.file["columns"]) | _names(roles) | set(record.agreed.columns)
+    taken = _names(record.file.columns) | _names(roles) | set(record.agreed.columns)
     used = {find_column(name, table.columns) for name in taken if has_column(name, table)}
     return [table.profile(name) for name in table.columns[:_MOST_ASKED] if name not in used]
 
@@ -68,7 +68,7 @@ def ask_for_outcomes(
     scores: Callable[[], Predictions],
 ) -> None:
     """Outcomes under another name must not be taken for outcomes that have not arrived."""
-    scores, had = cache(scores), record.file["options"].get("keep") or ()
+    scores, had = cache(scores), record.file.options.get("keep") or ()
     fits = [
         column.name
         for column in _spare(record, table, given)
@@ -89,7 +89,7 @@ def other_columns(
     """
     decided = [record.policy.column] if isinstance(record.policy, AsDecided) else []
     names = {name: name for name in (*record.agreed.columns, *decided)}
-    if (amount := record.file["columns"].get("amount")) in list(names) and given.get("amount"):
+    if (amount := record.file.columns.get("amount")) in list(names) and given.get("amount"):
         names[amount] = given["amount"]
     for pair in renamed:
         old = max((name for name in names if pair.startswith(f"{name}=")), key=len, default=None)

@@ -6,6 +6,7 @@ import math
 from abc import abstractmethod
 from collections.abc import Mapping
 from dataclasses import fields, is_dataclass
+from datetime import date
 from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
@@ -65,6 +66,14 @@ class Report(Results):
         return [*own[:warnings], *model_got_worse(self), *own[warnings:]]
 
     @lazy
+    def warnings(self) -> list[Finding]:
+        """Doubts about the file, then about the result. They go wherever the figures go."""
+        of_file = [
+            Finding("file", "About the file", w, "warning") for w in self.predictions.warnings
+        ]
+        return of_file + [found for found in self.findings if found.level == "warning"]
+
+    @lazy
     def rivals(self) -> list[Rival]:
         """Each other model, set against the main one."""
         return rivals_of(self)
@@ -120,7 +129,7 @@ class Report(Results):
 
 def strict(value: Any) -> Any:
     """Plain lists, dicts and numbers. Strict JSON has no NaN or infinity, so those become None."""
-    if isinstance(value, Note):
+    if isinstance(value, Note | date):
         return str(value)
     if hasattr(value, "to_dict"):
         return strict(value.to_dict())

@@ -1,17 +1,11 @@
 """The checks that are kept with a decision. They hold totals, and no rows."""
 
-import hashlib
 import json
 from pathlib import Path
 
 from metrics_core.decision.check.history import Kept
 from metrics_core.decision.record import Record
 from metrics_core.store.database import DAMAGED, StoreError, transaction
-
-
-def _key(record: Record) -> str:
-    """By its contents, so that a downloaded copy of a record finds the same checks."""
-    return hashlib.sha256(json.dumps(record.to_dict(), sort_keys=True).encode()).hexdigest()
 
 
 def keep(home: Path, record: Record, entry: Kept) -> None:
@@ -21,12 +15,12 @@ def keep(home: Path, record: Record, entry: Kept) -> None:
         same = (
             row["project"]
             for row in db.execute(query, [min(max(record.number, 0), 2**31)]).fetchall()
-            if Record.from_json(row["record"]).to_dict() == record.to_dict()
+            if Record.from_json(row["record"]).id == record.id
         )
         db.execute(
             "INSERT INTO checks (decision, file, project, totals) VALUES (?, ?, ?, ?) "
             "ON CONFLICT (decision, file) DO UPDATE SET totals = excluded.totals",
-            [_key(record), entry.sha256, next(same, None), json.dumps(entry.to_dict())],
+            [record.id, entry.sha256, next(same, None), json.dumps(entry.to_dict())],
         )
 
 
@@ -34,7 +28,7 @@ def kept(home: Path, record: Record) -> list[Kept]:
     """In the order in which they were first kept."""
     with transaction(home) as db:
         query = "SELECT * FROM checks WHERE decision = ? ORDER BY rowid"
-        rows = db.execute(query, [_key(record)]).fetchall()
+        rows = db.execute(query, [record.id]).fetchall()
     try:
         return [Kept.from_dict(json.loads(row["totals"])) for row in rows]
     except (KeyError, TypeError, ValueError) as error:
@@ -43,7 +37,7 @@ def kept(home: Path, record: Record) -> list[Kept]:
 
 def remove(home: Path, record: Record, sha256: str) -> None:
     with transaction(home, write=True) as db:
-        db.execute("DELETE FROM checks WHERE decision = ? AND file = ?", [_key(record), sha256])
+        db.execute("DELETE FROM checks WHERE decision = ? AND file = ?", [record.id, sha256])
 
 
 def decided(home: Path) -> list[tuple[str, int, str]]:

@@ -6,6 +6,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import asdict
 from functools import cache
 
+from metrics_core.decision.evidence import Evidence
 from metrics_core.decision.meeting import publishing
 from metrics_core.decision.meeting.meeting import (
     BY_ANALYST,
@@ -76,7 +77,9 @@ def _motion(row: sqlite3.Row, decided: bool, project: Project) -> Motion:
     starting = evidence.pop("starting", None) or project.scenario.to_dict()
     published = Scenario.from_dict({"costs": starting} if isinstance(starting, list) else starting)
     question = evidence.pop("question", project.question)
-    return Motion(row["id"], evidence, decided, published.costs, published, question)
+    return Motion(
+        row["id"], Evidence.from_dict(evidence), decided, published.costs, published, question
+    )
 
 
 def read(db: sqlite3.Connection, project: Project) -> Meeting:

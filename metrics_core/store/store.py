@@ -7,11 +7,12 @@ from contextlib import contextmanager
 from datetime import date
 
 from metrics_core.analysis.choose.point import Point
+from metrics_core.decision.evidence import evidence
 from metrics_core.decision.meeting.meeting import Meeting, entered_for, open_motion, open_response
 from metrics_core.decision.meeting.minutes import minutes, refuse_unread
 from metrics_core.decision.meeting.project import Conflict, Project
 from metrics_core.decision.meeting.responses import Response, Standing, ruled
-from metrics_core.decision.record import Record, evidence
+from metrics_core.decision.record import Record
 from metrics_core.errors import InputError
 from metrics_core.evaluation import BinaryReport, evaluate
 from metrics_core.scenario import Proposal
@@ -64,7 +65,7 @@ class Store(Shelf):
             then = {"starting": seen.project.scenario.to_dict(), "question": question}
             db.execute(
                 "INSERT INTO motions (project, evidence, at) VALUES (?, ?, ?)",
-                [project_id, json.dumps(facts | then), now()],
+                [project_id, json.dumps(facts.to_dict() | then), now()],
             )
 
     def withdraw(self, project_id: str, motion_id: int) -> None:

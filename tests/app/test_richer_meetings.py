@@ -69,7 +69,7 @@ def test_an_assumption_goes_from_a_proposal_to_the_record(fraud, scenario):
     assert ("makes a profit of" in phone.text) == (scenario is PROFIT)
     record = recorded(page, store, project)
     assert (record.policy, record.agreed.assumptions) == (middle.policy, theirs.assumptions)
-    assert record.proposals[0]["stands_by"] == [RIGHT.id]
+    assert record.proposals[0].stands_by == (RIGHT.id,)
     printed = record_page(record)
     assert "A reviewer is right: 50%" in printed
     assert ("expect a profit of" in printed) == (scenario is PROFIT)
@@ -92,7 +92,7 @@ def test_limits_alone_can_be_decided_with_two_typed_cuts(fraud):
     tested, treated = ((scores >= 0.1) & (scores < 0.5)).sum(), (scores >= 0.5).sum()
     assert f"Test {tested} cases and treat {treated}" in opened(share=project.link).text
     record = recorded(page, store, project)
-    assert (record.policy.cuts, record.outcomes["cost"]) == ((0.1, 0.5), None)
+    assert (record.policy.cuts, record.outcomes.cost) == ((0.1, 0.5), None)
     assert "too small" not in record_page(record)
 
 
@@ -110,7 +110,7 @@ def test_a_figure_is_not_multiplied_by_what_its_owner_never_saw(fraud):
     report = mc.evaluate(fraud, meeting.project.scenario)
     store.put_forward(project.id, report, report.best, None)
     record = store.record(project.id, store.meeting_of(project.id).motion.id, "A", date.max)
-    assert record.proposals[0]["lapsed"] == [changes[1].to_dict()]
+    assert record.proposals[0].lapsed == (changes[1],)
     assert "for earlier costs, and not counted" in record_page(record)
 
 

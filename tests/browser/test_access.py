@@ -273,7 +273,7 @@ def test_names_come_from_the_sign_in_proxy(visit, nginx, home, fraud):
         press(analyst, "Record the decision")
     (record,) = store.decisions(project.id)
     assert record.recorded_by == "ben"
-    said = [(r["name"], r["accepts"], r.get("verified")) for r in record.responses]
+    said = [(r.name, r.accepts, r.verified or None) for r in record.responses]
     assert said == [("zoë", True, True), ("Legal", True, None)]
     assert "zoë (verified)" in record_page(record)
 

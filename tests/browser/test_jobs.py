@@ -96,7 +96,7 @@ def test_lending_against_the_decisions_really_made(visit, server):
     expect(page.locator(".headline")).to_contain_text("instead of 6,090")
     expect(page.get_by_test_id("stMain")).to_contain_text("1,625")
     decision = decide_alone(page, server, "Lending")
-    assert (decision.outcomes["flagged"], round(decision.outcomes["cost"], 2)) == (
+    assert (decision.outcomes.flagged, round(decision.outcomes.cost, 2)) == (
         5601,
         -5526818.25,
     )

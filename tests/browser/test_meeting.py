@@ -109,9 +109,9 @@ def test_share_propose_restart_accept_record(visit, home):
 
     (project,) = Store(home).all_projects()
     (record,) = Store(home).decisions(project.id)
-    assert record.outcomes["flagged"] == 1643
-    assert [p["name"] for p in record.proposals] == ["Finance", "Operations", "Customer care"]
-    assert [r["accepts"] for r in record.responses] == [True] * 3
+    assert record.outcomes.flagged == 1643
+    assert [p.name for p in record.proposals] == ["Finance", "Operations", "Customer care"]
+    assert [r.accepts for r in record.responses] == [True] * 3
     assert "Traceback" not in server.output
 
 

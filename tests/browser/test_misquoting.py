@@ -78,7 +78,7 @@ def test_each_person_has_one_answer_and_the_screen_is_what_is_sent(visit, server
     expect(analyst.get_by_role("alert")).to_contain_text("'abc' is not a number")
     put_forward("0.05")
     motion = store.meeting_of(project.id).motion
-    assert motion.evidence["rule"]["threshold"] == 0.05
+    assert motion.policy.threshold == 0.05
 
     phone = visit(f"{server.url}/?share={project.link}", viewport=PHONE)
     phone.get_by_label("Responding as").fill("Operations")
@@ -102,7 +102,7 @@ def test_each_person_has_one_answer_and_the_screen_is_what_is_sent(visit, server
     settle(analyst)
     expect(analyst.locator(".td-error")).to_have_count(0)
     (record,) = store.decisions(project.id)
-    assert [step["comment"] for step in record.responses[0]["trail"]] == [
+    assert [step.comment for step in record.responses[0].trail] == [
         "Too many",
         "",
         "Still no",
@@ -114,7 +114,7 @@ def test_each_person_has_one_answer_and_the_screen_is_what_is_sent(visit, server
 
     unfold(analyst, "Put something else forward")
     press(analyst, "Put this forward")
-    assert store.meeting_of(project.id).motion.evidence["rule"]["threshold"] == 0.05
+    assert store.meeting_of(project.id).motion.policy.threshold == 0.05
     expect(phone.get_by_text("In force: decision 1")).to_be_visible()
     unfold(analyst, "Withdraw what is put forward")
     press(analyst, "Withdraw it")

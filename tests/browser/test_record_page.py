@@ -75,11 +75,11 @@ def test_a_long_meeting_has_a_whole_first_page_and_loses_nothing(opened, fraud):
     record = meeting(fraud, names, REASON * 2, "Because.\n" * 200 + "That is all.", extra)
     page = opened(record)
     everything, first = (page.locator(part).inner_text() for part in ("main", "dl"))
-    for entry in (*record.proposals, *record.responses):
-        assert entry.get("reason", entry.get("comment")) in everything
+    assert all(entry.reason in everything for entry in record.proposals)
+    assert all(entry.comment in everything for entry in record.responses)
     assert all(f"{line.name}: A false alarm costs {line.each:g}." in everything for line in extra)
     assert "That is all." in everything
-    for part in (record.file["sha256"], record.review_date, names[1], "At most 400", "21 more"):
+    for part in (record.file.sha256, str(record.review_date), names[1], "At most 400", "21 more"):
         assert part in first
 
     # The appendix begins a new sheet: it and the first page take as many apart as together.

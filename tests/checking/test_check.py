@@ -141,7 +141,7 @@ def test_rules_without_a_threshold(rule):
     report = mc.evaluate(month(rng, 20_000), mc.Scenario(FRAUD_COSTS))
     record = make_record(report, getattr(report, rule))
     result = check(record, month(rng, 20_000))
-    assert (result.holds, result.point.flagged) == (True, record.outcomes["flagged"])
+    assert (result.holds, result.point.flagged) == (True, record.outcomes.flagged)
     assert f"Flag {'nothing' if rule == 'flag_nothing' else 'every'}" in record_page(record)
 
 
@@ -160,7 +160,7 @@ def test_the_printed_record_holds_everything_as_text(cli, fraud, tmp_path):
     page = cli("record", path).out
     assert not any(tag in page for tag in ("<b>", "<i>", "<u>", "<script"))
     facts = ["0.193 or more", "33,593.59", "At most 400", "supersedes decision 1", "self-declared"]
-    facts += ["Goodwill: 15", "set aside", "Objected (void", fraud.sha256, record.review_date]
+    facts += ["Goodwill: 15", "set aside", "Objected (void", fraud.sha256, str(record.review_date)]
     assert [fact for fact in facts if fact not in page] == []
     assert cli("record", path, "--format", "sql").out.startswith('"score" >= 0.193 ')
 

@@ -70,7 +70,7 @@ def test_a_class_that_always_lacked_scores_holds(recorded):
         return frame.assign(score=frame.score.mask(frame.index.isin(frauds[::4])))
 
     record = Record.read(recorded(mc.load(thin(SAMPLE)), capacity=400))
-    assert record.file["unscored"] == [0, len(range(0, SAMPLE.is_fraud.sum(), 4))]
+    assert record.file.unscored == (0, len(range(0, SAMPLE.is_fraud.sum(), 4)))
     assert check(record, read_as_recorded(record, thin(month(1)))).holds
 
 

@@ -249,7 +249,7 @@ def test_a_record_does_not_put_the_analysts_figure_in_a_stakeholders_mouth(store
     store.save(replace(project, scenario=mc.Scenario([review, replace(chargeback, each=60)])))
     record = store.record(project.id, store.meeting_of(project.id).motion.id, "Analyst", LATER)
     (proposal,) = record.proposals
-    assert ([line["each"] for line in proposal["costs"]], proposal["stands_by"]) == (
+    assert ([line.each for line in proposal.costs], list(proposal.stands_by)) == (
         [9, 25],
         [review.id],
     )
@@ -263,19 +263,19 @@ def test_a_record_holds_everything_and_never_changes(store, project, visitor, fr
     motion = put_forward(store, project, 0.017)
     visitor("Finance").respond(motion, "Finance", False, "Too many")
     record = store.record(project.id, motion, "Analyst", LATER, "Cheapest")
-    assert record.file["sha256"] == hashlib.sha256(FRAUD.read_bytes()).hexdigest()
-    assert (record.rule["threshold"], record.outcomes["cost"], record.review_date) == (
+    assert record.file.sha256 == hashlib.sha256(FRAUD.read_bytes()).hexdigest()
+    assert (record.policy.threshold, record.outcomes.cost, record.review_date) == (
         0.017,
         12_784.42,
-        str(LATER),
+        LATER,
     )
-    assert record.expected["saving"] == mc.evaluate(fraud, project.scenario).expected.saving
-    assert [(len(p["costs"]), p["set_aside"]) for p in record.proposals] == [
+    assert record.expected.saving == mc.evaluate(fraud, project.scenario).expected.saving
+    assert [(len(p.costs), p.set_aside) for p in record.proposals] == [
         (2, False),
         (2, True),
         (3, False),
     ]
-    assert (record.responses[0]["comment"], "self-declared" in record.names) == ("Too many", True)
+    assert (record.responses[0].comment, "self-declared" in record.names) == ("Too many", True)
 
     for late in (
         lambda: visitor("b").respond(motion, "Late", True),
@@ -308,7 +308,7 @@ def test_a_threshold_picked_from_the_file_is_promised_less_than_it_saved_there(f
     ("change", "cause"),
     [
         ({"kind": None}, "not a decision record"),
-        ({"format": 3}, "format 3"),
+        ({"format": 4}, "format 4"),
         ({"rule": None}, "damaged"),
         ({"rule": {"rule": "threshold", "threshold": "high"}}, "damaged"),
         ({"outcomes": []}, "damaged"),

@@ -161,13 +161,13 @@ class Walk:
         self.records.append(record.to_dict())
         for entry in record.proposals:
             lines = parts(record.costs_of(entry))
-            theirs = {stated(c) for c in lines if c.id in entry["stands_by"]}
-            assert theirs == self.figures[entry["reason"], entry["name"].removesuffix(" (2)")]
+            theirs = {stated(c) for c in lines if c.id in entry.stands_by}
+            assert theirs == self.figures[entry.reason, entry.name.removesuffix(" (2)")]
             assert len(set(map(cost, lines))) == len(lines)
-            assert entry.get("verified", False) == (entry["reason"] == "sign-in")
-        live = {r["name"].lower(): r["accepts"] for r in record.responses if not r["void"]}
+            assert entry.verified == (entry.reason == "sign-in")
+        live = {r.name.lower(): r.accepts for r in record.responses if not r.void}
         assert live == self.standing()
-        assert len(live) == sum(not r["void"] for r in record.responses)
+        assert len(live) == sum(not r.void for r in record.responses)
         self.answers, self.open = {}, False
 
     def standing(self):

@@ -110,8 +110,8 @@ def test_the_version_1_store_opens_whole(tmp_path):
     ] == [[9, 25], [2, 25, 15]]
     assert [entry.set_aside for entry in meeting.proposals] == [False, True]
     first, second = store.decisions(project.id)
-    assert (first.rule["threshold"], second.rule["threshold"], second.supersedes) == (0.4, 0.8, 1)
-    assert [(r["name"], r["accepts"]) for r in first.responses] == [("Operations", False)]
+    assert (first.policy.threshold, second.policy.threshold, second.supersedes) == (0.4, 0.8, 1)
+    assert [(r.name, r.accepts) for r in first.responses] == [("Operations", False)]
     assert Visit(store, project.link, "operations").owner == meeting.proposals[0].owner
 
 

@@ -142,11 +142,11 @@ def test_a_version_1_project_is_published_and_its_meeting_goes_on(tmp_path):
     store = Store(shutil.copytree(DATA / "released" / "store", tmp_path / "store"))
     (project,) = store.all_projects()
     before = store.meeting_of(project.id)
-    assert (project.draft, before.in_force.evidence["rule"]) == (None, before.latest.rule)
+    assert (project.draft, before.in_force.policy) == (None, before.latest.policy)
     draft(store, project, mc.Cost("fp", 1))
     assert store.meeting_of(project.id).scenarios() == before.scenarios()
     record = store.record(project.id, before.motion.id, "Analyst", date.max)
-    assert [(r["name"], r["void"]) for r in record.responses] == [("Operations", False)]
+    assert [(r.name, r.void) for r in record.responses] == [("Operations", False)]
 
 
 def test_a_version_2_store_opens(tmp_path):

@@ -38,7 +38,7 @@ def could_be_outcomes(
     if not (sides := _two_sides(labels, mass)):
         return False
     is_known, is_rarer = np.isin(labels.codes, sides), labels.codes == sides[-1]
-    worded = labels.find(record.file["positive"]) is not None or any(
+    worded = labels.find(record.file.positive) is not None or any(
         leaning(labels.names[side]) for side in sides
     )
     # A blank may be an outcome still to come, or the other class.
@@ -57,9 +57,7 @@ def _two_sides(labels: Labels, mass: Floats) -> list[int]:
 
 
 def _like_the_rate(record: Record, share: float) -> bool:
-    rates = filter(
-        None, (record.file["positives"] / record.file["cases"], record.agreed.prevalence)
-    )
+    rates = filter(None, (record.file.positives / record.file.cases, record.agreed.prevalence))
     return any(
         not differ(own, rate, _LIKE_THE_RATE) for rate in rates for own in (share, 1 - share)
     )

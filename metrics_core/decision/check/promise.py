@@ -62,14 +62,15 @@ class Promise:
     @property
     def cost(self) -> float | None:
         """For each case."""
-        total = (self.record.expected or self.record.outcomes)["cost"]
+        total = (self.record.expected or self.record.outcomes).cost
         return None if total is None else total / self.record.cases
 
     @property
     def marks(self) -> Sequence[float] | None:
         """None if the rule does not read the model."""
-        recorded = self.record.file.get("totals") or {}
-        return recorded.get("marks", ()) if self.record.policy.needs else None
+        if not self.record.policy.needs:
+            return None
+        return self.record.file.totals.marks if self.record.file.totals else ()
 
     @lazy
     def limits(self) -> list[Limit]:
@@ -79,15 +80,15 @@ class Promise:
     def then(self) -> Totals:
         """Of the record's own file. For a record without totals, as far as its counts give them."""
         file, point = self.record.file, self.record.outcomes
-        if recorded := file.get("totals"):
-            names = ("cases", "choices", "beyond", "ranking")
-            return Totals.from_dict({name: recorded[name] for name in names if name in recorded})
-        second = (point.get("actions") or [{"cases": 0, "positives": 0}])[-1]
-        hits, alarms = second["positives"], second["cases"] - second["positives"]
+        if file.totals:
+            names = {"cases", "choices", "beyond", "ranking"}
+            return Totals.from_dict(file.totals.model_dump(include=names, exclude_unset=True))
+        hits = point.actions[1].positives if point.actions else 0
+        alarms = point.actions[1].cases - hits if point.actions else 0
         counts = np.array(
-            [[point["fn"], point["tp"] - hits, hits], [point["tn"], point["fp"] - alarms, alarms]]
+            [[point.fn, point.tp - hits, hits], [point.tn, point.fp - alarms, alarms]]
         ).clip(0)
-        cases = np.array([[file["positives"]], [file["cases"] - file["positives"]]])
+        cases = np.array([[file.positives], [file.cases - file.positives]])
         mass = counts.sum(axis=1, keepdims=True)
         if self.record.agreed.prevalence is not None:
             counts, mass = counts * cases / np.maximum(mass, 1e-300), cases
@@ -100,15 +101,16 @@ class Promise:
     @property
     def cuts_before(self) -> tuple[float, ...] | None:
         """Of the rule that the decision replaced, if that can be applied to later cases."""
-        point = self.record.today or {}
+        if (point := self.record.today) is None:
+            return None
         never = -math.inf if self.record.policy.score.lower_is_positive else math.inf
         kinds: dict[str, list[float | None]] = {
             AsPredicted.rule: list(AsPredicted.cuts),
             Everything.rule: [-never],
-            Threshold.rule: [point.get("threshold")],
-            Bands.rule: [action.get("threshold") for action in point.get("actions") or ()],
+            Threshold.rule: [point.threshold],
+            Bands.rule: [action.threshold for action in point.actions or ()],
         }
-        cuts = kinds.get(point.get("rule", ""))
+        cuts = kinds.get(point.rule)
         return tuple(never if cut is None else cut for cut in cuts) if cuts else None
 
     def totals(self, ledger: Ledger, scores: Sweep, has_outcomes: bool = True) -> Totals:
@@ -175,7 +177,7 @@ class Promise:
         rise = now.total("cost", scales) / now.mass - promised
         error, then = self.errors(now, now.money("cost", scales))
         if record.expected:  # a file that lacks the rare dear cases understates its noise as well
-            then = max(then, error_of(record.expected["cost_interval"]) / record.cases)
+            then = max(then, error_of(record.expected.cost_interval) / record.cases)
         z = max(_z(rise, error, then), self._mistakes_rose(now, scales, promised))
         matters = rise > (NEAR - 1) * max(0.0, now.total("loss", scales) / now.mass - rise)
         cost = 1000 * (promised + rise)
@@ -198,7 +200,7 @@ class Promise:
                 cell = LinearForm({Cell(choice, positive): 1.0})
                 before += each * (self.share_then(cell, FLAGGED + PASSED - cell).mean or 0.0)
             classes.append(scaled(tally, scales[side]))
-        flattered = max(0.0, promised - record.outcomes["cost"] / record.cases)
+        flattered = max(0.0, promised - (record.outcomes.cost or 0.0) / record.cases)
         rise = (classes[0].total + classes[1].total) / now.mass - before - flattered
         return _z(rise, *self.errors(now, classes))
 
@@ -212,7 +214,7 @@ class Promise:
         per_then, per = (self.record.cases, self.cases) if limit.outside is None else (1.0, 1.0)
         if limit.key == "budget":
             value = now.total("spend", scales) / now.mass
-            then = (self.record.outcomes.get("spend") or 0.0) / per_then
+            then = (self.record.outcomes.spend or 0.0) / per_then
         else:
             outside = limit.outside or FLAGGED + PASSED - limit.inside
             after = now.share(limit.inside, outside, scales)

@@ -59,7 +59,7 @@ def threshold_moved(promise: Promise, report: BinaryReport, point: Point) -> Ite
     record, sweep, prices = promise.record, report.sweep, report.prices
     if prices is None or not point.policy.cuts or not has_enough(sweep) or report.best is None:
         return
-    widened = math.sqrt(1 + report.predictions.cases / record.file["cases"])
+    widened = math.sqrt(1 + report.predictions.cases / record.file.cases)
     limits = _with_margin(promise, report, report.best, critical_z(CHANCE) * max(1, widened / 2))
     if cheapest(sweep, prices, limits) is None:
         return
@@ -67,7 +67,7 @@ def threshold_moved(promise: Promise, report: BinaryReport, point: Point) -> Ite
     if found.saving is None or found.saving_interval is None:
         return
     per = 1000 / sweep.total
-    given_up = record.outcomes["cost"] - ((record.cheapest or record.outcomes)["cost"] or 0.0)
+    given_up = (record.outcomes.cost or 0.0) - ((record.cheapest or record.outcomes).cost or 0.0)
     accepted = 1000 * max(0.0, given_up) / record.cases
     error = math.hypot(error_of(found.saving_interval) * widened, _one_more_case(report, prices))
     more = found.saving * per - accepted

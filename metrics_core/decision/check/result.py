@@ -19,7 +19,8 @@ from metrics_core.decision.check.promise import Promise
 from metrics_core.decision.check.rechoosing import threshold_moved
 from metrics_core.decision.check.unscored import Unscored, is_unscored
 from metrics_core.decision.check.waiting import PartlyKnown
-from metrics_core.decision.record import Record, evidence
+from metrics_core.decision.evidence import recorded_file
+from metrics_core.decision.record import Record
 from metrics_core.errors import InputError
 from metrics_core.evaluation.binary import BinaryReport
 from metrics_core.evaluation.report import FORMAT, strict
@@ -163,7 +164,7 @@ class Check:
 
     @property
     def review_due(self) -> bool:
-        return date.fromisoformat(self.record.review_date) <= date.today()
+        return self.record.review_date <= date.today()
 
     def per_1000(self, total: float | None) -> float:
         return 1000 * (total or 0) / self.report.sweep.total
@@ -264,7 +265,7 @@ def check(
     if predictions.task != "binary":
         raise InputError("A decision is about two classes, and this file was not read as such.")
     record.policy.check_fits(predictions)
-    same = predictions.has_outcomes and "" != predictions.sha256 == record.file["sha256"]
+    same = predictions.has_outcomes and "" != predictions.sha256 == record.file.sha256
     promise, scenario = Promise(record, volume, own_rate), record.agreed
     if not same:
         prevalence = promise.prevalence if 0 < predictions.positives < predictions.cases else None
@@ -287,14 +288,18 @@ def _same(then: Any, now: Any) -> bool:
 
 
 def _differences(record: Record, report: BinaryReport, point: Point) -> tuple[Difference, ...]:
-    again, pairs = evidence(report, point), list[Any]()
+    file, pairs = recorded_file(report, point), list[Any]()
+    again = {"file": file, "outcomes": point, "today": report.current, "cheapest": report.best}
     for part, keys in _FIGURES.items():
-        sides = [got or {} for got in (getattr(record, part), again[part])]
-        pairs += [(f"{part}.{key}", *(side.get(key) for side in sides)) for key in keys]
+        sides = getattr(record, part), again[part]
+        pairs += [(f"{part}.{key}", *(getattr(side, key, None) for side in sides)) for key in keys]
     if report.best and record.cheapest:
-        pairs.append(("cheapest.threshold", record.cheapest["threshold"], report.best.threshold))
-    found = Totals.from_dict(again["file"]["totals"]).sums
-    for name, sums in Totals.from_dict(record.file.get("totals") or {}).sums.items():
+        pairs.append(("cheapest.threshold", record.cheapest.threshold, report.best.threshold))
+    recorded, found = (
+        Totals.from_dict(own.totals.to_dict() if own.totals else {}).sums
+        for own in (record.file, file)
+    )
+    for name, sums in recorded.items():
         both = zip(sums.ravel().tolist(), found.get(name, sums).ravel().tolist(), strict=False)
         pairs += [(f"file.totals.{name}", *pair) for pair in both if not _same(*pair)][:1]
     return tuple(Difference(*pair) for pair in pairs if not _same(*pair[1:]))

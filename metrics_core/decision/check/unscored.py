@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from metrics_core.analysis.drift.tests import DriftTest, Shares, differ, drift_test
 from metrics_core.analysis.drift.totals import Totals, trials
 from metrics_core.analysis.uncertainty.tally import share_excess
+from metrics_core.decision.evidence import RecordedFile
 from metrics_core.predictions import Predictions
 
 _ALLOWED = 0.05  # of any feed, though the record's own file lacked fewer
@@ -56,17 +57,17 @@ def unscored_rows(rows: Predictions) -> NDArray[np.int64]:
 
 
 def scores_missing(
-    lost: Unscored, scored: Totals, cases: float, file: Mapping[str, Any], chance: float
+    lost: Unscored, scored: Totals, cases: float, file: RecordedFile, chance: float
 ) -> Iterator[DriftTest]:
     """Among all `cases` with a score, and in each class: a rare one can lose its scores unseen.
 
     `file` is the record's. One that does not say what it lacked gives nothing to compare with.
     """
-    if file.get("unscored") is None:
+    if file.unscored is None:
         return
-    negatives, positives = file["unscored"]
+    negatives, positives = file.unscored
     lost_then = Unscored(negatives + positives, positives, negatives)
-    then = (file["cases"], file["positives"], file["cases"] - file["positives"])
+    then = (file.cases, file.positives, file.cases - file.positives)
     now = (cases, *scored.sums["cases"].tolist())
     for among, gone, rest, was, beside in zip(
         lost._fields, lost, now, lost_then, then, strict=True

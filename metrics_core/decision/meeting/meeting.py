@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
 
+from metrics_core.decision.evidence import Evidence
 from metrics_core.decision.meeting.project import Conflict, Project
 from metrics_core.decision.meeting.responses import Response, Standing
-from metrics_core.decision.record import Record, recorded_policy
+from metrics_core.decision.record import Record
 from metrics_core.policy import Policy
 from metrics_core.scenario import Cost, Proposal, Scenario
 from metrics_core.scenario.proposal import Part, name_key, person, standing
@@ -34,7 +34,7 @@ class Motion:
     """Costs and a rule that the analyst put forward, with the evidence as it stood then."""
 
     id: int
-    evidence: dict[str, Any]
+    evidence: Evidence
     decided: bool
     starting: Sequence[Cost]  # the analyst's lines then, which the proposals followed
     published: Scenario = field(
@@ -42,18 +42,17 @@ class Motion:
     )  # those lines, and all that went with them
     question: str = ""  # as published then
 
-    @cached_property
+    @property
     def scenario(self) -> Scenario:
-        return Scenario.from_dict(self.evidence["scenario"])
+        return self.evidence.agreed
 
-    @cached_property
+    @property
     def policy(self) -> Policy:
-        return recorded_policy(self.evidence)
+        return self.evidence.policy
 
-    def says(self, evidence: dict[str, Any]) -> bool:
+    def says(self, other: Evidence) -> bool:
         """Whether other evidence is for the same rule and costs. The rest follows from those."""
-        scenario = Scenario.from_dict(evidence["scenario"])
-        return (self.policy, self.scenario) == (recorded_policy(evidence), scenario)
+        return (self.policy, self.scenario) == (other.policy, other.agreed)
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,7 @@ from metrics_core.decision.meeting.meeting import (
 )
 from metrics_core.decision.meeting.project import Conflict
 from metrics_core.decision.meeting.responses import Response, Standing
-from metrics_core.decision.record import NAMES, Record
+from metrics_core.decision.record import NAMES, Record, RecordedResponse, RecordedStep
 from metrics_core.errors import InputError
 from metrics_core.formats import listed
 from metrics_core.scenario import Scenario, valid
@@ -31,14 +31,14 @@ def _source(entry: Submitted | Response) -> dict[str, Any]:
     return {"entered_by_analyst": entry.owner.startswith(BY_ANALYST), "at": entry.at, **verified}
 
 
-def response_entry(response: Response) -> dict[str, Any]:
+def response_entry(response: Response) -> RecordedResponse:
     """As a record holds it. What a plain meeting does not use is left out."""
-    entry = {key: getattr(response, key) for key in ("name", "accepts", "comment", "at", "void")}
+    entry = {key: getattr(response, key) for key in ("name", "accepts", "comment", "void")}
     if response.standing not in (Standing.COUNTS, Standing.EARLIER):
         entry["standing"] = response.standing.value
     if len(response.trail) > 1:
-        entry["trail"] = [asdict(step) for step in response.trail]
-    return entry | _source(response)
+        entry["trail"] = tuple(RecordedStep(**asdict(step)) for step in response.trail)
+    return RecordedResponse(**entry, **_source(response))
 
 
 def _proposal_entry(entry: Submitted, full: Scenario, base: Scenario) -> dict[str, Any]:
@@ -75,7 +75,7 @@ def minutes(
     """The record of the open motion. Asked again in the same words, it gives `seen.latest`."""
     said = {
         "recorded_by": person(recorded_by),
-        "review_date": review_on.isoformat(),
+        "review_date": review_on,
         "reason": valid.text(reason, "The reason", LONGEST_REASON),
     }
     last, decided = seen.latest, seen.in_force and seen.in_force.id == motion_id
@@ -91,22 +91,22 @@ def minutes(
     base = base if base.actions == motion.scenario.actions else then
     full = seen.scenarios(set_aside=True, base=base)
     proposals = [_proposal_entry(entry, full[entry.id], base) for entry in seen.proposals]
-    responses = [response_entry(entry) for entry in seen.responses]
+    responses = [response_entry(entry).to_dict() for entry in seen.responses]
     entries = zip((*seen.proposals, *seen.responses), (*proposals, *responses), strict=True)
     for entry, written in entries:
         written.update({"unanswered": True} if entry in waiting else {})
     names = NAMES
     if verified or any("verified" in entry for entry in (*proposals, *responses)):
         names = SOME_VERIFIED + " The name of whoever recorded this is verified." * verified
-    facts: dict[str, Any] = {**said, **motion.evidence}
-    return Record(
+    return Record.of(
+        motion.evidence,
         project=seen.project.name,
         question=motion.question,
         number=last.number + 1 if last else 1,
         supersedes=last.number if last else None,
-        date=date.today().isoformat(),
+        date=date.today(),
         proposals=proposals,
         responses=responses,
         names=names,
-        **facts,
+        **said,
     )

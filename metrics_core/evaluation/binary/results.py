@@ -17,6 +17,8 @@ from metrics_core.analysis.uncertainty.held_out import has_enough
 from metrics_core.analysis.uncertainty.intervals import Interval
 from metrics_core.analysis.uncertainty.spread import by_class, hands_of, largest_share
 from metrics_core.analysis.uncertainty.workload import Workload, workload
+from metrics_core.baseline import Baseline
+from metrics_core.errors import InputError
 from metrics_core.evaluation import calendar
 from metrics_core.evaluation.binary import per_case, today
 from metrics_core.evaluation.binary.agreement import Agreement, agreement_of
@@ -121,6 +123,25 @@ class BinaryResults(Rules):
             return None
         policies = self.today_policy, self.recommended.policy
         return today.swap(self.predictions, self.sweep.scales, *policies)
+
+    @property
+    def baseline(self) -> Baseline | None:
+        if self.today_policy is None:
+            return None
+        if self.today_is_assumed:
+            return Baseline("assumed")
+        is_given = self.scenario.threshold is not None and self.has_score and self.today is not None
+        if is_given or (self.scenario.today and self.today_policy.rule == "none"):
+            return Baseline("given")
+        return Baseline("file")
+
+    def required_rule(self) -> Point:
+        if self.recommended is None:
+            raise InputError("No rule is recommended. Check the costs and limits.")
+        return self.recommended
+
+    def refuse_unfit(self, point: Point) -> None:
+        pass
 
     # What if
 

@@ -25,7 +25,7 @@ def decided_point(record: Record, report: BinaryReport) -> Point | None:
     if not (
         then.source.same_as(now.source)
         and then.lower_is_positive == now.lower_is_positive
-        and record.file["positive"] == report.predictions.positive
+        and record.file.positive == report.predictions.positive
     ):
         return None
     try:

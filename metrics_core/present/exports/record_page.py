@@ -3,10 +3,10 @@
 The appendix shares the page if all of it fits, and otherwise starts the next: see page.css.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
+from collections.abc import Iterable, Sequence
 
-from metrics_core.decision.record import NAMES, Record
+from metrics_core.decision.evidence import RecordedPoint
+from metrics_core.decision.record import NAMES, Contribution, Record, RecordedProposal
 from metrics_core.errors import InputError
 from metrics_core.formats import DASH, about, capital, counted, listed, plain, span
 from metrics_core.policy import KINDS, Bands, ByGain, Nothing, Score, Threshold
@@ -16,7 +16,7 @@ from metrics_core.present.outline import sections
 from metrics_core.present.words import cost_lines, meeting, responses, rules
 from metrics_core.present.words.tables import Grid
 from metrics_core.scenario import Cost
-from metrics_core.scenario.proposal import name_key, part_from, parts
+from metrics_core.scenario.proposal import name_key, parts
 
 # Characters on the first page. What is longer is given in full in the appendix.
 _ROOM = {"why": 500, "costs": 2800, "names": 400}
@@ -36,20 +36,21 @@ def decided(record: Record) -> str:
     )
 
 
-def threshold_of(point: Mapping[str, Any], score: Score) -> str:
+def threshold_of(point: RecordedPoint, score: Score) -> str:
     """The label of a point that a record holds without its rule."""
-    cuts = [(f"{a['name']} ", a.get("threshold")) for a in point.get("actions") or () if a["cases"]]
-    cuts = cuts or [("", point["threshold"])] * (point["rule"] in (Threshold.rule, Bands.rule))
-    labels = [name + plain(score.shown(cut)) for name, cut in cuts if isinstance(cut, int | float)]
-    fixed = getattr(KINDS.get(point["rule"]), "label", None)
+    cuts = [(f"{a.name} ", a.threshold) for a in point.actions or () if a.cases]
+    if not cuts and point.rule in (Threshold.rule, Bands.rule):
+        cuts = [("", point.threshold)]
+    labels = [name + plain(score.shown(cut)) for name, cut in cuts if cut is not None]
+    fixed = getattr(KINDS.get(point.rule), "label", None)
     return ", ".join(labels) or (fixed if isinstance(fixed, str) else Nothing.label)
 
 
 def _acted(record: Record) -> str:
-    words, actions = record.agreed.words, record.outcomes.get("actions")
+    words, actions = record.agreed.words, record.outcomes.actions
     if not actions:
-        return counted(record.outcomes["flagged"], *words.forms("action"))
-    return listed([f"{counted(a['cases'], *words.forms('case'))} to {a['name']}" for a in actions])
+        return counted(record.outcomes.flagged, *words.forms("action"))
+    return listed([f"{counted(a.cases, *words.forms('case'))} to {a.name}" for a in actions])
 
 
 def _expectation(record: Record) -> str:
@@ -58,43 +59,51 @@ def _expectation(record: Record) -> str:
     if scope == "on this file":
         scope = f"per {counted(record.cases, *words.forms('case'))}"
     text = f"That means about {_acted(record)} {scope}"
-    if record.outcomes["cost"] is None:
+    if record.outcomes.cost is None:
         return f"{text}."
     if not expected:
         return f"{text}. The file was too small to say what new {words.many('case')} will cost."
-    sign, kind = (-1, "profit") if expected["cost"] < 0 else (1, "cost")
-    ends = sorted(sign * end for end in expected["cost_interval"])
-    total = about(sign * expected["cost"], words.unit, ends)
+    sign, kind = (-1, "profit") if expected.cost < 0 else (1, "cost")
+    ends = sorted(sign * end for end in expected.cost_interval)
+    total = about(sign * expected.cost, words.unit, ends)
     text += (
         f". On new {words.many('case')}, expect a {kind} of about {total} "
         f"(95% range {span(ends, lambda end: about(end, words.unit, ends))})"
     )
-    if isinstance(saving := expected.get("saving"), int | float) and saving:
+    if (saving := expected.saving) and record.baseline:
         change = "less" if saving * sign > 0 else "more"
-        text += f": about {about(abs(saving), words.unit, ends)} {change} than the rule before"
+        text += (
+            f": about {about(abs(saving), words.unit, ends)} {change} than {record.baseline.name}"
+        )
     return text + "."
 
 
 def _outcomes(record: Record) -> Grid:
-    best = "Most profitable" if meeting.is_profit([record.outcomes["cost"]]) else "Cheapest"
+    best = "Most profitable" if meeting.is_profit([record.outcomes.cost]) else "Cheapest"
     by_cuts = " pair of cuts" if record.policy.actions else " threshold"
     among = "" if record.policy.cuts else by_cuts
-    others = ((f"{best}{among} for these costs", record.cheapest), ("Before", record.today))
+    others = [(f"{best}{among} for these costs", record.cheapest)]
+    if record.baseline:
+        others.append(
+            ("Before" if record.baseline.is_today else record.baseline.label, record.today)
+        )
     rows = [(name, threshold_of(p, record.policy.score), p) for name, p in others if p]
     agreed = "Agreed", record.policy.label, record.outcomes
     return meeting.outcomes([agreed, *rows], record.agreed.words)
 
 
-def _who(record: Record, entry: Mapping[str, Any]) -> str:
+def _who(record: Record, entry: Contribution) -> str:
     return responses.who(entry, marked=record.names != NAMES)
 
 
-def _own_figures(record: Record, proposal: Mapping[str, Any]) -> str:
+def _own_figures(record: Record, proposal: RecordedProposal) -> str:
     """Only what its author gave or stood by. The rest of a proposal was the analyst's."""
     agreed, said = record.agreed, []
     words, known = agreed.words, {(c.on, c.action, c.name) for c in agreed.costs}
-    own = [p for p in parts(record.costs_of(proposal)) if p.id in proposal.get("stands_by", [p.id])]
-    lapsed = [part_from(part) for part in proposal.get("lapsed", ())]
+    own = list(parts(record.costs_of(proposal)))
+    if proposal.stands_by is not None:
+        own = [part for part in own if part.id in proposal.stands_by]
+    lapsed = proposal.lapsed
     for part in (*own, *lapsed):
         figure = f"{cost_lines.title(part, words)}: {cost_lines.value(part, words)}"
         if isinstance(part, Cost) and (part.on, part.action, part.name) not in known:
@@ -107,9 +116,9 @@ def _own_figures(record: Record, proposal: Mapping[str, Any]) -> str:
 def _proposals(record: Record) -> list[Grid]:
     rows = [
         [
-            _who(record, entry) + ", set aside" * bool(entry.get("set_aside")),
+            _who(record, entry) + ", set aside" * bool(entry.set_aside),
             _own_figures(record, entry),
-            entry["reason"] or DASH,
+            entry.reason or DASH,
         ]
         for entry in record.proposals
     ]
@@ -121,9 +130,9 @@ def _responses(record: Record) -> list[Grid]:
     rows = [
         [
             _who(record, entry),
-            f"{'Accepted' if entry['accepts'] else 'Objected'}{responses.caveat(entry)} "
-            f"on {str(entry['at'])[:10]}",
-            f"{entry['comment'] or DASH} {responses.trail(entry)}".strip(),
+            f"{'Accepted' if entry.accepts else 'Objected'}{responses.caveat(entry)} "
+            f"on {str(entry.at)[:10]}",
+            f"{entry.comment or DASH} {responses.trail(entry)}".strip(),
         ]
         for entry in record.responses
     ]
@@ -139,25 +148,25 @@ def _fitting(items: Sequence[str], room: int) -> list[str]:
 
 
 def _standing(record: Record) -> list[tuple[str, list[str]]]:
-    def names(entries: Iterable[Mapping[str, Any]]) -> str:
+    def names(entries: Iterable[Contribution]) -> str:
         marked = record.names != NAMES
-        given = [_who(record, entry) if marked else entry["name"] for entry in entries]
+        given = [_who(record, entry) if marked else entry.name for entry in entries]
         return "; ".join(_fitting(given, _ROOM["names"]))
 
-    live = [entry for entry in record.responses if not entry["void"]]
+    live = [entry for entry in record.responses if not entry.void]
     everyone = (*record.proposals, *record.responses)
     # The analyst can rule an objection out of the count, but not off the first page.
-    objectors = {name_key(entry["name"]) for entry in live if not entry["accepts"]}
+    objectors = {name_key(entry.name) for entry in live if not entry.accepts}
     overruled = (
         entry
         for entry in record.responses
-        if entry["void"] and "standing" in entry and not entry["accepts"]
-        if name_key(entry["name"]) not in objectors
+        if entry.void and entry.standing and not entry.accepts
+        if name_key(entry.name) not in objectors
     )
     return [
-        ("Accepted", [names(entry for entry in live if entry["accepts"]) or "Nobody"]),
-        ("Objected", [names(entry for entry in live if not entry["accepts"]) or "Nobody"]),
-        ("Did not answer", [names(entry for entry in everyone if entry.get("unanswered"))]),
+        ("Accepted", [names(entry for entry in live if entry.accepts) or "Nobody"]),
+        ("Objected", [names(entry for entry in live if not entry.accepts) or "Nobody"]),
+        ("Did not answer", [names(entry for entry in everyone if entry.unanswered)]),
         ("Objections merged or set aside", [names(overruled)]),
     ]
 
@@ -182,9 +191,9 @@ def record_page(record: Record) -> str:
     shown = _fitting(costs, _ROOM["costs"])
     steps = record.policy.steps() if isinstance(record.policy, ByGain) else []
     basis = (
-        f"{file['name'] or 'The file'}: {counted(file['cases'], *words.forms('case'))}, with "
-        f"{counted(file['positives'], *words.forms('positive'))} (labelled “{file['positive']}”)."
-        f"\nSHA-256 {file['sha256'] or DASH}"
+        f"{file.name or 'The file'}: {counted(file.cases, *words.forms('case'))}, with "
+        f"{counted(file.positives, *words.forms('positive'))} (labelled “{file.positive}”)."
+        f"\nSHA-256 {file.sha256 or DASH}"
     )
     return render(
         "record.html",
@@ -195,6 +204,7 @@ def record_page(record: Record) -> str:
         rule=capital(rule_in_words(record)) + ".",
         expectation=_expectation(record),
         summary=sections(
+            ("Warnings", record.warnings),
             ("Dates", [dates]),
             *_standing(record),
             ("Why", [why]),

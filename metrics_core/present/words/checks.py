@@ -210,17 +210,17 @@ def saving(history: History) -> str:
         return ""
     promise, record = history.promise, history.promise.record
     words, before = record.agreed.words, "flagging nothing"
-    cuts = promise.cuts_before or ()
+    cuts, kind = promise.cuts_before or (), record.today and record.today.rule
     if shown := [plain(record.policy.score.shown(cut)) for cut in cuts if math.isfinite(cut)]:
-        is_class = (record.today or {}).get("rule") == "as_predicted"
+        is_class = kind == "as_predicted"
         before = "the model's own predictions" if is_class else f"a threshold of {listed(shown)}"
-    elif (record.today or {}).get("rule") == "all":
+    elif kind == "all":
         before = "flagging everything"
     cases = counted(sum(period.totals.mass for period in history.settled), *words.forms("case"))
     reweighted = [period.promise.prevalence is not None for period in history.settled]
     rate = f", {'partly ' * (not all(reweighted))}at a rate of {percent(record.agreed.prevalence)}"
     change = "saved" if saved >= 0 else "lost"
-    unknown = (record.today or {}).get("rule") == "column"
+    unknown = kind == "column"
     why = " The decision's own saving was against the decisions made then, which later cases lack."
     unsure = len(history.settled) > 1 and any(p.first in history.undated for p in history.settled)
     twice = " Files without dates are taken to share no case with any other."

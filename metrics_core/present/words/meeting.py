@@ -1,16 +1,15 @@
 """The meeting in words and tables, for the analyst and stakeholders alike: no jargon."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
-from typing import Any
+from collections.abc import Collection, Iterable, Sequence
 
 from metrics_core.analysis.choose.compromise import driver
 from metrics_core.analysis.choose.point import Point
 from metrics_core.analysis.choose.prices import has_gains
 from metrics_core.analysis.choose.sensitivity import NEAR
+from metrics_core.decision.evidence import RecordedPoint
 from metrics_core.decision.meeting.agreeing import in_play
 from metrics_core.evaluation import BinaryReport
 from metrics_core.evaluation.binary.agreement import proposed
-from metrics_core.evaluation.report import strict
 from metrics_core.formats import DASH, capital, count, counted, listed, money, percent, result, span
 from metrics_core.policy import Policy
 from metrics_core.present.words import cost_lines, verdict
@@ -201,29 +200,23 @@ def by_own_costs(theirs: BinaryReport, policy: Policy) -> str:
     return f"By the numbers that you sent, it {_comes_to(point.cost or 0, theirs.words)}{beside}."
 
 
-def outcomes(rows: Sequence[tuple[str, str, Mapping[str, Any]]], words: Words) -> Grid:
-    """From each rule's name, its label and its point as JSON."""
-    costs = [point["cost"] for *_, point in rows]
+def outcomes(rows: Sequence[tuple[str, str, Point | RecordedPoint]], words: Words) -> Grid:
+    """From each rule's name, its label and its point."""
+    costs = [point.cost for *_, point in rows]
     priced, profit = any(cost is not None for cost in costs), is_profit(costs)
-    actions = [action["name"] for action in rows[0][2].get("actions") or ()]
-
-    def acted(point: Mapping[str, Any]) -> list[str]:
+    actions = [capital(action.name) for action in rows[0][2].actions or ()] or ["Flagged"]
+    head = ["Rule", "Threshold", *actions, "Caught", "Missed", "False alarms"]
+    if priced:
+        head.append("Profit" if profit else "Cost")
+    cells = []
+    for name, label, point in rows:
         # A rule from before there were two actions takes the first.
-        each = point.get("actions") or [{"cases": point["flagged"]}, {"cases": 0}]
-        return [count(action["cases"]) for action in each[: len(actions) or 1]]
-
-    cells = [
-        [
-            name,
-            label,
-            *acted(point),
-            *(count(point[key]) for key in ("tp", "fn", "fp")),
-            *[total(point["cost"], words, profit, exact=True)] * priced,
-        ]
-        for name, label, point in rows
-    ]
-    counts = [*(list(map(capital, actions)) or ["Flagged"]), "Caught", "Missed", "False alarms"]
-    return Grid(["Rule", "Threshold", *counts, *["Profit" if profit else "Cost"] * priced], cells)
+        acted = [action.cases for action in point.actions] if point.actions else [point.flagged, 0]
+        row = [name, label, *map(count, [*acted[: len(actions)], point.tp, point.fn, point.fp])]
+        if priced:
+            row.append(total(point.cost, words, profit, exact=True))
+        cells.append(row)
+    return Grid(head, cells)
 
 
 def best_name(report: BinaryReport) -> str:
@@ -241,7 +234,7 @@ def beside_cheapest(report: BinaryReport, point: Point) -> Grid:
         (best_name(report) + within_limits(report) * report.scenario.is_priced, report.recommended),
         ("Today", report.current),
     )
-    rows = [(name + outside_limits(report, p), p.policy.label, strict(p)) for name, p in named if p]
+    rows = [(name + outside_limits(report, p), p.policy.label, p) for name, p in named if p]
     return outcomes(rows, report.words)
 
 

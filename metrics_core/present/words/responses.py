@@ -1,16 +1,13 @@
 """Who answered what, in the same words on the pages and in the record."""
 
-from collections.abc import Mapping
-from typing import Any
-
 from metrics_core.decision.meeting.meeting import Meeting, name_on
 from metrics_core.decision.meeting.minutes import response_entry
 from metrics_core.decision.meeting.responses import Standing
+from metrics_core.decision.record import Contribution, RecordedResponse
 from metrics_core.formats import listed
 from metrics_core.present.words.tables import Grid
 
-Entry = Mapping[str, Any]  # a proposal or a response, as a record holds it
-_WHY = {
+_WHY: dict[str, str] = {
     Standing.NAMESAKE: "another person of this name",
     Standing.EARLIER: "void: it was for an earlier version",
     Standing.REPEATED: "not counted: this name answered twice",
@@ -25,38 +22,40 @@ _STEPS = {
 }
 
 
-def who(entry: Entry, *, marked: bool = False) -> str:
+def who(entry: Contribution, *, marked: bool = False) -> str:
     """`marked` is for a list in which some names are verified, so the rest say they are not."""
-    if entry.get("entered_by_analyst"):
-        return f"{entry['name']} (entered by the analyst)"
-    if entry.get("verified"):
-        return f"{entry['name']} (verified)"
-    return f"{entry['name']}" + " (self-declared)" * marked
+    if entry.entered_by_analyst:
+        return f"{entry.name} (entered by the analyst)"
+    if entry.verified:
+        return f"{entry.name} (verified)"
+    return f"{entry.name} (self-declared)" if marked else entry.name
 
 
-def caveat(entry: Entry) -> str:
-    why = _WHY.get(entry.get("standing", Standing.EARLIER if entry["void"] else Standing.COUNTS))
+def caveat(entry: RecordedResponse) -> str:
+    why = _WHY.get(entry.standing or (Standing.EARLIER if entry.void else Standing.COUNTS))
     return f" ({why})" if why else ""
 
 
-def trail(entry: Entry) -> str:
+def trail(entry: RecordedResponse) -> str:
     """Empty for someone who answered once and was left alone."""
     steps = []
-    for step in entry.get("trail", ()):
-        said = f"{str(step['at'])[:16].replace('T', ' ')} {_STEPS.get(step['what'], step['what'])}"
-        if step["name"] and step["name"] != entry["name"]:
-            said += f" {'into' if step['what'] == 'merged' else 'as'} {step['name']}"
-        steps.append(said + f" (“{step['comment']}”)" * bool(step["comment"]))
+    for step in entry.trail:
+        said = f"{step.at[:16].replace('T', ' ')} {_STEPS.get(step.what, step.what)}"
+        if step.name and step.name != entry.name:
+            said += f" {'into' if step.what == 'merged' else 'as'} {step.name}"
+        if step.comment:
+            said += f" (“{step.comment}”)"
+        steps.append(said)
     return f"Trail, in UTC: {'; '.join(steps)}." if steps else ""
 
 
-def said(entry: Entry) -> str:
-    return ("Accepts" if entry["accepts"] else "Objects") + caveat(entry)
+def said(entry: RecordedResponse) -> str:
+    return ("Accepts" if entry.accepts else "Objects") + caveat(entry)
 
 
 def table(meeting: Meeting) -> Grid:
     entries = map(response_entry, sorted(meeting.responses, key=lambda response: response.void))
-    rows = [[who(entry), said(entry), entry["comment"]] for entry in entries]
+    rows = [[who(entry), said(entry), entry.comment] for entry in entries]
     return Grid(["Who", "Response", "Comment"], rows, text_columns=3)
 
 
@@ -72,7 +71,7 @@ def waiting(meeting: Meeting) -> str:
     """After a decision the record says who had not answered: a later proposer was never asked."""
     if meeting.motion and meeting.motion.decided and meeting.latest:
         entries = (*meeting.latest.proposals, *meeting.latest.responses)
-        names = [entry["name"] for entry in entries if entry.get("unanswered")]
+        names = [entry.name for entry in entries if entry.unanswered]
         return f"Did not answer: {listed(names)}." * bool(names)
     names = [name_on(entry) for entry in meeting.unanswered()]
     return f"Not answered yet: {listed(names)}." * bool(names)

@@ -141,7 +141,7 @@ def _answer(asked: Question, options: dict[str, Any], key: str) -> dict[str, Any
 
 
 def _columns(record: Record, table: Table, key: str) -> dict[str, Any]:
-    roles = [role for role in _ROLES if record.file["options"].get(role)]
+    roles = [role for role in _ROLES if record.file.options.get(role)]
     *places, last = st.columns(len(roles) + 1)
     chosen = {
         role: place.selectbox(

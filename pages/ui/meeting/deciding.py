@@ -76,11 +76,11 @@ def history(project_id: str) -> None:
     rows = [
         [
             f"{entry.number} ({'in force' if entry is records[-1] else 'superseded'})",
-            entry.date,
+            str(entry.date),
             entry.recorded_by,
-            entry.review_date,
+            str(entry.review_date),
             entry.policy.label,
-            count(entry.outcomes["flagged"]),
+            count(entry.outcomes.flagged),
         ]
         for entry in reversed(records)
     ]

@@ -62,7 +62,7 @@ def motion(
     predictions: Predictions, put: Motion, status: str, question: str, *, unfolded: bool = False
 ) -> None:
     """`question` is the one that is published now."""
-    report, expected = shared_report(predictions, put.scenario), put.evidence["expected"]
+    report, expected = shared_report(predictions, put.scenario), put.evidence.expected
     point = report.follow(put.policy)
     headline, detail = wording.what_it_does(report, point)
     text.heading(f"{status}: {headline}")
@@ -70,7 +70,10 @@ def motion(
         asked = put.question or wording.default_question(report.words)
         text.say(f"This answers the question as it was put, which the record keeps: “{asked}”")
     priced = point.cost is not None
-    text.say(detail, answers.promise(report, expected and Expected(**expected)) if priced else "")
+    text.say(
+        detail,
+        answers.promise(report, Expected(**dict(expected)) if expected else None) if priced else "",
+    )
     if cut_offs := rules.cut_offs(put.policy, report.words):
         text.say(cut_offs[0])
         text.table(cut_offs[1])
