@@ -53,7 +53,8 @@ def add_dialect_flag(parser: argparse.ArgumentParser) -> None:
         "--dialect",
         metavar="NAME",
         help="the database that --format sql is for: postgres, mysql (and MariaDB), sqlite, "
-        "duckdb, spark, bigquery, snowflake, sqlserver or oracle (default: standard SQL)",
+        "duckdb, spark, bigquery, snowflake, sqlserver or oracle. Without it, the SQL is right "
+        "or an error in each of them",
     )
 
 
@@ -67,7 +68,7 @@ def check_dialect(args: argparse.Namespace) -> None:
         dialect_named(args.dialect)
 
 
-def code_of(policy: Policy, args: argparse.Namespace) -> tuple[bytes, list[Message]]:
+def code_of(policy: Policy, args: argparse.Namespace) -> tuple[bytes, list[str]]:
     """The rule as SQL or Python, and what to know before running it."""
     if args.format == "python":
         return f"{policy.python()}\n".encode(), [*policy.assumes()]

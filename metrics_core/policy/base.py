@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from metrics_core.errors import InputError
-from metrics_core.notes import Message, Remedy
+from metrics_core.notes import Remedy
 from metrics_core.policy.python import Python
 from metrics_core.policy.score import Score
 from metrics_core.policy.sql import sql_writer
@@ -35,7 +35,7 @@ class Policy(ABC):
     >>> rule.sentence(Words("payment"))
     'flag every payment that scores 0.25 or more'
     >>> print(rule.sql())
-    "score" >= 0.25 AND ABS("score") < 1e308
+    score >= 0.25 AND score BETWEEN -1e308 AND 1e308
     """
 
     rule: ClassVar[str]  # the kind's name in JSON
@@ -113,18 +113,19 @@ class Policy(ABC):
     def sql(self, dialect: str | None = None) -> str:
         """A condition or, with two actions, a CASE whose value is an action's name or 'none'.
 
+        Without a dialect it is right or an error in every database, or else this raises a Question.
         A rule that the dialect cannot express raises an InputError whose code is "no_sql".
         """
-        return self.written(sql_writer(dialect))
+        return self.written(sql_writer(dialect, self.score.headings))
 
-    def sql_notes(self, dialect: str | None = None) -> tuple[Message, ...]:
+    def sql_notes(self, dialect: str | None = None) -> tuple[str, ...]:
         """What to know before running that SQL, beside `assumes`."""
-        self.written(writer := sql_writer(dialect))
+        self.written(writer := sql_writer(dialect, self.score.headings))
         return tuple(writer.notes)
 
     def python(self) -> str:
         """Statements that set `flagged`, and with two actions `action`, from a DataFrame `df`."""
-        return self.written(Python())
+        return self.written(Python(self.score.headings))
 
     def apply(self, frame: Any) -> pd.Series:
         """For each row, whether it is flagged or, with two actions, an action's name or "none".
@@ -143,9 +144,11 @@ class Policy(ABC):
             if not hasattr(frame, "__arrow_c_stream__"):
                 raise InputError(f"A rule applies to a data frame, not a {type(frame).__name__}.")
             frame = pa.RecordBatchReader.from_stream(frame).read_all().to_pandas()
-        code = self.written(writer := Python())
+        headings = tuple((name, own) for name, own in self.score.headings if own in frame.columns)
+        code = self.written(writer := Python(headings))
         rows = frame.iloc[:, :0].reset_index(drop=True)
-        for name, is_number in writer.columns.items():
+        for tidied, is_number in writer.columns.items():
+            name = writer.headings.get(tidied, tidied)
             if (found := list(frame.columns).count(name)) != 1:
                 has = f"{found} of that name" if found else "none"
                 raise InputError(f"The rule reads the column “{name}”, and the table has {has}.")

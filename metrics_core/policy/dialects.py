@@ -2,11 +2,10 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from metrics_core.errors import InputError
 from metrics_core.formats import listed
-from metrics_core.notes import Message, Note, Remedy
 from metrics_core.scenario.valid import quoted
 
 
@@ -27,10 +26,12 @@ class Dialect:
     present: str = "{0} <> ''"
     exactly: str = ""  # makes a comparison of text tell accents apart
     text_prefix: str = ""
+    bound: str = "{0}"  # a number that a column is compared with
+    bits: Mapping[str, str] = field(default_factory=dict)  # a BIT column's values, as text
     names_as: str = ""  # another grammar, whose quoting of names is safer
     barred: str = ""  # from names
     sizes: tuple[float, float] = (0, math.inf)  # of the numbers that can be written
-    notes: tuple[Message, ...] = ()
+    notes: tuple[str, ...] = ()
     backslash_note: str = ""
 
 
@@ -48,20 +49,13 @@ _IN_SPARK = "GET(TRANSFORM(FILTER({0}, e -> {{is_wanted}}), e -> {{number}}), 0)
 # Through a table of its own, or a column called "value" would be taken for JSON_EACH's.
 _EACH = "FROM (SELECT {column} AS cell) AS c, JSON_EACH(c.cell) AS e"
 
-STANDARD = Dialect(
-    "Standard SQL",
+# For no database in particular. See `PortableSql`.
+PORTABLE = Dialect(
+    "Portable SQL",
     "",
-    _BY_ARROW | _FROM_ONE,
+    {},
     real="DOUBLE PRECISION",
-    notes=(
-        Note(
-            "This is standard SQL, which is not safe everywhere. MySQL, MariaDB, Spark and "
-            "BigQuery take a name in double quotes for text, and PostgreSQL reads JSON in another "
-            "way: each can flag the wrong rows without an error.",
-            Remedy("Name your database", "dialect"),
-            code="standard_sql",
-        ),
-    ),
+    finite="{0} BETWEEN -1e308 AND 1e308",  # also false for text, which SQLite ranks above numbers
 )
 
 DIALECTS = {
@@ -85,6 +79,7 @@ DIALECTS = {
         _BY_PATH,
         trimmed="TRIM(CAST({0} AS CHAR CHARACTER SET utf8mb4))",
         exactly=" COLLATE utf8mb4_bin",
+        bits={"0": "_utf8mb4 x'00'", "1": "_utf8mb4 x'01'"},
         backslash_note="A label has a backslash in it, so NO_BACKSLASH_ESCAPES must be off.",
     ),
     "sqlite": Dialect(
@@ -97,8 +92,10 @@ DIALECTS = {
             ("json", "field"): "JSON_EXTRACT(e.value, {path})",
         },
         real="REAL",
-        # An imported gap stays text in a column of numbers, and text ranks above every number.
-        finite="TYPEOF({0}) <> 'text' AND ABS({0}) < 1e308",
+        # An imported CSV holds text, which ranks above every number. Compared with a REAL, text
+        # that spells a number is converted, and a gap is not.
+        finite="{0} = CAST({0} AS REAL) AND ABS({0}) < 1e308",
+        bound="CAST({0} AS REAL)",
         names_as="mysql",  # in double quotes, a name that no column has is taken for text
     ),
     "duckdb": Dialect(

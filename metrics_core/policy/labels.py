@@ -11,6 +11,8 @@ _AS_BOOLEAN = {
     **dict.fromkeys(("f", "n", "no"), ("false",)),
     "true": ("1",),
     "false": ("0",),
+    "1": ("true",),
+    "0": ("false",),
 }
 
 
@@ -24,6 +26,12 @@ def forms_of(spellings: Sequence[str]) -> list[str]:
         if math.isfinite(number := _number(spelling)):
             forms += [plain(number), repr(number)]
     return list(dict.fromkeys(forms))
+
+
+def decimals_of(spellings: Sequence[str]) -> list[str]:
+    """The labels that are numbers, each with a decimal point and no zero after its last digit."""
+    numbers = [plain(number) for number in map(_number, spellings) if math.isfinite(number)]
+    return list(dict.fromkeys(number if "." in number else f"{number}." for number in numbers))
 
 
 def _number(label: str) -> float:

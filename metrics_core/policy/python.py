@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from metrics_core.policy.labels import forms_of
-from metrics_core.policy.writer import Tests
+from metrics_core.policy.labels import decimals_of, forms_of
+from metrics_core.policy.writer import Headings, Tests
 from metrics_core.predictions import Origin
 from metrics_core.scenario.scenario import NO_ACTION
 
@@ -44,13 +44,14 @@ def entries(cell):  # by label, or else by position
 class Python:
     """Statements on a DataFrame `df`. The last one sets `flagged`."""
 
-    def __init__(self) -> None:
+    def __init__(self, headings: Headings) -> None:
+        self.headings = dict(headings)
         self._lines: list[str] = []
         self.columns: dict[str, bool] = {}  # those that are read, and whether as numbers
 
     def _cells(self, name: str) -> str:
         self.columns.setdefault(name, False)
-        return f"df[{name!r}]"
+        return f"df[{self.headings.get(name, name)!r}]"
 
     def column(self, name: str) -> str:
         self.columns[name] = True
@@ -58,6 +59,8 @@ class Python:
 
     def number(self, value: float) -> str:
         return repr(float(value))
+
+    bound = number
 
     def real(self, value: str) -> str:
         return f"{value}.astype(float)"
@@ -89,7 +92,10 @@ class Python:
 
     def among(self, name: str, spellings: Sequence[str]) -> str:
         forms = list(dict.fromkeys(form.lower() for form in forms_of(spellings)))
-        return f"{self._cells(name)}.astype(str).str.strip().str.lower().isin({forms!r})"
+        labels = f"{self._cells(name)}.astype(str).str.strip().str.lower()"
+        if decimals_of(spellings):  # a Decimal is padded with zeros, as in 1.00 or 0E-8
+            labels += r".str.replace(r'^(-?\d+\.\d+?)0+$|^(0)e-\d+$', r'\1\2', regex=True)"
+        return f"{labels}.isin({forms!r})"
 
     def call(self, function: str, value: str) -> str:
         return f"({value}).transform({function!r})"

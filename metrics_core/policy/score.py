@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from typing import Any
 
@@ -12,12 +12,12 @@ import numpy as np
 
 from metrics_core.decimals import complement, hundredth, shortest
 from metrics_core.formats import plain
-from metrics_core.policy.writer import Writer
+from metrics_core.policy.writer import Headings, Writer
 from metrics_core.predictions import Floats, Origin, Predictions
 from metrics_core.scenario.valid import STRICT
 
 Gap = tuple[float | None, float | None]  # the last score that a cut flags, and the first it passes
-_LOGIT_DUST = 4e-6  # the most that 32 bits move the difference of two numbers under 64
+_LOGIT_TOLERANCE = 4e-6  # the most that 32 bits move the difference of two numbers under 64
 
 
 @dataclass(frozen=True)
@@ -25,6 +25,7 @@ class Score:
     origin: Origin | None = None
     lower_is_positive: bool = False
     no_score: tuple[float, ...] = ()  # values in the file that stand for a missing score
+    headings: Headings = field(default=(), compare=False)  # see `Predictions.headings`
 
     __pydantic_config__ = STRICT
 
@@ -109,10 +110,11 @@ class Score:
     def aside(self) -> str:
         """To follow a threshold, where a reader could take "the score" for something else."""
         origin = self.source
-        percent = ", from 0 to 100" * (origin.divisor != 1 and not origin.predicted_column)
-        if self.is_a_column and not (origin.complement or percent):
+        in_percent = origin.divisor != 1 and not origin.predicted_column
+        if self.is_a_column and not (origin.complement or in_percent):
             return ""
-        return f" (the score being {self.in_words}{' as written' * self.is_a_column}{percent})"
+        score = f"{self.in_words} as written" if self.is_a_column else self.in_words
+        return f" (the score being {score}{', from 0 to 100' if in_percent else ''})"
 
     # In code
 
@@ -128,7 +130,7 @@ class Score:
             values.append(writer.value(other))
         codes = dict.fromkeys(c for code in self.no_score for c in (code, _single(code)))
         known = [writer.finite(value) for value in values]
-        known += [writer.differs(value, writer.number(code)) for value in values for code in codes]
+        known += [writer.differs(value, writer.bound(code)) for value in values for code in codes]
         if origin.predicted_column:
             known.append(writer.present(origin.predicted_column))
         if origin.minus:
@@ -152,7 +154,7 @@ class Score:
         def compared(flip: bool) -> str:
             sign = -1.0 if self.lower_is_positive != flip else 1.0
             edge = sign * self._edge(threshold, gap or (None, None), flip, sign) + 0.0
-            return f"{value} {'>=' if sign > 0 else '<='} {writer.number(edge)}"
+            return f"{value} {'>=' if sign > 0 else '<='} {writer.bound(edge)}"
 
         origin = self.source
         if origin.predicted_column is None:
@@ -164,15 +166,15 @@ class Score:
         """What to compare with. Here the file's numbers are times `sign`, so high ones flag.
 
         A database that holds 0.02 in 32 bits compares 0.01999999955. So where the cases on either
-        side of the cut would cross it when stored like that, the edge moves a hair to clear them.
+        side of the cut would cross it when stored like that, the edge moves just past them.
         """
         nominal, exact = sign * self._in_file(threshold, flip), self._exact(threshold, flip, sign)
         last, first = (None if s is None else sign * self._in_file(s, flip) for s in gap)
         if gap == (None, None) or max(abs(end or 0) for end in (nominal, last, first)) > 1e30:
             return exact
-        dust = _LOGIT_DUST if self.source.minus else 2 * abs(exact - nominal)
-        low = math.inf if last is None else min(last - dust, _single(last))
-        high = -math.inf if first is None else max(first + dust, _single(first, 0.5))
+        tolerance = _LOGIT_TOLERANCE if self.source.minus else 2 * abs(exact - nominal)
+        low = math.inf if last is None else min(last - tolerance, _single(last))
+        high = -math.inf if first is None else max(first + tolerance, _single(first, 0.5))
         if high >= low and self.source.minus and last is not None and first is not None:
             return min(last, max((last + first) / 2, math.nextafter(first, last)))
         if high >= low:  # 32 bits could not tell these cases apart

@@ -1,39 +1,60 @@
-"""How SQL spells the parts of a rule: the standard way, or as one of `DIALECTS` does."""
+"""How SQL spells the parts of a rule: as one of `DIALECTS` does, or as all of them do."""
 
 import json
+import re
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import Any
 
-from metrics_core.errors import InputError
+from metrics_core.errors import InputError, Question
 from metrics_core.formats import listed, plain
-from metrics_core.notes import Message, Remedy
-from metrics_core.policy.dialects import DIALECTS, STANDARD, dialect_named
-from metrics_core.policy.labels import forms_of
-from metrics_core.policy.writer import Tests
+from metrics_core.notes import Remedy
+from metrics_core.policy.dialects import DIALECTS, PORTABLE, Dialect, dialect_named
+from metrics_core.policy.labels import decimals_of, forms_of
+from metrics_core.policy.writer import Headings, Tests
 from metrics_core.predictions import Origin
 from metrics_core.scenario.scenario import NO_ACTION
 
+# Keywords that are values in some database, and so would not be an error in place of a column.
+_NILADIC = re.compile(
+    r"current_(date\w*|time\w*|user|role|schema|catalog|path|database)|(session|system)_user|"
+    r"(local|sys|utc_)(date|time|timestamp)|(db|session)timezone|connect_by_\w+|"
+    r"true|false|null|unknown|default|user|uid|level|rownum|rowid|ora_rowscn|oid",
+    re.IGNORECASE,
+)
 
-class Sql:
-    """Standard SQL. `notes` gathers what a reader must know about what was written."""
 
-    def __init__(self) -> None:
-        self.dialect = STANDARD
-        self.notes: dict[Message, None] = {}
+def _way_in(origin: Origin) -> tuple[str, str]:
+    """What holds a score's list, and how its entry is found: a key of `Dialect.entries`."""
+    if isinstance(origin.element, int):
+        return origin.cell or "json", "position"
+    return origin.cell or "json", "record" if origin.entry else "key"
+
+
+class Sql(ABC):
+    """`notes` gathers what a reader must know about what was written."""
+
+    def __init__(self, dialect: Dialect, headings: Headings) -> None:
+        self.dialect, self.headings = dialect, dict(headings)
+        self.notes: dict[str, None] = {}
+
+    @abstractmethod
+    def _name(self, name: str) -> str: ...
+
+    @abstractmethod
+    def text(self, value: str) -> str: ...
+
+    @abstractmethod
+    def call(self, function: str, value: str) -> str: ...
 
     def _refusal(self, why: str, *remedies: Remedy) -> InputError:
         python = Remedy("The Python can do it. Take that", "format", "python")
         text = f"{self.dialect.title} cannot express this rule: {why}."
         return InputError(text, python, *remedies, code="no_sql")
 
-    def _name(self, name: str) -> str:
-        return '"' + name.replace('"', '""') + '"'
-
-    def text(self, value: str) -> str:
-        return "'" + value.replace("'", "''") + "'"
-
     def column(self, name: str) -> str:
         self.notes.update(dict.fromkeys(self.dialect.notes))
+        name = self.headings.get(name, name)
         if barred := [sign for sign in self.dialect.barred if sign in name]:
             raise self._refusal(f"the name “{name}” has {barred[0]!r} in it")
         return self._name(name)
@@ -48,6 +69,9 @@ class Sql:
         written = repr(float(value))
         return written if "e" in written else f"{written}e0"
 
+    def bound(self, value: float) -> str:
+        return self.dialect.bound.format(self.number(value))
+
     def real(self, value: str) -> str:
         return f"CAST({value} AS {self.dialect.real})"
 
@@ -55,9 +79,8 @@ class Sql:
         column, element, name = self.column(origin.column), origin.element, f"“{origin.column}”"
         if element is None:
             return column
-        shape = "position" if isinstance(element, int) else "record" if origin.entry else "key"
-        holder = origin.cell or "json"
-        if not origin.cell and shape == "key" and self.dialect is not STANDARD:
+        holder, shape = _way_in(origin)
+        if not origin.cell and shape == "key":
             raise self._refusal(f"its record does not say how the lists in {name} are stored")
         if (template := self.dialect.entries.get((holder, shape))) is None:
             able = [key for key, other in DIALECTS.items() if (holder, shape) in other.entries]
@@ -96,14 +119,19 @@ class Sql:
         return self.dialect.present.format(self.dialect.trimmed.format(self.column(name)))
 
     def _is_among(self, value: str, spellings: Sequence[str]) -> str:
-        forms = ", ".join(map(self.text, forms_of(spellings)))
-        return f"LOWER({self.dialect.trimmed.format(value)}){self.dialect.exactly} IN ({forms})"
+        forms, text = forms_of(spellings), self.dialect.trimmed.format(value)
+        known = [*map(self.text, forms), *filter(None, map(self.dialect.bits.get, forms))]
+        tests = [f"LOWER({text}){self.dialect.exactly} IN ({', '.join(known)})"]
+        # A DECIMAL column pads a number with zeros, as in 1.00.
+        for number in decimals_of(spellings):
+            start, digits = self.text(f"{number}%"), self.text(number.replace("0", ""))
+            tests.append(f"{text} LIKE {start} AND REPLACE({text}, '0', '') = {digits}")
+        if "0" in forms:  # Spark writes such a zero as 0E-18
+            tests.append(f"{text} LIKE '0E-%'")
+        return tests[0] if len(tests) == 1 else f"({' OR '.join(tests)})"
 
     def among(self, name: str, spellings: Sequence[str]) -> str:
         return self._is_among(self.column(name), spellings)
-
-    def call(self, function: str, value: str) -> str:
-        return f"{'LN' if function == 'log' else 'EXP'}({value})"
 
     def differs(self, left: str, right: str) -> str:
         return f"{left} <> {right}"
@@ -125,6 +153,40 @@ class Sql:
         return f"CASE {' '.join(whens)} ELSE {self.text(NO_ACTION)} END"
 
 
+class PortableSql(Sql):
+    """SQL that in every one of `DIALECTS` is right or is an error. Anything else is a question.
+
+    Names are bare, since MySQL, Spark and SQLite can take a name in double quotes for text.
+    """
+
+    def __init__(self, headings: Headings) -> None:
+        super().__init__(PORTABLE, headings)
+
+    def _question(self, why: str) -> Question:
+        return Question(f"Which database is the SQL for? {why}.", "dialect", list(DIALECTS))
+
+    def _name(self, name: str) -> str:
+        is_plain = re.fullmatch(r"[A-Za-z]\w*", name, re.ASCII) and not _NILADIC.fullmatch(name)
+        if not is_plain or name in self.headings:
+            raise self._question(f"Each has its own way to quote a name such as {name!r}")
+        return name
+
+    def text(self, value: str) -> str:
+        # Quotes, backslashes and accents differ, and SQL Server cuts a cast at 30 characters.
+        if not re.fullmatch(r"[\w .,:%()<>=+/-]{1,29}", value, re.ASCII):
+            raise self._question(f"Each has its own way to write a label such as {value!r}")
+        return f"'{value}'"
+
+    def call(self, function: str, value: str) -> str:
+        return f"{'LN' if function == 'log' else 'EXP'}({value})"
+
+    def value(self, origin: Origin) -> str:
+        is_readable = any(_way_in(origin) in other.entries for other in DIALECTS.values())
+        if origin.element is not None and is_readable:
+            raise self._question(f"Each has its own way to read the lists in “{origin.column}”")
+        return super().value(origin)
+
+
 class DialectSql(Sql):
     """sqlglot spells every name, text and function.
 
@@ -132,11 +194,11 @@ class DialectSql(Sql):
     is meaning and not grammar: collations, NaN, and the types that arithmetic is done in.
     """
 
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, headings: Headings) -> None:
         from sqlglot import exp  # slow to import
 
-        super().__init__()
-        self.dialect, self._exp = dialect_named(name), exp
+        super().__init__(dialect_named(name), headings)
+        self._exp = exp
 
     def _name(self, name: str) -> str:
         grammar = self.dialect.names_as or self.dialect.grammar
@@ -152,5 +214,5 @@ class DialectSql(Sql):
         return str(kind(this=self._exp.Var(this=value)).sql(self.dialect.grammar))
 
 
-def sql_writer(dialect: str | None) -> Sql:
-    return DialectSql(dialect) if dialect else Sql()
+def sql_writer(dialect: str | None, headings: Headings) -> Sql:
+    return DialectSql(dialect, headings) if dialect else PortableSql(headings)

@@ -6,6 +6,7 @@ from typing import Protocol
 from metrics_core.predictions import Origin
 
 Tests = list[str] | None  # all of which must hold. None: never
+Headings = tuple[tuple[str, str], ...]  # columns' names, each with the table's own spelling of it
 
 
 class Writer(Protocol):
@@ -14,6 +15,9 @@ class Writer(Protocol):
     def column(self, name: str) -> str: ...
 
     def number(self, value: float) -> str: ...
+
+    def bound(self, value: float) -> str:
+        """A number that a column is compared with."""
 
     def real(self, value: str) -> str:
         """A column in 64 bits, for arithmetic: not as whole numbers, decimals or 32 bits."""

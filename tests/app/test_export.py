@@ -24,13 +24,11 @@ def downloads(app):
 
 def test_the_analyst_chooses_the_rule(app):
     page = app("fraud").go("export")
-    assert sql(page).startswith('"score" >= 0.017 ')
+    assert sql(page).startswith("score >= 0.017 ")
     assert "2,797 rows" in page.text and "can be worked out" in page.text
     assert len(downloads(page)) == 4
     page.go("matrix").click("Today's").go("export")
-    assert sql(page.set("radio", "Which rule", "The threshold in view")).startswith(
-        '"score" >= 0.5 '
-    )
+    assert sql(page.set("radio", "Which rule", "The threshold in view")).startswith("score >= 0.5 ")
     assert "2,102 rows" in page.set("radio", "Which rule", "The per-case rule").text
 
 
@@ -45,7 +43,7 @@ def test_nothing_loaded(app):
 
 def test_the_analyst_chooses_a_database_and_it_is_remembered(app):
     page = app("fraud").go("export")
-    assert "not safe everywhere" in page.text and "--dialect" not in page.text
+    assert sql(page).startswith("score >= ")
     assert sql(page.set("selectbox", "Your database", "mysql")).startswith("`score` >= 0.017 ")
     assert "not safe everywhere" not in page.text
     assert sql(page.go("overview").go("export")).startswith("`score`")
@@ -55,7 +53,7 @@ def test_a_rule_that_a_database_cannot_express_says_so(app, tmp_path):
     table = WAYS["an array of records"].table().select(["y", "s"])
     parquet.write_table(table.rename_columns(["actual", "score"]), tmp_path / "cases.parquet")
     page = app(tmp_path / "cases.parquet").go("export")
-    assert "Standard SQL cannot express this rule" in page.text and "--" not in page.text
+    assert "Which database is the SQL for?" in page.text and "--" not in page.text
     assert "UNNEST" in sql(page.set("selectbox", "Your database", "bigquery"))
 
 
@@ -97,7 +95,7 @@ def test_a_recorded_decision_comes_first(app):
         store.put_forward(project.id, report, report.at(threshold), before and before.id)
         store.record(project.id, store.meeting_of(project.id).motion.id, "Risk", date.today())
     page.test.session_state["work"] = replace(page.work, project=store.project(project.id))
-    assert sql(page.go("export")).startswith('"score" >= 0.04 ')
+    assert sql(page.go("export")).startswith("score >= 0.04 ")
     assert downloads(page).count("Page to print") == 2
     assert page.text.count("superseded") == 1
     page.go("check").set(

@@ -162,7 +162,7 @@ def test_the_printed_record_holds_everything_as_text(cli, fraud, tmp_path):
     facts = ["0.193 or more", "33,593.59", "At most 400", "supersedes decision 1", "self-declared"]
     facts += ["Goodwill: 15", "set aside", "Objected (void", fraud.sha256, str(record.review_date)]
     assert [fact for fact in facts if fact not in page] == []
-    assert cli("record", path, "--format", "sql").out.startswith('"score" >= 0.193 ')
+    assert cli("record", path, "--format", "sql").out.startswith("score >= 0.193 ")
 
 
 def test_a_list_of_positives_is_read_as_the_records_was(cli, recorded, tmp_path):

@@ -18,6 +18,7 @@ import pyarrow as pa
 import pymysql
 import pytest
 
+ERRORS = (sqlite3.Error, duckdb.Error, psycopg.Error, pymysql.Error)
 _TYPES = {"double": "DOUBLE PRECISION", "int64": "BIGINT", "int16": "SMALLINT", "bool": "BOOLEAN"}
 
 

@@ -3,6 +3,7 @@
 import io
 import re
 from collections import Counter
+from contextlib import suppress
 from decimal import Decimal
 from functools import cache
 
@@ -12,9 +13,10 @@ import pyarrow as pa
 import pytest
 import sqlglot
 
+import metrics_core as mc
 from metrics_core.decision.check import check
 from metrics_core.decision.record import Record, make_record
-from metrics_core.errors import InputError
+from metrics_core.errors import InputError, Question
 from metrics_core.evaluation.across.segments import breakdown, segment_groups
 from metrics_core.policy import DIALECTS, KINDS
 from metrics_core.present.exports.cases import flagged_cases
@@ -103,7 +105,9 @@ def test_page_csv_words_python_record_check_and_segments_agree(rules, name):
     table = way.table()
     frame, rows = table.to_pandas(), rows_as_read(table)
     for column in table.schema:
-        if pa.types.is_decimal(column.type):  # as read_sql and read_csv give them
+        if (
+            pa.types.is_decimal(column.type) and "classes" not in name
+        ):  # as read_sql and read_csv give them
             frame[column.name] = frame[column.name].astype(float)
     for report, point, choices in rules(name):
         policy, used = point.policy, report.predictions.kept["n"].to_numpy().astype(int)
@@ -159,32 +163,72 @@ def run_in(database, name, rules, dialect):
             assert [values.index(value) for (value,) in found] == choices.tolist(), (dialect, sql)
 
 
+def run_without_dialect(database, name, rules):
+    """It is right, asks which database, or is refused by the database. Counts the right ones."""
+    way, right = WAYS[name], 0
+    if database.dialect not in way.unwritten:
+        database.hold(way.table())
+        for _, point, choices in rules(name):
+            with suppress(Question, *databases.ERRORS):
+                sql, values = query_of(point.policy, None)
+                found = database.rows(f"SELECT {sql} FROM t ORDER BY n")
+                assert [values.index(value) for (value,) in found] == choices.tolist(), sql
+                right += 1
+    return right
+
+
 @pytest.mark.parametrize("name", WAYS)
 def test_sqlite_and_duckdb(rules, name):
     for database in databases.in_process():
         run_in(database, name, rules, database.dialect)
-        if database.dialect not in WAYS[name].unwritten:
-            run_in(database, name, rules, None)
+        run_without_dialect(database, name, rules)
 
 
 def test_postgresql(rules, postgres):
     for name in WAYS:
         run_in(postgres, name, rules, "postgres")
-        if "JSON" not in name:
-            run_in(postgres, name, rules, None)
+    assert sum(run_without_dialect(postgres, name, rules) for name in WAYS) > 200
 
 
 def test_mariadb(rules, mariadb):
     for name in WAYS:
         run_in(mariadb, name, rules, "mysql")
+    assert sum(run_without_dialect(mariadb, name, rules) for name in WAYS) > 100
 
 
-def test_standard_sql_is_as_unsafe_in_mariadb_as_it_says(rules, mariadb):
-    mariadb.hold(WAYS["plain"].table())
-    report, *_ = rules("plain")[0]
-    policy = report.best.policy
-    assert report.best.flagged and not mariadb.rows(f"SELECT n FROM t WHERE {policy.sql()}")
-    assert "MariaDB" in str(policy.sql_notes()[0])
+@pytest.mark.parametrize("positive", [0, 1])
+def test_predicted_classes_in_any_type_of_column(postgres, mariadb, positive):
+    said = [1, 0, 0, 1, 0, 1, 1]
+    rows = mc.load(
+        pd.DataFrame({"actual": [1, 0, 1, 1, 0, 0, 1], "predicted": said}), positive=str(positive)
+    )
+    policy, expected = mc.evaluate(rows).current.policy, said.count(positive)
+    for database in (postgres, mariadb, *databases.in_process()):
+        kinds = ["DECIMAL(5, 2)", "DECIMAL(38, 18)", "SMALLINT", "REAL", "BOOLEAN", "CHAR(3)"]
+        for kind in kinds if database is not mariadb else [*kinds, "BIT(1)"]:
+            cells = ", ".join(f"({bool(n) if kind == 'BOOLEAN' else n})" for n in said)
+            database.cursor.execute("DROP TABLE IF EXISTS t")
+            database.cursor.execute(f"CREATE TEMPORARY TABLE t (predicted {kind})")
+            database.cursor.execute(f"INSERT INTO t VALUES {cells}")
+            query = f"SELECT COUNT(*) FROM t WHERE {policy.sql(database.dialect)}"
+            assert database.rows(query)[0][0] == expected, (database.dialect, kind)
+    for places in (2, 18):
+        cells = [Decimal(n).quantize(Decimal(10) ** -places) for n in said]
+        assert policy.apply(pd.DataFrame({"predicted": cells})).sum() == expected
+
+
+@pytest.mark.parametrize("name", ["a scorecard", "margins", "low probabilities"])
+def test_sqlite_on_an_imported_csv_whose_columns_are_text(rules, name):
+    sqlite, table = databases.in_process()[0], WAYS[name].table()
+    texts = {
+        column: table[column].cast(pa.string()).to_pylist() for column in ("s", "amount", "fee")
+    }
+    gaps = {column: [*cells, "", "NA"] for column, cells in texts.items()}
+    sqlite.hold(pa.table({"n": range(SIZE + 2), **gaps}))
+    for _, point, choices in rules(name):
+        sql, values = query_of(point.policy, "sqlite")
+        found = sqlite.rows(f"SELECT {sql} FROM t ORDER BY n")
+        assert [values.index(value) for (value,) in found] == [*choices, 0, 0], sql
 
 
 @pytest.mark.parametrize("name", WAYS)
@@ -193,12 +237,12 @@ def test_every_dialect_parses_or_says_why_not(rules, name):
     each_kind = {
         (p.rule, p.policy.actions): p.policy for _, p, choices in rules(name) if any(choices)
     }
-    for dialect in (None, *DIALECTS):
+    for dialect in DIALECTS:
         for policy in each_kind.values():
             if dialect in way.unwritten and policy.rule != "column":
                 with pytest.raises(InputError, match="cannot express this rule"):
                     policy.sql(dialect)
-            elif dialect:
+            else:
                 sql = f"SELECT {query_of(policy, dialect)[0]} FROM t"
                 (tree,) = sqlglot.parse(sql, DIALECTS[dialect].grammar)
                 read = {column.name for column in tree.find_all(sqlglot.exp.Column)}

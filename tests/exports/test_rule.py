@@ -55,7 +55,7 @@ def test_the_command_line_on_the_fraud_sample(cli, flags, count):
 
 def test_an_ordinary_rule_reads_simply(fraud):
     policy = mc.evaluate(fraud, mc.Scenario(FRAUD_COSTS)).best.policy
-    assert policy.sql() == '"score" >= 0.017 AND ABS("score") < 1e308'
+    assert policy.sql() == "score >= 0.017 AND score BETWEEN -1e308 AND 1e308"
     assert policy.sql("mysql") == "`score` >= 0.017 AND ABS(`score`) < 1e308"
     assert "\n" not in policy.python()
 
@@ -64,10 +64,9 @@ def test_a_dialect_on_both_commands(cli, fraud, tmp_path):
     record = tmp_path / "decision.json"
     record.write_text(make_record(mc.evaluate(fraud, mc.Scenario(FRAUD_COSTS))).to_json(), "utf-8")
     for command in (["report", FRAUD, *FRAUD_FLAGS], ["record", record]):
-        standard = cli(*command, "--format", "sql")
-        assert "not safe everywhere" in standard.err and "--dialect" in standard.err
+        assert cli(*command, "--format", "sql").out.startswith("score >= ")
         named = cli(*command, "--format", "sql", "--dialect", "sqlserver")
-        assert named.out.startswith("[score] >= 0.017 ") and "not safe" not in named.err
+        assert named.out.startswith("[score] >= 0.017 ")
         assert "parser only" in named.err
         unknown = cli(*command, "--format", "sql", "--dialect", "db2")
         assert unknown.status == 2 and all(name in unknown.err for name in DIALECTS)
@@ -88,9 +87,11 @@ def test_a_rule_that_sql_cannot_express_is_refused_and_still_printed(cli, tmp_pa
     flags = ["--actual", "y", "--score", "s", *FRAUD_FLAGS, "--format", "sql"]
     result = cli("report", tmp_path / "cases.parquet", *flags)
     assert (result.status, result.out) == (2, "")
+    assert "Which database" in result.err and "--dialect" in result.err
+    result = cli("report", tmp_path / "cases.parquet", *flags, "--dialect", "mysql")
     assert "BigQuery" in result.err and "--format python" in result.err
     record = make_record(mc.evaluate(predictions, mc.Scenario(FRAUD_COSTS)))
-    assert "cannot express this rule" in record_page(record)
+    assert "It depends on the database" in record_page(record)
 
 
 def test_what_the_databases_that_are_only_parsed_lack():

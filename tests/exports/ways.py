@@ -46,7 +46,7 @@ class Way:
     options: dict = field(default_factory=dict)
     origin: dict = field(default_factory=dict)  # what the reader must make of it
     number: Callable = lambda row: exactly(row["s"])  # what a sentence calls the score
-    unwritten: tuple = ()  # the dialects that must refuse, with None for standard SQL
+    unwritten: tuple = ()  # the dialects that must refuse
     amount: object = None
 
     def table(self):
@@ -91,7 +91,7 @@ _SAID = {"said": np.where(P >= 0.5, "yes", "no")}
 _CONFIDENCE = {"predicted": "said", "score_is": "confidence"}
 _OTHER = {"score": "prob_no"}, {"complement": True}, lambda row: exactly(row["prob_no"])
 _NO_ARRAYS = ("mysql", "sqlite", "sqlserver", "oracle")
-_ALL = (None, "postgres", "duckdb", "spark", "bigquery", "snowflake", *_NO_ARRAYS)
+_ALL = ("postgres", "duckdb", "spark", "bigquery", "snowflake", *_NO_ARRAYS)
 _LOGITS = np.column_stack([LOGITS, np.round(LOGITS + 6 * P - 3 + np.arange(SIZE) / 1e3, 3)])
 
 WAYS = {
@@ -140,13 +140,13 @@ WAYS = {
         lambda p, q, n: json.dumps({"yes": p, "no": q}), P, {"element": "yes", "cell": "json"}
     ),
     "an array of records": _lists(
-        _pairs, P, {"entry": ("label", "prob")}, (None, "snowflake", *_NO_ARRAYS)
+        _pairs, P, {"entry": ("label", "prob")}, ("snowflake", *_NO_ARRAYS)
     ),
     "records in JSON": _lists(
         lambda *cell: json.dumps(_pairs(*cell)),
         P,
         {"entry": ("label", "prob"), "cell": "json"},
-        (None, "mysql", "bigquery", "snowflake", "sqlserver", "oracle"),
+        ("mysql", "bigquery", "snowflake", "sqlserver", "oracle"),
     ),
     "NumPy's print": _lists(lambda p, q, n: f"[{q} {p}]", P, {"cell": "other"}, _ALL),
     "Python's print": _lists(lambda *cell: str(_pairs(*cell)), P, {"cell": "other"}, _ALL),
@@ -172,8 +172,10 @@ WAYS = {
     ),
     "a name with signs": replace(_named("it's \\ ]{0} %s größe 分"), unwritten=("bigquery",)),
     "a name that is a keyword": _named("select"),
+    "a name that is a value": _named("current_user"),
     "classes as numbers": _classes([1], 0),
     "classes as floats": _classes([1.0], 0.0),
+    "classes as decimals": _classes([Decimal("1.00")], Decimal("0.00"), pa.decimal128(5, 2)),
     "classes as booleans": _classes([True], False),
     "classes in any case": _classes(["Fraud", "FRAUD", " fraud"], "ok"),
     "classes with accents": _classes(["Überfällig"], "uberfallig"),

@@ -237,7 +237,7 @@ def test_a_change_voids_acceptances_and_a_repeat_does_not(store, project, visito
     ):
         with pytest.raises(Conflict):
             stale()
-    assert store.record(project.id, second, "Analyst", LATER).responses[0]["void"]
+    assert store.record(project.id, second, "Analyst", LATER).responses[0].void
 
 
 def test_a_record_does_not_put_the_analysts_figure_in_a_stakeholders_mouth(store, project, visitor):
@@ -290,7 +290,7 @@ def test_a_record_holds_everything_and_never_changes(store, project, visitor, fr
         db.execute("UPDATE decisions SET record = '{}'")
     store.save(replace(project, scenario=mc.Scenario([mc.Cost("fp", 1)])))
     later = store.record(project.id, put_forward(store, project, 0.2), "Analyst", LATER)
-    assert (later.number, later.supersedes, later.responses) == (2, 1, [])
+    assert (later.number, later.supersedes, later.responses) == (2, 1, ())
     assert [r.to_json() for r in store.decisions(project.id)] == [record.to_json(), later.to_json()]
 
 

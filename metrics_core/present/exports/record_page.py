@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 
 from metrics_core.decision.evidence import RecordedPoint
 from metrics_core.decision.record import NAMES, Contribution, Record, RecordedProposal
-from metrics_core.errors import InputError
+from metrics_core.errors import InputError, Question
 from metrics_core.formats import DASH, about, capital, counted, listed, plain, span
 from metrics_core.policy import KINDS, Bands, ByGain, Nothing, Score, Threshold
 from metrics_core.present.exports import method
@@ -172,10 +172,13 @@ def _standing(record: Record) -> list[tuple[str, list[str]]]:
 
 
 def _sql(record: Record) -> str:
+    """Only SQL that cannot go silently wrong, since the page does not know the database."""
     try:
         return record.policy.sql()
+    except Question:
+        return "It depends on the database. Get it from Take away, or with `threshold-desk record`."
     except InputError as error:
-        return f"-- {error.note.text}"
+        return error.note.text
 
 
 def record_page(record: Record) -> str:

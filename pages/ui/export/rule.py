@@ -50,7 +50,7 @@ def _rows_flagged(report: BinaryReport, point: Point) -> str:
 
 
 def _sql(policy: Policy) -> None:
-    titles = {"": "Standard SQL"} | {name: entry.title for name, entry in DIALECTS.items()}
+    titles = {"": "Not chosen"} | {name: entry.title for name, entry in DIALECTS.items()}
     # A tab keeps its choice while other pages are visited, which a widget's own key does not.
     dialect = st.selectbox(
         "Your database",
