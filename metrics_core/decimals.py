@@ -1,6 +1,7 @@
 """Arithmetic on numbers as they are written, so that a copied figure means what was counted."""
 
 from decimal import ROUND_CEILING, Context, Decimal
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,6 +21,11 @@ def shortest(last: float, following: float) -> float:
         if candidate < following:
             return candidate
     return float(last)
+
+
+def round_sum(value: Any) -> float:
+    """A sum without its floating-point error: 12784.42, not 12784.420000000002."""
+    return float(f"{float(value):.14g}") + 0.0
 
 
 def hundredth(values: NDArray[np.float64]) -> NDArray[np.float64]:

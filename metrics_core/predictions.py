@@ -166,6 +166,22 @@ class Predictions:
             return self.weight if self.count is None else self.count
         return self.count * self.weight
 
+    def take(self, rows: NDArray[np.integer]) -> Predictions:
+        """The rows at some positions. What describes the whole file is kept as it is."""
+        sizes: dict[str, Any] = {
+            name: column[rows]
+            for name in ("amount", "count", "weight")
+            if (column := getattr(self, name)) is not None
+        }
+        return replace(
+            self,
+            actual=self.actual[rows],
+            models=tuple(replace(model, values=model.values[rows]) for model in self.models),
+            kept={name: own.take(rows).reset_index(drop=True) for name, own in self.kept.items()},
+            row_numbers=self.numbers_of(rows),
+            **sizes,
+        )
+
     def numbers_of(self, positions: NDArray[np.integer]) -> NDArray[np.integer]:
         """The file's row numbers for positions in these arrays."""
         return positions + 2 if self.row_numbers is None else self.row_numbers[positions]

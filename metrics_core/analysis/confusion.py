@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from metrics_core.analysis.choose.point import tidy
 from metrics_core.analysis.metrics import METRICS, Counts, divide
-from metrics_core.analysis.uncertainty.tally import Cases, Codes
+from metrics_core.analysis.uncertainty.sample import Codes, Sample
 from metrics_core.predictions import Floats, Predictions
 
 _BLOCK = 2**22  # probabilities priced at a time
@@ -58,7 +58,7 @@ def cheapest_classes(probabilities: Floats, costs: Floats) -> Codes:
 def matrix_of(predictions: Predictions, predicted: Codes) -> Floats:
     size = len(predictions.labels)
     cells = predictions.actual.astype(np.intp) * size + predicted
-    return Cases.of(predictions).sums(1.0, cells, size * size).reshape(size, size)
+    return Sample.of(predictions).sums(1.0, cells, size * size).reshape(size, size)
 
 
 class Confusion:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from metrics_core.analysis.ranking.sweep import sweep
-from metrics_core.analysis.uncertainty.tally import Cases
+from metrics_core.analysis.uncertainty.sample import Sample
 from metrics_core.measures import values_of
 from metrics_core.predictions import Predictions
 
@@ -17,7 +17,7 @@ def gives_outcome_away(predictions: Predictions, measure: str) -> bool:
     values, actual = values_of(predictions, measure), predictions.actual
     rows = [np.flatnonzero(member) for member in (actual, ~actual)]
     rows = [own[:: 1 + len(own) // _MOST_ROWS] for own in rows]
-    cases = [Cases(predictions.rows, predictions.count).take(own).counts for own in rows]
+    cases = [Sample(predictions.rows, predictions.count).take(own).counts for own in rows]
     if min(own.sum() for own in cases) < 2:
         return False
     for full, other in ((0, 1), (1, 0)):

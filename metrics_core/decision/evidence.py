@@ -7,7 +7,7 @@ from typing import Annotated, Any, Self
 from pydantic import BaseModel, ConfigDict, Field, PlainSerializer, PlainValidator, model_validator
 
 from metrics_core.analysis.choose.point import Point
-from metrics_core.analysis.drift.totals import Totals, marks_of
+from metrics_core.analysis.drift.summary import RuleSummary, marks_of
 from metrics_core.baseline import Baseline
 from metrics_core.decision.upgrades import upgraded
 from metrics_core.errors import InputError
@@ -40,7 +40,7 @@ class Stored(BaseModel):
 
 
 class RecordedTotals(Stored):
-    """What a check compares later files with. See `Totals`."""
+    """What a check compares later files with. See `RuleSummary`."""
 
     model_config = ConfigDict(extra="allow")
 
@@ -202,7 +202,7 @@ def recorded_file(report: BinaryReport, point: Point) -> RecordedFile:
     file = {key: getattr(predictions, key) for key in about}
     scores = report.sweep if point.policy.needs == "score" else None
     marks = [] if scores is None else marks_of(scores)
-    file["totals"] = {"marks": marks, **Totals.of(point.totals, scores, marks).to_dict()}
+    file["totals"] = {"marks": marks, **RuleSummary.of(point.totals, scores, marks).to_dict()}
     if predictions.cases_without_score is not None:
         file["unscored"] = predictions.cases_without_score
     return built(RecordedFile, strict(file), "The file")

@@ -6,7 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from metrics_core.analysis.uncertainty.tally import Cases, student
+from metrics_core.analysis.uncertainty.sample import Sample
+from metrics_core.analysis.uncertainty.variance import student
 from metrics_core.analysis.uncertainty.workload import Workload
 from metrics_core.lazy import remembered
 from metrics_core.policy import Policy
@@ -45,7 +46,7 @@ def _by_period(predictions: Predictions, period: str, values: Any) -> Floats:
     if period not in _PERIODS or not predictions.columns.get("date"):
         return np.zeros(0)
     codes, size = remembered(predictions, _whole_periods, period)
-    return Cases.of(predictions).sums(values, codes, size + 1)[:size]
+    return Sample.of(predictions).sums(values, codes, size + 1)[:size]
 
 
 def volumes(predictions: Predictions) -> dict[str, float]:
@@ -68,8 +69,8 @@ def on_real_periods(
     each = np.where(predictions.actual, *scales)
     cases = _by_period(predictions, period, each)
     work = _by_period(predictions, period, each * (policy.choices(predictions) == 1))
-    work *= Cases.of(predictions).sum(each) / cases.mean()  # to the scenario's volume
-    reach = student(len(work)) * float(work.std(ddof=1)) * math.sqrt(1 + 1 / len(work))
+    work *= Sample.of(predictions).sum(each) / cases.mean()  # to the scenario's volume
+    reach = student(len(work) - 1) * float(work.std(ddof=1)) * math.sqrt(1 + 1 / len(work))
     usual = np.quantile(work, [0.025, 0.975], method="inverted_cdf")
     low = min(load.interval[0], max(0.0, load.flagged - reach), float(usual[0]))
     high = max(load.interval[1], load.flagged + reach, float(usual[1]))

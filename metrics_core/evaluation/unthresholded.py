@@ -3,7 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Sequence
 
-from metrics_core.analysis.uncertainty.tally import Cases
+from metrics_core.analysis.uncertainty.sample import Sample
 from metrics_core.errors import InputError
 from metrics_core.evaluation.report import Report
 from metrics_core.formats import listed
@@ -34,8 +34,8 @@ class UnthresholdedReport(Report):
             )
 
     @property
-    def cases(self) -> Cases:
-        return Cases.of(self.predictions)
+    def cases(self) -> Sample:
+        return Sample.of(self.predictions)
 
     @lazy
     def scale(self) -> float:

@@ -9,7 +9,7 @@ from scipy import stats
 from sklearn.metrics import average_precision_score, roc_auc_score
 
 import metrics_core as mc
-from metrics_core.analysis.uncertainty import folds
+from metrics_core.analysis.uncertainty.cross_validation import SEED
 from metrics_core.present.words import comparison
 from metrics_core.scenario import ClassCost
 from tests.support import FRAUD, FRAUD_COSTS, FRAUD_FLAGS, flat, random_problem
@@ -84,10 +84,10 @@ def test_each_fold_is_priced_at_the_best_threshold_of_the_others(limits):
     scores = [np.round(rng.normal(y * apart), 1) for apart in (2.0, 2.5)]
     order = np.lexsort((-scores[1], -scores[0], ~y))
     y, scores = y[order], [own[order] for own in scores]
-    dealer, saving = np.random.default_rng(folds.SEED), 0.0
+    splitter, saving = np.random.default_rng(SEED), 0.0
     for _ in range(5):
         fold = np.concatenate(
-            [dealer.permutation(np.arange(n) % 10) for n in (y.sum(), (~y).sum())]
+            [splitter.permutation(np.arange(n) % 10) for n in (y.sum(), (~y).sum())]
         )
         for held, (sign, own) in product(
             (fold == n for n in range(10)), zip((1, -1), scores, strict=True)

@@ -7,7 +7,8 @@ from scipy import stats
 from sklearn import metrics
 
 import metrics_core as mc
-from metrics_core.analysis.uncertainty.tally import student, totals
+from metrics_core.analysis.uncertainty.sample import exact_sums
+from metrics_core.analysis.uncertainty.variance import student
 from tests.support import DATA
 from tests.tasks import build, codes
 
@@ -136,11 +137,11 @@ def test_interval_is_students():
     right = stats.ttest_1samp(errors, 0).confidence_interval()
     assert report.intervals["bias"] == approx(tuple(right), rel=1e-3)
     for cases in (2, 3, 4, 6, 30, 1e6):
-        assert student(cases) == approx(stats.t.ppf(0.975, cases - 1), rel=0.01)
+        assert student(cases - 1) == approx(stats.t.ppf(0.975, cases - 1), rel=0.01)
 
 
 def test_sums_are_exact_in_any_order():
     rng = np.random.default_rng(0)
     values = rng.normal(size=5000) * 10.0 ** rng.integers(-6, 9, 5000)
-    found = {float(totals(rng.permutation(values))[0]) for _ in range(5)}
+    found = {float(exact_sums(rng.permutation(values))[0]) for _ in range(5)}
     assert list(found) == approx([math.fsum(values)], rel=1e-15)

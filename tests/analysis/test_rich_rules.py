@@ -11,7 +11,7 @@ from sklearn.linear_model import LogisticRegression
 
 import metrics_core as mc
 from metrics_core.analysis.choose import pairs, search
-from metrics_core.analysis.uncertainty import folds
+from metrics_core.analysis.uncertainty.cross_validation import SEED
 from tests.rich import every_rule, rich_problem, row_costs
 from tests.support import FRAUD_COSTS, flat, predictions, report
 
@@ -83,10 +83,10 @@ def test_two_cuts_are_chosen_again_in_each_fold():
     y, p, amount = payments(2, 600)
     order = np.lexsort((amount, -p, ~y))
     y, p, amount = y[order], p[order], amount[order]
-    dealer, total = np.random.default_rng(folds.SEED), 0.0
+    splitter, total = np.random.default_rng(SEED), 0.0
     for _ in range(5):
         fold = np.concatenate(
-            [dealer.permutation(np.arange(n) % 10) for n in (y.sum(), (~y).sum())]
+            [splitter.permutation(np.arange(n) % 10) for n in (y.sum(), (~y).sum())]
         )
         for held in (fold == n for n in range(10)):
             training = replace(TWO, capacity=40 * (~held).mean())

@@ -62,7 +62,7 @@ def test_row_order_changes_no_digit():
         assert first == second
 
 
-@pytest.mark.parametrize("largest", [5, 12_000])  # the second is dealt into folds as piles
+@pytest.mark.parametrize("largest", [5, 12_000])  # the second is too large to write out
 def test_counted_rows_give_the_figures_of_the_rows_written_out(largest):
     for seed in range(10 if largest < 10 else 2):
         rng = np.random.default_rng(seed)
@@ -72,6 +72,17 @@ def test_counted_rows_give_the_figures_of_the_rows_written_out(largest):
         counted = report(y, p, scenario, amount=amount, count=count)
         written = report(y.repeat(count), p.repeat(count), scenario, amount=amount.repeat(count))
         assert flat(numbers(counted)) == pytest.approx(flat(numbers(written)))
+
+
+@pytest.mark.parametrize("names", [(), ("amount",), ("weight",), ("amount", "weight", "count")])
+def test_changing_the_arrays_later_changes_no_answer(names):
+    y, scores = np.array([True, False, True, False]), np.array([0.9, 0.6, 0.4, 0.1])
+    columns = {name: np.array([1.0, 2.0, 3.0, 4.0]) for name in names}
+    expected = mc.sweep(y, scores, **columns).to_frame()
+    curve = mc.sweep(y, scores, **columns)
+    for array in (y, scores, *columns.values()):
+        array[:] = array[::-1].copy()
+    assert curve.to_frame().equals(expected)
 
 
 def test_low_scores_as_positive_mirror_high_ones():

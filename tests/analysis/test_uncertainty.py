@@ -6,7 +6,7 @@ from scipy import stats
 from sklearn import metrics as sk
 
 import metrics_core as mc
-from metrics_core.analysis.uncertainty import folds, held_out
+from metrics_core.analysis.uncertainty.cross_validation import N_REPEATS, N_SPLITS, SEED
 from tests.support import flat, random_costs, random_problem, report
 
 COSTS = [mc.Cost("fp", 1), mc.Cost("fn", 40)]
@@ -67,12 +67,12 @@ def plain_cross_validation(y, scores, amount, weight, scenario):
     """The same folds, with every training set swept afresh and every held-out row priced."""
     order = np.lexsort((amount, weight, -scores, ~y))
     y, scores, amount, weight = (column[order] for column in (y, scores, amount, weight))
-    rng, total = np.random.default_rng(folds.SEED), 0.0
-    for _ in range(held_out.REPEATS):
+    rng, total = np.random.default_rng(SEED), 0.0
+    for _ in range(N_REPEATS):
         fold = np.concatenate(
-            [rng.permutation(np.arange(n) % held_out.FOLDS) for n in (y.sum(), (~y).sum())]
+            [rng.permutation(np.arange(n) % N_SPLITS) for n in (y.sum(), (~y).sum())]
         )
-        for held in (fold == k for k in range(held_out.FOLDS)):
+        for held in (fold == k for k in range(N_SPLITS)):
             capacity = scenario.capacity and scenario.capacity * weight[~held].sum() / weight.sum()
             chosen = replace(scenario, capacity=capacity)
             best = report(
@@ -83,7 +83,7 @@ def plain_cross_validation(y, scores, amount, weight, scenario):
             total += report(
                 y[held], scores[held], priced, amount=amount[held], weight=weight[held]
             ).current.cost
-    return total / held_out.REPEATS
+    return total / N_REPEATS
 
 
 @pytest.mark.parametrize("seed", range(12))

@@ -54,7 +54,9 @@ def stakes_of(prices: LinearForm, actions: int) -> tuple[Stake, ...]:
 
 
 def curve_of(sweep: Sweep, of_odds: bool) -> Curve:
-    """By maximum likelihood. Among many scores, close neighbours are pooled first."""
+    """A logistic regression. Among many scores, close neighbours are pooled first."""
+    from sklearn.linear_model import LogisticRegression  # slow to import
+
     steps = thinned(sweep, _CURVE_POINTS)
     totals = sweep.totals(steps)
     hits, cases = np.diff(totals.tp), np.diff(totals.flagged)
@@ -62,21 +64,16 @@ def curve_of(sweep: Sweep, of_odds: bool) -> Curve:
     if of_odds:
         x = np.clip(x, *Curve(0, 1, True).span)
         x = np.log(x / (1 - x))
-    hits, cases = hits / cases.sum(), cases / cases.sum()
-    centre = float(cases @ x)
-    spread = float(np.sqrt(cases @ (x - centre) ** 2)) or 1.0
-    design = np.column_stack([np.ones(len(x)), (x - centre) / spread])
-    # A slight pull towards zero keeps the slope finite where the classes do not overlap.
-    pull, fitted = 1e-7 * np.eye(2), np.zeros(2)
-    for _ in range(100):
-        chance = 1 / (1 + np.exp(-np.clip(design @ fitted, -30, 30)))
-        bend = (design.T * cases * chance * (1 - chance)) @ design + pull
-        step = np.linalg.solve(bend, design.T @ (hits - cases * chance) - pull @ fitted)
-        fitted += step / max(1.0, np.abs(step).max() / 2)
-        if np.abs(step).max() < 1e-8:
-            break
-    slope = float(f"{fitted[1] / spread:.6g}")
-    return Curve(round(float(fitted[0] - slope * centre), 6), slope, of_odds)
+    centre = float(np.average(x, weights=cases))
+    spread = float(np.sqrt(np.average((x - centre) ** 2, weights=cases))) or 1.0
+    # The weights add up to so much that the default penalty only keeps the slope finite where the
+    # classes do not overlap. A trace of each class does the same for the intercept.
+    weights = np.r_[hits, np.maximum(cases - hits, 0.0)] * (1e7 / cases.sum()) + 1e-6
+    model = LogisticRegression(solver="newton-cholesky", tol=1e-10).fit(
+        np.tile((x - centre) / spread, 2)[:, None], np.repeat([1, 0], len(x)), weights
+    )
+    slope = float(f"{model.coef_[0, 0] / spread:.6g}")
+    return Curve(round(float(model.intercept_[0] - slope * centre), 6), slope, of_odds)
 
 
 def _tolerance(rule: ByGain) -> float:

@@ -9,6 +9,7 @@ from metrics_core.analysis.choose.prices import prices_of
 from metrics_core.analysis.metrics import METRICS, Counts
 from metrics_core.analysis.ranking.forms import LinearForm
 from metrics_core.analysis.ranking.ledger import OUTCOME_CELLS, Cell, Ledger
+from metrics_core.decimals import round_sum
 from metrics_core.policy import Policy
 from metrics_core.scenario import Scenario
 
@@ -16,11 +17,6 @@ from metrics_core.scenario import Scenario
 def tidy(value: float) -> float:
     """A whole number as an int, so that JSON shows 290 rather than 290.0."""
     return int(value) if float(value).is_integer() else float(value)
-
-
-def round_sum(value: Any) -> float:
-    """A sum without the tolerance of binary arithmetic: 12784.42, not 12784.420000000002."""
-    return float(f"{float(value):.14g}") + 0.0
 
 
 @dataclass(frozen=True)

@@ -5,24 +5,23 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from statistics import NormalDist
 
-from metrics_core.analysis.drift.totals import (
+from metrics_core.analysis.drift.summary import (
     AS_IS,
     FLAGGED,
     PASSED,
+    RuleSummary,
     Scales,
-    Totals,
     share_of,
-    trials,
 )
 from metrics_core.analysis.ranking.forms import LinearForm
 from metrics_core.analysis.ranking.ledger import Cell
-from metrics_core.analysis.uncertainty.tally import (
+from metrics_core.analysis.uncertainty.significance import (
     FEWEST_CASES,
-    Tally,
     critical_z,
     p_value,
-    share_excess,
+    z_of_shares,
 )
+from metrics_core.analysis.uncertainty.totals import Totals
 
 CHANCE = 0.004  # that noise alone fails one test
 
@@ -69,9 +68,9 @@ def drift_test(
     )
 
 
-def known(share: float, beside: Tally) -> Tally:
+def known(share: float, beside: Totals) -> Totals:
     """A share with next to no noise of its own, to set a measured one against."""
-    return trials(share, 1e6 * max(1.0, beside.cases))
+    return Totals.of_trials(share, 1e6 * max(1.0, beside.cases))
 
 
 def _outweighs(one: float, other: float, ratio: float) -> bool:
@@ -83,12 +82,12 @@ def differ(one: float, other: float, ratio: float) -> bool:
     return _outweighs(one, other, ratio) or _outweighs(other, one, ratio)
 
 
-def rate_changed(usual: Sequence[Tally], now: Totals, chance: float) -> DriftTest:
+def rate_changed(usual: Sequence[Totals], now: RuleSummary, chance: float) -> DriftTest:
     """Against the nearest of the rates that the file could rightly have."""
     rate = now.rate
-    then = min(usual, key=lambda other: abs(share_excess(rate, other)))
+    then = min(usual, key=lambda other: abs(z_of_shares(rate, other)))
     share, due = rate.mean or 0.0, then.mean or 0.0
-    z, worse = _as_one_of(2, abs(share_excess(rate, then))), differ(share, due, _RATE)
+    z, worse = _as_one_of(2, abs(z_of_shares(rate, then))), differ(share, due, _RATE)
     if share:
         return drift_test("rate_changed", share * now.mass, due * now.mass, worse, z, chance)
     # A file whose outcomes have not arrived would otherwise look like a very cheap month.
@@ -96,17 +95,17 @@ def rate_changed(usual: Sequence[Tally], now: Totals, chance: float) -> DriftTes
     return DriftTest("no_positives", 0, due * now.mass, due > 0, sure, z)
 
 
-def recall_fell(then: Totals, now: Totals, chance: float) -> Iterator[DriftTest]:
+def recall_fell(then: RuleSummary, now: RuleSummary, chance: float) -> Iterator[DriftTest]:
     before, after = then.recall, now.recall
     if before.mean is not None and after.mean is not None:
         worse = (
             _outweighs(before.mean, after.mean, _RECALL) and before.mean - after.mean > _LEAST_FALL
         )
-        z = share_excess(before, after)
+        z = z_of_shares(before, after)
         yield drift_test("recall_fell", after.mean, before.mean, worse, z, chance)
 
 
-def ranking_fell(then: Totals, now: Totals, chance: float) -> Iterator[DriftTest]:
+def ranking_fell(then: RuleSummary, now: RuleSummary, chance: float) -> Iterator[DriftTest]:
     """Scores that only run backwards have not lost their order, and need no retraining."""
     weight, total, variance = now.sums.get("ranking", (0, 0, 0))
     if weight < FEWEST_CASES / 2:
@@ -129,7 +128,7 @@ def ranking_fell(then: Totals, now: Totals, chance: float) -> Iterator[DriftTest
         yield drift_test("ranking_fell", area, before, worse, z, chance)
 
 
-def _reaching(totals: Totals, marks: int, scales: Scales) -> Iterator[Tally]:
+def _reaching(totals: RuleSummary, marks: int, scales: Scales) -> Iterator[Totals]:
     """The share that is flagged, that gets a second action, and that reaches each mark."""
     second = LinearForm.of((Cell(2, positive), 1.0) for positive in (True, False))
     yield totals.share(FLAGGED, PASSED, scales)
@@ -140,7 +139,11 @@ def _reaching(totals: Totals, marks: int, scales: Scales) -> Iterator[Tally]:
 
 
 def scores_shifted(
-    then: Totals, now: Totals, marks: Sequence[float], scales: tuple[Scales, Scales], chance: float
+    then: RuleSummary,
+    now: RuleSummary,
+    marks: Sequence[float],
+    scales: tuple[Scales, Scales],
+    chance: float,
 ) -> Iterator[DriftTest]:
     """At the rule's own cut if it shows there, and otherwise where it shows most."""
     marks = marks if "beyond" in then and "beyond" in now else ()
@@ -149,7 +152,7 @@ def scores_shifted(
     places = [(1, None), (2, None), *((0, mark) for mark in marks)]
     for place, before, after in zip(places, *sides, strict=True):
         if before.mean is not None and after.mean is not None:
-            z, worse = abs(share_excess(before, after)), differ(before.mean, after.mean, _SHIFT)
+            z, worse = abs(z_of_shares(before, after)), differ(before.mean, after.mean, _SHIFT)
             shift = drift_test(
                 "scores_shifted", after.mean, before.mean, worse, _as_one_of(comparisons, z), chance
             )
@@ -159,8 +162,8 @@ def scores_shifted(
 
 
 def changes(
-    then: Totals,
-    now: Totals,
+    then: RuleSummary,
+    now: RuleSummary,
     marks: Sequence[float] | None,
     chance: float = CHANCE,
     prevalence: float | None = None,

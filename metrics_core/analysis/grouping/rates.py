@@ -1,24 +1,23 @@
 """A binary model within groups. Each is sorted once, so moving the threshold touches no row."""
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any, Literal
 
 import numpy as np
 
 from metrics_core.analysis.grouping.groups import Groups
-from metrics_core.analysis.ranking.forms import LinearForm
+from metrics_core.analysis.ranking.forms import LinearForm, for_each
 from metrics_core.analysis.ranking.ledger import Cell, Ledger
 from metrics_core.analysis.ranking.ordering import Indices, running
 from metrics_core.analysis.ranking.side import Side
-from metrics_core.analysis.ranking.sweep import Sweep, columns_of, sweep, sweep_with
-from metrics_core.analysis.uncertainty.intervals import (
-    Z,
-    average_precision_interval,
-    roc_auc_interval,
-)
-from metrics_core.analysis.uncertainty.tally import FEWEST_CASES, Cases, Tally
+from metrics_core.analysis.ranking.sweep import Sweep, columns_of, sweep_with
+from metrics_core.analysis.uncertainty.areas import average_precision_interval, roc_auc_interval
+from metrics_core.analysis.uncertainty.sample import sorted_cluster_sums
+from metrics_core.analysis.uncertainty.significance import FEWEST_CASES
+from metrics_core.analysis.uncertainty.totals import Totals, combined
+from metrics_core.analysis.uncertainty.variance import Z
 from metrics_core.lazy import remembered
 from metrics_core.measures import AMOUNT, CASES
 from metrics_core.predictions import Floats, Predictions
@@ -33,29 +32,17 @@ RATES = {
 _ENDS: tuple[Literal["left", "right"], ...] = ("left", "right")
 
 
-def rows_of(
-    predictions: Predictions, rows: Indices, measures: Iterable[str] = ()
-) -> tuple[Predictions, dict[str, Floats]]:
-    """What `sweep_with` needs for some rows."""
-    columns = columns_of(predictions, measures)
-    model = replace(predictions.model, values=predictions.model.values[rows])
-    part = replace(predictions, actual=predictions.actual[rows], models=(model,))
-    return part, {name: column[rows] for name, column in columns.items()}
-
-
 def sweep_rows(predictions: Predictions, rows: Indices) -> Sweep:
     """For how well some rows are ranked, so without any amounts."""
-    part, columns = rows_of(predictions, rows)
-    return sweep_with(part, {name: c for name, c in columns.items() if name != AMOUNT})
+    columns = {name: own for name, own in columns_of(predictions).items() if name != AMOUNT}
+    return sweep_with(predictions, columns, rows=rows)
 
 
 def group_sweeps(
-    predictions: Predictions, groups: Groups, measures: tuple[str, ...], scores: Any = None
+    predictions: Predictions, groups: Groups, measures: Sequence[str], scores: Any = None
 ) -> list[Sweep]:
-    return [
-        sweep_with(*rows_of(predictions, rows, measures), None if scores is None else scores[rows])
-        for rows in groups.rows
-    ]
+    columns = columns_of(predictions, measures)
+    return [sweep_with(predictions, columns, scores, rows) for rows in groups.rows]
 
 
 def sweep_by_rank(predictions: Predictions, periods: list[Indices]) -> Sweep:
@@ -63,16 +50,14 @@ def sweep_by_rank(predictions: Predictions, periods: list[Indices]) -> Sweep:
 
     Scores that shift from one period to the next would otherwise look like a worse ranking.
     """
-    places = []
+    places = np.zeros(predictions.rows)
     for rows in periods:
         curve = sweep_rows(predictions, rows)
         keys, negative = curve.turned(predictions.model.values[rows]), curve.negative
         ahead = (negative.mass_upto(np.searchsorted(negative.keys, keys, end)) for end in _ENDS)
-        places.append(-sum(ahead) / (negative.total or 1.0))
-    rows = np.concatenate(periods)
-    cases = Cases.of(predictions).take(rows)
-    scores = np.concatenate(places)
-    return sweep(predictions.actual[rows], scores, count=cases.count, weight=cases.weight)
+        places[rows] = -sum(ahead) / (negative.total or 1.0)
+    columns = {name: own for name, own in columns_of(predictions).items() if name != AMOUNT}
+    return sweep_with(predictions, columns, places, np.concatenate(periods))
 
 
 def _products(side: Side, one: str, other: str) -> Floats:
@@ -83,11 +68,11 @@ def _products(side: Side, one: str, other: str) -> Floats:
     return running(values)
 
 
-def _tally(at: Ledger, choice: int, positive: bool, rates: Mapping[str, float]) -> Tally:
+def _cell_totals(at: Ledger, choice: int, positive: bool, rates: Mapping[str, float]) -> Totals:
     """The cases of one class with one choice, each worth these rates times its measures."""
     side, (start, stop) = at.sweep.side(positive), at.span(choice, positive)
     if stop <= start:
-        return Tally()
+        return Totals()
     squares = float(at.squares(choice, positive))
 
     def product(*pair: str) -> float:
@@ -96,22 +81,28 @@ def _tally(at: Ledger, choice: int, positive: bool, rates: Mapping[str, float]) 
         sums = remembered(side, _products, *sorted(pair))
         return float(sums[stop] - sums[start]) * at.sweep.scale(positive) ** 2
 
-    return Tally(
-        side.cases * (int(stop - start) / len(side)),  # right once added up
+    totals = Totals(
+        float(side.cases_upto(stop) - side.cases_upto(start)),
         float(at.total(Cell(choice, positive))),
         squares,
         sum(rate * float(at.total(Cell(choice, positive, m))) for m, rate in rates.items()),
         sum(rate * product(CASES, m) for m, rate in rates.items()),
         sum(a * b * product(m, n) for m, a in rates.items() for n, b in rates.items()),
     )
+    if not side.clusterings:
+        return totals
+    values = for_each(rates, lambda measure: side.column(measure)[start:stop])
+    unscaled = sorted_cluster_sums(side, start, stop, values)
+    scale = at.sweep.scale(positive)
+    return replace(totals, by_cluster=tuple(sums.times(scale, scale) for sums in unscaled))
 
 
-def _mean_of(at: Ledger, value: LinearForm, among: LinearForm) -> Tally:
+def _mean_of(at: Ledger, value: LinearForm, among: LinearForm) -> Totals:
     cells = (cell[:2] for cell in among.terms)
-    return sum((_tally(at, *cell, value.rates(*cell)) for cell in cells), Tally())
+    return combined(_cell_totals(at, *cell, value.rates(*cell)) for cell in cells)
 
 
-def tallies_at(at: Ledger, prices: LinearForm | None) -> dict[str, Tally]:
+def totals_at(at: Ledger, prices: LinearForm | None) -> dict[str, Totals]:
     found = {
         key: _mean_of(
             at,
@@ -125,13 +116,15 @@ def tallies_at(at: Ledger, prices: LinearForm | None) -> dict[str, Tally]:
     return found
 
 
-def _evidence(side: Side) -> float:
+def _effective_size(side: Side) -> float:
     return side.total**2 / float(side.squares_upto(len(side)))
 
 
 def _fall(curves: list[Sweep], areas: Floats, errors: Floats) -> float:
     """Few cases that happen to look steady are given the other stretch's noise for each case."""
-    sizes = np.array([sum(1 / _evidence(s) for s in (c.positive, c.negative)) for c in curves])
+    sizes = np.array(
+        [sum(1 / _effective_size(s) for s in (c.positive, c.negative)) for c in curves]
+    )
     errors = np.maximum(errors, errors[::-1] * np.sqrt(sizes / sizes[::-1]))
     return float(areas[0] - areas[1]) / math.hypot(*errors, 1e-12)
 
@@ -141,10 +134,10 @@ def ranking_fall(before: Sweep, after: Sweep) -> float:
 
     Either area may show it: average precision sees the top of the ranking, ROC AUC the whole.
     """
-    sides = [(_evidence(c.positive), _evidence(c.negative)) for c in (before, after)]
+    sides = [(_effective_size(c.positive), _effective_size(c.negative)) for c in (before, after)]
     if np.min(sides) < FEWEST_CASES - 1e-9:
         return 0.0
-    # The higher of the two rates: standing a few negatives for many would flatter their precision.
+    # The higher of the two rates: standing a few negatives for many would inflate precision.
     rate = max(positives / (positives + negatives) for positives, negatives in sides)
     curves = [curve.scaled(None, rate) for curve in (before, after)]
     falls = []

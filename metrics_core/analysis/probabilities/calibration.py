@@ -9,11 +9,12 @@ import numpy as np
 from metrics_core.analysis.ranking.side import Side
 from metrics_core.analysis.ranking.sweep import Sweep
 from metrics_core.analysis.uncertainty.intervals import (
-    Interval,
-    part_of,
     share_interval,
+    share_of,
     typical_weights,
 )
+from metrics_core.analysis.uncertainty.sample import counted
+from metrics_core.analysis.uncertainty.variance import Interval, variance_of
 from metrics_core.predictions import Floats
 
 # Finer towards both ends, where most scores of a skewed problem are.
@@ -128,8 +129,8 @@ def _bins(sweep: Sweep, chances: list[Floats]) -> tuple[Bin, ...]:
     bins = []
     for low, high in pairwise([*edges, 2.0]):  # past 1, so that a score of exactly 1 is in
         spans = list(zip(sides, rows_from(high), rows_from(low), strict=True))
-        hits, misses = (part_of(*span) for span in spans)
-        interval = share_interval(hits, misses, typical_weights(sweep))
+        hits, misses = (counted(*span) for span in spans)
+        interval = share_interval(share := share_of(hits, misses), typical_weights(sweep))
         if interval is None:
             continue
         mass, promised = hits.mass + misses.mass, 0.0
@@ -142,6 +143,7 @@ def _bins(sweep: Sweep, chances: list[Floats]) -> tuple[Bin, ...]:
             for part in (hits, misses)
         )
         spread = predicted * (1 - predicted) * ((1 - predicted) * hit + predicted * miss)
+        spread *= variance_of(share).effect.inflation
         # At least half a case of noise, or one surprise in a near-certain bin would condemn it.
         noise = max(math.sqrt(max(0.0, spread) / mass), max(hit, miss) / mass / 2)
         cases = cases_between(low, high)

@@ -6,13 +6,15 @@ from typing import Any
 import numpy as np
 
 from metrics_core.analysis.probabilities.calibration import losses, probabilities
-from metrics_core.analysis.ranking.side import Side
-from metrics_core.analysis.ranking.sweep import Sweep
-from metrics_core.analysis.uncertainty.folds import SEED, deck_of
-from metrics_core.analysis.uncertainty.held_out import FEWEST_CASES
-from metrics_core.predictions import Floats
+from metrics_core.analysis.ranking.sweep import Sweep, sweep_of
+from metrics_core.analysis.uncertainty.cross_validation import (
+    CrossValidation,
+    cross_validation,
+    has_enough,
+)
+from metrics_core.predictions import Floats, Predictions
 
-_FOLDS = 5
+_FOLDS = 5  # each is two of the usual ten
 _RANKS = 8192  # a class with more than twice as many rows is cut at about so many
 _LOG_ODDS = np.arange(-21, 21, 0.01)
 
@@ -53,31 +55,25 @@ def _edges(sweep: Sweep) -> Floats:
     return np.unique(np.concatenate([*ranks, 1 - grid if sweep.lower_is_positive else -grid]))
 
 
-def _pooled(
-    sweep: Sweep, side: Side, edges: Floats, rng: np.random.Generator
-) -> tuple[Floats, Floats]:
+def _pooled(cv: CrossValidation, sweep: Sweep, positive: bool) -> tuple[Floats, Floats]:
     """One class's mass by cell and fold, and its sum of probabilities by cell."""
-    deck = deck_of(side, _FOLDS)
-    fold, mass = deck.deal(rng)
-    if side.weight is not None:
-        mass = deck.take(side.weight) * (1.0 if mass is None else mass)
-    sizes = np.diff(np.searchsorted(deck.take(side.keys), edges), append=deck.size)
+    side, edges = sweep_of(cv.predictions).side(positive), _edges(sweep)
+    sizes = np.diff(np.searchsorted(side.keys, edges), append=len(side))
     cell = np.repeat(np.arange(len(edges)), sizes)
-    p = deck.take(probabilities(sweep, side))
-    sums: Any = np.bincount(cell, p if mass is None else p * mass, len(edges))
+    sums: Any = np.bincount(cell, side.weighted(probabilities(sweep, side)), len(edges))
     cell *= _FOLDS
-    cell += fold
-    return np.bincount(cell, mass, len(edges) * _FOLDS).reshape(-1, _FOLDS).astype(float), sums
+    cell += cv.repeats[0][side.positions] % _FOLDS
+    mass = np.bincount(cell, side.mass, len(edges) * _FOLDS)
+    return mass.reshape(-1, _FOLDS).astype(float), sums
 
 
-def recalibrated(sweep: Sweep) -> list[Recalibrated]:
+def recalibrated(predictions: Predictions) -> list[Recalibrated]:
     """Each method's losses on cases that it was not fitted to."""
-    if min(sweep.positive.cases, sweep.negative.cases) < FEWEST_CASES:
+    sweep = sweep_of(predictions)
+    if not has_enough(sweep):
         return []
-    rng, edges = np.random.default_rng(SEED), _edges(sweep)
-    (hits, of_hits), (misses, of_misses) = (
-        _pooled(sweep, side, edges, rng) for side in (sweep.positive, sweep.negative)
-    )
+    cv = cross_validation(predictions)
+    (hits, of_hits), (misses, of_misses) = (_pooled(cv, sweep, side) for side in (True, False))
     mass = (hits + misses).sum(axis=1)
     used = mass > 0
     p = np.tile((of_hits + of_misses)[used] / mass[used], 2)
@@ -91,6 +87,8 @@ def recalibrated(sweep: Sweep) -> list[Recalibrated]:
         for fold in range(_FOLDS):
             held_out, rest = weights[:, fold], np.delete(weights, fold, axis=1).sum(axis=1)
             test, train = held_out > 0, rest > 0
+            if not test.any() or len(set(y[train])) < 2:  # one cluster holds a whole class
+                return []
             fitted = fit(p[train], y[train], rest[train], p[test])
             right = np.where(y[test] == 1, fitted, 1 - fitted)
             totals += [(loss * held_out[test]).sum() for loss in losses(right, True)]

@@ -1,4 +1,4 @@
-"""Straight-line functions of a ledger. Costs, regrets and the breaches of limits are all such."""
+"""Linear functions of a ledger. Costs, regrets and the breaches of limits are all linear forms."""
 
 from __future__ import annotations
 
@@ -58,13 +58,8 @@ class LinearForm:
 
     def tolerance(self, ledger: Ledger) -> Any:
         """How far rounding can move `at`. Values closer than this count as equal."""
-        sweep, noise = ledger.sweep, 1e-13 * abs(self.fixed)
-        for cell, rate in self._used(ledger):
-            tolerance = sweep.side(cell.positive).tolerance(cell.measure) * sweep.scale(
-                cell.positive
-            )
-            noise = noise + abs(rate) * (1e-13 * abs(ledger.total(cell)) + tolerance)
-        return noise
+        terms = (abs(rate * ledger.total(cell)) for cell, rate in self._used(ledger))
+        return 1e-13 * sum(terms, abs(self.fixed))
 
     def rates(self, choice: int, positive: bool) -> dict[str, float]:
         """What one case adds, for each measure."""

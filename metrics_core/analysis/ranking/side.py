@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from metrics_core.analysis.clusters import Clusterings
 from metrics_core.analysis.ranking.ordering import (
     Indices,
     canonical_order,
@@ -30,7 +31,9 @@ class Side:
         scores: Floats,
         lower_is_positive: bool,
         columns: dict[str, Floats],  # weight, count and measures. Their order breaks ties
+        clusterings: Clusterings = (),
     ) -> None:
+        self._clusterings = clusterings
         self._member = member
         self._scores = scores
         self._lower = lower_is_positive
@@ -51,6 +54,10 @@ class Side:
         keys = chosen(self._scores, self._member)
         return np.add(keys, 0.0, out=keys) if self._lower else np.subtract(0.0, keys, out=keys)
 
+    def release_inputs(self) -> None:
+        """For a class with no other column, whose keys are then all that it will need."""
+        del self._member, self._scores
+
     def _sort(self) -> tuple[Indices, Floats]:
         tie_breaks = [chosen(column, self._member) for column in self._columns.values()]
         return canonical_order(self._unsorted_keys(), tie_breaks)
@@ -67,9 +74,15 @@ class Side:
     def _order(self) -> Indices:
         return self._sort()[0]
 
-    def sorted(self, column: NDArray[Any]) -> NDArray[Any]:
-        """This class's part of any column of the file, in the order of `keys`."""
-        return column[self._member].take(self._order)
+    @lazy
+    def positions(self) -> Indices:
+        """Where in the file each row is, in the order of `keys`."""
+        return np.flatnonzero(self._member).take(self._order)
+
+    @lazy
+    def clusterings(self) -> Clusterings:
+        """In the order of `keys`."""
+        return tuple(clustering.take(self.positions) for clustering in self._clusterings)
 
     def column(self, name: str) -> Floats:
         """A measure, the counts or the weights, in the order of `keys`."""
@@ -119,6 +132,9 @@ class Side:
     def mass_upto(self, rows: Any) -> Any:
         return rows * 1.0 if self._mass_sums is None else self._mass_sums[rows]
 
+    def cases_upto(self, rows: Any) -> Any:
+        return rows if self.count is None else remembered(self, _counts)[rows]
+
     def squares_upto(self, rows: Any) -> Any:
         """The sum of each case's squared weight, from which the sampling error follows."""
         return rows * 1.0 if self._square_sums is None else self._square_sums[rows]
@@ -130,13 +146,49 @@ class Side:
         """As `upto`, with refunds counted upwards too, so that it never falls."""
         return self.mass_upto(rows) if measure == CASES else remembered(self, _sizes, measure)[rows]
 
-    def tolerance(self, measure: str) -> float:
-        """How far a total can be from zero by rounding alone."""
-        return 0.0
+
+class SideSubset:
+    """Some rows of a class, such as a training set, with the look-ups that a search needs.
+
+    Rows are still numbered as in the whole class, so nothing has to be sorted again.
+    """
+
+    def __init__(self, side: Side, member: NDArray[np.bool_]) -> None:
+        self._side = side
+        self._rows = np.flatnonzero(member[side.positions])
+        self._sums: dict[str, Floats] = {}
+        self.keys = side.keys
+        self.total = float(self.upto(CASES, len(side)))
+
+    def __len__(self) -> int:
+        return len(self._side)
+
+    def _weighted_upto(self, column: str | None, rows: Any) -> Any:
+        side, taken = self._side, np.searchsorted(self._rows, rows)
+        if column is None and side.mass is None:
+            return taken * 1.0
+        if (key := column or CASES) not in self._sums:
+            values = 1.0 if column is None else side.column(column)[self._rows]
+            mass = 1.0 if side.mass is None else side.mass[self._rows]
+            self._sums[key] = running(np.multiply(values, mass))
+        return self._sums[key][taken]
+
+    def upto(self, measure: str, rows: Any) -> Any:
+        return self._weighted_upto(None if measure == CASES else measure, rows)
+
+    def squares_upto(self, rows: Any) -> Any:
+        return self._weighted_upto(None if self._side.weight is None else "weight", rows)
+
+    def size_upto(self, measure: str, rows: Any) -> Any:
+        return self._side.size_upto(measure, rows)  # of the whole class, which still bounds it
 
 
 def _sorted(side: Side, name: str) -> Floats:
-    return side.sorted(side._columns[name])
+    return side._columns[name].take(side.positions)
+
+
+def _counts(side: Side) -> Floats:
+    return running(side.column("count"))
 
 
 def _sums(side: Side, measure: str) -> Floats:

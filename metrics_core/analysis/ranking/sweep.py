@@ -8,13 +8,14 @@ from functools import partial
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
+from metrics_core.analysis.clusters import Clusterings, clusterings_of
 from metrics_core.analysis.ranking import areas, arrays
 from metrics_core.analysis.ranking.ledger import Ledger
 from metrics_core.analysis.ranking.merged import Merged
 from metrics_core.analysis.ranking.ordering import Indices
-from metrics_core.analysis.ranking.side import Side
+from metrics_core.analysis.ranking.side import Side, SideSubset
 from metrics_core.decimals import shortest
 from metrics_core.errors import InputError
 from metrics_core.lazy import once, remembered
@@ -107,9 +108,9 @@ class Sweep:
     def with_scales(self, scales: tuple[float, float]) -> Sweep:
         return Sweep(self._rows, self.lower_is_positive, self.has_amounts, scales)
 
-    def with_sides(self, positive: Any, negative: Any) -> Sweep:
-        """The same steps with other totals, such as those of a training set."""
-        sides = (positive, negative)
+    def subset(self, member: NDArray[np.bool_]) -> Sweep:
+        """The same steps, with the totals of only some of the file's rows. For searching."""
+        sides = (SideSubset(self.positive, member), SideSubset(self.negative, member))
         return Sweep(self._rows, self.lower_is_positive, self.has_amounts, self.scales, sides)
 
     def remembered(self, compute: Callable[..., T], *arguments: Hashable) -> T:
@@ -260,28 +261,53 @@ def sweep(
     if (used := arrays.carrying_mass(columns)) is not None:
         actual, values = actual[used], values[used]
         columns = {name: column[used] for name, column in columns.items()}
-    return _swept(actual, values, lower_is_positive, columns)
+    # The caller may go on to change its arrays. Columns are sorted only when they are needed, so
+    # they are copied now. Scores alone are sorted at once, into arrays of the sweep's own.
+    if columns:
+        copies = {name: column.copy() for name, column in columns.items()}
+        return swept(actual.copy(), values.copy(), lower_is_positive, copies)
+    curve = swept(actual, values, lower_is_positive, {})
+    curve.positive.release_inputs()
+    curve.negative.release_inputs()
+    return curve
 
 
-def _swept(actual: Any, scores: Floats, lower: bool, columns: dict[str, Floats]) -> Sweep:
-    side = partial(Side, scores=scores, lower_is_positive=lower, columns=columns)
+def swept(
+    actual: Any,
+    scores: Floats,
+    lower: bool,
+    columns: dict[str, Floats],
+    clusterings: Clusterings = (),
+) -> Sweep:
+    """Of arrays that are already checked, and that will not change."""
+    side = partial(
+        Side, scores=scores, lower_is_positive=lower, columns=columns, clusterings=clusterings
+    )
     with ThreadPoolExecutor(2) as pool:  # NumPy lets a core sort each class
         sides = (pool.map if len(actual) >= _WORTH_TWO_CORES else map)(side, (actual, ~actual))
         return Sweep(Merged(*sides), lower, AMOUNT in columns)
 
 
 def sweep_with(
-    predictions: Predictions, columns: Mapping[str, Floats], scores: Any = None
+    predictions: Predictions,
+    columns: Mapping[str, Floats],
+    scores: Any = None,
+    rows: Indices | slice = slice(None),
 ) -> Sweep:
     """Of the main model or, given `scores`, of those from high to low. `columns` break ties."""
-    model, actual = predictions.model, predictions.actual
+    model = predictions.model
     lower = scores is None and predictions.lower_is_positive and model.kind == "score"
-    values = np.asarray(model.values if scores is None else scores, float)
-    return _swept(actual, values, lower, dict(columns))
+    return swept(
+        predictions.actual[rows],
+        np.asarray((model.values if scores is None else scores)[rows], float),
+        lower,
+        {name: column[rows] for name, column in columns.items()},
+        tuple(clustering.take(rows) for clustering in clusterings_of(predictions)),
+    )
 
 
 def columns_of(predictions: Predictions, measures: Iterable[str] = ()) -> dict[str, Floats]:
-    """What a sweep adds up. Record format 1 depends on this order, since the folds follow it."""
+    """What a sweep adds up, in the order in which they break ties."""
     named = {measure: values_of(predictions, measure) for measure in measures}
     given = {"weight": predictions.weight, AMOUNT: predictions.amount, **named}
     return {k: v for k, v in (given | {"count": predictions.count}).items() if v is not None}

@@ -10,7 +10,7 @@ import numpy as np
 
 from metrics_core.analysis.metrics import divide
 from metrics_core.analysis.ranking.ordering import Indices, canonical_order
-from metrics_core.analysis.uncertainty.tally import Cases
+from metrics_core.analysis.uncertainty.sample import Sample
 from metrics_core.lazy import lazy
 from metrics_core.predictions import Floats, Predictions
 
@@ -21,7 +21,7 @@ _NEARLY_ZERO = 1e-150  # dividing by less would overflow
 class Ranked:
     """Values in order, with the mass at or below each."""
 
-    def __init__(self, values: Floats, cases: Cases) -> None:
+    def __init__(self, values: Floats, cases: Sample) -> None:
         sizes = [column for column in (cases.weight, cases.count) if column is not None]
         self.order, self.values = canonical_order(values, sizes)
         self.upto = np.cumsum(cases.mass[self.order])
@@ -56,7 +56,7 @@ class Fit:
     zero_actuals: int
 
 
-def fit(actual: Floats, predicted: Floats | float, cases: Cases) -> Fit:
+def fit(actual: Floats, predicted: Floats | float, cases: Sample) -> Fit:
     error = predicted - actual
     size, scale, mass = np.abs(error), np.abs(actual), cases.sum()
     absolute, squared = cases.sum(size), cases.sum(error * error)
@@ -79,7 +79,7 @@ def fit(actual: Floats, predicted: Floats | float, cases: Cases) -> Fit:
 
 def baselines(predictions: Predictions) -> tuple[Fit, Fit]:
     """Always predicting the median, which is best for MAE, and the mean, which is best for RMSE."""
-    actual, cases = predictions.actual, Cases.of(predictions)
+    actual, cases = predictions.actual, Sample.of(predictions)
     median, mean = Ranked(actual, cases).quantile(0.5), cases.sum(actual) / cases.sum()
     return fit(actual, median, cases), fit(actual, mean, cases)
 
@@ -104,7 +104,7 @@ class Errors:
     def __init__(self, predictions: Predictions) -> None:
         self.actual: Floats = predictions.actual
         self.predicted: Floats = predictions.model.values
-        self.cases = Cases.of(predictions)
+        self.cases = Sample.of(predictions)
         self.values = self.predicted - self.actual
 
     @lazy
@@ -141,6 +141,6 @@ class Errors:
         left = counts.copy()
         left[rows] -= taken
         rest = np.flatnonzero(left)
-        others = Cases(len(rest), left, weight).take(rest)
+        others = Sample(len(rest), left, weight).take(rest)
         without = fit(self.actual[rest], self.predicted[rest], others) if len(rest) else None
         return Worst(int(taken.sum()), rows, each[rows] * taken / squared, without)

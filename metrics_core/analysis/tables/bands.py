@@ -5,10 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from metrics_core.analysis.choose.point import round_sum, tidy
+from metrics_core.analysis.choose.point import tidy
 from metrics_core.analysis.metrics import divide
 from metrics_core.analysis.ranking.sweep import Sweep
-from metrics_core.analysis.uncertainty.intervals import Interval, precision_interval
+from metrics_core.analysis.uncertainty.intervals import precision_interval
+from metrics_core.analysis.uncertainty.variance import Interval
+from metrics_core.decimals import round_sum
 
 
 @dataclass(frozen=True)

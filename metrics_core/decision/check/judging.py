@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from metrics_core.analysis.drift.summary import FLAGGED, PASSED, RuleSummary
 from metrics_core.analysis.drift.tests import CHANCE, DriftTest, differ, is_short
-from metrics_core.analysis.drift.totals import FLAGGED, PASSED, Totals
-from metrics_core.analysis.uncertainty.tally import share_excess
+from metrics_core.analysis.uncertainty.significance import z_of_shares
 from metrics_core.decision.check.promise import Promise, is_workload
 from metrics_core.decision.check.unscored import Unscored, scores_missing
 
@@ -16,12 +16,12 @@ from metrics_core.decision.check.unscored import Unscored, scores_missing
 class Observed:
     """All that the tests need of some cases."""
 
-    totals: Totals  # of those with a score and, unless none has one, an outcome
-    everyone: Totals | None = None  # of all with a score, where that is more
+    totals: RuleSummary  # of those with a score and, unless none has one, an outcome
+    everyone: RuleSummary | None = None  # of all with a score, where that is more
     unscored: Unscored = field(default_factory=Unscored)
 
     @property
-    def whole(self) -> Totals:
+    def whole(self) -> RuleSummary:
         return self.everyone or self.totals
 
     @property
@@ -30,7 +30,7 @@ class Observed:
         if self.everyone is None:
             return False
         some, whole = (totals.share(FLAGGED, PASSED) for totals in (self.totals, self.everyone))
-        return differ(some.mean or 0, whole.mean or 0, 1.25) and abs(share_excess(some, whole)) > 3
+        return differ(some.mean or 0, whole.mean or 0, 1.25) and abs(z_of_shares(some, whole)) > 3
 
     def __add__(self, other: Observed) -> Observed:
         known, whole = self.totals + other.totals, self.whole + other.whole
@@ -52,7 +52,7 @@ class Judged:
     found_in: tuple[str, str] | None = None  # what failed, if not from `first` to `last`
 
     @property
-    def totals(self) -> Totals:
+    def totals(self) -> RuleSummary:
         return self.observed.totals
 
     @property
@@ -86,7 +86,7 @@ class Judged:
 
 
 def tests_of(
-    promise: Promise, observed: Observed, chance: float = CHANCE, since: Totals | None = None
+    promise: Promise, observed: Observed, chance: float = CHANCE, since: RuleSummary | None = None
 ) -> list[DriftTest]:
     """`since` is as in `Promise.tests`."""
     own = promise.tests(observed.totals, chance, since) if observed.totals.mass else []

@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from metrics_core.analysis.choose.point import Point
+from metrics_core.analysis.drift.summary import RuleSummary
 from metrics_core.analysis.drift.tests import DriftTest, Shares
-from metrics_core.analysis.drift.totals import Totals
 from metrics_core.analysis.grouping.groups import Groups, by_period
 from metrics_core.decision.check.judging import Observed
 from metrics_core.decision.check.promise import Promise
@@ -55,8 +55,8 @@ class Period:
         """Early entries have no `everyone`, `unscored` or `failure`."""
         ends = [datetime.fromisoformat(end) for end in data["span"] or ()]
         observed = Observed(
-            Totals.from_dict(data["sums"], data["has_outcomes"]),
-            Totals.from_dict(data["everyone"], False) if data.get("everyone") else None,
+            RuleSummary.from_dict(data["sums"], data["has_outcomes"]),
+            RuleSummary.from_dict(data["everyone"], False) if data.get("everyone") else None,
             Unscored(*data.get("unscored", ())),
         )
         failure = None
@@ -108,7 +108,9 @@ def periods_of(
             everyone = whole.observed.totals if whole.observed.totals.cases > totals.cases else None
             found[label] = replace(whole, observed=Observed(totals, everyone))
     if unscored is not None and unscored.date.notna().any():
-        nothing = Observed(Totals({name: 0 * sums for name, sums in totals.sums.items()}, False))
+        nothing = Observed(
+            RuleSummary({name: 0 * sums for name, sums in totals.sums.items()}, False)
+        )
         for label, lost, span in _spans(by_period(unscored.date, unit), unscored.date):
             own = found.get(label, Period(label, nothing))
             ends = [*span, *(own.span or ())]

@@ -9,22 +9,21 @@ import numpy as np
 from metrics_core.analysis.choose.limits import Limit, Limits
 from metrics_core.analysis.choose.prices import losses_of, prices_of
 from metrics_core.analysis.choose.sensitivity import NEAR
-from metrics_core.analysis.drift.tests import CHANCE, DriftTest, changes, drift_test, known
-from metrics_core.analysis.drift.totals import (
+from metrics_core.analysis.drift.summary import (
     CHOICES,
     CLASSES,
     FLAGGED,
     PASSED,
+    RuleSummary,
     Scales,
-    Totals,
-    scaled,
-    trials,
 )
+from metrics_core.analysis.drift.tests import CHANCE, DriftTest, changes, drift_test, known
 from metrics_core.analysis.ranking.forms import LinearForm
 from metrics_core.analysis.ranking.ledger import Cell, Ledger
 from metrics_core.analysis.ranking.sweep import Sweep
-from metrics_core.analysis.uncertainty.intervals import Interval, Z
-from metrics_core.analysis.uncertainty.tally import Tally, share_excess
+from metrics_core.analysis.uncertainty.significance import z_of_shares
+from metrics_core.analysis.uncertainty.totals import Totals
+from metrics_core.analysis.uncertainty.variance import Interval, Z, variance_of
 from metrics_core.decision.record import Record
 from metrics_core.lazy import lazy
 from metrics_core.policy import AsPredicted, Bands, Everything, Threshold
@@ -77,12 +76,12 @@ class Promise:
         return Limits.of(self.record.agreed).each
 
     @lazy
-    def then(self) -> Totals:
+    def then(self) -> RuleSummary:
         """Of the record's own file. For a record without totals, as far as its counts give them."""
         file, point = self.record.file, self.record.outcomes
         if file.totals:
             names = {"cases", "choices", "beyond", "ranking"}
-            return Totals.from_dict(file.totals.model_dump(include=names, exclude_unset=True))
+            return RuleSummary.from_dict(file.totals.model_dump(include=names, exclude_unset=True))
         hits = point.actions[1].positives if point.actions else 0
         alarms = point.actions[1].cases - hits if point.actions else 0
         counts = np.array(
@@ -93,9 +92,9 @@ class Promise:
         if self.record.agreed.prevalence is not None:
             counts, mass = counts * cases / np.maximum(mass, 1e-300), cases
         choices = np.stack([counts, counts * mass / np.maximum(cases, 1)], axis=-1)
-        return Totals.from_dict({"cases": cases[:, 0], "choices": choices})
+        return RuleSummary.from_dict({"cases": cases[:, 0], "choices": choices})
 
-    def share_then(self, inside: LinearForm, outside: LinearForm) -> Tally:
+    def share_then(self, inside: LinearForm, outside: LinearForm) -> Totals:
         return self.then.share(inside, outside, self.then.scales(self.record.agreed.prevalence))
 
     @property
@@ -113,10 +112,10 @@ class Promise:
         cuts = kinds.get(point.rule)
         return tuple(never if cut is None else cut for cut in cuts) if cuts else None
 
-    def totals(self, ledger: Ledger, scores: Sweep, has_outcomes: bool = True) -> Totals:
+    def totals(self, ledger: Ledger, scores: Sweep, has_outcomes: bool = True) -> RuleSummary:
         """What the tests need of some cases. `ledger` is the rule's, and `scores` the model's."""
         agreed, reads = self.record.agreed, self.record.policy.needs == "score"
-        totals = Totals.of(ledger, scores if reads else None, self.marks or ())
+        totals = RuleSummary.of(ledger, scores if reads else None, self.marks or ())
         if agreed.costs:
             prices, nothing = prices_of(agreed), (scores.turned(-math.inf),)
             forms = {"cost": prices, "loss": losses_of(agreed)}
@@ -128,7 +127,7 @@ class Promise:
         return replace(totals, has_outcomes=has_outcomes)
 
     def tests(
-        self, now: Totals, chance: float = CHANCE, since: Totals | None = None
+        self, now: RuleSummary, chance: float = CHANCE, since: RuleSummary | None = None
     ) -> list[DriftTest]:
         """`since` is cases from between the record's and these, which add to what is usual."""
         then = self.then if since is None or not since.has_outcomes else self.then + since
@@ -149,7 +148,7 @@ class Promise:
         workload = self.share_then(_WORK, FLAGGED + PASSED - _WORK).mean or 0.0
         return _known(recall=self.then.recall.mean, workload=workload, cost=self.cost)
 
-    def figures(self, now: Totals) -> dict[str, float]:
+    def figures(self, now: RuleSummary) -> dict[str, float]:
         """As `promised`, for later cases."""
         scales, priced = now.scales(self.prevalence), self.can_price(now) and "cost" in now
         return _known(
@@ -158,21 +157,21 @@ class Promise:
             cost=now.total("cost", scales) / now.mass if priced else None,
         )
 
-    def can_price(self, now: Totals) -> bool:
+    def can_price(self, now: RuleSummary) -> bool:
         """Whether there are outcomes enough for figures that rest on both classes."""
         lacks = self.prevalence is not None or self.then.sums["cases"][0] > 0
         return now.has_outcomes and (now.has_both_classes or not lacks)
 
-    def errors(self, now: Totals, classes: Sequence[Tally]) -> tuple[float, float]:
+    def errors(self, now: RuleSummary, classes: Sequence[Totals]) -> tuple[float, float]:
         """Of a mean for each case: on these cases, and on as many as the record had."""
         sizes = [now.sums["cases"], self.then.sums["cases"]]
         if self.prevalence is None or not now.has_both_classes:  # else each class's size is fixed
             classes, sizes = [classes[0] + classes[1]], [size.sum() for size in sizes]
-        variances = np.array([tally.variance for tally in classes]) / now.mass**2
+        variances = np.array([variance_of(own).plain for own in classes]) / now.mass**2
         as_then = variances * sizes[0] / np.maximum(sizes[1], 1)
         return math.sqrt(variances.sum()), math.sqrt(as_then.sum())
 
-    def _cost_rose(self, now: Totals, promised: float, chance: float) -> DriftTest:
+    def _cost_rose(self, now: RuleSummary, promised: float, chance: float) -> DriftTest:
         record, scales = self.record, now.scales(self.prevalence)
         rise = now.total("cost", scales) / now.mass - promised
         error, then = self.errors(now, now.money("cost", scales))
@@ -185,26 +184,26 @@ class Promise:
             "cost_rose", cost, 1000 * promised, matters and abs(rise) > 1e-12, z, chance
         )
 
-    def _mistakes_rose(self, now: Totals, scales: Scales, promised: float) -> float:
+    def _mistakes_rose(self, now: RuleSummary, scales: Scales, promised: float) -> float:
         """The same test with every case at its class's mean amount.
 
         A few large amounts can make the money so noisy that it hides a plain rise in mistakes.
         """
         record, before, classes = self.record, 0.0, []
         for side, positive in enumerate(CLASSES):
-            tally = Tally(now.sums["cases"][side])
+            totals = Totals(now.sums["cases"][side])
             for choice in CHOICES:
                 each = now.money(f"all {choice}")[side].mean or 0.0
                 mass, squares = now.sums["choices"][side, choice]
-                tally += Tally(0, mass, squares, each * mass, each * squares, each**2 * squares)
+                totals += Totals(0, mass, squares, each * mass, each * squares, each**2 * squares)
                 cell = LinearForm({Cell(choice, positive): 1.0})
                 before += each * (self.share_then(cell, FLAGGED + PASSED - cell).mean or 0.0)
-            classes.append(scaled(tally, scales[side]))
-        flattered = max(0.0, promised - (record.outcomes.cost or 0.0) / record.cases)
-        rise = (classes[0].total + classes[1].total) / now.mass - before - flattered
+            classes.append(totals.reweighted(scales[side]))
+        optimism = max(0.0, promised - (record.outcomes.cost or 0.0) / record.cases)
+        rise = (classes[0].total + classes[1].total) / now.mass - before - optimism
         return _z(rise, *self.errors(now, classes))
 
-    def _broken(self, limit: Limit, now: Totals, chance: float) -> Iterator[DriftTest]:
+    def _broken(self, limit: Limit, now: RuleSummary, chance: float) -> Iterator[DriftTest]:
         """A rule that was agreed although it broke a limit is held to what it did then.
 
         A cut is often set right at its limit, on a sample, and is then truly a little past it half
@@ -229,8 +228,8 @@ class Promise:
             errors = self.errors(now, now.money("spend", scales))
             z = min(_z(value - edge, errors[0]), _z(value - usual, *errors))
         else:
-            against = known(min(edge, 1.0), after), trials(usual, before.cases)
-            z = min(way * share_excess(after, other) for other in against)
+            against = known(min(edge, 1.0), after), Totals.of_trials(usual, before.cases)
+            z = min(way * z_of_shares(after, other) for other in against)
         yield drift_test(
             limit.key, value * per, allowed, way * (value - edge) > 1e-9 * edge, z, chance
         )

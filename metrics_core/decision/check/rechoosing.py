@@ -3,17 +3,19 @@
 import math
 from collections.abc import Iterator
 
+import numpy as np
+
+from metrics_core.analysis.choose.fitting import held_out_cuts
 from metrics_core.analysis.choose.limits import Limits
 from metrics_core.analysis.choose.point import Point
 from metrics_core.analysis.choose.search import cheapest
 from metrics_core.analysis.choose.sensitivity import NEAR
+from metrics_core.analysis.drift.summary import FLAGGED, PASSED
 from metrics_core.analysis.drift.tests import CHANCE, DriftTest, drift_test
-from metrics_core.analysis.drift.totals import FLAGGED, PASSED
-from metrics_core.analysis.ranking.forms import LinearForm
-from metrics_core.analysis.uncertainty.expected import of_cuts
-from metrics_core.analysis.uncertainty.held_out import has_enough
-from metrics_core.analysis.uncertainty.spread import hands_of
-from metrics_core.analysis.uncertainty.tally import critical_z
+from metrics_core.analysis.ranking.forms import LinearForm, for_each
+from metrics_core.analysis.uncertainty.cross_validation import has_enough
+from metrics_core.analysis.uncertainty.expected import expected
+from metrics_core.analysis.uncertainty.significance import critical_z
 from metrics_core.decision.check.promise import Promise, error_of
 from metrics_core.evaluation.binary import BinaryReport
 
@@ -24,9 +26,11 @@ def _one_more_case(report: BinaryReport, prices: LinearForm) -> float:
     Where by luck no positive lies between them, the saving would otherwise seem certain.
     """
     variance = 0.0
-    for hand in hands_of(report.predictions, report.sweep):
-        squares = hand.sums(hand.each(prices.change(hand.positive)), slice(None), hand.size)[1]
-        variance += squares / hand.cases
+    for positive in (True, False):
+        side = report.sweep.side(positive)
+        stakes = for_each(prices.change(positive), side.column) * report.sweep.scale(positive)
+        weight = np.ones(len(side)) if side.weight is None else side.weight
+        variance += side.sum(stakes**2 * weight) / side.cases
     return math.sqrt(variance)
 
 
@@ -63,7 +67,9 @@ def threshold_moved(promise: Promise, report: BinaryReport, point: Point) -> Ite
     limits = _with_margin(promise, report, report.best, critical_z(CHANCE) * max(1, widened / 2))
     if cheapest(sweep, prices, limits) is None:
         return
-    found = of_cuts(sweep, prices, limits, point.totals, report.fixed_prevalence)
+    rows, repeats = held_out_cuts(report.predictions, sweep, report.measures, prices, limits)
+    agreed = point.policy.choices(rows)
+    found = expected(rows, sweep, prices, repeats, agreed, report.fixed_prevalence)
     if found.saving is None or found.saving_interval is None:
         return
     per = 1000 / sweep.total

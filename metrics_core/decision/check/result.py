@@ -8,10 +8,10 @@ from typing import Any
 import pandas as pd
 
 from metrics_core.analysis.choose.point import Point
+from metrics_core.analysis.drift.summary import RuleSummary
 from metrics_core.analysis.drift.tests import DriftTest, is_short
-from metrics_core.analysis.drift.totals import Totals
-from metrics_core.analysis.uncertainty.intervals import Interval, Z
-from metrics_core.analysis.uncertainty.spread import by_class, hands_of, total_of
+from metrics_core.analysis.uncertainty.costs import priced
+from metrics_core.analysis.uncertainty.variance import Interval
 from metrics_core.decision.check.history import History, Kept, history_of
 from metrics_core.decision.check.judging import Judged, Observed, tests_of
 from metrics_core.decision.check.periods import Failure, Period, periods_of, summed
@@ -68,7 +68,7 @@ class Check:
         return self.report.predictions.has_outcomes
 
     @lazy
-    def totals(self) -> Totals:
+    def totals(self) -> RuleSummary:
         return self.promise.totals(self.point.totals, self.report.sweep, self.has_outcomes)
 
     @property
@@ -114,11 +114,11 @@ class Check:
     @property
     def not_checked(self) -> list[str]:
         """The tests that this decision has, and that the file or the record is too poor for."""
-        policy, priced = self.record.policy, self.promise.cost is not None
+        policy, has_costs = self.record.policy, self.promise.cost is not None
         applies = {
             "ranking_fell": policy.needs == "score",
-            "cost_rose": priced,
-            "threshold_moved": priced and bool(policy.cuts) and not self.has_outcomes,
+            "cost_rose": has_costs,
+            "threshold_moved": has_costs and bool(policy.cuts) and not self.has_outcomes,
         }
         due = [code for code in _OF_OUTCOMES if applies.get(code, True)]
         done = {"rate_changed" if s.code == "no_positives" else s.code for s in self.tests}
@@ -180,16 +180,9 @@ class Check:
         report, rows = self.report, self.report.predictions
         if self.cost is None or report.prices is None:
             return None
-        hands, choices = hands_of(rows, report.sweep), self.point.policy.choices(rows)
-        total = total_of(
-            hands,
-            report.prices,
-            by_class(rows, choices),
-            fixed_prevalence=report.fixed_prevalence,
-            corrected=False,
-        )
-        reach = self.per_1000(Z * math.sqrt(total.variance))
-        return self.cost - reach, self.cost + reach
+        total = priced(rows, report.prices, report.sweep.scales, self.point.policy.choices(rows))
+        variance = total.variance(report.fixed_prevalence, ddof=0)
+        return variance.times(self.per_1000(1) ** 2).interval(self.cost)
 
     @property
     def best(self) -> Point | None:
@@ -296,7 +289,7 @@ def _differences(record: Record, report: BinaryReport, point: Point) -> tuple[Di
     if report.best and record.cheapest:
         pairs.append(("cheapest.threshold", record.cheapest.threshold, report.best.threshold))
     recorded, found = (
-        Totals.from_dict(own.totals.to_dict() if own.totals else {}).sums
+        RuleSummary.from_dict(own.totals.to_dict() if own.totals else {}).sums
         for own in (record.file, file)
     )
     for name, sums in recorded.items():

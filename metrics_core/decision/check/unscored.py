@@ -9,9 +9,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from metrics_core.analysis.drift.summary import RuleSummary
 from metrics_core.analysis.drift.tests import DriftTest, Shares, differ, drift_test
-from metrics_core.analysis.drift.totals import Totals, trials
-from metrics_core.analysis.uncertainty.tally import share_excess
+from metrics_core.analysis.uncertainty.significance import z_of_shares
+from metrics_core.analysis.uncertainty.totals import Totals
 from metrics_core.decision.evidence import RecordedFile
 from metrics_core.predictions import Predictions
 
@@ -57,7 +58,7 @@ def unscored_rows(rows: Predictions) -> NDArray[np.int64]:
 
 
 def scores_missing(
-    lost: Unscored, scored: Totals, cases: float, file: RecordedFile, chance: float
+    lost: Unscored, scored: RuleSummary, cases: float, file: RecordedFile, chance: float
 ) -> Iterator[DriftTest]:
     """Among all `cases` with a score, and in each class: a rare one can lose its scores unseen.
 
@@ -74,6 +75,9 @@ def scores_missing(
     ):
         share, own = gone / max(1.0, gone + rest), was / max(1.0, was + beside)
         if share > (usual := max(own, _ALLOWED)) and differ(share, usual, _MATTERS):
-            z = share_excess(trials(share, gone + rest), trials(usual, max(1.0, was + beside)))
+            z = z_of_shares(
+                Totals.of_trials(share, gone + rest),
+                Totals.of_trials(usual, max(1.0, was + beside)),
+            )
             found = drift_test("scores_shifted", share, usual, True, z, chance / len(now))
             yield replace(found, shares=NoScore(among == "negative", no_score_among=among))

@@ -16,8 +16,9 @@ from metrics_core.analysis.grouping.rates import (
     sweep_rows,
 )
 from metrics_core.analysis.ranking.sweep import sweep_of
-from metrics_core.analysis.uncertainty.tally import Tally, critical_z
-from metrics_core.evaluation.across.segments import direct_tallies, worse_by
+from metrics_core.analysis.uncertainty.significance import critical_z
+from metrics_core.analysis.uncertainty.totals import combined
+from metrics_core.evaluation.across.segments import direct_totals, worse_by
 from metrics_core.lazy import remembered
 from metrics_core.predictions import Predictions
 
@@ -90,11 +91,11 @@ def _ranking_falls(
 def falls(report: Any, groups: Groups) -> list[Fall]:
     if report.predictions.task == "binary":
         return remembered(report.predictions, _ranking_falls, groups, report.scenario.prevalence)
-    tallies = direct_tallies(report, groups)
-    key = next(iter(tallies[0]))
+    totals = direct_totals(report, groups)
+    key = next(iter(totals[0]))
 
     def test(*stretches: Periods) -> tuple[float, float, float]:
-        before, after = (sum((tallies[n][key] for n in part), Tally()) for part in stretches)
+        before, after = (combined(totals[n][key] for n in part) for part in stretches)
         return worse_by(key, after, before), before.mean or 0.0, after.mean or 0.0
 
     return search(_dated(groups), test)

@@ -6,7 +6,7 @@ from typing import Any
 
 from metrics_core.analysis.grouping.groups import Groups
 from metrics_core.analysis.grouping.rates import is_dominated
-from metrics_core.analysis.uncertainty.tally import FEWEST_CASES, critical_z
+from metrics_core.analysis.uncertainty.significance import FEWEST_CASES, critical_z
 from metrics_core.evaluation.across.declines import CHANCE, Periods, falls
 from metrics_core.evaluation.across.rivals import Rival
 from metrics_core.evaluation.across.segments import period_groups

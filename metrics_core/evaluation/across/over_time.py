@@ -5,8 +5,8 @@ from functools import reduce
 from operator import add
 from typing import Any
 
+from metrics_core.analysis.drift.summary import RuleSummary, marks_of
 from metrics_core.analysis.drift.tests import DriftTest, changes
-from metrics_core.analysis.drift.totals import Totals, marks_of
 from metrics_core.analysis.grouping.rates import group_sweeps
 from metrics_core.analysis.ranking.ledger import Ledger
 from metrics_core.analysis.ranking.sweep import Sweep
@@ -38,7 +38,7 @@ def changes_in(report: Any, whole: Breakdown) -> list[Change]:
         return []
     marks = marks_of(report.sweep) if report.has_score else []
     totals = [
-        Totals.of(ledger, scores if report.has_score else None, marks)
+        RuleSummary.of(ledger, scores if report.has_score else None, marks)
         for ledger, scores in in_each(report, whole)
     ]
 

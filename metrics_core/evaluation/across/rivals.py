@@ -5,11 +5,18 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import Any
 
-from metrics_core.analysis.choose.point import round_sum
+from metrics_core.analysis.choose.fitting import fit_cuts
 from metrics_core.analysis.ranking.overlays import Overlay, overlay
-from metrics_core.analysis.uncertainty.paired_areas import AreaGains, area_gains
-from metrics_core.analysis.uncertainty.paired_costs import held_out_saving
-from metrics_core.analysis.uncertainty.tally import Gain, p_value, paired_gain
+from metrics_core.analysis.uncertainty.areas import AreaGains, area_gains
+from metrics_core.analysis.uncertainty.costs import mean_priced
+from metrics_core.analysis.uncertainty.cross_validation import (
+    cross_val_predict,
+    cross_validation,
+    has_enough,
+    optimism_is_negligible,
+)
+from metrics_core.analysis.uncertainty.significance import Gain, p_value, paired_gain
+from metrics_core.decimals import round_sum
 from metrics_core.evaluation.results import Results
 from metrics_core.lazy import lazy, remembered
 from metrics_core.predictions import Model, Predictions
@@ -17,8 +24,9 @@ from metrics_core.predictions import Model, Predictions
 
 def _alone(predictions: Predictions, model: Model) -> Predictions:
     lower = predictions.lower_is_positive != (model.name in predictions.reversed)
-    amount = {key: name for key, name in predictions.columns.items() if key == "amount"}
-    return replace(predictions, models=(model,), lower_is_positive=lower, cut=None, columns=amount)
+    roles = ("amount", "date", "group")
+    columns = {role: name for role, name in predictions.columns.items() if role in roles}
+    return replace(predictions, models=(model,), lower_is_positive=lower, cut=None, columns=columns)
 
 
 def least_cost(report: Any) -> float | None:
@@ -35,6 +43,7 @@ class Rival:
         self.name = model.name
         self.task = main.predictions.task
         self.main: Any = main
+        self._position = main.predictions.models.index(model)
         # Today's threshold belongs to the main model's scores. Models are compared at cuts.
         scenario = replace(main.scenario, threshold=None, rule="threshold")
         self.report: Any = type(main)(remembered(main.predictions, _alone, model), scenario)
@@ -76,7 +85,7 @@ class Rival:
 
     @property
     def saving(self) -> float | None:
-        """On these cases, which flatters both models wherever something was tuned on them."""
+        """On these cases, which is optimistic for both models if anything was tuned on them."""
         ours, theirs = least_cost(self.main), least_cost(self.report)
         return None if ours is None or theirs is None else round_sum(ours - theirs)
 
@@ -87,13 +96,27 @@ class Rival:
         if self.saving is None:
             return None
         if self.task == "binary":
-            choice = (other.sweep, main.prices, main.limits, main.fixed_prevalence)
-            return held_out_saving(main.predictions, other.predictions, *choice)
+            return self._held_out_saving() if has_enough(main.sweep) else None
         if self.task == "regression":
             gains = main.held_out_costs() - other.held_out_costs()
         else:
             gains = main.case_costs() - other.case_costs()
         return paired_gain(main.cases, gains, main.scale)
+
+    def _held_out_saving(self) -> Gain:
+        """Both models get the same folds, so luck in the cases cancels."""
+        main, rows, scales = self.main, self.main.predictions, self.main.sweep.scales
+        if optimism_is_negligible(rows):
+            ours = [main.best.policy.choices(rows)]
+            theirs = [self.report.best.policy.choices(self.report.predictions)]
+        else:
+            cv = cross_validation(rows, main.measures)
+            rows, fit = cv.predictions, fit_cuts(scales, main.measures, main.prices, main.limits)
+            rival = remembered(rows, _alone, rows.models[self._position])
+            ours = cross_val_predict(fit, cv)
+            theirs = cross_val_predict(fit, replace(cv, predictions=rival))
+        saving = mean_priced(rows, main.prices, scales, theirs, ours)
+        return Gain.of(saving.total, saving.variance(main.fixed_prevalence))
 
 
 def rivals_of(report: Results) -> list[Rival]:

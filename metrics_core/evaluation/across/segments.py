@@ -9,21 +9,18 @@ from typing import Any
 
 import numpy as np
 
-from metrics_core.analysis.choose.point import Point, round_sum
+from metrics_core.analysis.choose.point import Point
 from metrics_core.analysis.grouping.groups import Groups, by_period, by_value
-from metrics_core.analysis.grouping.rates import group_sweeps, tallies_at
+from metrics_core.analysis.grouping.rates import group_sweeps, totals_at
+from metrics_core.analysis.grouping.separate_cuts import separate_saving
 from metrics_core.analysis.metrics import divide
 from metrics_core.analysis.ranking.ledger import Ledger
-from metrics_core.analysis.uncertainty.intervals import Interval
-from metrics_core.analysis.uncertainty.separate_cuts import separate_saving
-from metrics_core.analysis.uncertainty.tally import (
-    Cases,
-    Gain,
-    Tally,
-    critical_z,
-    excess,
-    share_excess,
-)
+from metrics_core.analysis.uncertainty.intervals import mean_interval, share_interval
+from metrics_core.analysis.uncertainty.sample import Sample
+from metrics_core.analysis.uncertainty.significance import Gain, critical_z, z_of_means, z_of_shares
+from metrics_core.analysis.uncertainty.totals import Totals, combined
+from metrics_core.analysis.uncertainty.variance import Interval
+from metrics_core.decimals import round_sum
 from metrics_core.evaluation.across.gaps import Gap, gap_in
 from metrics_core.lazy import remembered
 from metrics_core.policy import Policy
@@ -112,17 +109,19 @@ def period_groups(predictions: Predictions, unit: str | None = None) -> Groups |
 
 
 def _sizes(predictions: Predictions, groups: Groups) -> list[list[int]]:
-    counted = Cases(predictions.rows, predictions.count)
+    counted = Sample(predictions.rows, predictions.count)
     columns = [np.bincount(groups.codes), counted.sums(1.0, groups.codes, len(groups))]
     return np.transpose(columns).astype(np.int64).tolist()
 
 
-def direct_tallies(report: Any, groups: Groups) -> list[dict[str, Tally]]:
+def direct_totals(report: Any, groups: Groups) -> list[dict[str, Totals]]:
     """For regression and several classes, where every measure is a mean over cases."""
     values = report.case_values()
     if (costs := report.case_costs()) is not None:
         values["cost"] = costs
-    columns = [report.cases.tallies(each, groups.codes, len(groups)) for each in values.values()]
+    columns = [
+        report.cases.totals_by_group(each, groups.codes, len(groups)) for each in values.values()
+    ]
     return [dict(zip(values, row, strict=True)) for row in zip(*columns, strict=True)]
 
 
@@ -143,27 +142,24 @@ def points_in(report: Any, groups: Groups, policy: Policy) -> list[Point]:
 
 def separate_cuts(report: Any, groups: Groups) -> Gain | None:
     """What a cut for each group would save on new cases."""
-    rows = report.predictions
-    sweeps = remembered(rows, group_sweeps, groups, report.measures)
-    scaled = [own.with_scales(report.sweep.scales) for own in sweeps]
-    terms = report.prices, report.limits.actions, report.fixed_prevalence
-    return separate_saving(rows, groups.codes, scaled, *terms)
+    terms = report.measures, report.prices, report.limits.actions, report.fixed_prevalence
+    return separate_saving(report.predictions, groups, report.sweep.scales, *terms)
 
 
-def worse_by(key: str, one: Tally, other: Tally) -> float:
+def worse_by(key: str, one: Totals, other: Totals) -> float:
     """By how many standard errors the first is worse than the second."""
-    return WORSE[key] * (share_excess if key in SHARES else excess)(one, other)
+    return WORSE[key] * (z_of_shares if key in SHARES else z_of_means)(one, other)
 
 
-def _reading(key: str, tally: Tally, whole: Tally, floor: float) -> Measured:
+def _reading(key: str, totals: Totals, whole: Totals, floor: float) -> Measured:
     if key not in SHARES:
-        return Measured(tally.mean, tally.interval(-math.inf if key == "bias" else floor))
+        return Measured(totals.mean, mean_interval(totals, -math.inf if key == "bias" else floor))
     # A group with no hit, or no miss, takes their typical weight from the whole file.
     hits, misses = whole.total, whole.mass - whole.total
     typical = None
     if hits > 0 and misses > 0:
         typical = whole.cross / hits, (whole.squares - whole.cross) / misses
-    return Measured(tally.mean, tally.share_interval(typical))
+    return Measured(totals.mean, share_interval(totals, typical))
 
 
 def breakdown(report: Any, groups: Groups, rule: Point | None = None) -> Breakdown:
@@ -171,27 +167,27 @@ def breakdown(report: Any, groups: Groups, rule: Point | None = None) -> Breakdo
     predictions, size, scenario = report.predictions, len(groups), report.scenario
     positives: list[Any] = [None] * size
     points: list[Any] = [None] * size
-    tallies: list[dict[str, Tally]] = [{}] * size
+    by_group: list[dict[str, Totals]] = [{}] * size
     if predictions.task == "binary":
         scale, rule = 1.0, rule or report.current
         sweeps = remembered(predictions, group_sweeps, groups, report.measures)
         positives = [curve.positive.cases for curve in sweeps]
         if rule:
             points = points_in(report, groups, rule.policy)
-            tallies = [tallies_at(point.totals, report.prices) for point in points]
+            by_group = [totals_at(point.totals, report.prices) for point in points]
     else:
-        scale, tallies = report.scale, direct_tallies(report, groups)
+        scale, by_group = report.scale, direct_totals(report, groups)
 
     prices = [c.each for c in (*scenario.costs, *scenario.class_costs)]
     prices += [*(c.per_amount for c in scenario.costs), *(a.value for a in scenario.assumptions)]
     gains = min([0, *prices]) < 0
     floor = -math.inf if gains else 0.0
-    whole = {key: sum((own[key] for own in tallies), Tally()) for key in tallies[0]}
+    whole = {key: combined(own[key] for own in by_group) for key in by_group[0]}
     judged = [key for key in whole if key in WORSE]
     limit = critical_z(_CHANCE, size * len(judged))
     slices = []
     for n, (rows, cases) in enumerate(remembered(predictions, _sizes, groups)):
-        own = tallies[n]
+        own = by_group[n]
         readings = {key: _reading(key, own[key], whole[key], floor) for key in own}
         cost = _total(readings["cost"], own["cost"].mass * scale) if "cost" in own else None
         out = tuple(
@@ -199,9 +195,9 @@ def breakdown(report: Any, groups: Groups, rule: Point | None = None) -> Breakdo
         )
         sizes = (rows, cases, positives[n])
         slices.append(Slice(groups.labels[n], *sizes, points[n], readings, cost, out))
-    overall = {key: _reading(key, tally, tally, floor) for key, tally in whole.items()}
+    overall = {key: _reading(key, totals, totals, floor) for key, totals in whole.items()}
     compared = [key for key in ("flagged_share", "cost") if key in whole and not groups.unit]
-    gaps = {key: gap_in([own[key] for own in tallies], key in SHARES) for key in compared}
+    gaps = {key: gap_in([own[key] for own in by_group], key in SHARES) for key in compared}
     return Breakdown(groups, slices, overall, rule, {k: gap for k, gap in gaps.items() if gap})
 
 

@@ -3,8 +3,8 @@
 import math
 
 from metrics_core import formats
-from metrics_core.analysis.uncertainty.held_out import FEWEST_CASES
-from metrics_core.analysis.uncertainty.tally import Cases
+from metrics_core.analysis.uncertainty.sample import Sample
+from metrics_core.analysis.uncertainty.significance import FEWEST_CASES
 from metrics_core.evaluation.binary import today
 from metrics_core.evaluation.binary.limit_findings import (
     limits_conflict,
@@ -99,7 +99,7 @@ def outcomes_missing_where_flagged(report: BinaryResults) -> Finding | None:
     flagged, passed = today.without_outcome(rows, report.today_policy)
     if flagged <= passed or flagged < 5:
         return None
-    known = Cases(rows.rows, rows.count).sum(report.today_policy.choices(rows) > 0)
+    known = Sample(rows.rows, rows.count).sum(report.today_policy.choices(rows) > 0)
     share = flagged / (flagged + known)
     if share < 0.05 or share < 2 * passed / max(1.0, passed + rows.cases - known):
         return None

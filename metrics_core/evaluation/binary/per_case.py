@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from metrics_core.analysis.choose import per_case, policies, search
+from metrics_core.analysis.choose.fitting import fit_per_case
 from metrics_core.analysis.choose.limits import Limits
 from metrics_core.analysis.choose.point import Point
 from metrics_core.analysis.choose.sensitivity import Chooser
@@ -15,14 +16,19 @@ from metrics_core.analysis.probabilities.calibration import calibration
 from metrics_core.analysis.ranking.forms import LinearForm
 from metrics_core.analysis.ranking.ledger import Ledger
 from metrics_core.analysis.ranking.sweep import sweep_of
-from metrics_core.analysis.uncertainty.expected import cost_per_case
-from metrics_core.analysis.uncertainty.folds import DEALT_EVENLY
-from metrics_core.analysis.uncertainty.held_out import has_enough
+from metrics_core.analysis.uncertainty.costs import mean_priced
+from metrics_core.analysis.uncertainty.cross_validation import (
+    cross_val_predict,
+    cross_validation,
+    has_enough,
+)
 from metrics_core.evaluation.binary.rules import Rules
 from metrics_core.lazy import remembered
 from metrics_core.measures import AMOUNT, CASES, name_of, values_of
 from metrics_core.policy import ByGain, Policy
 from metrics_core.predictions import Predictions
+
+_MOST_TO_CROSS_VALIDATE = 200_000
 
 
 @dataclass(frozen=True)
@@ -159,22 +165,23 @@ def chooser(rules: Rules, like: Policy) -> Chooser:
     return choose
 
 
-def is_dealt(rules: Rules) -> bool:
-    """A few numbers fitted to more cases than this flatter nothing that could be measured."""
-    return has_enough(rules.sweep) and rules.predictions.cases <= DEALT_EVENLY
+def is_cross_validated(rules: Rules) -> bool:
+    """On more cases, the optimism of fitting a curve and two charges is negligible."""
+    return has_enough(rules.sweep) and rules.predictions.cases <= _MOST_TO_CROSS_VALIDATE
 
 
 def held_out_cost(rules: Rules, curved: bool) -> float:
-    return cost_per_case(
-        rules.sweep, _blank(rules, curved), rules.prices or LinearForm(), rules.limits
-    )
+    prices, scales = rules.prices or LinearForm(), rules.sweep.scales
+    refit = fit_per_case(_blank(rules, curved), scales, rules.measures, prices, rules.limits)
+    cv = cross_validation(rules.predictions, rules.measures, once=not (curved or rules.limits.each))
+    return mean_priced(cv.predictions, prices, scales, cross_val_predict(refit, cv)).total
 
 
 def needs_curve(rules: Rules) -> bool:
     """Always for scores that are not probabilities, and otherwise where it is cheaper."""
     if not rules.has_probabilities:
         return True
-    if is_dealt(rules):
+    if is_cross_validated(rules):
         return remembered(rules, held_out_cost, True) < remembered(rules, held_out_cost, False)
     if (
         not has_enough(rules.sweep)

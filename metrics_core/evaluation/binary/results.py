@@ -1,23 +1,25 @@
 """Which rule to recommend for two classes, how good the model is, and how sure both are."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from metrics_core.analysis.choose import sensitivity
-from metrics_core.analysis.choose.point import Point, round_sum
+from metrics_core.analysis.choose.fitting import held_out_cuts
+from metrics_core.analysis.choose.point import Point
 from metrics_core.analysis.probabilities.calibration import Calibration, calibration
 from metrics_core.analysis.probabilities.recalibration import Recalibrated, recalibrated
 from metrics_core.analysis.ranking.sweep import sweep_of
 from metrics_core.analysis.tables import separation
 from metrics_core.analysis.tables.bands import Band, bands, equal_cuts
 from metrics_core.analysis.tables.net_benefit import Benefit, net_benefit
-from metrics_core.analysis.uncertainty import expected, intervals
+from metrics_core.analysis.uncertainty import areas, expected, intervals
+from metrics_core.analysis.uncertainty.costs import largest_share
+from metrics_core.analysis.uncertainty.cross_validation import has_enough
 from metrics_core.analysis.uncertainty.expected import Expected
-from metrics_core.analysis.uncertainty.held_out import has_enough
-from metrics_core.analysis.uncertainty.intervals import Interval
-from metrics_core.analysis.uncertainty.spread import by_class, hands_of, largest_share
+from metrics_core.analysis.uncertainty.variance import Interval
 from metrics_core.analysis.uncertainty.workload import Workload, workload
 from metrics_core.baseline import Baseline
+from metrics_core.decimals import round_sum
 from metrics_core.errors import InputError
 from metrics_core.evaluation import calendar
 from metrics_core.evaluation.binary import per_case, today
@@ -96,9 +98,9 @@ class BinaryResults(Rules):
         ):
             return None
         found = self._as_it_stands(rule.policy, self.best.policy)
-        flattered = self._flattery(rule.point) - self._flattery(self.best)
+        optimism = self._optimism(rule.point) - self._optimism(self.best)
         on_file = found.saving or 0.0, found.saving_interval or (0.0, 0.0)
-        return Advantage(*expected.corrected(*on_file, flattered))
+        return Advantage(*expected.corrected(*on_file, optimism))
 
     @property
     def per_case_wins(self) -> bool:
@@ -194,31 +196,27 @@ class BinaryResults(Rules):
     def _as_it_stands(self, policy: Policy, before: Policy | None) -> Expected:
         assert self.prices
         rows = self.predictions
-        ours = by_class(rows, policy.choices(rows))
-        theirs = by_class(rows, before.choices(rows)) if before else None
-        hands = hands_of(rows, self.sweep)
-        return expected.as_it_stands(hands, self.prices, ours, theirs, self.fixed_prevalence)
+        ours, theirs = policy.choices(rows), before.choices(rows) if before else None
+        return expected.expected(
+            rows, self.sweep, self.prices, [ours], theirs, self.fixed_prevalence
+        )
 
     @lazy
     def _expected_of_cuts(self) -> Expected | None:
         if self.prices is None or self.best is None or not has_enough(self.sweep):
             return None
-        now = self.current
-        cuts = now.totals if now and now.policy.cuts else None
-        found = expected.of_cuts(self.sweep, self.prices, self.limits, cuts, self.fixed_prevalence)
-        if now is None or cuts:
-            return found
-        against = self._as_it_stands(self.best.policy, now.policy)
-        against = against.dearer(found.cost - against.cost)
-        return replace(found, saving=against.saving, saving_interval=against.saving_interval)
+        sweep, prices = self.sweep, self.prices
+        rows, repeats = held_out_cuts(self.predictions, sweep, self.measures, prices, self.limits)
+        before = self.today_policy.choices(rows) if self.today_policy else None
+        return expected.expected(rows, sweep, prices, repeats, before, self.fixed_prevalence)
 
-    def _flattery(self, point: Point) -> float:
-        """How much dearer the best rule of this point's kind is on held-out cases than here."""
+    def _optimism(self, point: Point) -> float:
+        """How much more the best rule of this point's kind costs on held-out cases than here."""
         if point.policy.cuts:
             held_out, best = self._expected_of_cuts, self.best
             return held_out.cost - (best.cost or 0) if held_out and best else 0.0
         rule = self.per_case_offer
-        if rule is None or not per_case.is_dealt(self):
+        if rule is None or not per_case.is_cross_validated(self):
             return 0.0
         held_out_cost = remembered(self, per_case.held_out_cost, bool(rule.policy.curve))
         return round_sum(held_out_cost - (rule.point.cost or 0))
@@ -243,7 +241,9 @@ class BinaryResults(Rules):
             and self.per_case_offer
             and self.per_case_offer.policy == point.policy
         )
-        return found.dearer(self._flattery(point) if own else max(0.0, self._flattery(point)))
+        return found.plus_optimism(
+            self._optimism(point) if own else max(0.0, self._optimism(point))
+        )
 
     def is_same(self, one: Point, other: Point | None) -> bool:
         """Whether two points treat this file's cases alike."""
@@ -269,10 +269,8 @@ class BinaryResults(Rules):
         if self.prices is None or self.today_policy is None or not self.prices.measures(True):
             return None
         rows = self.predictions
-        ours, theirs = (
-            policy.choices(rows)[rows.actual] for policy in (point.policy, self.today_policy)
-        )
-        return largest_share(hands_of(rows, self.sweep)[0], self.prices, ours, theirs, few)
+        ours, theirs = point.policy.choices(rows), self.today_policy.choices(rows)
+        return largest_share(rows, self.prices, ours, theirs, few)
 
     # How good the model is
 
@@ -299,13 +297,13 @@ class BinaryResults(Rules):
 
     @property
     def roc_auc_interval(self) -> Interval | None:
-        return self.sweep.remembered(intervals.roc_auc_interval) if self.has_score else None
+        return self.sweep.remembered(areas.roc_auc_interval) if self.has_score else None
 
     @property
     def average_precision_interval(self) -> Interval | None:
         if not self.has_score:
             return None
-        return self.sweep.remembered(intervals.average_precision_interval, self.fixed_prevalence)
+        return self.sweep.remembered(areas.average_precision_interval, self.fixed_prevalence)
 
     @property
     def gini(self) -> float | None:
@@ -348,4 +346,4 @@ class BinaryResults(Rules):
     def recalibrated(self) -> list[Recalibrated]:
         if not self.has_probabilities:
             return []
-        return sweep_of(self.predictions).remembered(recalibrated)
+        return remembered(self.predictions, recalibrated)

@@ -5,11 +5,12 @@ from collections.abc import Sequence
 from metrics_core import formats
 from metrics_core.analysis.choose import conflicts, policies, search
 from metrics_core.analysis.choose.limits import Limits
-from metrics_core.analysis.choose.point import Point, round_sum
+from metrics_core.analysis.choose.point import Point
 from metrics_core.analysis.choose.prices import losses_of, measures_of, prices_of
 from metrics_core.analysis.ranking.forms import LinearForm
 from metrics_core.analysis.ranking.ledger import Ledger
 from metrics_core.analysis.ranking.sweep import Sweep, sweep_of
+from metrics_core.decimals import round_sum
 from metrics_core.evaluation.binary import today
 from metrics_core.evaluation.binary.misfits import refuse_misfits
 from metrics_core.evaluation.results import Results

@@ -3,8 +3,9 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
-from metrics_core.analysis.choose.point import round_sum, tidy
-from metrics_core.analysis.uncertainty.tally import Cases
+from metrics_core.analysis.choose.point import tidy
+from metrics_core.analysis.uncertainty.sample import Sample
+from metrics_core.decimals import round_sum
 from metrics_core.errors import InputError
 from metrics_core.formats import listed
 from metrics_core.notes import Remedy
@@ -118,7 +119,7 @@ def swap(
     def moved(member: Any) -> Moved:
         rows = member.nonzero()[0]
         codes = 1 - predictions.actual[rows]
-        sizes = Cases.of(predictions).take(rows).sums(1.0, codes, 2) * scales
+        sizes = Sample.of(predictions).take(rows).sums(1.0, codes, 2) * scales
         return Moved(tidy(round_sum(sizes.sum())), tidy(round_sum(sizes[0])))
 
     return Swap(moved(after & ~before), moved(before & ~after))

@@ -6,11 +6,15 @@ from typing import Any
 import numpy as np
 
 from metrics_core.analysis import confusion
-from metrics_core.analysis.choose.point import round_sum, tidy
+from metrics_core.analysis.choose.point import tidy
 from metrics_core.analysis.confusion import Confusion
 from metrics_core.analysis.ranking.overlays import Overlay, against_the_rest
-from metrics_core.analysis.uncertainty.intervals import Interval
-from metrics_core.analysis.uncertainty.tally import Cases, Codes, Gain, Tally, paired_gain
+from metrics_core.analysis.uncertainty.intervals import share_interval
+from metrics_core.analysis.uncertainty.sample import Codes, Sample
+from metrics_core.analysis.uncertainty.significance import Gain, paired_gain
+from metrics_core.analysis.uncertainty.totals import Totals, combined
+from metrics_core.analysis.uncertainty.variance import Interval
+from metrics_core.decimals import round_sum
 from metrics_core.errors import InputError
 from metrics_core.evaluation.finding import Finding
 from metrics_core.evaluation.multiclass.findings import multiclass_findings
@@ -43,9 +47,11 @@ def _matrix(predictions: Predictions) -> Floats:
     return confusion.matrix_of(predictions, remembered(predictions, confusion.predicted_classes))
 
 
-def _recalls(predictions: Predictions) -> list[Tally]:
+def _recalls(predictions: Predictions) -> list[Totals]:
     right = remembered(predictions, confusion.predicted_classes) == predictions.actual
-    return Cases.of(predictions).tallies(right * 1.0, predictions.actual, len(predictions.labels))
+    return Sample.of(predictions).totals_by_group(
+        right * 1.0, predictions.actual, len(predictions.labels)
+    )
 
 
 class MulticlassReport(UnthresholdedReport):
@@ -108,11 +114,11 @@ class MulticlassReport(UnthresholdedReport):
 
     @property
     def recall_intervals(self) -> list[Interval | None]:
-        return [tally.share_interval() for tally in remembered(self.predictions, _recalls)]
+        return [share_interval(own) for own in remembered(self.predictions, _recalls)]
 
     @property
     def accuracy_interval(self) -> Interval | None:
-        return sum(remembered(self.predictions, _recalls), Tally()).share_interval()
+        return share_interval(combined(remembered(self.predictions, _recalls)))
 
     @property
     def scores(self) -> Model | None:

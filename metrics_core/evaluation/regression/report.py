@@ -4,12 +4,13 @@ from typing import Any
 
 import numpy as np
 
-from metrics_core.analysis.choose.point import round_sum
 from metrics_core.analysis.grouping.groups import Groups, by_value
 from metrics_core.analysis.residuals import offsets, shapes
 from metrics_core.analysis.residuals.errors import Errors, Fit, Worst, baselines
-from metrics_core.analysis.uncertainty.intervals import Interval
-from metrics_core.analysis.uncertainty.tally import Gain, paired_gain
+from metrics_core.analysis.uncertainty.intervals import mean_interval
+from metrics_core.analysis.uncertainty.significance import Gain, paired_gain
+from metrics_core.analysis.uncertainty.variance import Interval
+from metrics_core.decimals import round_sum
 from metrics_core.errors import InputError
 from metrics_core.evaluation.across.segments import Breakdown, breakdown
 from metrics_core.evaluation.finding import Finding
@@ -96,8 +97,8 @@ class RegressionReport(UnthresholdedReport):
 
     @lazy
     def intervals(self) -> dict[str, Interval | None]:
-        mae, bias = (self.cases.tally(values) for values in self.case_values().values())
-        return {"mae": mae.interval(0.0), "bias": bias.interval()}
+        mae, bias = (self.cases.totals(values) for values in self.case_values().values())
+        return {"mae": mean_interval(mae, 0.0), "bias": mean_interval(bias)}
 
     @property
     def cloud(self) -> shapes.Cloud:

@@ -8,8 +8,8 @@ from metrics_core.analysis.choose.point import Point
 from metrics_core.analysis.choose.prices import has_gains, losses_of, mistake_ratio
 from metrics_core.analysis.choose.sensitivity import NEAR, CostRange
 from metrics_core.analysis.uncertainty.expected import Expected
-from metrics_core.analysis.uncertainty.held_out import FEWEST_CASES
-from metrics_core.analysis.uncertainty.intervals import Interval
+from metrics_core.analysis.uncertainty.significance import FEWEST_CASES
+from metrics_core.analysis.uncertainty.variance import Interval
 from metrics_core.evaluation import BinaryReport
 from metrics_core.formats import about, count, counted, money, percent, plain
 from metrics_core.present.words import cost_lines, verdict

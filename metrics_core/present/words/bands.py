@@ -12,7 +12,7 @@ from metrics_core import formats
 from metrics_core.analysis.choose.point import Point
 from metrics_core.analysis.metrics import METRICS
 from metrics_core.analysis.tables.bands import Band
-from metrics_core.analysis.uncertainty.intervals import Interval
+from metrics_core.analysis.uncertainty.variance import Interval
 from metrics_core.errors import InputError
 from metrics_core.evaluation import BinaryReport
 from metrics_core.formats import capital, count, percent, plain

@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from metrics_core.analysis.drift.summary import FLAGGED, PASSED
 from metrics_core.analysis.drift.tests import is_short
-from metrics_core.analysis.drift.totals import FLAGGED, PASSED
 from metrics_core.decision.check import Check
 from metrics_core.decision.check.history import History, Kept, LeftOut
 from metrics_core.decision.check.judging import Judged

@@ -3,7 +3,7 @@
 from functools import partial
 from typing import Any
 
-from metrics_core.analysis.uncertainty.tally import Gain, critical_z
+from metrics_core.analysis.uncertainty.significance import Gain, critical_z
 from metrics_core.evaluation import BinaryReport, Report
 from metrics_core.evaluation.across.rivals import Rival, least_cost
 from metrics_core.evaluation.binary.findings import score_reversed

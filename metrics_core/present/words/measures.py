@@ -7,7 +7,7 @@ from functools import partial
 from metrics_core import formats
 from metrics_core.analysis.choose.point import Point
 from metrics_core.analysis.metrics import METRICS, Counts
-from metrics_core.analysis.uncertainty.intervals import Interval
+from metrics_core.analysis.uncertainty.variance import Interval
 from metrics_core.evaluation import BinaryReport
 from metrics_core.formats import DASH, count, percent, ratio
 from metrics_core.scenario.starts import STARTS, Start

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from metrics_core.analysis.ranking.overlays import Overlay
-from metrics_core.analysis.uncertainty.intervals import Interval
+from metrics_core.analysis.uncertainty.variance import Interval
 from metrics_core.evaluation import MulticlassReport
 from metrics_core.formats import (
     DASH,
@@ -136,7 +136,7 @@ def mistake_table(report: MulticlassReport, *, by_cost: bool = False) -> Grid:
             rows.append(["Other mistakes", "", "", "", money(others, unit)])
         if right:
             rows.append(["Right answers", "", count(table.right), "", money(right, unit)])
-    head = ["Actual", "Taken for", "Cases", "Share of the class"]
+    head = ["Actual", "Taken for", "Sample", "Share of the class"]
     return Grid(head if prices is None else [*head, "Cost"], rows, text_columns=2)
 
 

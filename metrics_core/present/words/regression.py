@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from metrics_core import formats
 from metrics_core.analysis.residuals.errors import Fit
-from metrics_core.analysis.uncertainty.intervals import Interval
+from metrics_core.analysis.uncertainty.variance import Interval
 from metrics_core.evaluation import RegressionReport
 from metrics_core.evaluation.quantities import quantity
 from metrics_core.formats import DASH, about, count, counted, money, percent, ratio

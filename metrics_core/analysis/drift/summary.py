@@ -4,17 +4,19 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from collections.abc import Mapping, Sequence
-from dataclasses import astuple, dataclass, replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
-from metrics_core.analysis.grouping.rates import tallies_at
+from metrics_core.analysis.grouping.rates import totals_at
 from metrics_core.analysis.ranking.forms import LinearForm
 from metrics_core.analysis.ranking.ledger import Cell, Ledger
 from metrics_core.analysis.ranking.sweep import Sweep
-from metrics_core.analysis.uncertainty.intervals import Z, part_of, roc_auc_interval
-from metrics_core.analysis.uncertainty.tally import Tally
+from metrics_core.analysis.uncertainty.areas import roc_auc_interval
+from metrics_core.analysis.uncertainty.sample import counted
+from metrics_core.analysis.uncertainty.totals import Totals
+from metrics_core.analysis.uncertainty.variance import Z
 from metrics_core.decimals import shortest
 from metrics_core.predictions import Floats
 
@@ -28,7 +30,7 @@ Scales = tuple[float, float]  # what one positive and one negative stand for
 
 
 @dataclass(frozen=True, eq=False)
-class Totals:
+class RuleSummary:
     """All at the file's own weights. A part is some cases' weight, and their squared weights.
 
     | Sum       | Holds                                                                 |
@@ -37,14 +39,14 @@ class Totals:
     | `choices` | a part for each class and choice                                      |
     | `beyond`  | a part for each class and mark: the cases whose scores reach it       |
     | `ranking` | a weight w, w × ROC AUC, and w² × its variance                        |
-    | any other | money: for each class, a `Tally` of what a form comes to in each case |
+    | any other | money: for each class, a `Totals` of what a form comes to in each case |
     """
 
     sums: Mapping[str, Floats]
     has_outcomes: bool = True  # without them, all cases stand among the negatives
 
     @classmethod
-    def of(cls, ledger: Ledger, scores: Sweep | None, marks: Sequence[float]) -> Totals:
+    def of(cls, ledger: Ledger, scores: Sweep | None, marks: Sequence[float]) -> RuleSummary:
         """`scores` is the sweep of the model's own scores, for a rule that reads them."""
         sides = [ledger.sweep.side(positive) for positive in CLASSES]
         sums: dict[str, Any] = {
@@ -58,27 +60,27 @@ class Totals:
         return cls.from_dict(sums)
 
     @classmethod
-    def from_dict(cls, sums: Mapping[str, Any], has_outcomes: bool = True) -> Totals:
+    def from_dict(cls, sums: Mapping[str, Any], has_outcomes: bool = True) -> RuleSummary:
         return cls({name: np.array(values, float) for name, values in sums.items()}, has_outcomes)
 
     def to_dict(self) -> dict[str, Any]:
         return {name: values.tolist() for name, values in self.sums.items()}
 
-    def __add__(self, other: Totals) -> Totals:
+    def __add__(self, other: RuleSummary) -> RuleSummary:
         """Only what both know is kept."""
         both = {name: own + other.sums[name] for name, own in self.sums.items() if name in other}
-        return Totals(both, self.has_outcomes and other.has_outcomes)
+        return RuleSummary(both, self.has_outcomes and other.has_outcomes)
 
     def __contains__(self, name: str) -> bool:
         return name in self.sums
 
-    def with_money(self, name: str, form: LinearForm, ledger: Ledger) -> Totals:
+    def with_money(self, name: str, form: LinearForm, ledger: Ledger) -> RuleSummary:
         alone = (replace(ledger, sweep=ledger.sweep.with_scales(s)) for s in ((1, 0), (0, 1)))
-        tallies = [
-            astuple(replace(tallies_at(at, form)["cost"], cases=cases))
+        classes = [
+            replace(totals_at(at, form)["cost"], cases=cases).sums
             for at, cases in zip(alone, self.sums["cases"], strict=True)
         ]
-        return replace(self, sums={**self.sums, name: np.array(tallies)})
+        return replace(self, sums={**self.sums, name: np.array(classes)})
 
     @property
     def cases(self) -> int:
@@ -109,55 +111,46 @@ class Totals:
         counted = [[Cell(n, positive) in form.terms for n in CHOICES] for positive in CLASSES]
         return (self.sums["choices"] * np.array(counted)[..., None]).sum(axis=1)
 
-    def share(self, inside: LinearForm, outside: LinearForm, scales: Scales = AS_IS) -> Tally:
+    def share(self, inside: LinearForm, outside: LinearForm, scales: Scales = AS_IS) -> Totals:
         return share_of(self.parts(inside), self.parts(outside), scales)
 
     @property
-    def rate(self) -> Tally:
+    def rate(self) -> Totals:
         return self.share(LinearForm.counting(tp=1, fn=1), LinearForm.counting(fp=1, tn=1))
 
     @property
-    def recall(self) -> Tally:
+    def recall(self) -> Totals:
         return self.share(LinearForm.counting(tp=1), LinearForm.counting(fn=1))
 
     @property
-    def false_alarm_rate(self) -> Tally:
+    def false_alarm_rate(self) -> Totals:
         return self.share(LinearForm.counting(fp=1), LinearForm.counting(tn=1))
 
-    def money(self, name: str, scales: Scales = AS_IS) -> list[Tally]:
+    def money(self, name: str, scales: Scales = AS_IS) -> list[Totals]:
         """For each class."""
-        return [scaled(Tally(*row), s) for row, s in zip(self.sums[name], scales, strict=True)]
+        return [Totals(*row).reweighted(s) for row, s in zip(self.sums[name], scales, strict=True)]
 
     def total(self, name: str, scales: Scales = AS_IS) -> float:
-        return float(sum(tally.total for tally in self.money(name, scales)))
+        return float(sum(totals.total for totals in self.money(name, scales)))
 
 
-def scaled(tally: Tally, scale: float) -> Tally:
-    """With every weight multiplied."""
-    return Tally(*(np.array(astuple(tally)) * scale ** np.array([0, 1, 2, 1, 2, 2])).tolist())
-
-
-def trials(share: float, cases: float) -> Tally:
-    """So many equal cases, of which that share are hits."""
-    return Tally(cases, cases, cases, *[share * cases] * 3)
-
-
-def share_of(hits: Floats, misses: Floats, scales: Scales = AS_IS) -> Tally:
+def share_of(hits: Floats, misses: Floats, scales: Scales = AS_IS) -> Totals:
     """From a part for each class: the share, among as many equal cases as would be as noisy."""
     factors = np.array(scales)[:, None] ** [1, 2]
     (hit, hit_squares), (miss, miss_squares) = (
         (np.maximum(part, 0) * factors).sum(axis=0).tolist() for part in (hits, misses)
     )
     if not (mass := hit + miss) or not hit_squares + miss_squares:
-        return Tally()
+        return Totals()
     share = hit / mass
     if spread := hit_squares * (1 - share) ** 2 + miss_squares * share**2:
-        return trials(share, hit * miss / spread)
-    return trials(share, mass**2 / (hit_squares + miss_squares))
+        return Totals.of_trials(share, hit * miss / spread)
+    return Totals.of_trials(share, mass**2 / (hit_squares + miss_squares))
 
 
 def _part(ledger: Ledger, choice: int, positive: bool) -> tuple[float, float]:
-    return part_of(ledger.sweep.side(positive), *ledger.span(choice, positive))
+    totals = counted(ledger.sweep.side(positive), *ledger.span(choice, positive), clustered=False)
+    return totals.mass, totals.squares
 
 
 def _ranking(scores: Sweep) -> list[float]:
@@ -165,7 +158,9 @@ def _ranking(scores: Sweep) -> list[float]:
     area, ends = scores.roc_auc, scores.remembered(roc_auc_interval)
     if area is None or ends is None:
         return [0.0, 0.0, 0.0]
-    sides = (part_of(side, 0, len(side)) for side in (scores.positive, scores.negative))
+    sides = (
+        counted(side, 0, len(side), clustered=False) for side in (scores.positive, scores.negative)
+    )
     weight = 1 / sum(part.squares / part.mass**2 for part in sides)
     error = max(area - ends[0], ends[1] - area) / Z
     return [weight, weight * area, (weight * error) ** 2]
