@@ -148,7 +148,7 @@ def run(scratch: Path) -> Iterator[Row]:
     store = Store(scratch / "crowd")
     predictions = mc.load(csv_file(scratch, MILLION), amount="amount")
     project = store.set_shared(store.create("Crowd", predictions, mc.Scenario(COSTS)).id, True)
-    with Server(home=store.home) as server:
+    with Server(home=scratch / "crowd") as server:
         alone, twenty = (Crowd(server, project, people, 1).meet() for people in (1, 20))
         calm, hundred = (Crowd(server, project, 100, s).meet(submitting=True) for s in (12, 4))
     for crowd in (twenty, calm, hundred):

@@ -11,6 +11,7 @@ from tests.support import FRAUD
 def home(tmp_path, monkeypatch):
     """No test touches the real folder of saved projects."""
     monkeypatch.setenv("THRESHOLD_DESK_HOME", str(tmp_path / "home"))
+    monkeypatch.delenv("THRESHOLD_DESK_STORE", raising=False)
     return tmp_path / "home"
 
 

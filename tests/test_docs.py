@@ -60,6 +60,8 @@ def test_commands(cli, folder, home, command):
     else:
         if arguments[0] == "backup":
             shutil.copytree(DATA / "store_v1", home)
+        if arguments[0] == "restore":
+            shutil.copytree(DATA / "store_v1", arguments[1])
         run = cli(*arguments)
         assert run.status == 0, run.err
 

@@ -10,7 +10,7 @@ import metrics_core as mc
 from metrics_core.decision.check.history import history_of
 from metrics_core.decision.record import Record
 from metrics_core.present.exports.reply import read_file, read_pasted
-from metrics_core.store import Store, Visit, checks
+from metrics_core.store import Store, Visit
 from tests.support import DATA, FRAUD, ROOT, assert_holds_all_of, flat
 
 RELEASED = DATA / "released_2"
@@ -95,7 +95,7 @@ def test_kept_checks_stay_with_their_decision(store, which):
     """One of the decisions is a downloaded record, which no project holds."""
     decisions = {str(record.number): record for record in store.decisions(MEETING["project"])}
     record = decisions.get(which) or Record.read(RELEASED / which)
-    kept, then = checks.kept(store.home, record), MEETING["checks"][which]
+    kept, then = store.kept_checks(record), MEETING["checks"][which]
     assert [entry.sha256 for entry in kept] == [entry["kept"]["sha256"] for entry in then]
     verdicts = [all(period.holds for period in history_of(record, [k]).periods) for k in kept]
     assert verdicts == [entry["holds"] for entry in then]

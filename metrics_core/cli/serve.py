@@ -65,11 +65,13 @@ def free_port(address: str, wanted: int | None) -> int:
 
 def run(args: argparse.Namespace) -> int:
     from metrics_core.opening import Opening
+    from metrics_core.store import Store
     from metrics_core.store.access import checked_public_url, checked_user_header
 
     header = os.environ.get("THRESHOLD_DESK_USER_HEADER") or None
     if (header := header if args.user_header is None else args.user_header) is not None:
         os.environ["THRESHOLD_DESK_USER_HEADER"] = checked_user_header(header, args.address)
+    Store()  # a wrong THRESHOLD_DESK_STORE is reported here
     port = free_port(args.address, args.port)
     scenario = scenario_of(args)
     if args.file:

@@ -1,9 +1,9 @@
-"""Saved projects: a SQLite file in the data folder, and one Parquet file of columns for each."""
+"""Saved projects, in SQLite in the data folder or in PostgreSQL."""
 
 from metrics_core.decision.meeting.meeting import Meeting, Motion, Submitted
-from metrics_core.decision.meeting.project import Conflict, Project, Terms
+from metrics_core.decision.meeting.project import Conflict, Project, Round, Terms
 from metrics_core.decision.meeting.responses import Response, Standing
-from metrics_core.store.database import StoreError, home_folder
+from metrics_core.store.errors import StoreError
 from metrics_core.store.store import Store
 from metrics_core.store.visit import Closed, Visit
 
@@ -14,11 +14,11 @@ __all__ = [
     "Motion",
     "Project",
     "Response",
+    "Round",
     "Standing",
     "Store",
     "StoreError",
     "Submitted",
     "Terms",
     "Visit",
-    "home_folder",
 ]

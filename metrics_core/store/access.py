@@ -2,20 +2,15 @@
 
 import hmac
 import ipaddress
-import os
 import re
-import secrets
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
-from functools import cache
-from pathlib import Path
 from threading import Lock
 from urllib.parse import urlsplit
 
 from metrics_core.errors import InputError
 from metrics_core.notes import Remedy
 
-KEY_FILE = "analyst.key"
 # Holds a stand-in for the key that lasts as long as one server, for a link in a notebook.
 PASS_VARIABLE = "THRESHOLD_DESK_PASS"
 _PROXY_HEADERS = ("forwarded", "x-forwarded-", "x-real-ip", "x-original-", "via", "cf-")
@@ -58,21 +53,6 @@ def checked_user_header(name: str, address: str | None) -> str:
             Remedy("Listen there", "address", "127.0.0.1"),
         )
     return name.lower()
-
-
-@cache
-def analyst_key(home: Path) -> str:
-    """Kept beside the projects, so that it outlives a restart. Delete the file for a new one."""
-    path, key = home / KEY_FILE, secrets.token_urlsafe(24)
-    try:
-        if path.exists() and len(kept := path.read_text("ascii", "ignore").strip()) >= len(key):
-            return kept
-        home.mkdir(mode=0o700, parents=True, exist_ok=True)
-        with os.fdopen(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600), "w") as file:
-            file.write(key + "\n")
-    except OSError:
-        pass  # the key then lasts only as long as this server
-    return key
 
 
 @dataclass(frozen=True)

@@ -1,27 +1,35 @@
-"""A copy of the data folder as it was at one moment, checked, while servers go on using it."""
+"""Copying a store into a data folder while servers go on using it, and back into any store."""
 
+import os
 import shutil
-import sqlite3
+import sys
 import tempfile
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from metrics_core.decision.meeting.project import Project
 from metrics_core.errors import InputError
-from metrics_core.store import datasets, seals
-from metrics_core.store.access import KEY_FILE
-from metrics_core.store.database import FILE_NAME, StoreError, explained, flush, transaction
+from metrics_core.store import projects, schema
+from metrics_core.store.errors import StoreError
+from metrics_core.store.sqlite import KEY_FILE, SqliteDatabase
 from metrics_core.store.store import Store
+from metrics_core.store.transaction import Transaction
 
-_TRIES = 10
+_PROJECT_TABLES = [
+    table
+    for table in schema.metadata.sorted_tables
+    if table not in (schema.settings, schema.projects)
+]
 
 
-def back_up(home: Path, target: Path) -> list[Project]:
+def back_up(store: Store, target: Path) -> list[Project]:
     """`target` appears whole or not at all, and is itself a data folder. Gives its projects."""
+    source = store.database
     try:
-        if not (home / FILE_NAME).is_file():
+        if isinstance(source, SqliteDatabase) and not source.exists():
             raise InputError(
-                f"Nothing has been saved in {home}. If the projects are elsewhere, set "
+                f"Nothing has been saved in {source.folder}. If the projects are elsewhere, set "
                 "THRESHOLD_DESK_HOME to their folder."
             )
         if target.exists() and (not target.is_dir() or any(target.iterdir())):
@@ -30,10 +38,15 @@ def back_up(home: Path, target: Path) -> list[Project]:
         target.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(".part", f"{target.name}.", target.parent) as scratch:
             (draft := Path(scratch, "copy")).mkdir(0o700)
-            projects = _copy(home, draft, Store(scratch))
+            if isinstance(source, SqliteDatabase):
+                source.snapshot(draft)
+            else:
+                _copy(store, Store(draft))
+                Store(draft).database.set_key(source.key())
+            # Reading an older version upgrades it, and the backup must still open in that release.
+            saved = _verified(Store(shutil.copytree(draft, Path(scratch, "trial"))))
             for path in draft.iterdir():
-                with path.open("r+b") as file:
-                    flush(file)
+                _flush(path)
             if target.exists():
                 target.rmdir()
             draft.rename(target)
@@ -42,60 +55,81 @@ def back_up(home: Path, target: Path) -> list[Project]:
             f"Cannot back up to {target}: {error.strerror}. Choose a place that can be written to "
             "and has room."
         ) from None
-    return projects
+    return saved
 
 
-def _copy(home: Path, draft: Path, trial: Store) -> list[Project]:
-    """`trial` is a second copy to read, since reading a store of an older version migrates it."""
-    for _ in range(_TRIES):
-        _snapshot(home, trial.home / FILE_NAME)
-        shutil.copyfile(trial.home / FILE_NAME, draft / FILE_NAME)
-        with transaction(trial.home) as db:
-            seals.check_structure(db)
-            for table in seals.tables():
-                db.execute(f"SELECT * FROM {table}").fetchall()
-        projects = {datasets.file_name(p.id, p.dataset): p for p in trial.all_projects()}
-        # A file of rows never changes, but it can go: with its project, or for a wider one.
-        if not (gone := [p for name, p in projects.items() if not _fetched(home, draft, name)]):
-            break
-    else:
-        raise _lacking(gone[0])
-    for path in datasets.files_in(draft):
-        if path.name not in projects:
-            path.unlink()
-    for name, project in projects.items():
-        try:
-            datasets.read(draft / name, project.dataset)
-        except StoreError as error:
-            raise _lacking(project) from error
-    _fetched(home, draft, KEY_FILE)
-    return list(projects.values())
+def restore(folder: Path, store: Store) -> list[Project]:
+    """Add a data folder's projects to a store, all or none. The folder is left as it is."""
+    with _copy_of(folder) as backup:
+        saved, was_empty = _verified(backup), store.is_empty()
+        _copy(backup, store)
+        if was_empty and (folder / KEY_FILE).exists():
+            store.database.set_key(backup.database.key())
+    return saved
 
 
-def _snapshot(home: Path, path: Path) -> None:
-    """Into memory first, so that writers do not wait for a slow backup disk."""
-    with (
-        explained(write=False),
-        closing(sqlite3.connect(home / FILE_NAME, timeout=30, isolation_level=None)) as db,
-    ):
-        db.execute("BEGIN")
-        db.execute("SELECT count(*) FROM sqlite_master").fetchall()  # takes the lock
-        content = db.serialize()
-    path.write_bytes(content)
-
-
-def _fetched(home: Path, draft: Path, name: str) -> bool:
+@contextmanager
+def _copy_of(folder: Path) -> Iterator[Store]:
+    source = SqliteDatabase(folder)
     try:
-        if not (draft / name).exists():
-            with (home / name).open("rb") as source, (draft / name).open("xb") as copy:
-                shutil.copyfileobj(source, copy)
-    except FileNotFoundError:
-        return False
-    return True
+        if not source.exists():
+            raise InputError(f"{folder} holds no projects. Name a backup, or a data folder.")
+        with tempfile.TemporaryDirectory() as scratch:
+            source.snapshot(Path(scratch))
+            yield Store(scratch)
+    except OSError as error:
+        raise InputError(f"Cannot restore from {folder}: {error.strerror}.") from None
 
 
-def _lacking(project: Project) -> StoreError:
-    return StoreError(
-        f"The rows of the project “{project.name}” are missing or damaged, so no backup was made. "
-        "Restore its Parquet file from an earlier backup, or delete that project."
-    )
+def _copy(source: Store, target: Store) -> None:
+    with source.database.transaction() as old, target.database.transaction(write=True) as new:
+        for project in old.select(schema.projects):
+            _copy_project(old, new, project)
+        for check in old.select(schema.checks, project=None):
+            if not new.count(schema.checks, decision=check["decision"], file=check["file"]):
+                new.insert(schema.checks, **check)
+
+
+def _copy_project(old: Transaction, new: Transaction, project: dict[str, object]) -> None:
+    if present := new.last(schema.projects, id=project["id"]):
+        if present == project:  # every change to a project alters this row
+            return
+        raise InputError(
+            f"The store already has the project “{present['name']}”, and the two differ, so "
+            "nothing was restored. Restore into an empty store, or delete that project first."
+        )
+    new.insert(schema.projects, **project)
+    for table in _PROJECT_TABLES:
+        for row in old.each(table, project=project["id"]):
+            if table is schema.checks:  # it may be there already, from the downloaded record
+                new.delete(table, decision=row["decision"], file=row["file"])
+            new.insert(table, **row)
+
+
+def _verified(store: Store) -> list[Project]:
+    """Its projects, once every checksum has been checked and all their rows have been read."""
+    with store.database.transaction() as db:
+        for table in schema.metadata.sorted_tables:
+            if table is not schema.chunks:
+                db.select(table)
+        rounds = [row for row in db.select(schema.rounds) if row["edition"]]
+    for row in rounds:
+        try:
+            store.rows_of(row["project"], projects.round_from(row))
+        except StoreError as error:
+            raise StoreError(
+                f"The rows of the project “{store.project(row['project']).name}” are missing or "
+                "damaged, so nothing was copied. Use an earlier backup, or delete that project."
+            ) from error
+    return store.all_projects()
+
+
+def _flush(path: Path) -> None:
+    """All the way to the disk, as SQLite's `fullfsync` does."""
+    with path.open("r+b") as file:
+        os.fsync(file.fileno())
+        if sys.platform == "darwin":
+            import fcntl
+
+            with suppress(OSError):  # not every file system has it
+                fcntl.fcntl(file, fcntl.F_FULLFSYNC)

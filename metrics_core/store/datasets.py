@@ -1,9 +1,6 @@
 """A project's rows: the columns in use and those chosen to be kept, and nothing else."""
 
-import hashlib
-import re
 import zlib
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -14,7 +11,7 @@ from metrics_core.evaluation.report import strict
 from metrics_core.lazy import remembered
 from metrics_core.notes import Note, Remedy
 from metrics_core.predictions import LeftOut, Model, Origin, Predictions
-from metrics_core.store.database import ROWS_FILES, StoreError, flush
+from metrics_core.store.errors import DAMAGED_ROWS, StoreError
 
 _OPTIONAL = (
     "amount",
@@ -27,21 +24,6 @@ _OPTIONAL = (
 _PLAIN = ("task", "lower_is_positive", "cut", "columns", "options", "name", "sha256")
 _TUPLES = ("labels", "notes", "warnings")
 _OF_A_MODEL = ("name", "kind", "is_probability", "origin")
-
-
-def file_name(project_id: str, about: dict[str, Any]) -> str:
-    return f"{project_id}{about.get('edition', '')}.parquet"
-
-
-def files_in(home: Path) -> list[Path]:
-    """Only those that the store could have named."""
-    found = home.glob(ROWS_FILES)
-    return [path for path in found if re.fullmatch(r"[0-9a-f]{16}(-[0-9a-f]{8})?", path.stem)]
-
-
-def digest(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def describe(predictions: Predictions) -> dict[str, Any]:
@@ -83,8 +65,8 @@ def _one_cell(values: Any) -> pa.Array:
     return pa.LargeListArray.from_arrays([0, len(values)], values)
 
 
-def write(path: Path, predictions: Predictions) -> None:
-    """One row, whose cells are whole columns, since the rows left out have their own lengths."""
+def encode(predictions: Predictions) -> bytes:
+    """Parquet of one row, whose cells are whole columns: the rows left out have other lengths."""
     arrays = {"actual": predictions.actual} | {key: getattr(predictions, key) for key in _OPTIONAL}
     arrays |= {f"model {n}": model.values.ravel() for n, model in enumerate(predictions.models)}
     arrays |= {f"left out {n}": group.row_numbers for n, group in enumerate(predictions.left_out)}
@@ -96,16 +78,14 @@ def write(path: Path, predictions: Predictions) -> None:
         whole = column.combine_chunks() if isinstance(column, pa.ChunkedArray) else column
         arrays[f"kept {position}"] = whole
     table = pa.table({key: _one_cell(cell) for key, cell in arrays.items() if cell is not None})
-    with path.open("xb") as file:
-        pq.write_table(table, file, write_page_checksum=True)
-        flush(file)
+    sink = pa.BufferOutputStream()
+    pq.write_table(table, sink, write_page_checksum=True)
+    return sink.getvalue().to_pybytes()
 
 
-def read(path: Path, about: dict[str, Any]) -> Predictions:
+def decode(content: bytes, about: dict[str, Any]) -> Predictions:
     try:
-        if "file_digest" in about and digest(path) != about["file_digest"]:
-            raise ValueError("not the file that was saved")
-        table = pq.ParquetFile(path, page_checksum_verification=True).read()
+        table = pq.ParquetFile(pa.BufferReader(content), page_checksum_verification=True).read()
         cells = {name: table[name][0].values for name in table.column_names}
 
         def array(name: str) -> Any:
@@ -150,10 +130,7 @@ def read(path: Path, about: dict[str, Any]) -> Predictions:
         TypeError,
         ValueError,
     ) as error:
-        raise StoreError(
-            "This project's rows are missing or damaged. Restore the projects folder from a "
-            "backup, or load the original file again."
-        ) from error
+        raise StoreError(DAMAGED_ROWS) from error
 
 
 def is_same_reading(about: dict[str, Any], predictions: Predictions) -> bool:

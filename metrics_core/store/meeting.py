@@ -1,7 +1,6 @@
 """Reading and writing the rows of a meeting. Its rules are in metrics_core/decision/meeting."""
 
 import json
-import sqlite3
 from collections.abc import Collection, Sequence
 from dataclasses import asdict
 from functools import cache
@@ -22,7 +21,7 @@ from metrics_core.decision.meeting.responses import (
     Standing,
     Step,
     counted_once,
-    following,
+    with_history,
 )
 from metrics_core.decision.record import Record
 from metrics_core.errors import InputError
@@ -36,9 +35,9 @@ from metrics_core.scenario.proposal import (
     person,
 )
 from metrics_core.scenario.scenario import LONGEST_REASON
-from metrics_core.store import projects
-from metrics_core.store.database import now
-from metrics_core.store.projects import stored_json
+from metrics_core.store import projects, schema
+from metrics_core.store.errors import DAMAGED, StoreError
+from metrics_core.store.transaction import Row, Transaction, now, stored_json
 
 MOST_PEOPLE = 100  # proposals in a project, and responses to one motion
 
@@ -47,80 +46,77 @@ def _as_json(values: Sequence[Part | Step]) -> str:
     return json.dumps([asdict(v) if isinstance(v, Step) else v.to_dict() for v in values])
 
 
-def _proposals(rows: Sequence[sqlite3.Row]) -> tuple[Submitted, ...]:
+def _proposals(rows: Sequence[Row]) -> tuple[Submitted, ...]:
+    # Most proposals start from the same scenario, which is slow to validate a hundred times.
     lines = cache(lambda text: tuple(map(part_from, stored_json(text))))
     scenario = cache(lambda text: Scenario.from_dict(stored_json(text)))
     return tuple(
         Submitted(
-            row["id"],
-            Proposal(row["name"], lines(row["changes"]), row["reason"]),
-            row["owner"],
-            bool(row["set_aside"]),
-            row["at"],
-            lines(row["sent"]),
-            scenario(row["starting"]),
+            id=row["id"],
+            proposal=Proposal(row["name"], lines(row["changes"]), row["reason"]),
+            owner=row["owner"],
+            set_aside=row["set_aside"],
+            at=row["at"],
+            sent=lines(row["sent"]),
+            starting=scenario(row["starting"]),
+            round=row["round"],
         )
         for row in rows
     )
 
 
-def _response(row: sqlite3.Row, current: int | None) -> Response:
-    standing = Standing(row["ruling"]) if row["motion"] == current else Standing.EARLIER
-    said = row["name"], bool(row["accepts"]), row["comment"], row["at"], False, row["owner"]
-    trail = tuple(Step(**step) for step in stored_json(row["trail"]))
-    return Response(*said, row["id"], standing, trail or (Response(*said).step,))
-
-
-def _motion(row: sqlite3.Row, decided: bool, project: Project) -> Motion:
-    evidence = stored_json(row["evidence"])
-    # Version 1 kept only the lines.
-    starting = evidence.pop("starting", None) or project.scenario.to_dict()
-    published = Scenario.from_dict({"costs": starting} if isinstance(starting, list) else starting)
-    question = evidence.pop("question", project.question)
-    return Motion(
-        row["id"], Evidence.from_dict(evidence), decided, published.costs, published, question
+def _response(row: Row, current: int | None) -> Response:
+    return Response(
+        **{name: row[name] for name in ("name", "accepts", "comment", "at", "owner", "id")},
+        standing=Standing(row["ruling"]) if row["motion"] == current else Standing.EARLIER,
+        trail=tuple(Step(**step) for step in stored_json(row["trail"])),
     )
 
 
-def read(db: sqlite3.Connection, project: Project) -> Meeting:
-    def rows(query: str, *values: object) -> list[sqlite3.Row]:
-        return db.execute(query, [project.id, *values]).fetchall()
+def _motion(row: Row | None, decided: bool) -> Motion:
+    if row is None:
+        raise StoreError(DAMAGED)
+    return Motion(
+        id=row["id"],
+        evidence=Evidence.from_dict(stored_json(row["evidence"])),
+        decided=decided,
+        published=Scenario.from_dict(stored_json(row["published"])),
+        question=row["question"],
+        round=row["round"],
+    )
 
-    proposals = _proposals(rows("SELECT * FROM proposals WHERE project = ? ORDER BY id"))
-    decisions = rows("SELECT * FROM decisions WHERE project = ? ORDER BY number DESC LIMIT 2")
+
+def read(db: Transaction, project: Project) -> Meeting:
+    proposals = _proposals(db.select(schema.proposals, project=project.id))
+    decisions = db.select(schema.decisions, project=project.id)
     decided = [row["motion"] for row in decisions]
     latest = in_force = None
     if decisions:
-        latest = Record.from_json(decisions[0]["record"])
-        (row,) = rows("SELECT * FROM motions WHERE project = ? AND id = ?", decided[0])
-        in_force = _motion(row, True, project)
+        latest = Record.from_json(decisions[-1]["record"])
+        in_force = _motion(db.last(schema.motions, project=project.id, id=decided[-1]), True)
     motion = in_force
-    for row in rows("SELECT * FROM motions WHERE project = ? ORDER BY id DESC LIMIT 1"):
-        if not row["withdrawn"] and row["id"] not in decided:
-            motion = _motion(row, False, project)
+    last = db.last(schema.motions, project=project.id)
+    if last and not last["withdrawn"] and last["id"] not in decided:
+        motion = _motion(last, False)
     current = motion.id if motion else None
-    answers = rows(
-        "SELECT responses.* FROM responses JOIN motions ON motion = motions.id "
-        "WHERE project = ? AND motion > ? AND motion <= coalesce(?, motion) ORDER BY responses.id",
-        max((number for number in decided if number != current), default=0),
-        current,
-    )
-    responses = counted_once([_response(row, current) for row in answers])
-    return Meeting(project, proposals, motion, responses, latest, in_force)
+    since = max((number for number in decided if number != current), default=0)
+    answers = [
+        _response(row, current)
+        for row in db.each(schema.responses, project=project.id)
+        if row["motion"] > since and (current is None or row["motion"] <= current)
+    ]
+    return Meeting(project, proposals, motion, counted_once(answers), latest, in_force)
 
 
-def visitors(db: sqlite3.Connection, project: Project) -> list[str]:
+def visitors(db: Transaction, project: Project) -> set[str]:
     """The owners who are known by their browser. Any other can be worked out from a name."""
-    rows = db.execute(
-        "SELECT owner FROM proposals WHERE project = :id UNION "
-        "SELECT owner FROM responses JOIN motions ON motion = motions.id WHERE project = :id",
-        {"id": project.id},
-    )
-    return [owner for (owner,) in rows if not owner.startswith((BY_ANALYST, SIGNED_IN))]
+    tables = (schema.proposals, schema.responses)
+    owners = {row["owner"] for table in tables for row in db.each(table, project=project.id)}
+    return {owner for owner in owners if not owner.startswith((BY_ANALYST, SIGNED_IN))}
 
 
 def publish(
-    db: sqlite3.Connection,
+    db: Transaction,
     project: Project,
     terms: Terms,
     draft: Terms,
@@ -133,31 +129,36 @@ def publish(
         raise InputError(f"A cost uses “{lacking[0]}”. Add that column to the project first.")
     if terms.scenario != project.scenario:
         carried = publishing.carried(read(db, project), terms.scenario, same)
-        rows = [(_as_json(changes), key) for key, changes in carried.items()]
-        db.executemany("UPDATE proposals SET changes = ? WHERE id = ?", rows)
-    return projects.write_terms(db, project.id, terms, draft)
+        for row in db.select(schema.proposals, project=project.id):
+            db.update(schema.proposals, row, changes=_as_json(carried[row["id"]]))
+    return projects.write_terms(db, project, terms, draft)
 
 
-def propose(db: sqlite3.Connection, project: Project, owner: str, proposal: Proposal) -> None:
+def propose(db: Transaction, project: Project, owner: str, proposal: Proposal) -> None:
     """An owner has one proposal, which this replaces. Revising it does not undo a setting aside."""
     most = MOST_PROJECT_LINES + MOST_OWN_LINES + len(project.scenario.assumptions)
     if len(proposal.changes) > most:
         raise InputError("The proposal has too many cost lines. Combine some.")
-    changes = _as_json(linked(project.scenario, proposal.changes))
-    said = proposal.name, proposal.reason, changes, _as_json(proposal.changes)
-    db.execute(
-        "INSERT INTO proposals (project, owner, name, reason, changes, sent, starting, at) "
-        "VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE "
-        "SET (name, reason, changes, sent, starting, at) = (excluded.name, excluded.reason, "
-        "excluded.changes, excluded.sent, excluded.starting, excluded.at)",
-        [project.id, owner, *said, project.scenario.to_json(), now()],
-    )
-    _within_number(db, "proposals WHERE project = ?", project.id, "proposals")
+    said = {
+        "round": project.round.number,
+        "name": proposal.name,
+        "reason": proposal.reason,
+        "changes": _as_json(linked(project.scenario, proposal.changes)),
+        "sent": _as_json(proposal.changes),
+        "starting": project.scenario.to_json(),
+        "at": now(),
+    }
+    if before := db.last(schema.proposals, project=project.id, owner=owner):
+        db.update(schema.proposals, before, **said)
+    else:
+        _refuse_too_many(db.count(schema.proposals, project=project.id), "proposals")
+        new = {"project": project.id, "id": projects.new_id(db, project.id), "owner": owner}
+        db.insert(schema.proposals, **new, **said, set_aside=False)
     projects.touch(db, project.id)
 
 
 def respond(
-    db: sqlite3.Connection,
+    db: Transaction,
     project: Project,
     owner: str,
     motion_id: int,
@@ -165,30 +166,42 @@ def respond(
     accepts: bool,
     comment: str,
 ) -> None:
-    seen = read(db, project)
-    open_motion(seen, motion_id)
+    meeting = read(db, project)
+    open_motion(meeting, motion_id)
     comment = valid.text(comment, "The comment", LONGEST_REASON)
-    given = Response(person(name), bool(accepts), comment, now(), False, owner)
-    if (new := following(seen.responses_of(owner), given)) is None:
+    given = Response(person(name), bool(accepts), comment, now(), owner)
+    if (new := with_history(meeting.responses_of(owner), given)) is None:
         return
-    said = new.name, new.accepts, new.comment, new.at
-    db.execute(
-        "INSERT OR REPLACE INTO responses "
-        "(motion, owner, name, accepts, comment, at, ruling, trail) "
-        "VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-        [motion_id, owner, *said, new.standing, _as_json(new.trail)],
+    to_motion = {"project": project.id, "motion": motion_id}
+    db.delete(schema.responses, **to_motion, owner=owner)
+    _refuse_too_many(db.count(schema.responses, **to_motion), "responses")
+    db.insert(
+        schema.responses,
+        **to_motion,
+        id=projects.new_id(db, project.id),
+        owner=owner,
+        name=new.name,
+        accepts=new.accepts,
+        comment=new.comment,
+        ruling=new.standing.value,
+        trail=_as_json(new.trail),
+        at=new.at,
     )
-    _within_number(db, "responses WHERE motion = ?", motion_id, "responses")
     projects.touch(db, project.id)
 
 
-def write_ruling(db: sqlite3.Connection, response: Response) -> None:
-    values = [response.standing, _as_json(response.trail), response.id]
-    db.execute("UPDATE responses SET ruling = ?, trail = ? WHERE id = ?", values)
+def withdraw(db: Transaction, project_id: str, motion: Motion) -> None:
+    (row,) = db.select(schema.motions, project=project_id, id=motion.id)
+    db.update(schema.motions, row, withdrawn=True)
 
 
-def _within_number(db: sqlite3.Connection, rows: str, key: object, what: str) -> None:
-    if db.execute(f"SELECT count(*) FROM {rows}", [key]).fetchone()[0] > MOST_PEOPLE:
+def write_ruling(db: Transaction, project_id: str, response: Response) -> None:
+    (row,) = db.select(schema.responses, project=project_id, id=response.id)
+    db.update(schema.responses, row, ruling=response.standing.value, trail=_as_json(response.trail))
+
+
+def _refuse_too_many(so_far: int, what: str) -> None:
+    if so_far >= MOST_PEOPLE:
         raise InputError(
             f"There are already {MOST_PEOPLE} {what}, the most that a project holds. "
             "Send yours to the analyst instead."

@@ -1,46 +1,79 @@
-"""A project's own row: its name, terms, draft and link."""
+"""A project's own rows: its name, terms, draft and link, and its rounds."""
 
 import json
-import sqlite3
 from typing import Any
 
-from metrics_core.decision.meeting.project import Project, Terms
+from metrics_core.decision.meeting.project import Project, Round, Terms
 from metrics_core.errors import InputError
 from metrics_core.scenario import Scenario, valid
 from metrics_core.scenario.costs import LONGEST_NAME
 from metrics_core.scenario.proposal import MOST_PROJECT_LINES
-from metrics_core.store.database import DAMAGED, StoreError, now
+from metrics_core.store import schema
+from metrics_core.store.errors import DAMAGED, StoreError
+from metrics_core.store.transaction import Row, Transaction, now, stored_json
 
 LONGEST_QUESTION = 300
 
 
-def stored_json(text: str) -> Any:
-    try:
-        return json.loads(text)
-    except (TypeError, ValueError) as error:
-        raise StoreError(DAMAGED) from error
+def _terms(text: str | None) -> Terms | None:
+    if text is None:
+        return None
+    stored = stored_json(text)
+    return Terms(Scenario.from_json(stored["scenario"]), stored["question"])
 
 
-def from_row(row: sqlite3.Row) -> Project:
-    scenario = Scenario.from_dict(stored_json(row["scenario"]))
-    values: dict[str, Any] = {**row, "scenario": scenario, "dataset": stored_json(row["dataset"])}
-    del values["seal"]
-    if row["draft"]:
-        draft = stored_json(row["draft"])
-        values["draft"] = Terms(Scenario.from_json(draft["scenario"]), draft["question"])
-    return Project(**values)
+def round_from(row: Row) -> Round:
+    about = stored_json(row["dataset"])
+    return Round(row["number"], row["started_at"], about, row["edition"], _terms(row["last_terms"]))
 
 
-def get(db: sqlite3.Connection, project_id: str) -> Project:
-    row = db.execute("SELECT * FROM projects WHERE id = ?", [project_id]).fetchone()
-    if row is None:
+def round_row(db: Transaction, project_id: str, **number: int) -> Row:
+    """The current round's, unless a `number` is given."""
+    if (row := db.last(schema.rounds, project=project_id, **number)) is None:
+        row_of(db, project_id)
+        raise StoreError(DAMAGED)
+    return row
+
+
+def from_row(db: Transaction, row: Row) -> Project:
+    return Project(
+        id=row["id"],
+        name=row["name"],
+        question=row["question"],
+        scenario=Scenario.from_dict(stored_json(row["scenario"])),
+        round=round_from(round_row(db, row["id"])),
+        link=row["link"],
+        revision=row["revision"],
+        activity=row["activity"],
+        saved_at=row["saved_at"],
+        draft=_terms(row["draft"]),
+    )
+
+
+def row_of(db: Transaction, project_id: str) -> Row:
+    if (row := db.last(schema.projects, id=project_id)) is None:
         raise InputError("That project is not in the store. It may have been deleted.")
-    return from_row(row)
+    return row
 
 
-def touch(db: sqlite3.Connection, project_id: str) -> Project:
-    db.execute("UPDATE projects SET activity = activity + 1 WHERE id = ?", [project_id])
-    return get(db, project_id)
+def get(db: Transaction, project_id: str) -> Project:
+    return from_row(db, row_of(db, project_id))
+
+
+def touch(db: Transaction, project_id: str, **changes: Any) -> Project:
+    """Every change to a project calls this, which is how open pages learn of it."""
+    row = row_of(db, project_id)
+    return from_row(db, db.update(schema.projects, row, activity=row["activity"] + 1, **changes))
+
+
+def new_id(db: Transaction, project_id: str) -> int:
+    """For a proposal, motion or response. Ids rise, and none is used twice in a project."""
+    row = row_of(db, project_id)
+    return db.update(schema.projects, row, last_id=row["last_id"] + 1)["last_id"]
+
+
+def saved_now() -> str:
+    return now("microseconds")  # fine enough to put the list of projects in order
 
 
 def lacking(project: Project, scenario: Scenario) -> list[str]:
@@ -62,16 +95,13 @@ def checked(terms: Terms) -> dict[str, str]:
     return {"question": question, "scenario": terms.scenario.to_json()}
 
 
-def write_terms(db: sqlite3.Connection, project_id: str, published: Terms, draft: Terms) -> Project:
-    row, tried = checked(published), checked(draft)
-    db.execute(
-        "UPDATE projects SET question = :question, scenario = :scenario, draft = :draft, "
-        "revision = revision + 1, saved_at = :at WHERE id = :id",
-        {
-            **row,
-            "draft": None if tried == row else json.dumps(tried),
-            "id": project_id,
-            "at": now(),
-        },
+def write_terms(db: Transaction, stored: Project, published: Terms, draft: Terms) -> Project:
+    public, private = checked(published), checked(draft)
+    return touch(
+        db,
+        stored.id,
+        **public,
+        draft=None if private == public else json.dumps(private),
+        revision=stored.revision + 1,
+        saved_at=saved_now(),
     )
-    return touch(db, project_id)

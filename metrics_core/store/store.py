@@ -1,7 +1,6 @@
 """What the analyst can do with saved projects, and in their meetings."""
 
 import json
-import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import date
@@ -17,21 +16,21 @@ from metrics_core.errors import InputError
 from metrics_core.evaluation import BinaryReport, evaluate
 from metrics_core.scenario import Proposal
 from metrics_core.scenario.proposal import applied
-from metrics_core.store import meeting, projects
-from metrics_core.store.database import now, transaction
-from metrics_core.store.shelf import Shelf
+from metrics_core.store import meeting, projects, schema
+from metrics_core.store.checks import CheckStore
+from metrics_core.store.transaction import Transaction, now
 
 
-class Store(Shelf):
-    """A method that returns has its change on disk; one that raises has changed nothing."""
+class Store(CheckStore):
+    """A method that returns has made its change durable; one that raises has changed nothing."""
 
     @contextmanager
-    def _chairing(self, project_id: str) -> Iterator[tuple[sqlite3.Connection, Meeting]]:
-        with transaction(self.home, write=True) as db:
+    def _chairing(self, project_id: str) -> Iterator[tuple[Transaction, Meeting]]:
+        with self.database.transaction(write=True) as db:
             yield db, meeting.read(db, projects.touch(db, project_id))
 
     def meeting_of(self, project_id: str) -> Meeting:
-        with transaction(self.home) as db:
+        with self.database.transaction() as db:
             return meeting.read(db, projects.get(db, project_id))
 
     def check_proposal(self, project: Project, proposal: Proposal) -> None:
@@ -46,10 +45,8 @@ class Store(Shelf):
 
     def set_aside(self, project_id: str, proposal_id: int, aside: bool) -> None:
         with self._chairing(project_id) as (db, _):
-            db.execute(
-                "UPDATE proposals SET set_aside = ? WHERE id = ? AND project = ?",
-                [aside, proposal_id, project_id],
-            )
+            for row in db.select(schema.proposals, project=project_id, id=proposal_id):
+                db.update(schema.proposals, row, set_aside=bool(aside))
 
     def put_forward(
         self, project_id: str, report: BinaryReport, point: Point, replacing: int | None
@@ -62,19 +59,23 @@ class Store(Shelf):
                 return
             if (before.id if before else None) != replacing:
                 raise Conflict("Something else was put forward in another tab. Read it first.")
-            then = {"starting": seen.project.scenario.to_dict(), "question": question}
-            db.execute(
-                "INSERT INTO motions (project, evidence, at) VALUES (?, ?, ?)",
-                [project_id, json.dumps(facts.to_dict() | then), now()],
+            db.insert(
+                schema.motions,
+                project=project_id,
+                id=projects.new_id(db, project_id),
+                round=seen.project.round.number,
+                evidence=json.dumps(facts.to_dict()),
+                published=seen.project.scenario.to_json(),
+                question=question,
+                withdrawn=False,
+                at=now(),
             )
 
     def withdraw(self, project_id: str, motion_id: int) -> None:
         """Take back what is open. Its responses become void, and any decision stays in force."""
         with self._chairing(project_id) as (db, seen):
-            query = "SELECT 1 FROM motions WHERE id = ? AND project = ? AND withdrawn"
-            if not db.execute(query, [motion_id, project_id]).fetchone():
-                open_motion(seen, motion_id)
-                db.execute("UPDATE motions SET withdrawn = 1 WHERE id = ?", [motion_id])
+            if not db.count(schema.motions, project=project_id, id=motion_id, withdrawn=True):
+                meeting.withdraw(db, project_id, open_motion(seen, motion_id))
 
     def enter_response(
         self, project_id: str, motion_id: int, name: str, accepts: bool, comment: str = ""
@@ -89,17 +90,19 @@ class Store(Shelf):
             raise InputError("A response can be set aside, counted, or counted as a namesake's.")
         with self._chairing(project_id) as (db, seen):
             if (response := open_response(seen, response_id)).standing != ruling:
-                meeting.write_ruling(db, ruled(response, Standing(ruling), now()))
+                meeting.write_ruling(db, project_id, ruled(response, Standing(ruling), now()))
 
     def merge_responses(self, project_id: str, kept_id: int, *other_ids: int) -> None:
         """They are one person's. The first is that person's answer; the rest stay in the trail."""
         with self._chairing(project_id) as (db, seen):
             kept, *others = (open_response(seen, n) for n in dict.fromkeys([kept_id, *other_ids]))
             if kept.standing in (Standing.MERGED, Standing.SET_ASIDE):
-                meeting.write_ruling(db, ruled(kept, Standing.COUNTS, now()))
+                meeting.write_ruling(db, project_id, ruled(kept, Standing.COUNTS, now()))
             for other in others:
                 if other.standing is not Standing.MERGED:
-                    meeting.write_ruling(db, ruled(other, Standing.MERGED, now(), kept.name))
+                    meeting.write_ruling(
+                        db, project_id, ruled(other, Standing.MERGED, now(), kept.name)
+                    )
 
     def record(
         self,
@@ -121,14 +124,19 @@ class Store(Shelf):
             if record is not seen.latest:
                 if read is not None:
                     refuse_unread(seen, read)
-                db.execute(
-                    "INSERT INTO decisions (project, number, motion, record) VALUES (?, ?, ?, ?)",
-                    [project_id, record.number, motion_id, record.to_json()],
+                db.insert(
+                    schema.decisions,
+                    project=project_id,
+                    number=record.number,
+                    round=seen.project.round.number,
+                    motion=motion_id,
+                    record_id=record.id,
+                    record=record.to_json(),
                 )
         return record
 
     def decisions(self, project_id: str) -> list[Record]:
         """Oldest first. The last supersedes the others."""
-        with transaction(self.home) as db:
-            query = "SELECT * FROM decisions WHERE project = ? ORDER BY number"
-            return [Record.from_json(row["record"]) for row in db.execute(query, [project_id])]
+        with self.database.transaction() as db:
+            rows = db.select(schema.decisions, project=project_id)
+        return [Record.from_json(row["record"]) for row in rows]

@@ -3,9 +3,7 @@
 import base64
 import hashlib
 import hmac
-import sqlite3
 from dataclasses import replace
-from pathlib import Path
 from threading import Condition
 
 from cachetools import LRUCache, cached
@@ -14,9 +12,10 @@ from metrics_core.decision.meeting.meeting import SIGNED_IN, Meeting
 from metrics_core.decision.meeting.project import Project
 from metrics_core.errors import InputError
 from metrics_core.scenario import Proposal
-from metrics_core.store import meeting, projects
-from metrics_core.store.database import transaction
+from metrics_core.store import meeting, projects, schema
+from metrics_core.store.database import Database
 from metrics_core.store.store import Store
+from metrics_core.store.transaction import Row, Transaction
 
 
 class Closed(InputError):
@@ -29,10 +28,10 @@ def _personal_key(owner: str, link: str) -> str:
     return base64.urlsafe_b64encode(signature[:24]).decode()
 
 
-@cached(LRUCache(8), key=lambda home, _, row: (home, *row), condition=Condition())
-def _meeting(home: Path, db: sqlite3.Connection, row: sqlite3.Row) -> Meeting:
+@cached(LRUCache(8), key=lambda database, _, row: (database, *row.values()), condition=Condition())
+def _meeting(database: Database, db: Transaction, row: Row) -> Meeting:
     """Any change alters the project's row, so until then all visitors share one reading."""
-    return meeting.read(db, replace(projects.from_row(row), draft=None))
+    return meeting.read(db, replace(projects.from_row(db, row), draft=None))
 
 
 class Visit:
@@ -51,8 +50,8 @@ class Visit:
 
     def carry_on(self, key: str) -> bool:
         """Act from now on as the visitor whose personal key this is, if it is anyone's."""
-        with transaction(self._store.home) as db:
-            owners = [] if self.user else meeting.visitors(db, self._project(db))
+        with self._store.database.transaction() as db:
+            owners = set() if self.user else meeting.visitors(db, self._project(db))
         offered = key.encode(errors="replace")
         for owner in owners:
             if hmac.compare_digest(_personal_key(owner, self._link).encode(), offered):
@@ -60,32 +59,32 @@ class Visit:
                 return True
         return False
 
-    def _row(self, db: sqlite3.Connection) -> sqlite3.Row:
-        row = db.execute("SELECT * FROM projects WHERE link = ?", [self._link]).fetchone()
+    def _row(self, db: Transaction) -> Row:
+        row = db.last(schema.projects, link=self._link) if self._link else None
         if row is None:
             raise Closed(
                 "This link does not work, or no longer does. Ask the analyst for a new one."
             )
         return row
 
-    def _project(self, db: sqlite3.Connection) -> Project:
-        return replace(projects.from_row(self._row(db)), draft=None)
+    def _project(self, db: Transaction) -> Project:
+        return replace(projects.from_row(db, self._row(db)), draft=None)
 
     def project(self) -> Project:
-        with transaction(self._store.home) as db:
+        with self._store.database.transaction() as db:
             return self._project(db)
 
     def read(self) -> Meeting:
-        with transaction(self._store.home) as db:
-            return _meeting(self._store.home, db, self._row(db))
+        with self._store.database.transaction() as db:
+            return _meeting(self._store.database, db, self._row(db))
 
     def propose(self, proposal: Proposal) -> None:
         proposal = replace(proposal, name=self.user or proposal.name)
         self._store.check_proposal(self.project(), proposal)
-        with transaction(self._store.home, write=True) as db:
+        with self._store.database.transaction(write=True) as db:
             meeting.propose(db, self._project(db), self.owner, proposal)
 
     def respond(self, motion_id: int, name: str, accepts: bool, comment: str = "") -> None:
         name = self.user or name
-        with transaction(self._store.home, write=True) as db:
+        with self._store.database.transaction(write=True) as db:
             meeting.respond(db, self._project(db), self.owner, motion_id, name, accepts, comment)

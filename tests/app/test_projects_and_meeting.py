@@ -7,7 +7,7 @@ import metrics_core as mc
 from metrics_core.present.exports.reply import read_file, reference
 from metrics_core.scenario import Proposal
 from metrics_core.store import Store, Visit
-from metrics_core.store.database import FILE_NAME
+from metrics_core.store.sqlite import FILE_NAME
 from pages.ui.server import gate
 from tests.app.conftest import App
 from tests.support import DATA, FRAUD, FRAUD_COSTS, FRAUD_FLAGS

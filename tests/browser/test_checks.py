@@ -26,12 +26,12 @@ def test_six_months_of_checks_outlive_a_restart(visit, tmp_path, fraud):
         page.get_by_role("button", name="Keep this check").dblclick()
         expect(page.locator(".td-table").last.locator("tbody tr")).to_have_count(kept + 1)
 
-    with Server(home=store.home) as server:
+    with Server(home=store.database.folder) as server:
         page = visit(f"{server.url}/check")
         for n, kept in ((1, 1), (2, 2), (3, 3), (2, 3)):
             keep(page, n, kept)
         page.close()
-    with Server(home=store.home) as again:
+    with Server(home=store.database.folder) as again:
         page = visit(f"{again.url}/check")
         expect(page.locator(".td-answer")).to_contain_text("Nothing shows")
         for n in (4, 5, 6):

@@ -13,7 +13,6 @@ from metrics_core.decision.record import Record, make_record
 from metrics_core.evaluation.across.segments import breakdown, period_groups
 from metrics_core.present.words import breakdowns, checks
 from metrics_core.store import Store
-from metrics_core.store import checks as stored
 from tests.checking.months import SAMPLE, month
 from tests.support import FRAUD_COSTS
 
@@ -90,20 +89,21 @@ def test_the_store_keeps_totals_once_for_each_file(tmp_path, fraud):
     project = store.create("Fraud", fraud, SCENARIO)
     store.put_forward(project.id, report, report.best, None)
     record = store.record(project.id, store.meeting_of(project.id).motion.id, "Risk", date.today())
+    (saved,) = store.decisions(project.id)
     copy, other = Record.from_json(record.to_json()), make_record(report)
     first, second = (entry(record, month(n, dated=n)) for n in (1, 2))
     for own in (first, second, first):
-        stored.keep(tmp_path, copy, own)
-    stored.keep(tmp_path, other, first)
-    assert [own.to_dict() for own in stored.kept(tmp_path, record)] == [
-        first.to_dict(),
-        second.to_dict(),
-    ]
+        store.keep_check(copy, own)
+    store.keep_check(other, first)
+    both = [first.to_dict(), second.to_dict()]
+    assert [own.to_dict() for own in store.kept_checks(saved)] == both
     assert len(json.dumps(first.to_dict())) < 4000
-    stored.remove(tmp_path, record, first.sha256)
-    assert [own.sha256 for own in stored.kept(tmp_path, record)] == [second.sha256]
+    store.set_check_removed(saved, first.sha256, True)
+    assert [own.sha256 for own in store.kept_checks(saved)] == [second.sha256]
+    store.set_check_removed(saved, first.sha256, False)
+    assert [own.to_dict() for own in store.kept_checks(saved)] == both
     store.delete(project.id)
-    assert [len(stored.kept(tmp_path, own)) for own in (record, other)] == [0, 1]
+    assert [len(store.kept_checks(own)) for own in (saved, other)] == [0, 1]
 
 
 def segments_answer(frame):

@@ -17,10 +17,9 @@ LOANS = """bad,score,decision,fee
 """
 
 
-def test_todays_decisions_are_kept_and_saved(read, tmp_path):
+def test_todays_decisions_are_kept_and_saved(read):
     loaded = read(LOANS, today_column="decision", today_flagged="DECLINE", keep="fee")
-    datasets.write(tmp_path / "rows", loaded)
-    for one in (loaded, datasets.read(tmp_path / "rows", datasets.describe(loaded))):
+    for one in (loaded, datasets.decode(datasets.encode(loaded), datasets.describe(loaded))):
         assert list(one.kept["decision"]) == ["decline", "approve", "approve", "approve"]
         assert (one.columns["today"], one.options["today_flagged"]) == ("decision", "decline")
         assert one.today_without_outcome == {"approve": 0, "decline": 2}
@@ -34,10 +33,9 @@ def test_the_flagged_label_is_asked_for_unless_it_is_plain(read, asked):
     assert (plain.options["today_flagged"], plain.cut) == ("Yes", None)
 
 
-def test_saved_notes_keep_their_remedies(read, tmp_path):
+def test_saved_notes_keep_their_remedies(read):
     loaded = read("y,score,pred\n1,0.9,1\n0,0.2,0\n0,0.35,1\n")
-    datasets.write(tmp_path / "rows", loaded)
-    (note,) = datasets.read(tmp_path / "rows", datasets.describe(loaded)).notes
+    (note,) = datasets.decode(datasets.encode(loaded), datasets.describe(loaded)).notes
     assert (note.code, note.remedies[0].option) == ("cut_found", "threshold")
 
 

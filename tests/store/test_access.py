@@ -1,16 +1,20 @@
 import os
+import shutil
 from dataclasses import replace
 
 import pytest
 
 import metrics_core as mc
+from metrics_core.store import Store, projects
 from metrics_core.store.access import (
     FirstUse,
     Site,
-    analyst_key,
     checked_public_url,
     checked_user_header,
 )
+from metrics_core.store.backup import back_up
+from metrics_core.store.sqlite import SqliteDatabase
+from tests.support import DATA
 
 LOCAL = Site("127.0.0.1", 8501, None, "the key")
 DIRECT = {"host": "localhost:8501", "origin": "http://localhost:8501"}
@@ -60,18 +64,42 @@ def test_nobody_is_first_once_there_is_something_to_disclose(store, held):
     if held == "a project":
         store.create("Few", mc.from_counts(tp=1, fp=1, fn=1, tn=1), mc.Scenario())
     elif held == "a damaged store":
-        store.home.mkdir()
-        (store.home / "projects.sqlite3").write_text("not a database")
+        store.database.folder.mkdir()
+        (store.database.folder / "projects.sqlite3").write_text("not a database")
     else:
         first_use.end()
     assert not any(first_use.admits(browser) or first_use.claim(browser) for browser in ("", "a"))
 
 
-def test_the_key_outlives_a_restart_and_is_private(home):
-    key = analyst_key(home)
-    analyst_key.cache_clear()
-    assert analyst_key(home) == key != analyst_key(home / "other")
-    assert os.name == "nt" or (home / "analyst.key").stat().st_mode & 0o077 == 0
+def test_the_key_outlives_a_restart_until_its_file_is_deleted(home):
+    key = SqliteDatabase(home).key()
+    assert SqliteDatabase(home).key() == key != SqliteDatabase(home / "other").key()
+    (home / "analyst.key").unlink()
+    assert SqliteDatabase(home).key() != key
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no such modes")
+@pytest.mark.parametrize("earlier", [False, True], ids=["new store", "earlier release's"])
+def test_files_are_private_in_a_folder_that_others_can_read(home, tmp_path, earlier):
+    def modes(folder):
+        return {path.name: path.stat().st_mode & 0o777 for path in folder.iterdir()}
+
+    home.mkdir()
+    if earlier:
+        shutil.copytree(DATA / "store_v3", home, dirs_exist_ok=True)
+        (home / "analyst.key").write_text("k" * 32)
+        for path in home.iterdir():
+            path.chmod(0o644)
+    home.chmod(0o755)
+    store = Store(home)
+    store.database.key()
+    project = store.create("Few", mc.from_counts(tp=1, fp=1, fn=1, tn=1), mc.Scenario())
+    private = dict.fromkeys(["analyst.key", "projects.sqlite3"], 0o600)
+    with store.database.transaction(write=True) as db:
+        projects.touch(db, project.id)
+        assert modes(home) == private | {"projects.sqlite3-journal": 0o600}
+    back_up(store, tmp_path / "copy")
+    assert modes(tmp_path / "copy") == private
 
 
 @pytest.mark.parametrize(

@@ -1,24 +1,24 @@
 """`threshold-desk backup`, and restoring what it made."""
 
 import shutil
+from dataclasses import replace
 
 import pytest
 
 import metrics_core as mc
 from metrics_core.scenario import Proposal
-from metrics_core.store import Store, Visit
-from metrics_core.store.access import analyst_key
-from metrics_core.store.database import FILE_NAME, transaction
+from metrics_core.store import Store, Visit, projects, schema
+from metrics_core.store.sqlite import FILE_NAME
 from tests.store.saved import copy_of, everything
 from tests.support import DATA
 
 FEW = mc.load(DATA / "ten_cases.csv")
 
 
-@pytest.mark.parametrize("name", ["store_v1", "store_v2", "store_v3"])
+@pytest.mark.parametrize("name", ["store_v1", "store_v3"])
 def test_a_restored_backup_holds_everything_and_carries_on(cli, home, tmp_path, name):
     shutil.copytree(DATA / name, home)
-    key, copy = analyst_key(home), tmp_path / "backups" / "monday"
+    key, copy = Store(home).database.key(), tmp_path / "backups" / "monday"
     run = cli("backup", copy)
     assert (run.status, "1 project " in run.err) == (0, True)
     # Neither is migrated, so a backup made on upgrading still opens in the earlier release.
@@ -34,30 +34,44 @@ def test_a_restored_backup_holds_everything_and_carries_on(cli, home, tmp_path, 
     assert store.meeting_of(project.id).proposals[-1].proposal.name == "Late"
 
 
+@pytest.mark.on_both
 def test_a_change_under_way_is_not_in_the_backup(cli, store, project, tmp_path):
-    with transaction(store.home, write=True) as db:
-        db.execute("UPDATE projects SET name = 'Half done'")
+    store.database.key()
+    with store.database.transaction(write=True) as db:
+        projects.touch(db, project.id, name="Half done")
         assert cli("backup", tmp_path / "copy").status == 0
     assert [p.name for p in Store(tmp_path / "copy").all_projects()] == ["Fraud"]
 
 
-def test_projects_that_change_during_the_copy(cli, store, tmp_path, monkeypatch):
-    old = [store.create(name, FEW, mc.Scenario()) for name in "ab"]
-    copy = shutil.copyfileobj
-
-    def meanwhile(source, target, *more):
-        copy(source, target, *more)
-        if str(source.name).endswith(".parquet"):
-            monkeypatch.setattr(shutil, "copyfileobj", copy)
-            for project in old:
-                store.delete(project.id)
-            store.create("c", FEW, mc.Scenario())
-
-    monkeypatch.setattr(shutil, "copyfileobj", meanwhile)
+@pytest.mark.on_both
+@pytest.mark.parametrize("name", ["store_v1", "released_2/store"])
+def test_an_earlier_folder_goes_into_the_store_and_out_again(cli, store, tmp_path, name):
+    folder = shutil.copytree(DATA / name, tmp_path / "earlier")
+    key, whole = Store(folder).database.key(), everything(copy_of(name, tmp_path))
+    for _ in range(2):  # a second time changes nothing
+        assert cli("restore", folder).status == 0
+        assert (everything(store), store.database.key()) == (whole, key)
+    assert (folder / FILE_NAME).read_bytes() == (DATA / name / FILE_NAME).read_bytes()
     assert cli("backup", tmp_path / "copy").status == 0
-    assert [p.name for p in Store(tmp_path / "copy").all_projects()] == ["c"]
-    assert everything(Store(tmp_path / "copy")) == everything(store)
-    assert len(list((tmp_path / "copy").glob("*.parquet"))) == 1
+    copy = Store(tmp_path / "copy")
+    assert (everything(copy), copy.database.key()) == (whole, key)
+    project = store.set_shared(store.all_projects()[0].id, True)
+    Visit(store, project.link, "new").propose(Proposal("Late"))
+    assert store.meeting_of(project.id).proposals[-1].proposal.name == "Late"
+
+
+@pytest.mark.on_both
+def test_restoring_adds_projects_and_overwrites_nothing(cli, store, project):
+    key, folder = store.database.key(), DATA / "released_2" / "store"
+    assert cli("restore", folder).status == 0
+    first, *others = (p for p in store.all_projects() if p.id != project.id)
+    assert (len(others), store.database.key()) == (2, key)
+    store.save(replace(first, name="Changed since"))
+    store.delete(others[0].id)
+    before, run = everything(store), cli("restore", folder)
+    assert (run.status, "“Changed since”, and the two differ" in run.err) == (2, True)
+    assert everything(store) == before
+    assert "holds no projects" in cli("restore", DATA).err
 
 
 @pytest.mark.parametrize(
@@ -72,16 +86,18 @@ def test_projects_that_change_during_the_copy(cli, store, tmp_path, monkeypatch)
     ],
 )
 def test_no_backup_is_better_than_a_bad_one(cli, store, tmp_path, fault, cause):
-    rows = store.home / f"{store.create('Few', FEW, mc.Scenario()).id}.parquet"
-    database, target = store.home / FILE_NAME, tmp_path / "copy"
-    if fault in ("no store", "no rows"):
-        (database if fault == "no store" else rows).unlink()
-    elif fault == "bad rows":
-        rows.write_bytes(rows.read_bytes()[:-1])
-    elif fault == "bad store":
-        database.write_bytes(database.read_bytes().replace(b"Few", b"Fex"))
+    store.create("Few", FEW, mc.Scenario())
+    database, target = store.database.folder / FILE_NAME, tmp_path / "copy"
+    if fault == "no store":
+        database.unlink()
+    elif fault == "no rows":
+        with store.database.transaction(write=True) as db:
+            db.delete(schema.chunks)
+    elif fault in ("bad rows", "bad store"):
+        sound = b"PAR1" if fault == "bad rows" else b"Few"
+        database.write_bytes(database.read_bytes().replace(sound, sound.lower()))
     else:
-        target = store.home if fault == "taken" else rows / "copy"
+        target = store.database.folder if fault == "taken" else database / "copy"
     before = sorted(tmp_path.rglob("*"))
     run = cli("backup", target)
     assert (run.status, cause in run.err) == (2, True), run.err

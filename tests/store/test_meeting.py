@@ -2,12 +2,11 @@
 
 import hashlib
 import json
-import sqlite3
-from contextlib import closing
 from dataclasses import replace
 from datetime import date, timedelta
 
 import pytest
+import sqlalchemy as sa
 
 import metrics_core as mc
 from metrics_core.analysis.choose.estimate import estimate
@@ -17,8 +16,9 @@ from metrics_core.present.panel import with_edits
 from metrics_core.present.words import meeting as wording
 from metrics_core.scenario import Proposal
 from metrics_core.store import Closed, Conflict, Visit, meeting
-from metrics_core.store.database import FILE_NAME
 from tests.support import DATA, FRAUD, FRAUD_COSTS
+
+pytestmark = pytest.mark.on_both
 
 LATER = date.today() + timedelta(30)
 THREE = [mc.Scenario.read(DATA / f"{n}.json") for n in ("finance", "operations", "customer_care")]
@@ -224,7 +224,7 @@ def test_a_change_voids_acceptances_and_a_repeat_does_not(store, project, visito
     visitor("a").respond(first, "Finance", True)
     assert put_forward(store, project, 0.2) == first
     second = put_forward(store, project, 0.3)
-    assert [response.void for response in store.meeting_of(project.id).responses] == [True]
+    assert [response.counts for response in store.meeting_of(project.id).responses] == [False]
     for stale in (
         lambda: visitor("b").respond(first, "Late", True),
         lambda: store.record(project.id, first, "Analyst", LATER),
@@ -284,10 +284,10 @@ def test_a_record_holds_everything_and_never_changes(store, project, visitor, fr
         with pytest.raises(Conflict, match="already been recorded"):
             late()
     with (
-        closing(sqlite3.connect(store.home / FILE_NAME)) as db,
-        pytest.raises(sqlite3.Error, match="never changes"),
+        store.database.transaction(write=True) as db,
+        pytest.raises(sa.exc.DBAPIError, match="never changes"),
     ):
-        db.execute("UPDATE decisions SET record = '{}'")
+        db.connection.exec_driver_sql("UPDATE decisions SET record = '{}'")
     store.save(replace(project, scenario=mc.Scenario([mc.Cost("fp", 1)])))
     later = store.record(project.id, put_forward(store, project, 0.2), "Analyst", LATER)
     assert (later.number, later.supersedes, later.responses) == (2, 1, ())

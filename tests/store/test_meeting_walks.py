@@ -207,7 +207,7 @@ class Walk:
             assert {r.name: [s.comment for s in r.trail if s.comment] for r in current} == {
                 name: [comment for _, comment in said] for (_, name), said in self.answers.items()
             }
-            live = [(r.name.lower(), r.accepts) for r in current if not r.void]
+            live = [(r.name.lower(), r.accepts) for r in current if r.counts]
             assert sorted(live) == sorted(self.standing().items())
             waiting = [name_on(entry).lower() for entry in seen.unanswered()]
             silent = {n.lower() for _, n in self.figures} - {n.lower() for _, n in self.answers}

@@ -17,14 +17,15 @@ CHILD = """
 import json, resource, sys
 import metrics_core as mc
 from metrics_core.scenario import Proposal
-from metrics_core.store import Store, StoreError, Visit
+from metrics_core.store import Store, StoreError, Visit, schema
 
 store, rows = Store(sys.argv[1]), mc.load(sys.argv[2])
 unlimited = resource.getrlimit(resource.RLIMIT_FSIZE)
 
 def state():
     meetings = [store.meeting_of(project.id) for project in store.all_projects()]
-    return meetings, sorted(store.home.glob("*.parquet"))
+    with store.database.transaction() as db:
+        return meetings, db.count(schema.chunks)
 
 def refusal(action):
     try:

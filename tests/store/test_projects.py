@@ -1,7 +1,6 @@
 """Projects, and the promise that nothing is lost."""
 
-import errno
-import os
+import io
 import shutil
 import sqlite3
 import subprocess
@@ -14,16 +13,32 @@ import pandas as pd
 import pytest
 
 import metrics_core as mc
+from metrics_core.notes import Note
 from metrics_core.scenario import Proposal
-from metrics_core.store import Conflict, Store, StoreError, Visit, datasets, projects
+from metrics_core.store import (
+    Conflict,
+    Store,
+    StoreError,
+    Visit,
+    chunks,
+    datasets,
+    projects,
+    schema,
+)
 from metrics_core.store.additions import unsaved
-from metrics_core.store.database import FILE_NAME
+from metrics_core.store.sqlite import FILE_NAME
 from tests.support import DATA, FRAUD, FRAUD_COSTS, ROOT
 
 
 def elsewhere(store, tmp_path):
     """A copy, as after a restart or a restore: nothing of it is in memory."""
-    return Store(shutil.copytree(store.home, tmp_path / "copy"))
+    return Store(shutil.copytree(store.database.folder, tmp_path / "copy"))
+
+
+def stored_cells(store, project):
+    with store.database.transaction() as db:
+        content = chunks.read(db, projects.round_row(db, project.id))
+    return str(pd.read_parquet(io.BytesIO(content)).to_numpy().tolist())
 
 
 def contents(folder):
@@ -74,23 +89,25 @@ def test_nothing_else_from_the_file_is_stored(store):
         {"actual": [0, 1], "score": [0.2, 0.7], "email": "private", "area": "north"}
     )
     project = store.create("Few", mc.load(frame, keep=["area"]), mc.Scenario())
-    cells = str(pd.read_parquet(store.home / f"{project.id}.parquet").to_numpy().tolist())
+    cells = stored_cells(store, project)
     assert "north" in cells
     assert "private" not in cells
-    assert b"private" not in (store.home / FILE_NAME).read_bytes()
+    assert b"private" not in (store.database.folder / FILE_NAME).read_bytes()
 
 
 def test_deleting_leaves_no_trace(store, project, visitor):
     visitor("a").propose(Proposal("Finance", reason="a private reason"))
     store.delete(project.id)
     assert store.all_projects() == []
-    assert list(contents(store.home)) == [FILE_NAME]
-    assert b"a private reason" not in contents(store.home)[FILE_NAME]
+    assert list(contents(store.database.folder)) == [FILE_NAME]
+    left = contents(store.database.folder)[FILE_NAME]
+    assert b"a private reason" not in left
+    assert b"PAR1" not in left  # how the rows begin and end
 
 
 def test_looking_creates_nothing(store):
     assert store.all_projects() == []
-    assert not store.home.exists()
+    assert not store.database.folder.exists()
 
 
 def test_the_version_1_store_opens_whole(tmp_path):
@@ -116,15 +133,16 @@ def test_the_version_1_store_opens_whole(tmp_path):
 
 
 def test_a_newer_store_is_refused_and_left_untouched(store, project, fraud):
-    with closing(sqlite3.connect(store.home / FILE_NAME)) as db:
+    with closing(sqlite3.connect(store.database.folder / FILE_NAME)) as db:
         db.execute("PRAGMA user_version = 99")
-    before = contents(store.home)
+    before = contents(store.database.folder)
     for action in (store.all_projects, lambda: store.create("New", fraud, mc.Scenario())):
         with pytest.raises(StoreError, match="newer Threshold Desk"):
             action()
-    assert contents(store.home) == before
+    assert contents(store.database.folder) == before
 
 
+@pytest.mark.on_both
 def test_two_tabs_do_not_overwrite_each_other(store, project):
     store.save(replace(project, scenario=mc.Scenario(FRAUD_COSTS, capacity=400)))
     with pytest.raises(Conflict):
@@ -132,12 +150,14 @@ def test_two_tabs_do_not_overwrite_each_other(store, project):
     assert store.project(project.id).scenario.capacity == 400
 
 
+@pytest.mark.on_both
 def test_twenty_people_at_once_all_land(store, project, visitor):
     with ThreadPoolExecutor(20) as pool:
         list(pool.map(lambda n: visitor(str(n)).propose(Proposal(f"Team {n}")), range(20)))
     assert len(store.meeting_of(project.id).proposals) == 20
 
 
+@pytest.mark.on_both
 def test_what_was_called_saved_survives_a_kill(store, project):
     script = (
         "import sys; from metrics_core.store import *; from metrics_core.scenario import Proposal\n"
@@ -150,17 +170,6 @@ def test_what_was_called_saved_survives_a_kill(store, project):
         writer.kill()
         saved += writer.stdout.read().split()
     assert {entry.proposal.name for entry in store.meeting_of(project.id).proposals} >= set(saved)
-
-
-def test_a_full_disk_under_the_rows_leaves_no_half_project(store, project, fraud, monkeypatch):
-    def full(descriptor):
-        raise OSError(errno.ENOSPC, "No space left on device")
-
-    before = contents(store.home)
-    monkeypatch.setattr(os, "fsync", full)
-    with pytest.raises(StoreError, match="is full"):
-        store.create("Second", fraud, mc.Scenario())
-    assert contents(store.home) == before
 
 
 @pytest.mark.parametrize(
@@ -177,11 +186,11 @@ def test_a_store_that_cannot_grow_or_be_written_says_so(
         db.execute(f"PRAGMA {pragma}")
         return db
 
-    before = contents(store.home)
+    before = contents(store.database.folder)
     monkeypatch.setattr(sqlite3, "connect", limited)
     with pytest.raises(StoreError, match=cause):
-        store.create("Second", replace(fraud, notes=("x" * 50_000,)), mc.Scenario())
-    assert contents(store.home) == before
+        store.create("Second", replace(fraud, notes=(Note("x" * 50_000),)), mc.Scenario())
+    assert contents(store.database.folder) == before
     assert len(store.all_projects()) == 1
 
 
@@ -193,20 +202,20 @@ def test_a_folder_that_cannot_be_made_says_so(tmp_path, fraud):
 
 @pytest.mark.parametrize("damage", [lambda b: b[:5000], lambda b: b"not a database" * 99])
 def test_a_damaged_store_is_reported_and_left_as_it_is(store, project, fraud, damage):
-    path = store.home / FILE_NAME
+    path = store.database.folder / FILE_NAME
     path.write_bytes(damage(path.read_bytes()))
-    before = contents(store.home)
+    before = contents(store.database.folder)
     for action in (store.all_projects, lambda: store.create("New", fraud, mc.Scenario())):
         with pytest.raises(StoreError, match="damaged"):
             action()
-    assert contents(store.home) == before
+    assert contents(store.database.folder) == before
 
 
 def test_one_changed_bit_in_the_rows_is_noticed(store, project, tmp_path):
     other = elsewhere(store, tmp_path)
-    path = other.home / f"{project.id}.parquet"
+    path = other.database.folder / FILE_NAME
     content = bytearray(path.read_bytes())
-    content[len(content) // 4] ^= 1
+    content[content.index(b"PAR1") + 100] ^= 1
     path.write_bytes(content)
     with pytest.raises(StoreError, match="rows are missing or damaged"):
         other.predictions(project)
@@ -214,20 +223,20 @@ def test_one_changed_bit_in_the_rows_is_noticed(store, project, tmp_path):
 
 def test_visitors_share_one_copy_and_old_copies_are_let_go(store, project):
     first = store.predictions(project)
-    assert Store(store.home).predictions(project) is first
+    assert Store(store.database.folder).predictions(project) is first
     for n in range(3):
         store.create(str(n), mc.from_counts(tp=1, fp=1, fn=1, tn=n), mc.Scenario())
     assert store.predictions(project) is not first
 
 
 def test_another_programs_database_is_left_alone(store, fraud):
-    store.home.mkdir()
-    with closing(sqlite3.connect(store.home / FILE_NAME)) as db:
+    store.database.folder.mkdir()
+    with closing(sqlite3.connect(store.database.folder / FILE_NAME)) as db:
         db.execute("CREATE TABLE theirs (x)")
-    before = contents(store.home)
+    before = contents(store.database.folder)
     with pytest.raises(StoreError):
         store.create("New", fraud, mc.Scenario())
-    assert contents(store.home) == before
+    assert contents(store.database.folder) == before
 
 
 @pytest.mark.parametrize(
@@ -261,7 +270,7 @@ WIDE = pd.DataFrame(
         "points": [700, 300, 650, 420],
         "ref": list("wxyz"),
         "area": ["north", "south"] * 2,
-        "day": ["01/02/2025", "02/02/2025", "03/02/2025", "04/02/2025"],
+        "born": ["01/02/2025", "02/02/2025", "03/02/2025", "04/02/2025"],
         "email": "private",
     }
 )
@@ -269,16 +278,16 @@ WIDE = pd.DataFrame(
 
 def test_columns_from_two_tabs_are_added_and_nothing_else(store, tmp_path):
     project = store.create("Few", mc.load(WIDE), mc.Scenario())
-    first = mc.load(WIDE, segment="area", date="day", date_order="day-first")
+    first = mc.load(WIDE, segment="area", date="born", date_order="day-first")
     second = mc.load(WIDE, score=["score", "points"], reverse="points", id="ref")
-    assert unsaved(project.dataset, first) == ["area", "day"]
+    assert unsaved(project.dataset, first) == ["area", "born"]
     assert unsaved(project.dataset, second) == ["ref", "points"]
     store.add_columns(project.id, first)
     added = store.add_columns(project.id, second)
     assert unsaved(added.dataset, first) == unsaved(added.dataset, second) == []
 
     rows = elsewhere(store, tmp_path).predictions(project)  # as a tab that has not seen the change
-    assert rows.kept["day"].dt.day.tolist() == [1, 2, 3, 4]
+    assert rows.kept["born"].dt.day.tolist() == [1, 2, 3, 4]
     assert rows.kept["ref"].tolist() == list("wxyz")
     report = mc.evaluate(rows).to_dict()
     assert [model["roc_auc"] for model in report["models"]] == [0.75, 1]
@@ -286,10 +295,9 @@ def test_columns_from_two_tabs_are_added_and_nothing_else(store, tmp_path):
         ("north", 0),
         ("south", 2),
     ]
-    (stored,) = store.home.glob("*.parquet")
-    assert "private" not in str(pd.read_parquet(stored).to_numpy().tolist())
-    store.delete(project.id)
-    assert list(contents(store.home)) == [FILE_NAME]
+    assert "private" not in stored_cells(store, project)
+    with store.database.transaction() as db:
+        assert db.count(schema.chunks) == 1
 
 
 def test_adding_columns_leaves_the_meeting_and_its_decisions(tmp_path):
@@ -303,29 +311,46 @@ def test_adding_columns_leaves_the_meeting_and_its_decisions(tmp_path):
     assert (store.decisions(project.id), added.link) == (decisions, project.link)
 
 
-@pytest.mark.parametrize("failing", ["the rows", "the store", "other rows", "another tab"])
+@pytest.mark.parametrize("failing", ["the store", "other rows", "another tab"])
 def test_columns_that_cannot_be_added_change_nothing(store, monkeypatch, failing):
-    project, write = store.create("Few", mc.load(WIDE), mc.Scenario()), datasets.write
-    before = contents(store.home)
-
-    def interrupted(path, predictions):
-        write(path, predictions)
-        monkeypatch.undo()
-        if failing == "the rows":
-            raise OSError(errno.ENOSPC, "No space left on device")
-        if failing == "the store":
-            monkeypatch.setattr(projects, "touch", lambda db, _: db.execute("not SQL"))
+    project = store.create("Few", mc.load(WIDE), mc.Scenario())
+    before = contents(store.database.folder)
 
     def overtaken(predictions):
-        monkeypatch.undo()
+        monkeypatch.setattr(datasets, "describe", describe)
         store.add_columns(project.id, mc.load(WIDE, id="ref"))
-        before.clear()
-        before.update(contents(store.home))
-        return datasets.describe(predictions)
+        before.update(contents(store.database.folder))
+        return describe(predictions)
 
-    hook = ("describe", overtaken) if failing == "another tab" else ("write", interrupted)
-    monkeypatch.setattr(datasets, *hook)
+    describe = datasets.describe
+    if failing == "another tab":
+        monkeypatch.setattr(datasets, "describe", overtaken)
+    elif failing == "the store":  # after the new rows have been written
+        monkeypatch.setattr(projects, "touch", lambda db, *_, **__: db.insert(schema.projects))
     rows = WIDE[:3] if failing == "other rows" else WIDE
     with pytest.raises(mc.InputError):
         store.add_columns(project.id, mc.load(rows, segment="area"))
-    assert contents(store.home) == before
+    assert contents(store.database.folder) == before
+
+
+@pytest.mark.on_both
+def test_rows_of_many_chunks_come_back_whole(store, project, fraud, monkeypatch):
+    monkeypatch.setattr(chunks, "_CHUNK_BYTES", 10_000)
+    saved = store.create("In pieces", fraud, mc.Scenario())
+    for n in range(3):  # so that they are no longer in memory
+        store.create(str(n), mc.from_counts(tp=1, fp=1, fn=1, tn=n), mc.Scenario())
+    rows = store.predictions(saved)
+    assert rows is not fraud
+    assert rows.model.values.tolist() == fraud.model.values.tolist()
+
+
+@pytest.mark.on_both
+def test_any_text_can_be_stored_and_looked_for(store, project, visitor):
+    visitor("a").propose(Proposal("Fin\0ance", reason="100% '; -- \U0001f4b6"))
+    (entry,) = store.meeting_of(project.id).proposals
+    assert (entry.proposal.name, entry.proposal.reason) == (
+        "Fin\ufffdance",
+        "100% '; -- \U0001f4b6",
+    )
+    with pytest.raises(mc.InputError, match="link does not work"):
+        Visit(store, "\0\ud800", "a").read()

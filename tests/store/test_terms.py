@@ -17,6 +17,8 @@ from metrics_core.store import Conflict, Standing, Store, Terms, Visit
 from tests.store.test_meeting import put_forward
 from tests.support import DATA, FRAUD_COSTS
 
+pytestmark = pytest.mark.on_both
+
 REVIEW, CHARGEBACK = mc.Scenario(FRAUD_COSTS).costs
 GOODWILL = mc.Cost("fp", 15, name="Goodwill", id="own")
 
@@ -149,8 +151,8 @@ def test_a_version_1_project_is_published_and_its_meeting_goes_on(tmp_path):
     assert [(r.name, r.void) for r in record.responses] == [("Operations", False)]
 
 
-def test_a_version_2_store_opens(tmp_path):
-    store = Store(shutil.copytree(DATA / "store_v2", tmp_path / "store"))
+def test_a_version_3_store_opens(tmp_path):
+    store = Store(shutil.copytree(DATA / "store_v3", tmp_path / "store"))
     meeting = store.meeting_of(store.all_projects()[0].id)
     terms = meeting.project.published, meeting.project.draft
     assert [version.scenario.costs[0].each for version in terms] == [1, 20]

@@ -2,13 +2,13 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
-from functools import cached_property
+from dataclasses import dataclass, replace
 
 from metrics_core.decision.evidence import Evidence
 from metrics_core.decision.meeting.project import Conflict, Project
 from metrics_core.decision.meeting.responses import Response, Standing
 from metrics_core.decision.record import Record
+from metrics_core.lazy import lazy
 from metrics_core.policy import Policy
 from metrics_core.scenario import Cost, Proposal, Scenario
 from metrics_core.scenario.proposal import Part, name_key, person, standing
@@ -25,8 +25,9 @@ class Submitted:
     owner: str
     set_aside: bool
     at: str
-    sent: tuple[Part, ...] = ()  # the same changes, by the ids and names that they were sent with
-    starting: Scenario | None = None  # what was published then
+    sent: tuple[Part, ...]  # the same changes, by the ids and names that they were sent with
+    starting: Scenario  # what was published then
+    round: int  # in which it was last sent or confirmed
 
 
 @dataclass(frozen=True)
@@ -36,11 +37,9 @@ class Motion:
     id: int
     evidence: Evidence
     decided: bool
-    starting: Sequence[Cost]  # the analyst's lines then, which the proposals followed
-    published: Scenario = field(
-        default_factory=Scenario
-    )  # those lines, and all that went with them
-    question: str = ""  # as published then
+    published: Scenario  # the analyst's costs then, which the proposals followed
+    question: str  # as published then
+    round: int  # whose rows the evidence is from
 
     @property
     def scenario(self) -> Scenario:
@@ -109,7 +108,7 @@ class Meeting:
         """For each person who has taken part and has no standing answer, their first entry."""
         return self._unanswered
 
-    @cached_property
+    @lazy
     def _unanswered(self) -> list[Submitted | Response]:
         unheard = (Standing.EARLIER, Standing.SET_ASIDE)
         heard = [response for response in self.responses if response.standing not in unheard]

@@ -33,7 +33,8 @@ def _source(entry: Submitted | Response) -> dict[str, Any]:
 
 def response_entry(response: Response) -> RecordedResponse:
     """As a record holds it. What a plain meeting does not use is left out."""
-    entry = {key: getattr(response, key) for key in ("name", "accepts", "comment", "void")}
+    entry = {key: getattr(response, key) for key in ("name", "accepts", "comment")}
+    entry["void"] = not response.counts
     if response.standing not in (Standing.COUNTS, Standing.EARLIER):
         entry["standing"] = response.standing.value
     if len(response.trail) > 1:
@@ -59,7 +60,7 @@ def _proposal_entry(entry: Submitted, full: Scenario, base: Scenario) -> dict[st
 def refuse_unread(seen: Meeting, read: Sequence[Response]) -> None:
     """A reason such as "Everyone agreed" must not be recorded beside an objection nobody saw."""
     known = {response.id for response in read}
-    if new := [r.name for r in seen.responses if not (r.accepts or r.void or r.id in known)]:
+    if new := [r.name for r in seen.responses if r.counts and not (r.accepts or r.id in known)]:
         raise Conflict(f"{listed(new)} just objected, so nothing was recorded. Read that first.")
 
 

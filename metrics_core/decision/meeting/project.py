@@ -20,17 +20,32 @@ class Terms:
 
 
 @dataclass(frozen=True)
+class Round:
+    """One file of a project. The meeting is always about the latest."""
+
+    number: int  # counts from 1
+    started_at: str
+    dataset: dict[str, Any]  # describes its rows, and outlasts them
+    edition: str | None  # changes whenever the rows do. None once they are deleted
+    last_terms: Terms | None = None  # what was published when the next round began
+
+
+@dataclass(frozen=True)
 class Project:
     id: str
     name: str
     question: str  # as published,
     scenario: Scenario  # and so is this
-    dataset: dict[str, Any]
+    round: Round  # the current one
     link: str | None  # the secret in the stakeholders' address
     revision: int  # rises when the name, the terms or the draft is saved
     activity: int  # rises with any change at all, so that pages know when to refresh
     saved_at: str
     draft: Terms | None = None  # what the analyst is trying, if it differs. Nobody else sees it
+
+    @property
+    def dataset(self) -> dict[str, Any]:
+        return self.round.dataset
 
     @property
     def published(self) -> Terms:

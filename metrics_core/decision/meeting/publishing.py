@@ -40,7 +40,7 @@ def has_begun(meeting: Meeting) -> bool:
 def _candidates(meeting: Meeting, entry: Submitted, after: Scenario) -> Iterator[Overlap]:
     before = meeting.project.scenario
     old, ids = {(p.id, cases_of(p, before)) for p in parts(before)}, {p.id for p in parts(after)}
-    was_ours = {line.id for line in (*before.costs, *(entry.starting or Scenario()).costs)}
+    was_ours = {line.id for line in (*before.costs, *entry.starting.costs)}
     changes = linked(after, entry.proposal.changes)
     taken = {part.id for part in changes}
     for ours in parts(after):

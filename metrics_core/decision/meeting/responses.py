@@ -37,11 +37,14 @@ class Response:
     accepts: bool
     comment: str
     at: str
-    void: bool  # it does not count: `standing` says why
     owner: str
     id: int = 0  # new with each answer, so a ruling cannot fall on one that nobody has read
     standing: Standing = Standing.COUNTS
     trail: tuple[Step, ...] = ()  # its owner's answers to this motion, and the rulings on them
+
+    @property
+    def counts(self) -> bool:
+        return self.standing in (Standing.COUNTS, Standing.NAMESAKE)
 
     @property
     def step(self) -> Step:
@@ -63,12 +66,12 @@ def counted_once(responses: Sequence[Response]) -> tuple[Response, ...]:
     for group in repeats(responses):
         stands = ([response for response in group if not response.accepts] or group)[-1]
         repeated |= {response.id for response in group if response is not stands}
-    marked = (replace(r, standing=Standing.REPEATED) if r.id in repeated else r for r in responses)
-    counting = (Standing.COUNTS, Standing.NAMESAKE)
-    return tuple(replace(r, void=r.standing not in counting) for r in marked)
+    return tuple(
+        replace(r, standing=Standing.REPEATED) if r.id in repeated else r for r in responses
+    )
 
 
-def following(earlier: Sequence[Response], new: Response) -> Response | None:
+def with_history(earlier: Sequence[Response], new: Response) -> Response | None:
     """What to keep of an answer, given its owner's `earlier` ones. None if it is nothing new.
 
     A new answer is always heard: setting aside or merging the last one does not carry over.

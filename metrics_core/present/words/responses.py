@@ -54,13 +54,15 @@ def said(entry: RecordedResponse) -> str:
 
 
 def table(meeting: Meeting) -> Grid:
-    entries = map(response_entry, sorted(meeting.responses, key=lambda response: response.void))
+    entries = map(
+        response_entry, sorted(meeting.responses, key=lambda response: not response.counts)
+    )
     rows = [[who(entry), said(entry), entry.comment] for entry in entries]
     return Grid(["Who", "Response", "Comment"], rows, text_columns=3)
 
 
 def tally(meeting: Meeting) -> str:
-    live = [response.accepts for response in meeting.responses if not response.void]
+    live = [response.accepts for response in meeting.responses if response.counts]
     if live:
         return f"Accepted by {sum(live)}, objected to by {len(live) - sum(live)}."
     decided = meeting.motion and meeting.motion.decided

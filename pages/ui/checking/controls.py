@@ -15,7 +15,6 @@ from metrics_core.ingest.table import Table
 from metrics_core.notes import Message, worded
 from metrics_core.predictions import Predictions
 from metrics_core.store import Store
-from metrics_core.store.checks import decided
 from pages.ui.kit import text, widgets
 from pages.ui.kit.options import CHOICES
 from pages.ui.session import state
@@ -54,7 +53,11 @@ def _latest(name: str, key: object, compute: Callable[[], T]) -> T:
 def _saved_decision() -> Record | None:
     """The open project's latest, until another is chosen."""
     store, work = Store(), state.current()
-    names = {(key, n): f"{name}: decision {n}" for key, n, name in decided(store.home)}
+    names = {
+        (project.id, record.number): f"{project.name}: decision {record.number}"
+        for project in store.all_projects()
+        for record in reversed(store.decisions(project.id))
+    }
     if not names:
         return None
     own = work.project.id if work and work.project else None

@@ -8,8 +8,7 @@ from metrics_core.decision.record import Record
 from metrics_core.errors import InputError
 from metrics_core.present.figures.checks import over_time
 from metrics_core.present.words import checks
-from metrics_core.store import checks as stored
-from metrics_core.store import home_folder
+from metrics_core.store import Store
 from pages.ui.kit import text, widgets
 from pages.ui.server import gate
 
@@ -28,7 +27,7 @@ def offer(result: Check) -> None:
 
     def keep() -> None:
         gate.claim()
-        stored.keep(home_folder(), result.record, result.to_keep())
+        Store().keep_check(result.record, result.to_keep())
         st.session_state["done"] = "The check is kept with its decision."
 
     with st.container(horizontal=True, vertical_alignment="center"):
@@ -39,7 +38,7 @@ def offer(result: Check) -> None:
 def history(record: Record, question: str = "") -> bool:
     """Whether there is one. With a `question`, it is the page's answer."""
     try:
-        kept = stored.kept(home_folder(), record)
+        kept = Store().kept_checks(record)
     except InputError as error:
         text.notice(error.note, "error")
         return False
@@ -63,6 +62,6 @@ def history(record: Record, question: str = "") -> bool:
                 text.literal(f"Remove {entry.name}"),
                 key=f"check-remove-{entry.sha256}",
                 on_click=widgets.attempt,
-                args=(stored.remove, home_folder(), record, entry.sha256),
+                args=(Store().set_check_removed, record, entry.sha256, True),
             )
     return True

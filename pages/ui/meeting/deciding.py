@@ -33,7 +33,7 @@ def recording(meeting: Meeting, motion: Motion) -> None:
         text.heading(
             "Record the decision", f"A record never changes. {SOME_VERIFIED if user else NAMES}"
         )
-        standing = [response for response in meeting.responses if not response.void]
+        standing = [response for response in meeting.responses if response.counts]
         with st.container():
             if objectors := listed(
                 [response.name for response in standing if not response.accepts]

@@ -158,7 +158,7 @@ def form(together: BinaryReport, meeting: Meeting) -> None:
             on_click=widgets.attempt,
             args=(shown.send,),
         )
-    if motion and not motion.decided and (live := sum(not r.void for r in meeting.responses)):
+    if motion and not motion.decided and (live := sum(r.counts for r in meeting.responses)):
         text.say(f"A change voids the {counted(live, 'response', 'responses')} so far.", quiet=True)
     with st.container():
         _preview(shown, agreed)

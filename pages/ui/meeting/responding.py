@@ -65,7 +65,7 @@ def _form(seat: Seat, motion: Motion) -> None:
         if last:
             answer = "accept" if last.accepts else "object"
             why = caveat(response_entry(last))
-            kind: Any = "warning" if last.void else "success"
+            kind: Any = "success" if last.counts else "warning"
             text.notice(f"Saved: you {answer}{why}. You can change that below.", kind)
         elif said:
             text.notice("This has changed since you responded, so please respond again.", "warning")

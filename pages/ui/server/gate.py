@@ -6,6 +6,7 @@ import re
 import secrets
 import socket
 import threading
+import time
 import webbrowser
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
@@ -19,12 +20,11 @@ from starlette.responses import PlainTextResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from metrics_core.errors import InputError
-from metrics_core.store import Store, Visit, home_folder
+from metrics_core.store import Store, StoreError, Visit
 from metrics_core.store.access import (
     PASS_VARIABLE,
     FirstUse,
     Site,
-    analyst_key,
     checked_public_url,
     checked_user_header,
     is_loopback,
@@ -55,7 +55,7 @@ def site() -> Site:
         address,
         st.get_option("server.port"),
         checked_public_url(public) if public else None,
-        analyst_key(home_folder()),
+        Store().database.key(),
         checked_user_header(header, address) if header else "",
     )
 
@@ -76,7 +76,12 @@ class Gate:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
             return await self._app(scope, receive, send)
-        here = site()
+        try:
+            here = site()
+        except StoreError as error:  # the key is in a database that is down
+            if scope["type"] == "websocket":
+                return await send({"type": "websocket.close", "code": 1013})
+            return await PlainTextResponse(str(error), 503)(scope, receive, send)
         request = HTTPConnection(scope := _within_base(scope, here))
         refusal = _refusal(request, here)
         if scope["type"] == "websocket":
@@ -262,9 +267,24 @@ def own_url(here: Site) -> str:
 
 @asynccontextmanager
 async def announce(app: object) -> AsyncIterator[None]:
-    with suppress(InputError):  # the first page to use the store says what is wrong with it
-        Store().tidy()
-    here = site()
+    with suppress(StoreError):  # the first page to use the store says what is wrong with it
+        Store().is_empty()  # upgrades an earlier store, and makes its files private
+    try:
+        _announce(site())
+    except StoreError as error:
+        print(f"{error} The analyst's address is printed once it answers.", flush=True)
+        threading.Thread(target=_announce_once_reachable, daemon=True).start()
+    yield
+
+
+def _announce_once_reachable() -> None:
+    while True:
+        time.sleep(2)
+        with suppress(StoreError):
+            return _announce(site())
+
+
+def _announce(here: Site) -> None:
     url = f"{here.public_url or own_url(here)}/"
     print("Threshold Desk is running (Ctrl+C stops it). The analyst's address:")
     print(f"  {url}?key={here.key}")
@@ -274,4 +294,3 @@ async def announce(app: object) -> AsyncIterator[None]:
     if not st.get_option("server.headless"):
         _tickets.add(ticket := secrets.token_urlsafe(24))
         threading.Timer(0.5, webbrowser.open, [f"{url}?key={ticket}"]).start()
-    yield

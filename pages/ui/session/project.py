@@ -120,7 +120,7 @@ def _add_columns() -> None:
     with st.spinner(f"Saving {work.predictions.rows:,} rows…"):
         added = Store().add_columns(work.project.id, work.predictions)
     # The scenario stays as this tab last saw it, so that another tab's change is still noticed.
-    state.update(project=replace(work.project, dataset=added.dataset))
+    state.update(project=replace(work.project, round=added.round))
     st.session_state.pop("tried-segment", None)
 
 

@@ -1,0 +1,92 @@
+"""Reading and writing whole rows, each with a checksum. That shows accidents, not forgery."""
+
+import hashlib
+import json
+from collections.abc import Iterable, Iterator, Mapping
+from datetime import UTC, datetime
+from typing import Any
+
+import sqlalchemy as sa
+
+from metrics_core.store.errors import CHANGED_RECORD, DAMAGED, StoreError
+
+Row = dict[str, Any]
+
+
+def now(timespec: str = "seconds") -> str:
+    return datetime.now(UTC).isoformat(timespec=timespec)
+
+
+def stored_json(text: str) -> Any:
+    try:
+        return json.loads(text)
+    except (TypeError, ValueError) as error:
+        raise StoreError(DAMAGED) from error
+
+
+def seal_of(values: Iterable[Any]) -> str:
+    return hashlib.sha256(json.dumps(list(values), default=repr).encode()).hexdigest()[:16]
+
+
+def unsealed(row: Mapping[Any, Any]) -> Row:
+    """The row without its checksum, if it has one and that is right."""
+    cells = dict(row)
+    if "seal" in cells and cells.pop("seal") != seal_of(cells.values()):
+        raise StoreError(CHANGED_RECORD if "record" in cells else DAMAGED)
+    return cells
+
+
+def _storable(value: Any) -> Any:
+    """PostgreSQL's text cannot hold a NUL, and neither database half a surrogate pair."""
+    if isinstance(value, str):
+        return value.encode(errors="replace").decode().replace("\0", "\N{REPLACEMENT CHARACTER}")
+    return value
+
+
+def _sealed(table: sa.Table, values: Mapping[str, Any]) -> Row:
+    row = {c.name: _storable(values.get(c.name)) for c in table.columns if c.name != "seal"}
+    if "seal" in table.columns:
+        row["seal"] = seal_of(row.values())
+    return row
+
+
+def _matching(table: sa.Table, wanted: Mapping[str, Any]) -> list[sa.ColumnElement[bool]]:
+    return [table.columns[name] == _storable(value) for name, value in wanted.items()]
+
+
+class Transaction:
+    """Keywords pick the rows whose columns have those values."""
+
+    def __init__(self, connection: sa.Connection) -> None:
+        self.connection = connection
+
+    def each(self, table: sa.Table, **wanted: Any) -> Iterator[Row]:
+        """In the order of the primary key."""
+        query = table.select().where(*_matching(table, wanted)).order_by(*table.primary_key)
+        return map(unsealed, self.connection.execute(query).mappings())
+
+    def select(self, table: sa.Table, **wanted: Any) -> list[Row]:
+        return list(self.each(table, **wanted))
+
+    def last(self, table: sa.Table, **wanted: Any) -> Row | None:
+        order = [column.desc() for column in table.primary_key]
+        query = table.select().where(*_matching(table, wanted)).order_by(*order).limit(1)
+        row = self.connection.execute(query).mappings().first()
+        return None if row is None else unsealed(row)
+
+    def count(self, table: sa.Table, **wanted: Any) -> int:
+        query = sa.select(sa.func.count()).select_from(table).where(*_matching(table, wanted))
+        return self.connection.execute(query).scalar_one()
+
+    def insert(self, table: sa.Table, **values: Any) -> None:
+        self.connection.execute(table.insert(), _sealed(table, values))
+
+    def update(self, table: sa.Table, row: Row, **changes: Any) -> Row:
+        """`row` was read, and so checked, in this transaction: no damage gets a new seal."""
+        key = {column.name: row[column.name] for column in table.primary_key}
+        changed = _sealed(table, row | changes)
+        self.connection.execute(table.update().where(*_matching(table, key)), changed)
+        return unsealed(changed)
+
+    def delete(self, table: sa.Table, **wanted: Any) -> None:
+        self.connection.execute(table.delete().where(*_matching(table, wanted)))
