@@ -13,6 +13,7 @@ from metrics_core.notes import Remedy
 
 COLUMN = "COL"
 SECOND_FILES = ("labels", "rival")
+THIS_FILE = "this"  # in place of a hash that is not known yet
 
 
 @dataclass(frozen=True)
@@ -64,10 +65,8 @@ class Options:
         "Class to flag", "the class that gets flagged", "LABEL", follows=(*_OUTCOME, "task")
     )
     amount: str | None = _option("Money at stake", "the money at stake in each case", COLUMN)
-    count: str | None = _option(
-        "Cases in each row", "how many cases each row stands for; never assumed", COLUMN
-    )
-    weight: str | None = _option("Sampling weight", "a sampling weight; never assumed", COLUMN)
+    count: str | None = _option("Cases in each row", "how many cases each row stands for", COLUMN)
+    weight: str | None = _option("Sampling weight", "a sampling weight", COLUMN)
     lower_is_positive: bool | None = _option(
         "Low scores are flagged", "flag low scores, not high ones"
     )
@@ -80,10 +79,13 @@ class Options:
     )
     where: Names = _option(
         "Use only the rows where",
-        "use only these rows; repeatable (one column: any of the values; several: all)",
+        "use only these rows; repeatable (one column: any of the values; several: all). "
+        '"" says that all the rows are meant',
         "COL=VALUE",
         several=True,
     )
+    # The hash of the one file for which an empty `where` was given, so that no other inherits it.
+    all_rows_of: str | None = _option("Use all the rows", "", "HASH")
     models_in: str | None = _option(
         "Compare the models named in",
         "compare the models whose rows are stacked, by this column",
@@ -134,6 +136,13 @@ class Options:
         "LABEL",
         follows=("today_column",),
     )
+    today_means: Names = _answer(
+        "What other decisions mean",
+        "the action that a label in --today-column means, or none; repeatable",
+        "LABEL=ACTION",
+        several=True,
+        follows=("today_column",),
+    )
     keep: Names = _option("Other columns to keep", "", COLUMN, several=True)
     score_is: str | None = _answer(
         "Read the score",
@@ -165,6 +174,11 @@ class Options:
         "what an empty actual means",
         follows=("actual",),
         choices={"no": "A blank means no", **_LEAVE_OUT},
+    )
+    any_event: bool | None = _answer(
+        "The outcome counts events: none, or any",
+        "the outcome is a count, and any above zero is positive",
+        follows=("actual", "task"),
     )
     unlisted: str | None = _answer(
         "Cases not in the outcomes file",
@@ -212,7 +226,7 @@ class Options:
         "Dates start with",
         "for dates like 01/02/2025",
         follows=("date",),
-        choices={"day-first": "The day", "month-first": "The month"},
+        choices={"day-first": "The day", "month-first": "The month", "year-first": "The year"},
     )
     encoding: str | None = _answer("Text encoding", "the text's encoding, such as cp1251", "NAME")
 
@@ -221,7 +235,10 @@ class Options:
         """From the keywords of `load`."""
         if unknown := given.keys() - OPTIONS.keys():
             raise TypeError(f"load() got an unexpected keyword argument {min(unknown)!r}")
-        return cls(**{n: _value(n, value) for n, value in given.items() if value is not None})
+        values = {n: _value(n, value) for n, value in given.items() if value is not None}
+        if "where" in values and (not values["where"] or "" in _each(given["where"])):
+            values |= {"where": values["where"] or None, "all_rows_of": THIS_FILE}
+        return cls(**values)
 
     def to_dict(self) -> dict[str, Any]:
         """The keywords that repeat these choices. A second file is not among them."""

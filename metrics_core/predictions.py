@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal
@@ -17,6 +17,10 @@ if TYPE_CHECKING:
 
 Task = Literal["binary", "multiclass", "regression"]
 Floats = NDArray[np.float64]
+
+
+def titled(name: str, where: Sequence[str]) -> str:
+    return f"{name} (only {', '.join(where)})" if where else name
 
 
 @dataclass(frozen=True)
@@ -114,12 +118,20 @@ class Predictions:
     options: Mapping[str, Any] = field(default_factory=dict)  # `load` keywords that repeat this
     # For each label of the column of today's decisions, the cases left out for a missing outcome.
     today_without_outcome: Mapping[str, int] = field(default_factory=dict)
+    today_spellings: Mapping[str, Sequence[str]] = field(default_factory=dict)  # of each such label
+    # The table's own spelling of each name that was tidied, or that has a twin in another case.
+    headings: Mapping[str, str] = field(default_factory=dict)
     scores_without_outcome: Floats | None = None  # the main score of each such row that has one
     has_outcomes: bool = True  # if not, `actual` is all zero and means nothing
     cases_without_score: Floats | None = None  # for each of two classes, where that is known
 
     def __repr__(self) -> str:
         return f"<Predictions {self.name!r}: {self.task}, {self.rows:,} rows>"
+
+    @property
+    def title(self) -> str:
+        """The file's name, and which of its rows are in use."""
+        return titled(self.name, self.options.get("where", ()))
 
     @property
     def model(self) -> Model:

@@ -31,12 +31,17 @@ def test_right_answers(cli, monkeypatch, folder, entry):
 def test_files_that_are_easily_misread(cli, monkeypatch, folder, entry):
     monkeypatch.chdir(folder)
     run = cli("report", entry["file"], *entry["args"], "--format", "json")
-    if run.status:
+    if "asks" in entry:
+        assert run.status and "Answer with" in run.err and entry["asks"] in run.err, run.err
+    elif run.status:
         must_name = entry.get("names") or entry.get("may_ask")
         assert must_name and "Answer with" in run.err, run.err
         assert must_name is True or must_name in run.err
     elif "names" in entry:
-        assert entry["names"] in " ".join(run.json()["data"]["warnings"])
+        data = run.json()
+        said = [*data["data"]["warnings"], *(one["message"] for one in data["findings"])]
+        assert entry["names"] in " ".join([*said, *data["data"]["where"]])
     else:
+        assert not (entry.get("quiet") and run.json()["data"]["warnings"])
         found = {path: dig(run.json(), path) for path in entry["expected"]}
         assert found == pytest.approx(entry["expected"], abs=1e-7)

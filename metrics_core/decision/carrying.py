@@ -50,6 +50,7 @@ def next_reading(
     """
     own = ("class_order", "leave_out")
     options = {n: v for n, v in before.options.items() if n in given or (v and n not in own)}
+    options.pop("all_rows_of", None)
     main = (options.get("score") or options.get("predicted") or [""])[0]
     actual = options.get("actual", "")
     if options.get("sheet") in table.sheets or (_is_in_doubt(table) and "encoding" in options):

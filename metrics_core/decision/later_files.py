@@ -120,7 +120,7 @@ def _with_outcomes(
     """The record's answer about a list of positives holds only if this period's is a list too."""
 
     def read(chosen: dict[str, Any]) -> Predictions:
-        return load_or_ask(table, chosen | given, ask=False, origin=origin)
+        return load_or_ask(table, chosen | given, origin=origin)
 
     if options.get("actual") != LISTED or table.sha256 == record.file.sha256:
         return read(options)

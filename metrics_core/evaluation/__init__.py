@@ -23,8 +23,13 @@ def evaluate(
     predictions: Predictions,
     scenario: Scenario | None = None,
     proposals: Sequence[Scenario] = (),
+    *,
+    ask: bool = True,
 ) -> Report:
     """Each part of the report is computed when it is first read, so this returns at once.
+
+    A label of today's decisions that matches no action raises a `Question`. Without `ask`, the
+    report holds it as `question`, and has no baseline.
 
     >>> import metrics_core as mc
     >>> predictions = mc.load(b"actual,score\\n1,0.9\\n0,0.6\\n1,0.4\\n0,0.1\\n")
@@ -34,4 +39,7 @@ def evaluate(
     """
     if not isinstance(predictions, Predictions):
         raise InputError("evaluate() takes what load() returns. Pass your table to load() first.")
-    return _REPORTS[predictions.task](predictions, scenario or Scenario(), proposals)
+    report = _REPORTS[predictions.task](predictions, scenario or Scenario(), proposals)
+    if ask and report.question:
+        raise report.question
+    return report

@@ -105,6 +105,7 @@ class Report(Results):
         binary = predictions.task == "binary"
         data = {
             "name": predictions.name,
+            "where": predictions.options.get("where", []),
             "sha256": predictions.sha256,
             "rows": predictions.rows,
             "skipped": predictions.skipped,

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 
+from metrics_core.errors import Question
 from metrics_core.evaluation.nouns import words_for
 from metrics_core.notes import Message
 from metrics_core.predictions import Predictions
@@ -17,6 +18,7 @@ class Results(ABC):
         self.scenario = scenario
         self.proposals = tuple(proposals)
         self.words = words_for(predictions, scenario)
+        self.question: Question | None = None  # what must be answered before there is a baseline
         self.check()
 
     def __repr__(self) -> str:

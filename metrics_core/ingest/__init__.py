@@ -3,9 +3,10 @@
 from metrics_core.ingest.applying.kept import left_out_rows, read_column
 from metrics_core.ingest.counts import from_counts
 from metrics_core.ingest.guessing.candidates import could_be_rival, likely_id
+from metrics_core.ingest.guessing.pooling import Pooled
 from metrics_core.ingest.loading import apply, guess, load, load_or_ask
 from metrics_core.ingest.matching import LISTED, column_choices
-from metrics_core.ingest.reading import Pooled, Reading
+from metrics_core.ingest.reading import Reading
 from metrics_core.ingest.saved import against_the_rest, with_roles
 from metrics_core.ingest.table import Table, open_table
 

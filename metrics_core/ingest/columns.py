@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -22,7 +23,7 @@ from metrics_core.ingest.cells.vectors import Vector, parse_vector
 from metrics_core.ingest.files.reader import Block, Progress, Use, no_progress, spread
 from metrics_core.ingest.profile import Profile
 from metrics_core.ingest.table import Table
-from metrics_core.notes import Message
+from metrics_core.notes import Message, Note
 from metrics_core.predictions import Floats, LeftOut, Origin
 
 Mask = NDArray[np.bool_]
@@ -59,7 +60,8 @@ class Columns:
         self.main = Part(table)
         self.places = {name: Place(self.main, name) for name in table.columns}
         self.joined: dict[str, Part] = {}  # "labels", "rival", or the name of a stacked model
-        self.notes, self.warnings = list(table.notes), list[Message]()
+        self.notes = list(table.notes)
+        self.warnings: list[Message] = [n for n in table.notes if Note(n).code == "hidden_rows"]
         self.broken: tuple[LeftOut, ...] = ()
         self.scores: dict[Origin, Floats] = {}  # those that a saved project holds ready
         self.sampled: Mask | None = None  # which rows of the table's sample are chosen
@@ -171,6 +173,18 @@ class Columns:
             names = self.cells(labels_in, "text") if labels_in else None
             self._vectors[name, labels_in] = parse_vector(self.cells(name, "text"), name, names)
         return self._vectors[name, labels_in]
+
+    def headings(self) -> dict[str, str]:
+        """The file's own spelling of each name that was tidied, or has a twin in another case."""
+        uses = Counter(name.casefold() for name in self.places)
+        spelt = {
+            name: part.table.spellings.get(own, own)
+            for name, (part, own) in self.places.items()
+            if own == name
+        }
+        return {
+            name: cell for name, cell in spelt.items() if cell != name or uses[name.casefold()] > 1
+        }
 
     def row_numbers(self, positions: NDArray[np.integer]) -> NDArray[np.int64]:
         rows = positions if self.main.rows is None else self.main.rows.to_numpy()[positions]

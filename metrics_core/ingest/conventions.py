@@ -10,7 +10,7 @@ Role = Literal["actual", "predicted", "score", "confidence", "amount", "count", 
 
 _PREDICTED = (
     "pred|preds|predict|predicted|predictions?|predicao|prediccion|predicho|predit|predite"
-    "|previsto|previsione|vorhersage|prognose|voorspelling|forecasts?|fcst|yhat|hat|ypred|fitted"
+    "|previsto|previsione|vorhersage|prognose|voorspelling|forecasts?|forecasted|fcst|yhat|hat|ypred|fitted"
     "|projected|estimated?|assigned|scored|прогноз|предсказание|(?:予測|预测|예측)\\w{0,3}"
 )
 _PROBABILITY = (
@@ -76,7 +76,7 @@ NAMES: dict[Role, tuple[str, ...]] = {
     ),
     "score": (
         rf"(?:(?:y|em|{_PREDICTED}) )?(?:{_PROBABILITY})(?: 1| pos| positive| score)?",
-        rf"(?:(?:y|model|{_PREDICTED}) )?(?:{_SCORE})",
+        rf"(?:(?:y|model|{_PREDICTED}) )?(?:{_SCORE})|distribution",
         _has(_PROBABILITY.removeprefix("p|pr|")) + r"|p (?!(?:value|\d\d)$).+|pd",
         _has(_PREDICTED),
         _has(_SCORE),
@@ -86,7 +86,7 @@ NAMES: dict[Role, tuple[str, ...]] = {
     "confidence": (r"prediction score|prediction|em probability|" + _has("confidence|conf"),),
     "amount": (r"(?:(?:transaction|txn|tx|payment) )?(?:amount|amt)(?: usd| eur| gbp)?|betrag",),
     "count": (r"n|count|counts|cnt|freq|frequency|cases|n cases|n rows|count 1|count star",),
-    "weight": (r"(?:(?:case|sample|sampling|survey) )?(?:weights?|wt)",),
+    "weight": (r"(?:sample|sampling|survey) (?:weights?|wt)", r"(?:case )?(?:weights?|wt)"),
     "id": (rf"|{_KEY}|{_ROW}|unnamed \d+|index level \d+",),
 }
 

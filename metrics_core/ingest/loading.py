@@ -17,11 +17,13 @@ from metrics_core.ingest.files.reader import Held, Progress, no_progress
 from metrics_core.ingest.frame import Frame
 from metrics_core.ingest.guessing import second_file
 from metrics_core.ingest.guessing.candidates import likely_id
+from metrics_core.ingest.guessing.pooling import Marked
 from metrics_core.ingest.guessing.scale import check_same
 from metrics_core.ingest.guessing.whole import reading_of
 from metrics_core.ingest.reading import Reading
 from metrics_core.ingest.table import Source, Table, find_column, open_table
-from metrics_core.options import COLUMN, OPTIONS, SECOND_FILES, Options
+from metrics_core.notes import Note, Remedy
+from metrics_core.options import COLUMN, OPTIONS, SECOND_FILES, THIS_FILE, Options
 from metrics_core.predictions import Origin, Predictions
 
 _TRIED = 40  # answers to a question about columns
@@ -39,7 +41,7 @@ def load(source: Source, *, progress: Progress | None = None, **options: Any) ->
     >>> load(frame, actual="left", score="risk")
     <Predictions 'DataFrame': binary, 4 rows>
     """
-    return load_or_ask(source, options, progress, ask=False)
+    return load_or_ask(source, options, progress)
 
 
 load.__signature__ = inspect.signature(load).replace(  # type: ignore[attr-defined]
@@ -59,13 +61,10 @@ def load_or_ask(
     options: dict[str, Any],
     progress: Progress | None = None,
     *,
-    ask: bool = True,
     origin: Origin | None = None,
 ) -> Predictions:
-    """`load`, but pooled rows raise `Pooled`. Given an `origin`, the score is taken that way."""
+    """`load`. Given an `origin`, the score is taken that way."""
     columns, reading = _guessed(source, Options.of(options), progress, origin)
-    if ask and reading.pooled:
-        raise reading.pooled
     return predictions_of(columns, reading)
 
 
@@ -114,10 +113,12 @@ def _opened(
         raise not_a_table(table.name)
     if not len(table.profile(table.columns[0]).cells):
         raise no_rows(table)
+    if o.all_rows_of == THIS_FILE:
+        o = replace(o, all_rows_of=table.sha256)
     columns, matches = Columns(table, o.decimal, progress or no_progress), {}
     for role in SECOND_FILES:
         if (second := getattr(o, role)) is not None:
-            other = open_table(second, encoding=o.encoding, progress=progress)
+            other = open_table(second, encoding=o.encoding)
             own, theirs = second_file.id_columns(table, other, o, role)
             matches[role], o = matching.join(columns, role, other, own, theirs), replace(o, id=own)
     where = selecting.conditions(o.where or (), list(columns.places))
@@ -155,10 +156,19 @@ def _with_real_names(o: Options, columns: Columns, matches: dict[str, matching.M
 def _guessed(
     source: Source, given: Options, progress: Progress | None, origin: Origin | None
 ) -> tuple[Columns, Reading]:
+    # A stream can be read only once, and the guess starts again if it chooses the test rows.
+    opening = partial(open_table, encoding=given.encoding, progress=progress)
+    labels, rival = (None if one is None else opening(one) for one in (given.labels, given.rival))
+    given = replace(given, labels=labels, rival=rival)
     columns, matches, options = _opened(source, given, progress)
     options = _with_real_names(options, columns, matches)
     try:
         return columns, reading_of(columns, matches, options, origin)
+    except Marked as marked:
+        chosen = replace(given, where=(*(given.where or ()), marked.choices[0]))
+        columns, reading = _guessed(columns.table, chosen, progress, origin)
+        columns.notes.append(Note(marked.finding, Remedy("Choose other rows, or all", "where")))
+        return columns, reading
     except Question as question:
         if question.option not in ("actual", "score", "predicted") or columns.joined:
             raise

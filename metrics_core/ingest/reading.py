@@ -1,25 +1,11 @@
 """Every choice that is needed to read a table, and the doubts about them."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Literal
 
-from metrics_core.errors import Question
 from metrics_core.notes import Note
 from metrics_core.options import Options
 from metrics_core.predictions import Origin
-
-
-class Pooled(Question):
-    """Rows that do not belong together. Each choice is a value for `where`."""
-
-    def __init__(self, warning: Note, column: str, values: Sequence[str], of_models: bool) -> None:
-        self.warning, self.column, self.values, self.of_models = warning, column, values, of_models
-        choices = [f"{column}={value}" for value in values]
-        super().__init__(f"{warning.text} Which rows should be used?", "where", choices)
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (self.warning, self.column, self.values, self.of_models)
 
 
 @dataclass(frozen=True)
@@ -42,4 +28,3 @@ class Reading:
     cut: float | None = None
     notes: tuple[Note, ...] = ()
     warnings: tuple[Note, ...] = ()  # the doubts: each is among the notes too
-    pooled: Pooled | None = None  # the doubt that a front end may ask about instead

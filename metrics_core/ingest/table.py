@@ -94,7 +94,7 @@ class Table:
         self.columns, self.notes = reader.columns, reader.notes
         self.sheets, self.sheet = reader.sheets, reader.sheet
         self.first_row, self.headings = reader.first_row, reader.headings
-        self.separator = reader.separator
+        self.separator, self.spellings = reader.separator, reader.spellings
         self.row_numbers: np.ndarray | None = None  # where they do not run on from `first_row`
         self._reader, self._opening = reader, opening
         self._lock = threading.Lock()
@@ -219,6 +219,8 @@ def open_table(
     request = formats.Request(sheet, encoding or None, progress or no_progress)
     if isinstance(source, Table):
         return source.reopened(request)
+    if isinstance(source, pd.Series):
+        source = source.to_frame()
     if isinstance(source, pd.DataFrame) or hasattr(source, "__arrow_c_stream__"):
         read = typed.read_frame if isinstance(source, pd.DataFrame) else typed.read_stream
         reader, digest = read(source)

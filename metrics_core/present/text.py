@@ -36,7 +36,7 @@ def as_json(data: dict[str, Any]) -> str:
 
 def heading(report: Report) -> str:
     predictions = report.predictions
-    head = f"{predictions.name or 'Predictions'}: {data_line(predictions)}."
+    head = f"{predictions.title or 'Predictions'}: {data_line(predictions)}."
     if predictions.task == "binary":
         head += f" The positive class is '{predictions.positive}'."
     return head

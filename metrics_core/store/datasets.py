@@ -38,6 +38,8 @@ def describe(predictions: Predictions) -> dict[str, Any]:
             ],
             "kept": list(predictions.kept),
             "today_without_outcome": predictions.today_without_outcome,
+            "today_spellings": predictions.today_spellings,
+            "headings": predictions.headings,
             "note_parts": {
                 str(note): [note.text, note.code, note.remedies]
                 for note in (*predictions.notes, *predictions.warnings)
@@ -117,6 +119,8 @@ def decode(content: bytes, about: dict[str, Any]) -> Predictions:
             notes=_notes(about, "notes"),
             warnings=_notes(about, "warnings"),
             today_without_outcome=about.get("today_without_outcome", {}),
+            today_spellings=about.get("today_spellings", {}),
+            headings=about.get("headings", {}),
         )
         # All that an earlier release saved to check against.
         if "checksum" in about and remembered(found, _checksum) != about["checksum"]:

@@ -35,7 +35,7 @@ class Store(CheckStore):
 
     def check_proposal(self, project: Project, proposal: Proposal) -> None:
         """Refuse costs that this project's file cannot price."""
-        evaluate(self.predictions(project), applied(project.scenario, proposal.changes))
+        evaluate(self.predictions(project), applied(project.scenario, proposal.changes), ask=False)
 
     def enter_proposal(self, project_id: str, proposal: Proposal) -> None:
         """For someone in the room. Entering the same name again replaces what was entered."""

@@ -45,7 +45,7 @@ def _status(work: state.Work, saved: str) -> None:
     if isinstance(report, BinaryReport) and report.has_score:
         lines += in_view.rules(report, state.in_view(report))
     held = "The file has " * (report.scope != "on this file") + data_line(work.predictions)
-    text.heading(work.predictions.name or "Predictions", held)
+    text.heading(work.predictions.title or "Predictions", held)
     text.say(*lines, saved, quiet=True)
 
 

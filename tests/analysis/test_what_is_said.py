@@ -10,7 +10,6 @@ from pytest import approx
 
 import metrics_core as mc
 from metrics_core.present.exports.choices import cautions, chosen_rule
-from metrics_core.present.text import as_text
 from metrics_core.present.words import answers, rules, verdict
 from metrics_core.samples import SAMPLES
 from tests.support import FRAUD_COSTS, report
@@ -95,14 +94,21 @@ def test_a_flagged_label_means_the_action_that_has_none():
     labels = ["approve", "review", "review", "reject"] * 50
     today = decided(labels, TWO, today_flagged="reject")
     assert [acted.cases for acted in today.current.actions] == [100, 50]
-    assert not today.doubt_of_today
 
 
-@pytest.mark.parametrize(("other", "named"), [("reject", "“reject”"), (None, "an empty cell")])
-def test_a_decision_that_is_taken_for_no_action_is_named(other, named):
-    today = decided(["approve", "review", "decline", other] * 50, TWO)
-    assert f"“approve” and {named} are each taken" in " ".join(as_text(today).split())
-    assert today.doubt_of_today in today.notes
+def test_a_decision_in_the_past_tense_matches_its_action():
+    labels = ["approved", "flagged", "denied", "denied", None] * 40
+    today = decided(labels, mc.Scenario(actions=["flag", "deny"]))
+    assert [acted.cases for acted in today.current.actions] == [40, 80]
+
+
+def test_a_decision_that_matches_no_action_is_asked_about():
+    labels = ["approve", "review", "decline", "reject"] * 50
+    with pytest.raises(mc.Question, match="does “reject” mean") as asked:
+        decided(labels, TWO)
+    answered = (decided(labels, TWO, today_means=choice) for choice in asked.value.choices)
+    cases = [[acted.cases for acted in today.current.actions] for today in answered]
+    assert cases == [[100, 50], [50, 100], [50, 50]]
 
 
 @pytest.mark.parametrize(

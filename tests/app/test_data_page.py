@@ -173,16 +173,19 @@ def test_files_that_are_easily_misread_by_upload(app):
         page.test.session_state["work"] = None
         upload(page, (DATA / "misread" / entry["file"]).read_bytes(), entry["file"])
         if page.work is None:
-            assert "One question" in page.text and (entry.get("may_ask") or "names" in entry), entry
+            assert "One question" in page.text and entry.keys() & {"may_ask", "asks", "names"}, (
+                entry
+            )
         elif "names" in entry:
-            assert entry["names"] in " ".join(map(str, page.work.predictions.warnings))
+            assert entry["names"] in page.text
         else:
             found = {path: dig(page.work.report.to_dict(), path) for path in entry["expected"]}
             assert found == pytest.approx(entry["expected"], abs=1e-7)
 
 
 def test_pooled_rows_get_one_question_and_a_filter(app):
-    page = upload(app(), (DATA / "misread/split_binary.csv").read_bytes()).click("Only “test”")
+    page = upload(app(), (DATA / "misread/split_binary.csv").read_bytes())
+    assert "(only split=test)" in page.work.predictions.title
     assert (page.work.predictions.rows, page.work.predictions.warnings) == (18, ())
     page.set("multiselect", "Use only the rows where", [])
     assert page.work.predictions.rows == 58 and "training rows flatter" in page.text

@@ -1,4 +1,4 @@
-"""A second sensible reading is a warning, and a tool's by-products are not one."""
+"""A second sensible reading is a question, and a tool's by-products are not one."""
 
 import numpy as np
 import pandas as pd
@@ -22,13 +22,20 @@ SIZE = RNG.lognormal(4, 0.5, N).round(2)
         ({"event": Y * (NOISE < 0.9), "is_recid": Y, "score": P}, "is_recid"),
         ({"churned": Y, "upgraded": Y * COIN, "score": P}, "upgraded"),
         ({"default": PARTLY, "subscribed": Y, "probability": P}, "subscribed"),
-        ({"y": Y, "baseline_prob": (P + NOISE) / 2, "new_model_score": P}, "new_model_score"),
         ({"y_true": KIND + 1, "y_pred": KIND}, "y_pred"),
         ({"y_true": KIND, "y_pred": (KIND + 1) % 3}, "y_pred"),
     ],
 )
-def test_a_second_reading_is_named_in_a_warning(columns, other):
-    assert any(f"'{other}'" in str(warning) for warning in mc.load(pd.DataFrame(columns)).warnings)
+def test_a_second_reading_is_a_question_that_can_be_answered(columns, other):
+    with pytest.raises(mc.Question, match=f"'{other}'") as asked:
+        mc.load(pd.DataFrame(columns))
+    for choice in asked.value.choices:
+        assert mc.load(pd.DataFrame(columns), **{asked.value.option: choice}).rows == N
+
+
+def test_a_second_model_is_named_in_a_warning():
+    columns = {"y": Y, "baseline_prob": (P + NOISE) / 2, "new_model_score": P}
+    assert "'new_model_score'" in str(mc.load(pd.DataFrame(columns)).warnings[0])
 
 
 @pytest.mark.parametrize(

@@ -169,9 +169,7 @@ def test_the_other_class_can_be_the_positive_one(tool):
     frame = pd.DataFrame(EXPORTS[tool])
     other = mc.load(frame, positive=mc.load(frame).labels[0])
     assert other.actual.tolist() == (~Y).tolist()
-    # A column that names no class is never flipped, but the predicted class gives it away.
-    assert other.model.values.tolist() == (P if tool == "pandas" else Q).tolist()
-    assert bool(other.warnings) == (tool == "pandas")
+    assert (other.model.values.tolist(), other.warnings) == (Q.tolist(), ())
 
 
 def test_orange_has_three_header_rows(read):

@@ -40,7 +40,8 @@ def test_a_cut_of_the_score_is_the_prediction(names):
 
 def test_a_cut_with_no_sure_alternative_is_not_taken_in_silence():
     assert question({"returned": TRUTH, "score": SCORE, "label": CUT}).choices[0] == "returned"
-    assert "exactly a cut" in str(load({"score": SCORE, "label": CUT}).warnings[0])
+    assert "--labels" in str(question({"score": SCORE, "label": CUT}))
+    assert "exactly a cut" in str(load({"score": SCORE, "label": CUT}, actual="label").warnings[0])
 
 
 @pytest.mark.parametrize("name", ["label", "class", "target"])
@@ -54,8 +55,8 @@ def test_a_feature_with_a_generic_name_loses_to_the_outcome():
         found = load({outcome: TRUTH, score: SCORE, "class": CABIN})
         assert found.columns["actual"] == outcome
     assert question({"sold": TRUTH, "score": SCORE, "class": CABIN}).choices == ("sold", "class")
-    found = load({"forecast": LEVEL, "Sales": SOLD, "Target": RNG.integers(10, 30, N)})
-    assert found.actual.tolist() == SOLD.tolist()
+    asked = question({"forecast": LEVEL, "Sales": SOLD, "Target": RNG.integers(10, 30, N)})
+    assert asked.choices == ("Sales", "Target")
 
 
 def test_a_runner_up_is_named():
@@ -63,15 +64,15 @@ def test_a_runner_up_is_named():
     assert found.columns["actual"] == "y" and "and not 'default'" in said(found)
 
 
-def test_a_few_overrides_do_not_hide_the_cut():
+@pytest.mark.parametrize("overridden", [[3, 40, 90, 350, 390], range(0, N, 2)])
+def test_decisions_that_no_cut_gives_are_today_s_as_they_stand(overridden):
     flags = CUT.copy()
-    flags[np.argsort(SCORE)[[3, 40, 90, 350, 390]]] ^= 1
+    flags[np.argsort(SCORE)[list(overridden)]] ^= 1
     found = load({"y_true": TRUTH, "y_prob": SCORE, "y_pred": flags})
-    assert found.cut == 0.3 and "all but 5 rows" in said(found)
-    mirrored = {"y_true": TRUTH, "y_prob": 1 - SCORE, "y_pred": flags}
-    assert load(mirrored, lower_is_positive=True).cut == 0.7
-    found = load({"y_true": TRUTH, "y_prob": SCORE, "y_pred": COIN})
-    assert found.cut is None and "assumed to be 0.5" in said(found)
+    today = mc.evaluate(found).current
+    assert (today.tp, today.flagged) == ((flags & TRUTH).sum(), flags.sum())
+    given = mc.evaluate(found, mc.Scenario(threshold=0.6)).current
+    assert given.flagged == (SCORE >= 0.6).sum()
 
 
 def test_hugging_face_labels_and_confidence():
@@ -96,7 +97,8 @@ def test_a_blank_may_mean_no(tick):
 def test_codes_for_no_score(scores, code):
     assert not load({"y": TRUTH, "score": scores}).warnings
     columns = {"y": TRUTH, "score": np.r_[[code] * 7, scores[7:]]}
-    assert f"is {code} in 7 rows" in str(load(columns).warnings[0])
+    assert question(columns).choices == (str(code), "")
+    assert load(columns, no_score="").rows == N
     assert load(columns, no_score=code).model.values.tolist() == scores[7:].tolist()
 
 

@@ -32,28 +32,48 @@ def area(predictions):
         (STACKED.assign(run=np.repeat([0.01, 0.1], N)).rename(columns={"run": "alpha"}), "alpha"),
         (STACKED.assign(y_true=[*Y, *Y[::-1]]), "run"),
         (ONE.assign(algorithm=RNG.choice(["rf", "svm"], N)), "algorithm"),
-        (ONE.assign(part=["Training", "Validation", "Training"] * 40), "part"),
-        (ONE.assign(is_train=[1, 0, 1] * 40), "is_train"),
+        (ONE.assign(sample=["train", "oos", "oot"] * 40), "sample"),
         (STACKED.drop(columns="run").assign(step=np.repeat([100, 200], N)), "step"),
         (STACKED.drop(columns=["run", "case_id"]).assign(fold=np.repeat([0, 1], N)), "fold"),
         (ONE.assign(method=RNG.choice(["RandomForest", "XGBoost"], N)), "method"),
-        (ONE.assign(is_valid=[True, False, False] * 40), "is_valid"),
         (ONE.assign(split=[0, 0, 1] * 40), "split"),
     ],
 )
-def test_pooled_rows_are_a_warning_that_names_the_column(frame, column):
-    assert f"'{column}'" in str(mc.load(frame).warnings[0])
-    assert not mc.load(frame, where="").warnings
+def test_pooled_rows_are_a_question_that_names_the_column(frame, column):
+    with pytest.raises(mc.Question, match=f"'{column}'") as asked:
+        mc.load(frame)
+    assert mc.load(frame, where=asked.value.choices[0]).rows < len(frame)
+    everything = mc.load(frame, where="")
+    assert (everything.rows, everything.warnings) == (len(frame), ())
+    assert mc.load(frame, **everything.options).rows == len(frame)
+    with pytest.raises(mc.Question, match=f"'{column}'"):  # the answer was for that file alone
+        mc.load(frame.assign(y_prob=frame["y_prob"] / 2), **everything.options)
 
 
 @pytest.mark.parametrize(
-    "values",
-    ["tr te", "X_train X_test", "DEV OOT", "Development Validation", "analysis assessment"],
+    ("name", "values"),
+    [
+        ("source", "tr tr te"),
+        ("source", "X_train X_train X_test"),
+        ("source", "DEV DEV OOT"),
+        ("source", "Development Development Validation"),
+        ("source", "analysis analysis assessment"),
+        ("split", "train valid test"),
+        ("is_train", "1 1 0"),
+        ("is_valid", "False False True"),
+        ("in_sample", "yes yes no"),
+    ],
 )
-def test_the_held_out_rows_are_offered_whatever_they_are_called(values):
-    fitted, held_out = values.split()
-    (warning,) = mc.load(ONE.assign(source=[fitted, fitted, held_out] * 40)).warnings
-    assert f"source={held_out}" in str(warning)
+def test_the_rows_marked_as_held_out_are_used_and_named(name, values):
+    loaded = mc.load(ONE.assign(**{name: values.split() * 40}))
+    assert loaded.model.values.tolist() == GOOD[2::3].tolist()
+    assert loaded.title == f"DataFrame (only {name}={values.split()[2]})"
+
+
+def test_test_rows_without_outcomes_leave_a_question():
+    frame = ONE.assign(split=["train", "test"] * 60)
+    with pytest.raises(mc.Question, match="only for training rows"):
+        mc.load(frame.assign(y_true=frame["y_true"].where(frame["split"] == "train")))
 
 
 @pytest.mark.parametrize(

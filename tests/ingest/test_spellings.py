@@ -124,7 +124,11 @@ def figures(predictions):
 @pytest.mark.parametrize("seed", range(200))
 def test_every_spelling_gives_the_same_report(seed):
     data, clean = saved(random.Random(seed))
-    predictions = mc.load(io.BytesIO(data))
+    try:
+        predictions = mc.load(io.BytesIO(data))
+    except mc.Question as asked:  # random scores can look upside down, for labels with no meaning
+        assert asked.choices == ("très bien", "échec")
+        predictions = mc.load(io.BytesIO(data), positive="échec")
     assert predictions.actual.tolist() == clean["actual"].tolist()
     assert predictions.model.values.tolist() == clean["score"].tolist()
     assert predictions.amount.tolist() == clean["amount"].tolist()

@@ -177,7 +177,12 @@ def test_a_rival_model_from_a_second_file(tmp_path):
 
 def test_every_keyword_has_its_flag():
     add_column_flags(parser := argparse.ArgumentParser())
-    keywords = set(inspect.signature(mc.load).parameters) - {"source", "keep", "progress"}
+    keywords = set(inspect.signature(mc.load).parameters) - {
+        "source",
+        "keep",
+        "progress",
+        "all_rows_of",
+    }
     assert set(vars(parser.parse_args([]))) == keywords
     args = parser.parse_args(["--score", "a", "--score", "b", "--positive", "0"])
     assert load_options(args) == {"score": ["a", "b"], "positive": "0"}

@@ -20,6 +20,12 @@ def warned(frame, **options):
     return " ".join(map(str, mc.load(frame, **options).warnings))
 
 
+def asked(frame):
+    with pytest.raises(mc.Question) as caught:
+        mc.load(frame)
+    return str(caught.value)
+
+
 @pytest.mark.parametrize("where", ["year!=2023", "year>=2023", "year <= 2023"])
 def test_a_comparison_is_not_taken_for_equals(where):
     with pytest.raises(mc.InputError, match="is not a column, = and a value"):
@@ -36,8 +42,8 @@ def test_a_model_is_not_its_own_rival_in_another_spelling():
     assert [model.values.tolist() for model in loaded.models] == [GOOD.tolist(), POOR.tolist()]
 
 
-def test_a_useless_score_beside_a_useful_column_is_a_warning():
-    assert "'xgboost' does" in warned(ONE.assign(y_prob=POOR, xgboost=GOOD))
+def test_a_useless_score_beside_a_useful_column_is_a_question():
+    assert "unlike 'xgboost'" in asked(ONE.assign(y_prob=POOR, xgboost=GOOD))
     assert not mc.load(ONE.assign(usage=POOR)).notes
 
 
@@ -75,7 +81,7 @@ def test_repeated_cases_are_found_under_any_name(name, ids):
     with pytest.raises(mc.Question, match=f"'{name}' is repeated in {Y.sum()} rows"):
         mc.load(pd.concat([own, own[Y == 1]]))
     models = [own.assign(variant="a"), own.assign(variant="b", y_prob=POOR)]
-    assert "'variant'" in warned(pd.concat([m.sort_values("y_prob") for m in models]))
+    assert "'variant'" in asked(pd.concat([m.sort_values("y_prob") for m in models]))
 
 
 def test_features_that_repeat_are_no_ids():
@@ -93,7 +99,10 @@ def test_a_time_does_not_explain_copies():
 @pytest.mark.parametrize(("name", "held_out"), [("test", 1), ("trainset", 0), ("was_fit", 0)])
 def test_a_flag_that_parts_a_good_fit_from_a_poor_one_is_a_split(name, held_out):
     frame = ONE.assign(y_prob=np.where(held_out == HALF, POOR, GOOD), **{name: HALF})
-    assert f"{name}={held_out}" in warned(frame)
+    if name == "trainset":  # its name leaves no doubt
+        assert mc.load(frame).options["where"] == [f"{name}={held_out}"]
+    else:
+        assert f"one of: '{name}={held_out}'" in asked(frame)
 
 
 @pytest.mark.parametrize("name", ["test", "completed_training"])
@@ -101,10 +110,10 @@ def test_a_feature_that_only_sounds_like_a_split_is_none(name):
     assert not warned(ONE.assign(**{name: HALF}))
 
 
-def test_a_code_for_no_quantity_is_a_warning_with_a_remedy_that_works():
+def test_a_code_for_no_quantity_is_a_question_with_an_answer_that_works():
     sold = RNG.normal(100, 20, N).round(1)
     frame = pd.DataFrame({"actual": np.where(np.arange(N) < 9, -9999, sold), "forecast": sold + 4})
-    assert "is -9999 in 9 rows" in warned(frame)
+    assert "is -9999 in 9 rows" in asked(frame)
     loaded = mc.load(frame, leave_out="-9999")
     assert (loaded.actual.tolist(), loaded.warnings) == (sold[9:].tolist(), ())
 
@@ -131,7 +140,7 @@ def test_two_outcomes_with_a_score_each_are_a_question(order):
 @pytest.mark.parametrize("said", [{"predicted": [0, 1, 0, 1]}, {"score": [0.1, 0.8, 0.1, 0.8]}])
 def test_a_summary_is_known_by_its_shape(said):
     frame = pd.DataFrame({"actual": [0, 0, 1, 1], **said, "total": [900, 50, 20, 30]})
-    assert "If 'total' says how many cases" in warned(frame)
+    assert "Does 'total' say how many cases" in asked(frame)
 
 
 def test_a_list_of_cases_is_read_as_the_report_is(cli, tmp_path):

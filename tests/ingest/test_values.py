@@ -39,7 +39,7 @@ def test_the_class_that_the_score_is_named_for_comes_first(read):
 
 def test_the_rarer_class_is_counted_in_cases(read):
     content = csv(actual=["cat", "cat", "dog"], score=[0.1, 0.2, 0.3], n=[1, 1, 50])
-    assert (read(content).positive, read(content, count="n").positive) == ("dog", "cat")
+    assert (read(content, count="").positive, read(content, count="n").positive) == ("dog", "cat")
 
 
 @pytest.mark.parametrize("positive", [1, True, 1.0, "1.0", "yes"])
@@ -86,7 +86,7 @@ def test_rows_left_out_of_one_class_are_a_warning(read):
 
     assert "mostly in one class" in str(warnings(range(10))[0])
     assert not warnings(range(100, 110))
-    assert "10% of the rows" in warnings(range(0, 1000, 10))[0]
+    assert "10% of the rows" in str(warnings(range(0, 1000, 10))[0])
 
 
 def amounts(*cells, separator=",", score=0.5):
@@ -134,11 +134,11 @@ def test_negative_amounts_are_a_warning_and_detection_can_be_refused(read):
     assert read(amounts(10, -5, 30), amount="").amount is None
 
 
-def test_counts_and_weights_are_never_assumed(read):
+def test_counts_and_weights_are_never_assumed(read, asked):
     content = csv(actual=[1, 0, 0], score=[0.9, 0.1, 0.4], count=[2, 70, 0], weight=[0.5, 1, 2])
-    plain = read(content)
+    assert asked(content).choices == ("count", "")
+    plain = read(content, count="")
     assert (plain.cases, plain.weight) == (3, None)
-    assert "--count" in str(plain.warnings[0])
     counted = read(content, count="count", weight="weight")
     assert (counted.cases, counted.mass.tolist(), counted.warnings) == (72, [1, 70], ())
     with pytest.raises(mc.InputError, match=r"whole number.*row 2"):
@@ -156,7 +156,7 @@ def test_counts_and_weights_are_never_assumed(read):
         ([-3, -0.2, 0.7, 4], {}, 0),
         ([310, 644, 657, 800], {}, 650),
         ([800, 612, 600, 310], {"lower_is_positive": True}, 600),
-        ([0.1, 0.3, 0.3, 0.9], {}, 0.3),
+        ([0.1, 0.3, 0.3, 0.9], {}, None),
         ([0.1, 0.9, 0.2, 0.4], {}, None),
     ],
 )

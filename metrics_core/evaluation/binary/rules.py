@@ -11,10 +11,11 @@ from metrics_core.analysis.ranking.forms import LinearForm
 from metrics_core.analysis.ranking.ledger import Ledger
 from metrics_core.analysis.ranking.sweep import Sweep, sweep_of
 from metrics_core.decimals import round_sum
+from metrics_core.errors import Question
 from metrics_core.evaluation.binary import today
 from metrics_core.evaluation.binary.misfits import refuse_misfits
 from metrics_core.evaluation.results import Results
-from metrics_core.lazy import lazy, once, remembered
+from metrics_core.lazy import lazy, once
 from metrics_core.notes import Message, Note, Remedy
 from metrics_core.policy import AsPredicted, Policy, Score
 from metrics_core.scenario import Cost
@@ -36,7 +37,10 @@ class Rules(Results):
         self.score = Score.of(self.predictions)
         self.actions = tuple(scenario.actions) if scenario.has_two_actions else ()
         self.today = today.threshold_today(self.predictions, scenario)
-        self.today_policy = self._today_policy()
+        try:
+            self.today_policy = self._today_policy()
+        except Question as question:  # no saving is shown until it is answered
+            self.today_policy, self.question = None, question.with_traceback(None)
 
     @property
     def has_score(self) -> bool:
@@ -73,7 +77,7 @@ class Rules(Results):
     # Today
 
     def _today_policy(self) -> Policy | None:
-        if self.predictions.columns.get("today"):
+        if today.decisions_column(self.predictions, self.scenario):
             return today.as_decided(self.predictions, self.scenario)
         if self.today is not None:
             return self._policy_at(self.today)
@@ -88,10 +92,6 @@ class Rules(Results):
         """Whether today's threshold is only the usual 0.5, which nobody has confirmed."""
         unknown = self.scenario.threshold is None and self.predictions.cut is None
         return self.has_score and self.today is not None and unknown
-
-    @property
-    def doubt_of_today(self) -> str:
-        return remembered(self.predictions, today.doubt_of, self.today_policy)
 
     @lazy
     def current(self) -> Point | None:
@@ -109,8 +109,9 @@ class Rules(Results):
         given = scenario.threshold
         if scenario.columns:  # the costs have their sizes already
             notes = [note for note in notes if Note(note).code != "no_amount"]
-        notes += filter(None, [self.doubt_of_today])
-        if self.today_policy is None and all(Note(n).code != "cut_unknown" for n in notes):
+        if self.question:
+            notes.append(Note(self.question.note, Remedy("Say which", self.question.option)))
+        elif self.today_policy is None:
             ask = Remedy("To see what today costs, give the threshold in use", "threshold")
             notes.append(Note("The scores are not probabilities, so 0.5 means nothing.", ask))
         if given is not None and (self.today is None or not self.has_score):

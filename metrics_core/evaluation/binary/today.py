@@ -1,18 +1,25 @@
 """What is done today, and who would be treated differently."""
 
+import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 from metrics_core.analysis.choose.point import tidy
 from metrics_core.analysis.uncertainty.sample import Sample
 from metrics_core.decimals import round_sum
-from metrics_core.errors import InputError
+from metrics_core.errors import Question
 from metrics_core.formats import listed
-from metrics_core.notes import Remedy
+from metrics_core.lazy import remembered
 from metrics_core.policy import AsDecided, Policy, Score
-from metrics_core.policy.labels import forms_of
 from metrics_core.predictions import Predictions
 from metrics_core.scenario import Scenario
+
+_NONE = "none"
+_NO_ACTION = re.compile(
+    r"(?:auto[ _-]?)?(?:approved?|accept(?:ed)?|allow(?:ed)?|pass(?:ed)?|clear(?:ed)?|ignored?)"
+    r"|ok|no|none|nothing|no[ _]action|not[ _]flagged|false|0"
+)
 
 
 @dataclass(frozen=True)
@@ -38,7 +45,7 @@ def is_percentage(threshold: float, predictions: Predictions) -> bool:
 def threshold_today(predictions: Predictions, scenario: Scenario) -> float | None:
     """None where it is unknown, or today's rule is no threshold. Predicted classes are 0 and 1."""
     given, model = scenario.threshold, predictions.model
-    if predictions.columns.get("today") or (scenario.today and given is None):
+    if decisions_column(predictions, scenario) or (scenario.today and given is None):
         return None
     if model.kind != "score":
         return 0.5
@@ -48,6 +55,15 @@ def threshold_today(predictions: Predictions, scenario: Scenario) -> float | Non
     return next((t for t in known if t is not None), 0.5 if model.is_probability else None)
 
 
+def decisions_column(predictions: Predictions, scenario: Scenario) -> str | None:
+    """The column of today's decisions. A predicted class gives way to what the user says."""
+    column: str | None = predictions.columns.get("today")
+    is_predicted = column in predictions.columns.get("predicted", ())
+    if is_predicted and (scenario.threshold is not None or scenario.today):
+        return None
+    return column
+
+
 def _labels(predictions: Predictions) -> list[str]:
     decisions = predictions.kept[predictions.columns["today"]]
     seen = [*decisions.dropna().unique(), *predictions.today_without_outcome]
@@ -55,46 +71,52 @@ def _labels(predictions: Predictions) -> list[str]:
 
 
 def as_decided(predictions: Predictions, scenario: Scenario) -> AsDecided:
-    """A label means the action that it is named for.
+    """A label means the action that the user gave it, or that it is named for.
 
-    The one said to be flagged means the action that has no label, or else the first.
+    The one said to be flagged means the action that has no label, or else the first. Raises a
+    `Question` for a label that is not plainly an action or the lack of one.
     """
     column, flagged = predictions.columns["today"], predictions.options.get("today_flagged")
-    labels = _labels(predictions)
     names = scenario.actions or [scenario.words.one("action")]
-    named = [[label for label in labels if _is_form_of(label, name)] for name in names]
+    labels = remembered(predictions, _labels)
+    meanings = _given_meanings(predictions, names)
     if flagged is not None and not scenario.has_two_actions:
-        named = [[flagged]]
-    elif flagged is not None and not any(flagged in own for own in named):
-        next((own for own in named if not own), named[0]).append(flagged)
-    if not any(named):
-        shown = listed([f"“{label}”" for label in labels[:12]])
-        raise InputError(
-            f"The decisions in “{column}” are {shown}, and none is the name of an action.",
-            Remedy("Say which one means flagged", "today_flagged"),
-        )
+        meanings.setdefault(flagged, names[0])
+    for label in labels:
+        if flagged is None or scenario.has_two_actions or len(labels) > 2:
+            for name in (name for name in names if _is_form_of(label, name)):
+                meanings.setdefault(label, name)
+    unused = [name for name in names if name not in meanings.values()]
+    if flagged is not None and flagged not in meanings:
+        meanings[flagged] = unused.pop(0) if unused else names[0]
+    rest = [label for label in labels if label not in meanings]
+    # The one label left over is the lack of action, if every action has its own or none can.
+    settled = _NONE not in meanings.values() and (not unused or flagged is not None)
+    if len(rest) > 1 or not settled:
+        for label in (label for label in rest if not _NO_ACTION.fullmatch(label.casefold())):
+            either = listed([f"“{name}”" for name in names], "or")
+            question = f"In “{column}”, does “{label}” mean {either}, or that nothing was done?"
+            raise Question(question, "today_means", [f"{label}={n}" for n in (*names, _NONE)])
+    named = tuple(tuple(label for label in meanings if meanings[label] == n) for n in names)
     actions = tuple(scenario.actions) if scenario.has_two_actions else ()
-    return AsDecided(Score.of(predictions), actions, column=column, labels=tuple(map(tuple, named)))
+    return AsDecided(Score.of(predictions), actions, column=column, labels=named)
 
 
-def doubt_of(predictions: Predictions, policy: Policy | None) -> str:
-    """Where several labels count as no action, one of them may be an action by another name."""
-    if not isinstance(policy, AsDecided):
-        return ""
-    acted = {form for own in policy.labels for form in forms_of(own)}
-    rest = [f"“{label}”" for label in _labels(predictions) if label.strip().lower() not in acted]
-    decisions = predictions.kept[policy.column]
-    rest = rest[:12] + ["an empty cell"] * bool((decisions.isna() | decisions.isin([""])).any())
-    if len(rest) < 2:
-        return ""
-    return (
-        f"In “{policy.column}”, {listed(rest)} are each taken to mean that nothing was done. If "
-        "one is an action, today's figures are wrong: give it that action's name in the file."
-    )
+def _given_meanings(predictions: Predictions, actions: Sequence[str]) -> dict[str, str]:
+    """From each LABEL=ACTION. One for an action that is no longer there is asked again."""
+    answers = {answer.casefold() for answer in predictions.options.get("today_means", ())}
+    return {
+        label: action
+        for label in remembered(predictions, _labels)
+        for action in (_NONE, *actions)
+        if f"{label}={action}".casefold() in answers
+    }
 
 
 def _is_form_of(label: str, action: str) -> bool:
-    return label.strip().casefold() in {action.casefold() + end for end in ("", "d", "ed")}
+    verb = action.casefold()
+    pasts = (f"{verb}d", f"{verb}ed", f"{verb}{verb[-1:]}ed", f"{verb.removesuffix('y')}ied")
+    return label.strip().casefold() in (verb, *pasts)
 
 
 def without_outcome(predictions: Predictions, policy: Policy) -> tuple[float, float]:

@@ -89,6 +89,10 @@ def answers(frame: Frame, name: str, classes: Sequence[str]) -> Labels:
     """A predicted class, in which a label that is left out is a gap unless it is an outcome too."""
     said = frame.labels(name)
     gaps = set(map(key, frame.options.leave_out or ())) - set(map(key, classes))
+    if any(reason.code == "total" for reason, _ in frame.dropped):
+        last = said.codes[-1]  # a row of totals may have its own text here too
+        if last >= 0 and np.count_nonzero(said.codes == last) == 1:
+            gaps.add(said.keys[last])
     return said.only([code for code, label in enumerate(said.keys) if label not in gaps])
 
 

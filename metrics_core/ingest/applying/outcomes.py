@@ -1,5 +1,6 @@
 """What really happened in each row."""
 
+import re
 from dataclasses import replace
 from typing import Any
 
@@ -78,8 +79,8 @@ def read_quantities(frame: Frame, actual: str) -> Floats:
 
 def read_classes(frame: Frame, actual: str) -> Labels:
     """The actual column, without its gaps and the labels that the user leaves out."""
-    labels = frame.labels(actual)
-    _skip_count(frame, labels)
+    labels = _any_event(frame, actual) if frame.options.any_event else frame.labels(actual)
+    _skip_summary(frame, labels)
     labels = _fill_blanks(frame, actual, labels)
     frame.drop(labels.codes < 0, f"{quoted(actual)} is missing", "no_outcome")
     for label in frame.options.leave_out or ():
@@ -87,6 +88,16 @@ def read_classes(frame: Frame, actual: str) -> Labels:
             reason = f"{quoted(actual)} is {quoted(labels.names[code])}"
             frame.drop(labels.codes == code, reason, "no_outcome")
     return labels.only(np.unique(labels.codes[frame.used]).tolist()) if frame.dropped else labels
+
+
+def _any_event(frame: Frame, actual: str) -> Labels:
+    counts = frame.numbers(actual).values
+    codes = np.select([counts == 0, counts > 0], [0, 1], -1).astype(np.int32)
+    frame.note(
+        f"{quoted(actual)} counts events, and was read as 'no' for none and 'yes' for any.",
+        Remedy("If the model predicts how many, say so", "task", "regression"),
+    )
+    return Labels(codes, ("no", "yes"), (("no",), ("yes",)))
 
 
 def _fill_blanks(frame: Frame, actual: str, labels: Labels) -> Labels:
@@ -124,12 +135,17 @@ def _skip_last(frame: Frame) -> None:
     frame.drop(last, "the total of the rows above it", "total")
 
 
-def _skip_count(frame: Frame, labels: Labels) -> None:
-    """Under a column of 0 and 1, a last cell that counts the ones is a total."""
-    if labels.keys[:2] == ["0", "1"] and len(labels.keys) == 3 and labels.codes[-1] == 2:
-        ones = np.count_nonzero(labels.codes == 1)
-        if labels.keys[2] == str(ones) and ones > 2 and np.count_nonzero(labels.codes == 2) == 1:
-            _skip_last(frame)
+def _skip_summary(frame: Frame, labels: Labels) -> None:
+    """A last cell that is in no other row may count the ones, or say "30 of 40 right"."""
+    last = labels.codes[-1]
+    if last < 0 or not 3 <= len(labels.names) <= 50 or np.count_nonzero(labels.codes == last) > 1:
+        return
+    label, others = labels.keys[last], labels.keys[:last] + labels.keys[last + 1 :]
+    sizes = np.delete(np.bincount(labels.codes[labels.codes >= 0]), last)
+    counts_ones = others == ["0", "1"] and label == str(sizes[1]) and sizes[1] > 2
+    has_figure = [bool(re.search(r"\d", one)) and number_of(one) is None for one in labels.keys]
+    if counts_ones or (has_figure[last] and sum(has_figure) == 1 and sizes.min() >= 5):
+        _skip_last(frame)
 
 
 def skip_sum(frame: Frame, columns: list[Floats]) -> None:

@@ -81,6 +81,8 @@ def predictions_of(columns: Columns, reading: Reading) -> Predictions:
         options=chosen,
         kept=others | today.kept,
         today_without_outcome=today.without_outcome,
+        today_spellings=today.spellings,
+        headings=columns.headings(),
         scores_without_outcome=unknown[np.isfinite(unknown)] if len(unknown) else None,
         has_outcomes=bool(o.actual),
         cases_without_score=by_class if o.task == "binary" else None,

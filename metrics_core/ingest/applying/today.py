@@ -19,6 +19,7 @@ class Today:
     kept: dict[str, pd.Series] = field(default_factory=dict)
     flagged: str | None = None
     without_outcome: dict[str, int] = field(default_factory=dict)
+    spellings: dict[str, tuple[str, ...]] = field(default_factory=dict)
 
 
 def read_today(frame: Frame) -> Today:
@@ -39,11 +40,20 @@ def read_today(frame: Frame) -> Today:
     )
     tally = np.bincount(codes[lost], cases, minlength=len(written))
     column = pa.array([*written, ""]).take(frame.in_use(codes)).to_pandas().rename(name)
-    flagged = _flagged(name, labels, frame.options.today_flagged)
+    flagged = frame.options.today_flagged
+    # A predicted class need not have flagged anything.
+    if (
+        name not in (frame.options.predicted or ())
+        or flagged is None
+        or labels.find(flagged) is not None
+    ):
+        code = _flagged(name, labels, flagged)
+        flagged = None if code is None else written[code]
     return Today(
         {name: column},
-        None if flagged is None else written[flagged],
+        flagged,
         {label: int(size) for label, size in zip(written, tally, strict=False)},
+        dict(zip(written, labels.spellings, strict=True)),
     )
 
 

@@ -1,7 +1,6 @@
-"""Dates as people write them. Each different day and time of day is parsed only once."""
+"""Dates as people write them. Each different day is parsed only once."""
 
 import re
-import warnings
 from typing import NamedTuple
 
 import numpy as np
@@ -11,34 +10,33 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from metrics_core.errors import Question
+from metrics_core.formats import listed
 from metrics_core.ingest.cells.text import GAPS, MAYBE_GAPS, among, as_text, quoted
 
-ORDERS = ("day-first", "month-first")
-_LANGUAGES = ["de", "fr", "es", "it", "pt", "nl"]
-# SAS, and the C library's form with the year last.
-_TIME_LAST = (
-    (r"^(\d\d[A-Za-z]{3}\d{2,4}):", r"\1 "),
-    (r"^(\D+\d\d?) (\d\d:\d\d:\d\d)(?: [A-Z]+| [+-]\d{4})? (\d{4})$", r"\1 \3 \2"),
-)
-_AFTER_HOUR = (
-    r"(?i)^(?:(?P<minute>[0-5]\d)(?::(?P<second>[0-6]\d(?:\.\d+)?))?\s*(?:(?P<half>[ap])\.?m\.?)?"
-    r"\s*(?:[a-z]{1,4})?\s*(?:[+-]\d\d?(?::?\d\d)?)?)?$"
+_FORMATS = {"day-first": "%d-%m-%y", "month-first": "%m-%d-%y", "year-first": "%y-%m-%d"}
+_LANGUAGES = ["en", "de", "fr", "es", "it", "pt", "nl"]
+_MOST_UNREAD = 20  # worded cells that are not dates. dateparser is slow to give up on each
+# The day, a time with its zone, and the year where that comes last, as the C library writes it.
+_DAY_AND_TIME = (
+    r"(?i)^(?P<day>.*?)(?:(?:,? at |[ T,:]+)(?P<hour>[01]?\d|2[0-3]):(?P<minute>[0-5]\d)"
+    r"(?::(?P<second>[0-6]\d(?:\.\d+)?))?\s*(?:(?P<half>[ap])\.?m\.?)?\s*[a-z]{0,4}"
+    r"\s*(?:[+-]\d\d?(?::?\d\d)?)?(?P<year> \d{4})?)?$"
 )
 _LOOKS = re.compile(
     r"\d{4}[-/.年]\d{1,2}(?:[-/.月]\d{1,2}.*)?|\d{1,2}[-/.]\d{1,2}[-/.]\d{2,4}(?:[ T].*)?"
     r"|\d{1,2}\.?[ -]?[^\W\d]{3,10}\.?[ -]?\d{2,4}(?:[ :].*)?"
-    r"|[^\W\d]{3,9}\.? (?:\d{1,2},? )?\d{4}.*"
+    r"|(?:[^\W\d]{3,9},? )?[^\W\d]{3,9}\.? (?:\d{1,2},? )?\d{4}.*"
 )
-
-
-def looks_like_date(cell: str) -> bool:
-    return _LOOKS.fullmatch(cell[:60]) is not None
 
 
 class Dates(NamedTuple):
     values: pd.Series  # on the clock they were written in
     unread: NDArray[np.bool_]  # the cells that hold something else
-    order: str = ""  # of day and month, if it mattered
+    order: str = ""  # of day, month and year, if it mattered
+
+
+def looks_like_date(cell: str) -> bool:
+    return _LOOKS.fullmatch(cell[:60]) is not None
 
 
 def parse_dates(cells: pa.Array, name: str, order: str | None) -> Dates:
@@ -46,98 +44,93 @@ def parse_dates(cells: pa.Array, name: str, order: str | None) -> Dates:
     if pa.types.is_timestamp(cells.type) or pa.types.is_date(cells.type):
         local = pc.local_timestamp(cells) if getattr(cells.type, "tz", None) else cells
         return Dates(local.cast(pa.timestamp("us"), safe=False).to_pandas(), none)
-    text = as_text(cells)
-    gaps = among(text, GAPS | MAYBE_GAPS)
-    try:
-        return Dates(pc.if_else(gaps, None, text).cast(pa.timestamp("us")).to_pandas(), none)
+    written = as_text(cells).dictionary_encode()
+    rows, gaps = written.indices.to_numpy(), among(written.dictionary, GAPS | MAYBE_GAPS)
+    text = pc.if_else(gaps, None, written.dictionary)
+    try:  # ISO 8601 is the usual form in long files, and Arrow reads it many times faster
+        moments, used = pc.utf8_rtrim(text, "Z").cast(pa.timestamp("us")).to_numpy(False), ""
     except pa.ArrowInvalid:
-        pass
-    for form, mended in _TIME_LAST:
-        if re.search(form, text[int(gaps.argmin())].as_py()[:60]):
-            text = pc.replace_substring_regex(text, form, mended)
-    # Cut at the first colon, a million moments are a few thousand of each half.
-    colon = pa.scalar(":", text.type)
-    halves = pc.split_pattern(
-        pc.binary_join_element_wise(text, pa.scalar("", text.type), colon), ":", max_splits=1
-    )
-    before, after = (pc.list_element(halves, half).dictionary_encode() for half in (0, 1))
-    at, rest = before.indices.to_numpy(), after.indices.to_numpy()
-    clock = _fields(pc.utf8_rtrim(after.dictionary, ":"), _AFTER_HOUR)
-    timed = np.zeros(len(before.dictionary), bool)
-    timed[at[(clock["minute"] != "").to_numpy(bool)[rest]]] = True
-    start = _fields(before.dictionary, r"^(?P<day>.*?)(?:,? at |[ T,]+)(?P<hour>[01]?\d|2[0-3])$")
-    days = start["day"].where(timed, before.dictionary.to_pandas())
-    distinct = pd.Series(days[~among(before.dictionary, GAPS | MAYBE_GAPS)].dropna().unique())
-    found, used = _days(distinct.astype(str), name, order)
-    midnight = days.map(pd.Series(found.to_numpy(), distinct)).to_numpy("datetime64[us]")
-    hours = pd.to_numeric(start["hour"].where(timed, "0")).to_numpy(float)[at]
-    half = clock["half"].str.lower().map({"a": 0, "p": 12}).to_numpy(float)[rest]
-    minutes, seconds = (
-        pd.to_numeric(clock[unit].replace("", "0")) for unit in ("minute", "second")
-    )
-    time = np.where(np.isnan(half), hours, hours % 12 + half) * 3600
-    time += (60 * minutes + seconds).to_numpy(float)[rest]
-    dates = pd.Series(midnight[at] + (time * 1e6).round().astype("timedelta64[us]"))
-    return Dates(dates, dates.isna().to_numpy() & ~gaps, used)
+        moments, used = _moments(text, name, order)
+    return Dates(pd.Series(moments[rows]), (np.isnat(moments) & ~gaps)[rows], used)
 
 
-def _fields(text: pa.Array, form: str) -> pd.DataFrame:
-    return (
-        pa.table({"": pc.extract_regex(text, form)})
-        .flatten()
-        .to_pandas()
-        .rename(columns=lambda name: name[1:])
+def _moments(text: pa.Array, name: str, order: str | None) -> tuple[NDArray[np.datetime64], str]:
+    parts = pc.extract_regex(text.fill_null(""), _DAY_AND_TIME)
+    day, hour, minute, second, half, year = parts.flatten()
+    hour, minute, second = (
+        pc.if_else(pc.equal(part, ""), "0", part).cast(pa.float64()).to_numpy(False)
+        for part in (hour, minute, second)
     )
+    half = pc.utf8_lower(half).to_numpy(False)
+    hour = np.select([half == "a", half == "p"], [hour % 12, hour % 12 + 12], hour)
+    since_midnight = ((hour * 3600 + minute * 60 + second) * 1e6).round().astype("timedelta64[us]")
+    places, days = pd.factorize(day.fill_null("").to_pandas() + year.fill_null("").to_pandas())
+    midnights, used = _days(pd.Series(days), name, order)
+    return midnights.to_numpy("datetime64[us]")[places] + since_midnight, used
 
 
 def _days(written: pd.Series, name: str, order: str | None) -> tuple[pd.Series, str]:
-    numbers = pd.to_numeric(written.str.replace(",", "."), errors="coerce")
-    if numbers.notna().all():
-        return _from_numbers(numbers.astype(float)), ""
+    numbers = pd.to_numeric(written.str.replace(",", "."), errors="coerce").astype(float)
+    if 2 * numbers.count() >= len(numbers):
+        return _from_numbers(numbers), ""
     text = written.str.replace(r"(?<=\d)[-/. 年月]+(?=\d)", "-", regex=True).str.rstrip("日")
-    dates, used = _parsed(text, "ISO8601"), ""
+    dates, used = _parsed(text.where(text.str.fullmatch(r"\d{4}(?:-\d\d?)+")), "ISO8601"), ""
     if len(short := text[text.str.fullmatch(r"\d\d?-\d\d?-(?:\d\d){1,2}")]):
-        each = {
-            first: _parsed(short, f"{form}-%Y").where(
-                short.str[-3] != "-", _parsed(short, f"{form}-%y")
-            )
-            for first, form in zip(ORDERS, ("%d-%m", "%m-%d"), strict=True)
-        }
-        day, month = each.values()
-        if not order and day.notna().all() and month.notna().all() and (day != month).any():
-            example = quoted(written[(day != month).idxmax()])
-            question = f"In {quoted(name)}, {example} could start with the day or the month."
-            raise Question(f"{question} Which comes first?", "date_order", ORDERS)
-        used = order or ORDERS[int(month.count() > day.count())]
-        dates[short.index] = each[used]
-    worded = written[dates.isna() & written.str.contains(r"\d\d.*[A-Za-z]|[A-Za-z].*\d\d")]
-    dates[worded.index] = _parsed(
-        worded.where(worded.str.contains(r"\d{4}|\d\D+\d\d"), ""), "mixed"
-    )
-    for row, cell in written[worded.index[dates[worded.index].isna()]].items():
-        import dateparser
-
-        whole = {"REQUIRE_PARTS": ["month", "year"], "PREFER_DAY_OF_MONTH": "first"}
-        settings = whole | {"PARSERS": ["absolute-time"], "RETURN_AS_TIMEZONE_AWARE": False}
-        if (day := dateparser.parse(cell[:60], languages=_LANGUAGES, settings=settings)) is None:
-            break
-        dates[row] = day
+        readings = {first: _in_order(short, form) for first, form in _FORMATS.items()}
+        used = order or _only_order(readings, written, name)
+        dates[short.index] = readings[used]
+    unread = 0
+    for row, cell in written[dates.isna() & written.str.contains(r"\d\d")].items():
+        if unread < _MOST_UNREAD and re.search(r"[^\W\d]{3}", cell):
+            dates[row] = day = _worded(cell[:60])
+            unread += day is None
     return dates, used
 
 
+def _in_order(text: pd.Series, form: str) -> pd.Series:
+    return _parsed(text, form).fillna(_parsed(text, form.replace("%y", "%Y")))
+
+
+def _only_order(readings: dict[str, pd.Series], written: pd.Series, name: str) -> str:
+    """The order that reads the most cells. Raises a question if several give different dates."""
+    most = max(dates.count() for dates in readings.values())
+    fitting = {first: dates for first, dates in readings.items() if dates.count() == most}
+    # Taking the day of the month for the year scatters a few weeks over decades.
+    spans = {first: (dates.max() - dates.min()).days for first, dates in fitting.items() if most}
+    longest = max(3 * 365, 5 * min(spans.values(), default=0))
+    orders = [first for first in fitting if spans.get(first, 0) <= longest]
+    differ = pd.DataFrame({first: fitting[first] for first in orders}).nunique(axis=1) > 1
+    if differ.any():
+        starts = listed([f"the {first.removesuffix('-first')}" for first in orders], "or")
+        question = (
+            f"In {quoted(name)}, {quoted(written[differ.idxmax()])} could start with {starts}."
+        )
+        raise Question(f"{question} Which comes first?", "date_order", orders)
+    return orders[0]
+
+
+def _worded(cell: str) -> object:
+    import dateparser
+
+    settings = {
+        "REQUIRE_PARTS": ["month", "year"],
+        "PREFER_DAY_OF_MONTH": "first",
+        "PARSERS": ["absolute-time"],
+        "RETURN_AS_TIMEZONE_AWARE": False,
+    }
+    return dateparser.parse(cell, languages=_LANGUAGES, settings=settings)
+
+
 def _parsed(text: pd.Series, form: str) -> pd.Series:
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")
-        dates = pd.to_datetime(text, format=form, errors="coerce", utc=True)
-    return dates.dt.tz_localize(None).astype("datetime64[us]")
+    return pd.to_datetime(text, format=form, errors="coerce").astype("datetime64[us]")
 
 
 def _from_numbers(numbers: pd.Series) -> pd.Series:
     """20250331, 202503, 2025, a spreadsheet's day number, or time since 1970."""
     low, high = numbers.min(), numbers.max()
     for form, scale in (("%Y%m%d", 10_000), ("%Y%m", 100), ("%Y", 1)):
-        if 1900 * scale <= low and high < 2200 * scale and (numbers % 1 == 0).all():
-            return _parsed(numbers.astype("int64").astype(str), form)
+        if 1900 * scale <= low and high < 2200 * scale and not (numbers % 1 > 0).any():
+            return _parsed(numbers.astype("Int64").astype(str), form)
     if low >= 20_000 and high < 80_000:
         return pd.to_datetime(numbers, unit="D", origin="1899-12-30").dt.round("s")
     for unit, scale in (("s", 1), ("ms", 10**3), ("us", 10**6), ("ns", 10**9)):

@@ -7,6 +7,7 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 import pyarrow as pa
@@ -45,6 +46,7 @@ UNDECIDED = MAYBE_GAPS - {"none"} | _words(
     "unknown unk unsure uncertain undecided undetermined indeterminate inconclusive pending tbd "
     "maybe draw tie unlabelled unlabeled unbekannt inconnu"
 )
+_NEGATIONS = _words("no not non without never kein keine nicht ohne pas sans sin sem")
 _FAILURE = re.compile(
     r"(?:.*[ _])?(?:error|abstain(?:ed)?|refus(?:al|ed)|timeout|unpars\w+)|invalid"
 )
@@ -132,7 +134,9 @@ def leaning(label: str) -> int:
     if (said := truth(text)) is not None:
         return 2 if said else -2
     words = re.findall(r"[^\W_]+|^[+-]$", text)
-    if words and words[0] in ("no", "not", "non", "kein", "nicht", "pas"):
+    if _NEGATIONS.intersection(words[:1]) or any(
+        word in _NEGATIONS and following.isalpha() for word, following in pairwise(words)
+    ):
         return -2
     if text == "-1" or NON_EVENTS.intersection(words):
         return -1

@@ -34,7 +34,7 @@ _COMMA = (
 )
 _EITHER = r"^[+-]?[1-9]\d{0,2}[.,]\d{3}$"
 _LOOKS = re.compile(
-    rf"['(+\-−– ]*{_CURRENCY}?[(+\-−– ]*[.,]?\d(?:[\d.,]|{_GAP})*(?:[eE][+-]?\d+)?"
+    rf"['*(+\-−– ]*{_CURRENCY}?[(+\-−– ]*[.,]?\d(?:[\d.,]|{_GAP})*(?:[eE][+-]?\d+)?"
     rf"\s*(?:%|{_CURRENCY})?\s*[)-]?|[+-]?(?i:inf)"
 )
 
@@ -204,6 +204,7 @@ def _undressed(text: pa.Array) -> tuple[pa.Array, NDArray[np.bool_], list[str]]:
     for pattern, replacement, spelling in (
         (r'^(?:="(.*)"|"(.*)"|\'(.*))$', r"\1\2\3", ""),
         (r"^(?:tensor|np\.(?:float|int)\d+)\(([^,()]*)(?:, \w+=.*)?\)$", r"\1", ""),
+        (r"^\*([01]\.?\d*)$", r"\1", ""),  # Weka marks the predicted class's probability
         ("[−–]", "-", ""),
         ("∞", "inf", ""),
         (rf"{_GAP}*{_CURRENCY}{_GAP}*", "", "currency signs"),

@@ -18,6 +18,7 @@ from metrics_core.predictions import Floats
 Vector = dict[int | str, Floats]  # position or label -> each row's value, NaN for a gap
 _UNREADABLE = (ValueError, TypeError, SyntaxError, KeyError, RecursionError)
 _BRACKETED = r"^(?:\w*\()?[\[{].*[\]}]\)?$|^\(.*\d, .*\)$"
+_WEKA = r"^(?:\*[\d.]+,[\d.,]+|[\d.,]+,\*[\d.,]+)$"
 
 
 def is_vector(sample: pa.Array) -> bool:
@@ -25,7 +26,9 @@ def is_vector(sample: pa.Array) -> bool:
         return True
     text = as_text(sample[:50])
     text = text.filter(~among(text, GAPS | MAYBE_GAPS))
-    return len(text) > 0 and bool(mask(pc.match_substring_regex(text, "(?s)" + _BRACKETED)).all())
+    return len(text) > 0 and bool(
+        mask(pc.match_substring_regex(text, f"(?s){_BRACKETED}|{_WEKA}")).all()
+    )
 
 
 def label_lists(cells: pa.Array, width: int) -> list[tuple[str, ...]]:
@@ -53,7 +56,7 @@ def parse_vector(cells: pa.Array, name: str, labels: pa.Array | None = None) -> 
             text = pc.if_else(among(text, GAPS | MAYBE_GAPS), None, text)
             if mask(pc.match_substring(text, "{")).any():
                 return _labelled([cell and _literal(cell) for cell in text.to_pylist()])
-            inner = pc.replace_substring_regex(text, r"[\w.]*\(|[\[\](),;]", " ")
+            inner = pc.replace_substring_regex(text, r"[\w.]*\(|[\[\](),;*]", " ")
             cells = pc.utf8_split_whitespace(pc.utf8_trim_whitespace(inner))
         if pa.types.is_struct(cells.type):  # Spark's vector
             cells = cells.flatten()[cells.type.get_field_index("values")]

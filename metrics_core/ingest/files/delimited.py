@@ -70,6 +70,8 @@ class Delimited(Reader):
         }
         self.columns = tuple(self._position)
         if place.header:
+            unnamed = [""] * (header[0] != place.header[0])  # R's row names
+            self.spellings = layout.spellings(names, unnamed + found[place.top][0])
             self.headings = {name: header[position] for name, position in self._position.items()}
         self.notes = (*notes, *place.notes, *trailer_notes, *name_notes)
 
@@ -277,6 +279,8 @@ def _aligned(header: tuple[str, ...] | None, body: list[list[str]]) -> list[str]
     width = dialect.usual_width(body)
     rows = [row for row in body if len(row) == width]
     if width <= len(header) or not any(any(row[len(header) :]) for row in rows):
+        return list(header)
+    if header[-1] == "distribution":  # Weka's one heading for a column of each class
         return list(header)
     if width == len(header) + 1 and len({row[0] for row in rows}) == len(rows):
         return ["", *header]

@@ -51,21 +51,15 @@ def usual_width(rows: Iterable[list[str]]) -> int:
 
 def sniff(text: str, given: str | None, escaped: str) -> tuple[str, str | None]:
     """The separator, or "" for one column, and the escape. `escaped` has lines that may use one."""
-    lines = [line for line in text[:200_000].splitlines()[:60] if line.strip()]
-    # A separator is in every line, or beside titles in most. A space is one only as a last resort.
-    share = {s: sum(s in line.strip(" ") for line in lines) / max(len(lines), 1) for s in NAMES}
-    usual = [s for s in NAMES if share[s] > 0.5]
-    marks = [s for s in usual if s != " "]
-    possible = [given] if given else [s for s in marks if share[s] == 1] or marks or usual
-    if len(possible) < 2 and not escaped:
-        return "".join(possible), None
     import clevercsv
 
+    lines = [line.strip(" ") for line in text[:200_000].splitlines()[:60] if line.strip()]
     sample = "\n".join(line for line in [*lines, *escaped.splitlines()] if len(line) < 100_000)
-    found = clevercsv.Sniffer().sniff(sample.replace("\0", ""), possible)
-    return (found and found.delimiter) or "".join(
-        possible[:1]
-    ), "\\" if found and found.escapechar == "\\" else None
+    # Titles and headings have spaces too, so a space separates only if the last line has one.
+    possible = [mark for mark in NAMES if mark != " " or " " in "".join(lines[-1:])]
+    found = clevercsv.Sniffer().sniff(sample.replace("\0", ""), [given] if given else possible)
+    escape = "\\" if escaped and found and found.escapechar == "\\" else None
+    return given or (found and found.delimiter) or "", escape
 
 
 def spaces_to_tabs(blob: Blob) -> Blob:

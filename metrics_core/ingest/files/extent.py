@@ -22,6 +22,8 @@ _ATTRIBUTE = re.compile(r'\b(\w+)="([^"]*)"')
 _TABLE_NAME = re.compile(rb'<table:table [^<]*?table:name="([^"]{0,200})"')
 _ROW_NUMBER = re.compile(rb' r="[A-Z]*(\d+)"')
 _SHARED = re.compile(rb' t="s"[^>]*><(?:\w+:)?v>(\d{1,9})<')
+_HIDDEN_ROW = re.compile(rb'[<:]row [^<>]*hidden="(?:1|true)"[^<>]*(?<!/)>')
+_INVISIBLE_ROW = re.compile(rb'[^<>]*table:visibility="(?:collapse|filter)"')
 _ROWS_REPEATED = re.compile(rb'number-rows-repeated="(\d+)"')
 _COLUMNS_REPEATED = re.compile(rb'number-columns-repeated="(\d+)"')
 _TEXT_REPEATED = re.compile(rb'columns-repeated="(\d+)"[^>]*><text:p>[^<]{200}')
@@ -35,14 +37,20 @@ class Reach(NamedTuple):
     sheet: str = ""
     width: int = 0
     height: int = 0
+    hidden: int = 0  # rows of that sheet
 
 
-def check_extent(archive: zipfile.ZipFile, name: str, sheet: str | None) -> None:
-    """An xlsx is read a sheet at a time, so with a `sheet` the others do not count."""
+def check_extent(archive: zipfile.ZipFile, name: str, sheet: str | None) -> dict[str, int]:
+    """Refuses a workbook that is too large, and gives the number of hidden rows in each sheet.
+
+    An xlsx is read a sheet at a time, so with a `sheet` the others do not count.
+    """
     bounds.check_size(sum(member.file_size for member in archive.infolist()), quoted(name))
     is_ods = "content.xml" in archive.namelist()
     names = {} if is_ods else _sheet_names(archive)
+    hidden = {}
     for reach in _ods(archive) if is_ods else _xlsx(archive, names, sheet):
+        hidden[reach.sheet] = reach.hidden
         if reach.cells > bounds.HELD_CELLS:
             raise _too_far(name, reach, [own for own in names.values() if own != reach.sheet])
         if reach.text > bounds.WORKBOOK_TEXT:
@@ -50,6 +58,7 @@ def check_extent(archive: zipfile.ZipFile, name: str, sheet: str | None) -> None
                 f"The cells of {quoted(name)} hold more than {bounds.WORKBOOK_TEXT / 2**30:g} GB "
                 "of text, which is the limit. Delete the columns of long text, or save it as CSV."
             )
+    return hidden
 
 
 def _too_far(name: str, reach: Reach, others: list[str]) -> InputError:
@@ -105,12 +114,13 @@ def _xlsx(archive: zipfile.ZipFile, names: dict[str, str], sheet: str | None) ->
         own = names.get(member, "")
         if own and sheet is not None and own.strip().casefold() != sheet.strip().casefold():
             continue
-        widest, height, filled, area = b"", 0, 0, 0
+        widest, height, filled, area, hidden = b"", 0, 0, 0, 0
         for run in _runs(archive, member, b"row>"):
             last = max(run.rfind(b"</c>"), run.rfind(b":c>"))
             if last < 0:
                 continue
             here = run.count(b"c>")
+            hidden += len(_HIDDEN_ROW.findall(run)) if b" hidden=" in run else 0
             widest = max([widest, *_beyond(widest).findall(run)], key=lambda c: (len(c), c))[:7]
             if row := _ROW_NUMBER.match(run, max(run.rfind(b' r="', 0, last), 0)):
                 height = max(height, int(row[1][:12]))
@@ -121,7 +131,7 @@ def _xlsx(archive: zipfile.ZipFile, names: dict[str, str], sheet: str | None) ->
                 used = np.array(_SHARED.findall(run), "S9").astype(np.int64)
                 text += int(lengths.take(used, mode="clip").sum())
             text += max(len(run) - 100 * here, 0) * (b"is>" in run)
-            yield Reach(cells + area, text, own, width, height)
+            yield Reach(cells + area, text, own, width, height, hidden)
         cells += area
 
 
@@ -138,14 +148,14 @@ def _beyond(column: bytes) -> re.Pattern[bytes]:
 
 def _ods(archive: zipfile.ZipFile) -> Iterator[Reach]:
     """Equal rows and cells are written once, with a count."""
-    cells = text = rows = height = width = 0
+    cells = text = rows = height = width = hidden = 0
     sheet = ""
     for run in _runs(archive, "content.xml", b"</table:table-row>"):
         for part in run.split(b"</table:table-row>"):
             before, _, row = part.rpartition(b"<table:table-row")  # columns are styled before it
             if b"</table:table>" in before:
-                yield Reach(cells + height * width, text, sheet, width, height)
-                cells, rows, height, width = cells + height * width, 0, 0, 0
+                yield Reach(cells + height * width, text, sheet, width, height, hidden)
+                cells, rows, height, width, hidden = cells + height * width, 0, 0, 0, 0
             if named := _TABLE_NAME.findall(before):
                 sheet = unescape(named[-1].decode("utf-8", "replace"))
             repeated = _ROWS_REPEATED.search(row)
@@ -153,9 +163,10 @@ def _ods(archive: zipfile.ZipFile) -> Iterator[Reach]:
             rows += times
             if (last := row.rfind(b"value-type=")) < 0:
                 continue
+            hidden += times if _INVISIBLE_ROW.match(row) else 0
             spans = [int(n[:12]) for n in _COLUMNS_REPEATED.findall(row, 0, row.find(b">", last))]
             written = row.count(b"table-cell ", 0, last) + row.count(b"table-cell/>", 0, last)
             height, width = rows, max(width, written + sum(spans) - len(spans))
             copies = max((int(n[:12]) for n in _TEXT_REPEATED.findall(row)), default=1)
             text += max(len(row) - 200 * written, 0) * times * copies
-        yield Reach(cells + height * width, text, sheet, width, height)
+        yield Reach(cells + height * width, text, sheet, width, height, hidden)

@@ -16,7 +16,7 @@ HEAD_ROWS = 300
 _JUDGED_COLUMNS = 60
 _TOTAL = re.compile(
     r"(?i)(?:grand |sub-?)?(?:totals?|totale|totaal|totaux|sum|summe|suma|somme|gesamt\w*|ergebnis"
-    r"|average|avg|mean|mittelwert|moyenne|итого|всего|合計|合计|总计)"
+    r"|overall|summary|accuracy|average|avg|mean|mittelwert|moyenne|итого|всего|合計|合计|总计)"
     r"(?: (?:g[eé]n[eé]ral|result|geral|rows|cases|amount))?[ :]*(?:\(.*\))?"
 )
 _RULER = re.compile(r"[-=+:| ]*[-=]{2}[-=+:| ]*|```\w*")
@@ -30,6 +30,7 @@ class Layout:
     start: int  # index of the first row of data
     header: tuple[str, ...] | None
     notes: tuple[str, ...]
+    top: int = 0  # index of the header
 
 
 def trimmed(row: Row) -> list[str]:
@@ -104,7 +105,7 @@ def find_layout(rows: Sequence[Row], offset: int = 0) -> Layout:
     notes = _above(used, top, offset)
     if any(top < i < start for i in used):
         notes.append("Skipped the rows under the header that give types or units.")
-    return Layout(start, tuple(rows[top]), tuple(notes))
+    return Layout(start, tuple(rows[top]), tuple(notes), top)
 
 
 def _cells(row: Row) -> list[tuple[int, str]]:
@@ -191,11 +192,7 @@ def trailer(rows: Sequence[Row]) -> tuple[int, list[str]]:
                 break
             lone = len(cells) == 1 and any(_filled(other) > 1 for other in rows)
             apart = not any(rows[end - 2]) and sum(not any(other) for other in rows[: end - 1]) < 4
-            if (
-                _TOTAL.fullmatch(texts[0])
-                and len(texts) == 1
-                and not _is_case(row, texts[0], rows[: end - 1])
-            ):
+            if _TOTAL.fullmatch(texts[0]) and not _is_case(row, texts, rows[: end - 1]):
                 notes.append(f"Skipped the {quoted(texts[0])} row at the end of the table.")
             elif cells[0].startswith("# ") or (lone and (apart or re.search("[ \x1a]", cells[0]))):
                 notes.append(f"Skipped the text under the table: {quoted(cells[0])}.")
@@ -205,22 +202,31 @@ def trailer(rows: Sequence[Row]) -> tuple[int, list[str]]:
     return len(rows) - end, notes
 
 
-def _is_case(row: Row, word: str, above: Sequence[Row]) -> bool:
+def _is_case(row: Row, texts: Sequence[str], above: Sequence[Row]) -> bool:
     """A row with a word such as "average" may be as full as the others, with their classes."""
     columns = [
         set(cells) - {""}
         for cells in zip(*(r for r in above[1:] if len(r) == len(row)), strict=True)
     ]
-    if not columns or _filled(row) < sum(map(bool, columns)):
-        return False
-    at = list(row).index(word)
+    at = list(row).index(texts[0])
     few = [c for c, cells in enumerate(columns) if 0 < len(cells) <= min(5, len(above) / 2)]
     classes = [row[c] in columns[c] for c in few if c != at]
+    if len(texts) > 1:
+        return all(classes)
+    if not columns or _filled(row) < sum(map(bool, columns)):
+        return False
     return (
         not any(map(looks_like_number, columns[at]))
         and all(classes)
         and bool(classes or (at in few and at > 0))
     )
+
+
+def spellings(names: Sequence[str], header: Sequence[str]) -> dict[str, str]:
+    """Each column's heading as the file spells it, unless that is empty or another has it too."""
+    uses = Counter(header)
+    pairs = zip(names, header, strict=False)
+    return {name: cell for name, cell in pairs if cell.strip(SPACE) and uses[cell] == 1}
 
 
 def column_names(header: Sequence[str]) -> tuple[list[str], list[str]]:

@@ -36,6 +36,7 @@ class Block:
 class Reader(ABC):
     columns: tuple[str, ...]
     headings: Mapping[str, str] = {}  # name -> the header's own cell, in formats that can repeat it
+    spellings: Mapping[str, str] = {}  # name -> its heading before it was tidied
     first_row = 2  # the first data row's number, as a spreadsheet shows it
     separator = ""
     notes: tuple[Message, ...] = ()
@@ -89,6 +90,7 @@ class Stacked(Reader):
         first = parts[0]
         self.columns = tuple(dict.fromkeys([*first.columns, *constants[0]]))
         self.headings, self.separator = first.headings, first.separator
+        self.spellings = first.spellings
         self.notes = (f"Read {len(parts):,} parts as one table.",) if len(parts) > 1 else ()
         self.notes += tuple(dict.fromkeys(note for part in parts for note in part.notes))
 

@@ -2,19 +2,22 @@
 
 import hashlib
 import struct
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from typing import Any
+from typing import IO, Any
 
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
+from pandas.io.sas.sas_constants import sas_date_formats, sas_datetime_formats
 
 from metrics_core.ingest import bounds
 from metrics_core.ingest.cells.text import as_text, quoted, shortened
 from metrics_core.ingest.files.blob import Blob
-from metrics_core.ingest.files.layout import column_names
+from metrics_core.ingest.files.encoding import not_a_table
+from metrics_core.ingest.files.layout import column_names, spellings
 from metrics_core.ingest.files.reader import (
     SAMPLE_ROWS,
     Block,
@@ -33,6 +36,8 @@ def _flat(table: pa.Table) -> pa.Table:
     """A record's fields become columns, but Spark's vector stays one."""
     columns, names = list[pa.Array](), list[str]()
     for name, column in zip(table.column_names, table.columns, strict=True):
+        if isinstance(column.type, pa.BaseExtensionType):
+            column = _without_extension(column)
         if pa.types.is_struct(column.type) and column.type.get_field_index("values") < 0:
             inner = _flat(pa.table([column], [name]).flatten())
             columns, names = [*columns, *inner.columns], [*names, *inner.column_names]
@@ -42,6 +47,15 @@ def _flat(table: pa.Table) -> pa.Table:
             )
             names.append(name)
     return pa.table(columns, names)
+
+
+def _without_extension(column: pa.ChunkedArray) -> pa.ChunkedArray:
+    """Arrow has no functions for pandas' periods and intervals, or for UUIDs."""
+    if column.type.extension_name.startswith("pandas."):
+        return pa.chunked_array([to_array(column.to_pandas())])
+    if column.type.extension_name == "arrow.uuid":
+        return pa.chunked_array([pa.array([v and str(v) for v in column.to_pylist()], pa.string())])
+    return pa.chunked_array([chunk.storage for chunk in column.chunks], column.type.storage_type)
 
 
 def _plain(kind: pa.DataType) -> pa.DataType:
@@ -79,7 +93,8 @@ class Parquet(Reader):
             self._metadata, schema = file.metadata, file.schema_arrow
         bounds.check_shape(len(schema), self._metadata.num_rows)
         flat = [(f.name, _flat(pa.schema([f]).empty_table()).column_names) for f in schema]
-        names, notes = column_names([name for _, leaves in flat for name in leaves])
+        names, notes = column_names(header := [name for _, leaves in flat for name in leaves])
+        self.spellings = spellings(names, header)
         self._field = dict(zip(names, (f for f, leaves in flat for _ in leaves), strict=True))
         self._text = [f.name for f in schema if f.type in (pa.string(), pa.large_string())]
         self._samples: dict[str, pa.Array] = {}
@@ -154,11 +169,17 @@ def from_arrow(table: pa.Table) -> Held:
     table = _flat(table)
     names, notes = column_names(table.column_names)
     reader = Held(dict(zip(names, map(whole, table.columns), strict=True)))
-    reader.notes = tuple(notes)
+    reader.notes, reader.spellings = tuple(notes), spellings(names, table.column_names)
     return reader
 
 
 def to_array(values: Any) -> pa.Array:
+    kind = getattr(values, "dtype", None)
+    kind = kind.categories.dtype if isinstance(kind, pd.CategoricalDtype) else kind
+    if isinstance(kind, pd.PeriodDtype):
+        values = values.astype(kind).dt.start_time
+    elif isinstance(kind, pd.IntervalDtype):  # as `pd.cut` gives
+        values = values.astype(str).where(values.notna())
     try:
         return whole(pa.array(values, from_pandas=True))
     except (pa.ArrowException, OverflowError, TypeError):  # mixed types
@@ -195,7 +216,10 @@ def read_arrow(blob: Blob) -> Reader:
 
 def read_stream(source: Any) -> tuple[Reader, str]:
     """Anything with the Arrow stream interface, such as a polars frame."""
-    stream = pa.RecordBatchReader.from_stream(source)
+    try:
+        stream = pa.RecordBatchReader.from_stream(source)
+    except pa.ArrowInvalid:  # a single column has the interface too
+        raise not_a_table(type(source).__name__) from None
     table = _flat(gathered(stream, stream.schema, "the table"))
     return read_frame(table.to_pandas(types_mapper=pd.ArrowDtype))
 
@@ -204,17 +228,39 @@ def read_statistics(blob: Blob, form: str) -> Reader:
     """A file of SAS or Stata."""
     with blob.open() as file:
         try:
-            frame = (
-                pd.read_stata(file)
-                if form == "stata"
-                else pd.read_sas(
-                    file, format=form, encoding="latin-1" if form == "xport" else "infer"
-                )
-            )
+            if form == "stata":
+                frame = _stata(file)
+            elif form == "xport":
+                frame = _transport(file)
+            else:
+                frame = pd.read_sas(file, format=form, encoding="infer")
         except (struct.error, LookupError, AttributeError, TypeError) as error:
             raise ValueError(form) from error
-    # pandas reads a transport file's zero as the least number that the format has.
-    return read_frame(frame.replace(16.0**-65, 0.0) if form == "xport" else frame)[0]
+    return read_frame(frame)[0]
+
+
+def _stata(file: IO[bytes]) -> pd.DataFrame:
+    with pd.read_stata(file, iterator=True) as reader:
+        # pandas refuses two codes with one label. Padding tells them apart, and is trimmed later.
+        for labels in reader.value_labels().values():
+            uses: Counter[str] = Counter()
+            for code, label in labels.items():
+                labels[code] = label + " " * uses[label]
+                uses[label] += 1
+        return reader.read()
+
+
+def _transport(file: IO[bytes]) -> pd.DataFrame:
+    with pd.read_sas(file, format="xport", encoding="latin-1", iterator=True) as reader:
+        frame = reader.read().replace(16.0**-65, 0.0)  # pandas reads zero as the least number
+    for name, field in zip(frame.columns, reader.fields, strict=True):
+        shown_as = field["nform"].decode("latin-1").upper()
+        if shown_as in (*sas_date_formats, *sas_datetime_formats):  # left as time since 1960
+            unit = "s" if shown_as in sas_datetime_formats else "D"
+            frame[name] = pd.to_datetime(
+                frame[name], unit=unit, origin="1960-01-01", errors="coerce"
+            )
+    return frame
 
 
 def read_frame(frame: pd.DataFrame) -> tuple[Reader, str]:
@@ -225,7 +271,7 @@ def read_frame(frame: pd.DataFrame) -> tuple[Reader, str]:
     digest, columns = hashlib.sha256(), []
     for heading, series in frame.items():
         name = " ".join(map(str, heading)) if isinstance(heading, tuple) else str(heading)
-        column = to_array(series.copy())
+        column = pa.concat_arrays([to_array(series)])  # a copy, even of Arrow's memory
         nested = series.dtype == object or pa.types.is_nested(column.type)
         hashable = as_text(column).to_pandas() if nested else series
         digest.update(name.encode(errors="replace") + b"\0")

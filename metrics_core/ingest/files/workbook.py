@@ -9,18 +9,20 @@ import pyarrow as pa
 from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from metrics_core.errors import InputError, Question
+from metrics_core.formats import counted
 from metrics_core.ingest import bounds, conventions
 from metrics_core.ingest.cells.text import quoted, some
 from metrics_core.ingest.files import layout
 from metrics_core.ingest.files.blob import Blob
 from metrics_core.ingest.files.extent import check_extent
 from metrics_core.ingest.files.reader import Held, Progress, Reader
+from metrics_core.notes import Note, Remedy
 
 
 def read_workbook(blob: Blob, sheet: str | None, progress: Progress) -> Reader:
     with blob.open() as file:
-        if zipfile.is_zipfile(file):
-            check_extent(zipfile.ZipFile(file), blob.name, sheet)
+        is_zip = zipfile.is_zipfile(file)
+        hidden = check_extent(zipfile.ZipFile(file), blob.name, sheet) if is_zip else {}
         file.seek(0)
         book = CalamineWorkbook.from_filelike(file)
     worksheets = [s for s in book.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
@@ -35,10 +37,21 @@ def read_workbook(blob: Blob, sheet: str | None, progress: Progress) -> Reader:
         bounds.check_shape(cells.width)
         if cells.height > 1:
             readers[name] = _read_sheet(cells.to_python(skip_empty_area=False))
+            if hidden.get(name):
+                readers[name].notes += (_hidden_rows(name, hidden[name]),)
     if not readers:
         where = quoted(blob.name) if sheet is None else f"The sheet {quoted(sheet)}"
         raise InputError(f"{where} holds no table. Choose one with a row for each case.")
     return pick_table(widest(readers), names, "sheet")
+
+
+def _hidden_rows(sheet: str, rows: int) -> Note:
+    return Note(
+        f"The sheet {quoted(sheet)} has {counted(rows, 'row', 'rows')} hidden or filtered out. "
+        "Hidden rows are read like the others.",
+        Remedy("If only some rows are meant, choose them", "where"),
+        code="hidden_rows",
+    )
 
 
 def widest(readers: dict[str, Reader]) -> dict[str, Reader]:
@@ -104,5 +117,7 @@ def _read_sheet(grid: list[list[Any]]) -> Reader:
     reader = Held(cells)
     reader.first_row = top + place.start + 1
     reader.headings = dict(zip(names, header, strict=True)) if place.header else {}
+    if place.header:
+        reader.spellings = layout.spellings(names, list(map(_text, grid[top + place.top])))
     reader.notes = (*place.notes, *trailer_notes, *name_notes)
     return reader

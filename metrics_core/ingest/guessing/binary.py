@@ -15,7 +15,7 @@ from metrics_core.ingest.guessing import candidates, cuts, evidence
 from metrics_core.ingest.guessing.positive import as_classes
 from metrics_core.ingest.guessing.scores import Scores
 from metrics_core.ingest.reading import Output, Reading
-from metrics_core.notes import Note, Remedy
+from metrics_core.notes import Remedy
 from metrics_core.predictions import Origin
 
 
@@ -48,7 +48,7 @@ def read_binary(frame: Frame, actual: str, labels: Labels, earlier: Origin | Non
     else:
         outputs = [found.read(scores[0], classes, main=True)]
     outputs += [found.read(name, classes, main=False) for name in scores[1:]]
-    _doubt(found, outputs[0])
+    _note_rivals(found, outputs[0])
     rest = (o.predicted or ())[len(scores) :]
     outputs += [Output(name, "class", found.class_origin(name)) for name in rest]
     frame.settle(predicted=(*filter(None, [partner]), *rest) or o.predicted)
@@ -86,8 +86,9 @@ def _choose(found: Scores) -> tuple[list[str], list[str]]:
     option, what = ("predicted", "predicted class") if likely == classes else ("score", "score")
     # Among features, the one that looks like a prediction may be just another.
     weak = evidence.strength(frame, likely[0], actual) < evidence.BEYOND_CHANCE
-    taken = f"Took {quoted(likely[0])} to be the {what}."
-    frame.note(taken, Remedy("Change it", option), warn=weak and len(numbers + classes) > 1)
+    if weak and len(numbers + classes) > 1:
+        raise candidates.ask_for_prediction(frame, actual, shares + classes + numbers, binary=True)
+    frame.note(f"Took {quoted(likely[0])} to be the {what}.", Remedy("Change it", option))
     return ([], classes) if likely == classes else (likely, [])
 
 
@@ -113,8 +114,6 @@ def _behind(found: Scores, said: str) -> list[str]:
     if not ways:
         return []
     exact = any(ways[name := max(ways, key=ways.__getitem__)])
-    if ways[name] == [False, True]:
-        found.class_of[name] = found.labels.names[1 - found.positive]
     cut = "a cut" if exact else "nearly a cut"  # as it may be of a strong feature
     taken = f"Took {quoted(name)} to be the score, as {quoted(said)} is {cut} of it."
     frame.note(taken, Remedy("Change it", "score"), warn=not exact)
@@ -135,8 +134,7 @@ def _explains(found: Scores, score: str, said: str) -> bool:
     return any(cuts.separates(reading, flags) for reading in readings[: 2 + seen.is_share])
 
 
-def _doubt(found: Scores, main: Output) -> None:
-    """A guess is in doubt if it makes the model look useless or upside down."""
+def _note_rivals(found: Scores, main: Output) -> None:
     frame, group = found.frame, found.set_of.get(main.name)
     taken = (main.name, *(group.columns if group else ()), *candidates.of_rival(frame))
     others = [
@@ -147,24 +145,7 @@ def _doubt(found: Scores, main: Output) -> None:
         and not (says(name, "logit") or words(name).startswith("em "))  # the same model's, in SAS
         and not (group and frame.profile(name).finite.min(initial=1) >= 0.5)  # and its confidence
     ]
-    guessed = any(Note(note).code == "positive_guessed" for note in frame.notes)
-    spare = [] if found.given.score else candidates.better_shares(frame, found.actual, main.name)
-    if not (others or guessed or spare):
-        return
-    values = read_score(frame, main.origin or Origin(main.name), found.labels.names)
-    rows = evidence.some_rows(frame)
-    link = evidence.link(values[rows], found.labels.codes[rows] == found.positive)
-    fits = abs(link) > evidence.SUSPECT
-    others += [name for name in spare if not fits and name not in (*taken, *others)]
-    candidates.note_rivals(frame, found.actual, [main.name, *others], "score", fits)
-    if guessed and fits and (link > 0) == bool(found.given.lower_is_positive):
-        frame.note(
-            f"{quoted(main.name)} ranks {quoted(found.label)} worse than chance would, so it may "
-            "be the other class's score.",
-            Remedy("Change the class to flag", "positive"),
-            Remedy("Or change the direction", "lower_is_positive"),
-            warn=True,
-        )
+    candidates.note_rivals(frame, found.actual, [main.name, *others], "score")
 
 
 def _reading(
@@ -175,7 +156,7 @@ def _reading(
     if said and main.origin and main.kind == "score":
         values = frame.in_use(read_score(frame, main.origin, classes))
         flags = frame.in_use(flags_of(frame, said.column, said, classes))
-        cut = cuts.find_cut(frame, main, values, said.column, flags, len(classes))
+        cut = cuts.settle_today(frame, main, values, said, flags, len(classes))
     if len(others := [name for name in classes if name != label]) > 1:
         frame.note(f"{quoted(label)} is set against all the other classes together.")
     scores = tuple(output.name for output in outputs if output.kind == "score")

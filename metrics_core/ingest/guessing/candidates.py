@@ -12,7 +12,7 @@ from metrics_core.ingest.cells.text import quoted, some
 from metrics_core.ingest.columns import Columns
 from metrics_core.ingest.conventions import is_about, rank, ranked, says, subject, words
 from metrics_core.ingest.frame import Frame
-from metrics_core.ingest.guessing.evidence import BEYOND_CHANCE, SUSPECT, paired, strength
+from metrics_core.ingest.guessing.evidence import SUSPECT, strength
 from metrics_core.ingest.table import Table
 from metrics_core.notes import Remedy
 from metrics_core.options import SECOND_FILES, Options
@@ -198,13 +198,6 @@ def unnamed_shares(frame: Frame, actual: str) -> list[str]:
     return [name for name in unnamed_scores(frame, actual) if frame.profile(name).is_share]
 
 
-def better_shares(frame: Frame, actual: str, chosen: str) -> list[str]:
-    """If the chosen score does no better than chance, the columns from 0 to 1 that do."""
-    if strength(frame, chosen, actual) >= SUSPECT:
-        return []
-    return [n for n in unnamed_shares(frame, actual) if strength(frame, n, actual) > BEYOND_CHANCE]
-
-
 def predicted_numbers(frame: Frame, actual: str) -> list[str]:
     """Columns that may hold a predicted number: by name, or else by being of the actual's size."""
     names = [name for name in outputs_for(frame, actual) if not says(name, "by-product")]
@@ -238,20 +231,13 @@ def ask_for_prediction(
     return Question("Which column holds the model's prediction?", "predicted", list(fitting))
 
 
-def note_rivals(
-    frame: Frame, actual: str, names: Sequence[str], option: str, fits: bool = False
-) -> None:
-    """The first was chosen. It is in doubt if only its place says so, or if it looks useless."""
+def note_rivals(frame: Frame, actual: str, names: Sequence[str], option: str) -> None:
+    """The first was chosen. That is a warning if only its place in the file says so."""
     chosen, role = names[0], "score" if option == "score" else "predicted"
     if not (rivals := [name for name in names[1:] if not one_to_one(frame, name, chosen)]):
         return
-    judged = not fits and len(paired(frame, chosen, actual)[0]) > 0
-    useless = judged and strength(frame, chosen, actual) < SUSPECT
-    better = [n for n in rivals[:20] if useless and strength(frame, n, actual) > BEYOND_CHANCE]
     merits = [(rank(name, role), is_about(name, actual)) for name in (chosen, *rivals)]
-    does = "does" if len(better) == 1 else "do"
-    why = f", though it does no better than chance and {some(better, 3)} {does}" * bool(better)
-    why = why or ", only because it comes first" * (merits[0] in merits[1:])
+    why = ", only because it comes first" if merits[0] in merits[1:] else ""
     # `baseline_prob` says no more than `new_score` does about which model is on trial.
     one_of_several = role == "score" and merits[0] in ((2, False), (3, False))
     if one_of_several and any(says(name, "output") for name in rivals):

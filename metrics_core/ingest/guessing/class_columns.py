@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import takewhile
 from typing import Any
 
 import numpy as np
@@ -78,12 +79,32 @@ def class_sets(
     """Each set of columns that shares the probability out among the classes."""
     if named := _named_sets(frame, names, labels, target):
         return list(map(ClassSet.of, named))
+    if "distribution" in names and (weka := _distribution(frame, labels, target)):
+        return [weka]
     numbers = [str(place) for place in range(len(labels) + 1)]
     for first in (numbers[:-1], numbers[1:]):  # H2O's p0, p1, ... are the classes in sorted order
         if sets := [s for s in _named_sets(frame, names, first, "") if set(s) == set(first)]:
             ordered = ([found[number] for number in first] for found in sets)
             return [ClassSet.of(dict(zip(labels, each, strict=True)), False) for each in ordered]
     return _worded_sets(frame, names, labels)
+
+
+def _distribution(frame: Frame, labels: Sequence[str], target: str) -> ClassSet | None:
+    """Weka heads only the first class's column, and numbers the classes, as in `2:no`."""
+    after = frame.names[frame.names.index("distribution") + 1 :]
+    columns = ["distribution", *takewhile(lambda name: name.startswith("column "), after)]
+    if len(columns) < max(len(labels), 2) or not sums_to_one(frame, columns):
+        return None
+    numbered = {}
+    for seen in (frame.labels(name) for name in ("predicted", target) if name in frame.names):
+        for label, spellings in zip(seen.names, seen.spellings, strict=True):
+            numbered[spellings[0].partition(":")[0]] = label
+    found = [numbered.get(str(n), f"class {n}") for n in range(1, len(columns) + 1)]
+    if set(labels) <= set(found):
+        return ClassSet.of(dict(zip(found, columns, strict=True)))
+    if len(columns) == len(labels):
+        return ClassSet.of(dict(zip(labels, columns, strict=True)), named=False)
+    return None
 
 
 def _named_sets(

@@ -106,7 +106,7 @@ def settle_group(frame: Frame, main: Output) -> None:
         if o.repeats == "same-case":
             frame.settle(id=name)
             del repeated[name]
-        elif not o.repeats and o.where != ():
+        elif not o.repeats and o.all_rows_of != frame.table.sha256:
             raise _ask(name, keys[name])
     # A saved index starts again in each part of a file that was put together from several.
     shared = [name for name in repeated if name in doubtful or not says(name, "row")]

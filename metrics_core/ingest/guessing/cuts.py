@@ -5,12 +5,12 @@ from decimal import ROUND_FLOOR, Context, Decimal
 import numpy as np
 from numpy.typing import NDArray
 
-from metrics_core.formats import counted, plain
+from metrics_core.formats import plain
 from metrics_core.ingest.cells.text import quoted
 from metrics_core.ingest.frame import Frame
 from metrics_core.ingest.reading import Output
 from metrics_core.notes import Remedy
-from metrics_core.predictions import Floats
+from metrics_core.predictions import Floats, Origin
 
 _WIDE = Context(prec=700)
 
@@ -68,65 +68,57 @@ def nearly(wrong: int, flags: NDArray[np.int32]) -> bool:
     return bool(wrong <= min(0.05 * sizes.sum(), 0.25 * sizes.min()))
 
 
-def find_cut(
+def falls_with(scores: Floats, flags: NDArray[np.int32]) -> bool:
+    """Whether the flags are a cut that takes the low scores, but for a few rows."""
+    step = len(scores) // 20_000 + 1
+    scores, flags = scores[::step], flags[::step]
+    if not ((flags == 0).any() and (flags == 1).any()) or separates(scores, flags):
+        return False
+    return nearly(closest(-scores, flags)[1], flags)
+
+
+def settle_today(
     frame: Frame,
     model: Output,
     values: Floats,
-    predicted: str,
+    said: Origin,
     flags: NDArray[np.int32],
     classes: int,
 ) -> float | None:
-    """None where the predicted class agrees with a cut at 0.5, or where no cut explains it."""
-    sign, note = -1 if frame.options.lower_is_positive else 1, frame.note
+    """The cut that gives the predicted class exactly, unless it is 0.5.
+
+    Where no cut does, today's decisions are that column as it stands.
+    """
+    sign = -1 if frame.options.lower_is_positive else 1
     scores = values if sign == 1 else -values
     shares = bool(values.min() >= 0 and values.max() <= 1)
     passed, flagged = gap(scores, flags)
-    half = sign * 0.5
-    if shares and (passed < half <= flagged or passed == flagged == half):
+    if shares and passed < sign * 0.5 <= flagged:
         return None
-    score, said = quoted(model.name), quoted(predicted)
-    assumed = " Today's threshold is assumed to be 0.5." * shares
-    real = [Remedy("Give the real one", "threshold")] * shares
-    another = Remedy("Give another", "threshold")
-    if not np.isfinite([passed, flagged]).all():
-        note(
-            f"{said} flags all the cases or none, so it does not show where {score} is "
-            f"cut.{assumed}",
-            *real,
-            code="cut_unknown",
-        )
-    elif separates(scores, flags):
+    score, column = quoted(model.name), quoted(said.column)
+    if passed < flagged and np.isfinite([passed, flagged]).all():
         cut = sign * roundest(passed, flagged) + 0.0
-        why = " (it passes scores of exactly 0.5)" * (shares and passed == half)
-        note(
-            f"{said} shows that {score} is cut at {plain(cut)}{why}, so that is today's threshold.",
-            another,
+        why = " (it passes scores of exactly 0.5)" if shares and passed == sign * 0.5 else ""
+        frame.note(
+            f"{column} shows that {score} is cut at {plain(cut)}{why}, so that is today's "
+            "threshold.",
+            Remedy("Give another", "threshold"),
             code="cut_found",
         )
         return cut
-    elif separates(-scores, flags):
-        note(
-            f"{said} gives the positive class where {score} is {'low' if sign == 1 else 'high'}.",
+    if falls_with(scores, flags):
+        frame.note(
+            f"{column} gives the positive class where {score} is {'low' if sign == 1 else 'high'}.",
             Remedy("Check the positive class", "positive"),
             Remedy("Check the direction", "lower_is_positive"),
             warn=True,
         )
-    elif classes == 2:
-        cut, wrong = closest(scores, flags)
-        if nearly(wrong, flags):
-            cut = sign * cut + 0.0
-            note(
-                f"{said} follows a cut of {score} at {plain(cut)} in all but "
-                f"{counted(wrong, 'row', 'rows')}, so that is today's threshold. The results "
-                "follow the cut in every row.",
-                another,
-                code="cut_found",
-            )
-            return None if shares and cut == 0.5 else cut
-        note(
-            f"No single cut of {score} gives {said}, so the results follow the score and not "
-            f"that column.{assumed}",
-            *real,
+    if classes == 2 and frame.options.today_column is None:
+        frame.settle(today_column=said.column, today_flagged=said.positive_spellings[0])
+        frame.note(
+            f"{column} is not exactly a cut of {score}, so today's decisions are that column as "
+            "it stands.",
+            Remedy("To measure against a threshold, give it", "threshold"),
             code="cut_unknown",
         )
     return None

@@ -4,9 +4,10 @@ import numpy as np
 
 from metrics_core.errors import Question
 from metrics_core.ingest.cells.text import as_text, quoted, some
-from metrics_core.ingest.conventions import ranked, says
+from metrics_core.ingest.conventions import rank, ranked, says
 from metrics_core.ingest.frame import Frame
-from metrics_core.ingest.guessing.candidates import free_columns, outputs_for
+from metrics_core.ingest.guessing.candidates import free_columns, likely_id, outputs_for
+from metrics_core.ingest.profile import Profile
 from metrics_core.ingest.reading import Reading
 from metrics_core.notes import Remedy
 
@@ -63,7 +64,7 @@ def _is_tally(frame: Frame) -> bool:
 
 
 def note_unused(frame: Frame, given_score: bool, reading: Reading) -> None:
-    o, names = frame.options, free_columns(frame)
+    o = frame.options
     if not (given_score or o.score) and o.task != "regression":
         outputs = ranked(outputs_for(frame, o.actual or ""), "score")[:50]
         if unused := [
@@ -76,19 +77,36 @@ def note_unused(frame: Frame, given_score: bool, reading: Reading) -> None:
             )
         for name in (name for name in outputs[:1] if not frame.profile(name).is_numeric):
             frame.note(f"Did not use {quoted(name)} as a score, as it holds no numbers.")
-    if names and not (o.count or o.weight):
-        _note_sizes(frame, names)
 
 
-def _note_sizes(frame: Frame, names: list[str]) -> None:
+def ask_about_sizes(frame: Frame) -> None:
+    """A row may stand for several cases. In a wide file, `count` or `weight` is just a feature."""
+    o, names = frame.options, free_columns(frame)
+    if not names or o.count or o.weight:
+        return
     tallied = _is_tally(frame)
-    for name in (ranked(names, "count") or names * tallied)[:3]:
-        if frame.profile(name).is_numeric and not frame.profile(name).is_fractional:
-            action = f"If {quoted(name)} says how many cases a row stands for, name it"
-            warn = tallied or len(names) <= 2
-            frame.note("Each row was counted once.", Remedy(action, "count"), warn=warn)
+    for seen in map(frame.profile, (ranked(names, "count") or names * tallied)[:3]):
+        if o.count is None and _varies(seen) and not seen.is_fractional:
+            model = frame.profile((*(o.score or ()), *(o.predicted or ()))[0])
+            banded = len(names) <= 8 and 2 * model.variety <= len(model.cells)
+            if tallied or len(names) <= 2 or (banded and not likely_id(frame.table)):
+                question = f"Does {quoted(seen.name)} say how many cases each row stands for?"
+                raise Question(question, "count", [seen.name, ""])
+            action = f"If {quoted(seen.name)} says how many cases a row stands for, name it"
+            frame.note("Each row was counted once.", Remedy(action, "count"))
             break
-    for name in ranked(names, "weight")[:1]:
-        if frame.profile(name).is_numeric:
-            action = f"If {quoted(name)} is a sampling weight, name it"
+    for seen in map(frame.profile, [*ranked(names, "weight"), *ranked(names, "count")][:1]):
+        if (
+            o.weight is None
+            and _varies(seen)
+            and (seen.is_fractional or rank(seen.name, "count") is None)
+        ):
+            if rank(seen.name, "weight") == 0 or tallied:
+                question = f"Should the rows be weighted by {quoted(seen.name)}?"
+                raise Question(question, "weight", [seen.name, ""])
+            action = f"If {quoted(seen.name)} is a sampling weight, name it"
             frame.note("Rows were not weighted.", Remedy(action, "weight"))
+
+
+def _varies(seen: Profile) -> bool:
+    return seen.is_numeric and seen.finite.min() >= 0 and bool((seen.finite != 1).any())

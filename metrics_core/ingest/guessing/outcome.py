@@ -13,13 +13,12 @@ from metrics_core.ingest.frame import Frame
 from metrics_core.ingest.guessing import candidates, cuts, incomplete
 from metrics_core.ingest.guessing.candidates import comparable, is_near, one_to_one, unnamed
 from metrics_core.ingest.guessing.class_columns import has_class_columns
-from metrics_core.ingest.guessing.evidence import BEYOND_CHANCE, paired, strength
+from metrics_core.ingest.guessing.evidence import paired
 from metrics_core.ingest.profile import Profile
 from metrics_core.notes import Note, Remedy
 
 _CHANGE = Remedy("Change it", "actual")
 _SECOND_FILE = Remedy("If the outcomes are in a second file, add it", "labels")
-_ENOUGH = 30  # rows, below which a perfect split may be luck
 
 
 def find_actual(frame: Frame, outcomes: Sequence[str]) -> str:
@@ -35,6 +34,12 @@ def find_actual(frame: Frame, outcomes: Sequence[str]) -> str:
     a_number = bool(main and main.name in predictions and not main.is_share)
 
     named = _by_name(frame, names, said, main)
+    sure = len(named) != 1 or (merit(frame, named[0]) or 0) <= 0
+    if main and not sure and is_cut_of(frame, main.name, named[0]):
+        # It is the prediction, if another column has an outcome's name.
+        rest = [n for n in names if frame.profile(n).is_two_way]
+        rest = [n for n in rest if not is_cut_of(frame, main.name, n)]
+        named = _by_name(frame, rest, said, main) or named
     if not any(frame.profile(name).is_two_way for name in named) and o.task != "regression":
         incomplete.refuse_summary(frame, a_number)
     if not (named or outcomes or o.score or o.predicted):
@@ -44,14 +49,22 @@ def find_actual(frame: Frame, outcomes: Sequence[str]) -> str:
     scored = [name for name in plain if subject(name) in about and frame.profile(name).is_two_way]
     if len(scored) > 1 and set(named) <= set(scored) and not (o.score or o.predicted):
         named = scored  # each has a score of its own
+    elif namesake := _namesake(frame, plain, named, main or said):
+        named = [namesake]
     found, by_fit = (named, False) if named else _by_value(frame, plain, said, main, a_number)
     if said and len(found) > 1:
         found = [n for n in found if frame.profile(n).labels.keys == said.labels.keys] or found
     if named and all(one_to_one(frame, found[0], name) for name in found[1:]):
-        model = main or (said if said and said.is_two_way else None)
-        if model is None or _merit(frame, found[0]) in (-2, -1, 0):
-            return found[0]
-        return _checked(frame, found[0], [name for name in plain if name != found[0]], model)
+        others = [n for n in plain if n != found[0] and rank(n, "actual") is not None]
+        others = [
+            n for n in others if frame.profile(n).is_two_way and not one_to_one(frame, n, found[0])
+        ]
+        if others and (merit(frame, found[0]) or 0) > 0:
+            taken = (
+                f"Took {quoted(found[0])} to be what really happened, and not {some(others, 3)}."
+            )
+            frame.note(taken, _CHANGE)
+        return found[0]
     if len(found) == 1:
         yes_or_no = all(truth(key) is not None for key in frame.profile(found[0]).labels.keys[:9])
         feature = yes_or_no and len(names) > 4
@@ -77,10 +90,10 @@ def find_actual(frame: Frame, outcomes: Sequence[str]) -> str:
         if len(free) > candidates.LOOKED_AT or frame.profile(name).kind != "date"
     ] or free
     others = [name for name in free if name not in [p.name for p in (said, main) if p]]
-    raise _ask(frame, "", found, others, *[_SECOND_FILE] * (not (named or outcomes)))
+    raise ask(frame, "", found, others, *[_SECOND_FILE] * (not (named or outcomes)))
 
 
-def _ask(
+def ask(
     frame: Frame, why: str, likely: Sequence[str], others: Sequence[str], *remedies: Remedy
 ) -> Question:
     """The likely columns come first, and then every other of their kind."""
@@ -95,7 +108,7 @@ def _ask(
     return Question(question, "actual", list(dict.fromkeys([*likely, *alike])))
 
 
-def _merit(frame: Frame, name: str) -> float | None:
+def merit(frame: Frame, name: str) -> float | None:
     """How surely a column's name makes it the outcome. Lower is surer."""
     own = frame.columns.places[name].name
     claimed, scored = conventions.targets_named(frame.names)
@@ -109,7 +122,10 @@ def _merit(frame: Frame, name: str) -> float | None:
     if place is None or place > 2:
         if words(own) in scored:
             return 2.5
-        return place if place is not None and frame.profile(name).is_classes else None
+        seen = frame.profile(name)
+        if place == 3 and seen.is_two_way and not is_event(seen):
+            return 4.5  # a `class` of business and economy comes after `survived`
+        return place if place is not None and seen.is_classes else None
     return None if words(own) == "obs" and frame.profile(name).is_row_counter else place
 
 
@@ -127,7 +143,7 @@ def _by_name(
             return comparable(frame, name, said.name)
         return bool(main and main.is_share and frame.profile(name).is_two_way)
 
-    merits = {name: merit for name in names if (merit := _merit(frame, name)) is not None}
+    merits = {name: place for name in names if (place := merit(frame, name)) is not None}
     if not merits:
         return []
     found, fitting = best(list(merits)), list(filter(fits, merits))
@@ -137,6 +153,24 @@ def _by_name(
         return [] if merits[found[0]] == 5 and any(map(fits, unnamed(frame, names))) else found
     # The best name has the wrong kind of values for the prediction: `actual_loss` beside `is_bad`.
     return best(fitting) + [name for name in found if not said and frame.profile(name).is_classes]
+
+
+def _namesake(frame: Frame, names: list[str], best: list[str], model: Profile | None) -> str | None:
+    """The outcome that the model is named for: `churned` for `churn_prob`.
+
+    It wins over a faint name such as `class`, and over the outcome of another prediction.
+    """
+    o = frame.options
+    said = next(iter((*(o.predicted or ()), *(o.score or ()))), None)
+    if said:
+        paired_off = [n for n in names if subject(n) == subject(said) and merit(frame, n) == 1]
+        if len(paired_off) == 1:
+            return paired_off[0]
+    if not (model and best) or (merit(frame, best[0]) or 0) < 3:
+        return None
+    found = [n for n in names if is_named_for(model.name, n) and frame.profile(n).is_two_way]
+    found = [name for name in found if not is_cut_of(frame, model.name, name)]
+    return found[0] if len(found) == 1 else None
 
 
 def _by_value(
@@ -155,99 +189,20 @@ def _by_value(
     two_way = [name for name in two_way if frame.profile(name).distinct > 1] or two_way
     if len(two_way) == 1 and len(names) > 3:
         # Among many features, a lone two-way column may be one of them.
-        return two_way * _is_event(frame.profile(two_way[0])), False
+        return two_way * is_event(frame.profile(two_way[0])), False
     if two_way or said or (main and len(names) > 3):
         return two_way, False
     return [name for name in names if frame.profile(name).is_classes], False
 
 
-def _off_cut(frame: Frame, model: Profile, name: str) -> float:
-    """The rows that the best cut of the score gets wrong, as a share of the smaller class."""
-    scores, classes = paired(frame, model.name, name)
-    smaller = min(classes.sum(), len(classes) - classes.sum())
-    if model.is_two_way or not smaller or not frame.profile(name).is_two_way:
-        return np.inf
-    return float(
-        min(cuts.closest(s * scores, classes.astype(np.int32))[1] for s in (1, -1)) / smaller
-    )
+def is_cut_of(frame: Frame, model: str, name: str) -> bool:
+    """Whether one threshold on a score gives a two-way column exactly, in the sample."""
+    if frame.profile(model).is_two_way or not frame.profile(name).is_two_way:
+        return False
+    scores, classes = paired(frame, model, name)
+    both = 0 < classes.sum() < len(classes)
+    return both and any(cuts.separates(way * scores, classes.astype(np.int32)) for way in (1, -1))
 
 
-def _is_event(seen: Profile) -> bool:
+def is_event(seen: Profile) -> bool:
     return seen.distinct == 2 and by_meaning(*seen.labels.names[:2]) is not None
-
-
-def _checked(frame: Frame, chosen: str, others: list[str], model: Profile) -> str:
-    """`label`, `class` and `target` also name features and predictions, so the values are heard."""
-    own, score, a_number = frame.profile(chosen), quoted(model.name), False
-    if own.is_two_way:
-        others = [
-            n for n in others if frame.profile(n).is_two_way and not one_to_one(frame, chosen, n)
-        ]
-    elif own.is_numeric and not model.is_share and rank(model.name, "predicted") is not None:
-        others, a_number = [name for name in others if is_near(frame, model.name, name)], True
-    else:
-        return chosen
-    if not (rows := len(paired(frame, model.name, chosen)[0])):
-        return chosen
-    link = {name: strength(frame, model.name, name) for name in (chosen, *others)}
-    if link[chosen] > BEYOND_CHANCE and rows >= _ENOUGH and _off_cut(frame, model, chosen) > 0.1:
-        others = [name for name in others if _off_cut(frame, model, name) > 0]  # or it is predicted
-    others.sort(key=lambda name: -link[name])
-    namesakes = [name for name in others if is_named_for(model.name, name)]
-    named = namesakes or [name for name in others if rank(name, "actual") is not None]
-    linked = [name for name in others if link[name] > BEYOND_CHANCE]
-    fitting, unlinked = [name for name in named if name in linked], link[chosen] < BEYOND_CHANCE
-
-    def instead(sure: list[str], likely: list[str], why: str, by_fit: bool) -> str:
-        if len(sure) != 1:
-            raise _ask(frame, f"{why}. ", [*likely, chosen], others)
-        frame.note(
-            f"Took {quoted(sure[0])} to be what really happened: {why}.", _CHANGE, warn=by_fit
-        )
-        return sure[0]
-
-    doubt, off_cut = "", _off_cut(frame, model, chosen)
-    if off_cut == 0:
-        cut = f"{quoted(chosen)} is exactly a cut of {score}, as a prediction is"
-        if real := [name for name in named if _off_cut(frame, model, name) > 0]:
-            return instead([name for name in real if name in linked], real, cut, len(real) > 1)
-        if rows >= _ENOUGH and linked and words(chosen) not in ("y", "target", "outcome"):
-            return instead([], linked, cut, True)
-        if rows >= _ENOUGH:
-            frame.note(f"{cut}.", Remedy("If it is one, name what happened", "actual"), warn=True)
-    elif a_number:
-        if linked and not is_near(frame, model.name, chosen):
-            return instead(linked * unlinked, linked, f"{score} is far from {quoted(chosen)}", True)
-        named = linked
-        if linked and link[linked[0]] > link[chosen] and _merit(frame, chosen) != 1:
-            doubt = f", though {score} follows {quoted(linked[0])} more closely"
-    elif not is_named_for(model.name, chosen) and (unlinked or _merit(frame, chosen) != 1):
-        stronger = [name for name in fitting if link[name] > link[chosen]]
-        meaningless = own.distinct == 2 and not _is_event(own)
-        if stronger and (namesakes or (unlinked and meaningless)):
-            why = f"{score} follows it more closely than {quoted(chosen)}"
-            return instead(stronger, stronger, why, True)
-        # Confidence in a predicted class follows neither column.
-        unheard = unlinked and (namesakes or (model.is_share and model.finite.min() >= 0.5))
-        if stronger or (fitting and (namesakes or off_cut <= 0.1)) or (named and unheard):
-            return instead([], fitting or named, f"More than one column fits {score}", True)
-        if linked and unlinked:
-            why = f"{score} has no clear link to {quoted(chosen)}"
-            if meaningless:
-                return instead([], linked, why, True)
-            named, doubt = linked, f", though {why}"
-        elif (_merit(frame, chosen) or 0) >= 3:
-            # A name such as `event` or `class` is too faint to outweigh a column that is like it.
-            alike = [
-                name
-                for name in linked
-                if name in named
-                or strength(frame, name, chosen) > 0.5 * rows**0.5
-                or (link[name] > link[chosen] and _is_event(frame.profile(name)))
-            ]
-            if alike := [name for name in alike if not says(name, "sex")]:
-                named, doubt = alike, f", which {score} also fits"
-    if named:
-        taken = f"Took {quoted(chosen)} to be what really happened, and not {some(named, 3)}"
-        frame.note(f"{taken}{doubt}.", _CHANGE, warn=bool(doubt))
-    return chosen

@@ -11,11 +11,12 @@ from metrics_core.ingest.cells.labels import encoded
 from metrics_core.ingest.cells.text import quoted
 from metrics_core.ingest.conventions import rank, says
 from metrics_core.ingest.frame import Frame
+from metrics_core.ingest.guessing.evidence import BEYOND_CHANCE, strength
 
 Codes = NDArray[Any]  # numbered from 0, in the order of first appearance
 SMALL = 200_000  # rows. In a longer file, the sample must give cause to read another column
 _FEW = 30  # values, which name groups and not cases
-_AS_ONE = "so several models or runs are scored as one"
+_AS_ONE = "so several models or runs would be scored as one"
 
 
 def _codes(cells: Any) -> Codes:
@@ -76,7 +77,10 @@ def acts_as_id(frame: Frame, name: str) -> bool:
     seen = frame.profile(name)
     if not _FEW <= seen.variety < len(seen.cells) or np.bincount(_codes(seen.cells)).max() > 10:
         return False
-    return _repeats_in_sample(frame, name) and not seen.is_fractional
+    if seen.is_fractional or not _repeats_in_sample(frame, name):
+        return False
+    # A measurement that separates the classes keeps its outcome too, but so do its neighbours.
+    return not seen.is_numeric or strength(frame, name, frame.options.actual or "") < BEYOND_CHANCE
 
 
 def time_columns(frame: Frame, names: Sequence[str]) -> list[str]:
@@ -145,7 +149,7 @@ class Cases:
             if _same_sequence(group, self.outcome):
                 return name, f"has the same outcomes under each value, {_AS_ONE}", True
             if says(name, "outcome") and not (np.ptp(sizes) or self.frame.profile(name).is_numeric):
-                return name, "names several outcomes, which are scored as one", False
+                return name, "names several outcomes, which would be scored as one", False
         return None
 
     def _by_id(self, name: str, group: Codes) -> tuple[str, bool] | None:
@@ -161,5 +165,5 @@ class Cases:
                     if same_cases(key, self.outcome):
                         return f"{each}, {_AS_ONE}", True
                     if pairs == len(key) and odd and not says(id_name, "row"):
-                        return f"{each}, so several outcomes are scored as one", False
+                        return f"{each}, so several outcomes would be scored as one", False
         return None

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from metrics_core.errors import InputError
-from metrics_core.formats import counted, listed
+from metrics_core.errors import InputError, Question
+from metrics_core.formats import counted
 from metrics_core.ingest.applying.models import Codes, other_scale, read_score
 from metrics_core.ingest.cells.text import quoted
 from metrics_core.ingest.conventions import rank, says
@@ -32,7 +32,7 @@ def with_divisor(frame: Frame, origin: Origin, reading: str | None, known: bool)
     values = frame.in_use(every := read_score(frame, origin))
     low, high = values.min(), values.max()
     if low < 0 or high > 1:
-        warn_of_codes(frame, origin.column, every, any_value=True)
+        ask_about_codes(frame, origin.column, every, any_value=True)
     named = low >= 0 and 1.5 < high <= 100 and says(origin.column, "probability")
     percent = (reading == "percent" and high > 1) or ((named or known) and reading != "as-written")
     if origin.divisor == 1 and percent:
@@ -82,24 +82,24 @@ def not_confidence(name: str) -> InputError:
     )
 
 
-def warn_of_codes(frame: Frame, name: str, values: Floats, *, any_value: bool) -> None:
+def ask_about_codes(frame: Frame, name: str, values: Floats, *, any_value: bool) -> None:
     """A whole number far from all the others. Without `any_value`, only the likes of -1 or 999."""
-    values, found = frame.in_use(values), dict[float, int]()
-    while len(found) < 4 and (code := _outlying(values, any_value)) is not None:
-        rest = values[values != code]
-        found[code], values = len(values) - len(rest), rest
-    if found:
-        remedy = Remedy("If that is a code for no score, leave them out by giving it", "no_score")
-        if name == frame.options.actual:
-            action = "If that is a code for no outcome, leave those rows out"
-            remedy = Remedy(action, "leave_out", f"{next(iter(found)):.0f}")
-        codes = listed([f"{c:.0f} in {counted(n, 'row', 'rows')}" for c, n in found.items()])
-        frame.note(
-            f"{quoted(name)} is {codes}, while its other values run from {values.min():,.15g} to "
-            f"{values.max():,.15g}. Those rows were used as written.",
-            remedy,
-            warn=True,
-        )
+    option, what = (
+        ("leave_out", "outcome") if name == frame.options.actual else ("no_score", "score")
+    )
+    values = frame.in_use(values)
+    if getattr(frame.options, option) == () or (code := _outlying(values, any_value)) is None:
+        return
+    rest = values[values != code]
+    question = (
+        f"{quoted(name)} is {code:.0f} in {counted(len(values) - len(rest), 'row', 'rows')}, while "
+        f"its other values run from {rest.min():,.15g} to {rest.max():,.15g}. Is that a code for "
+        f"no {what}, so that those rows should be left out?"
+    )
+    if getattr(frame.options, option):  # the user has listed the codes, and this is not one
+        frame.note(question, Remedy("If so, add it", option, f"{code:.0f}"), warn=True)
+    else:
+        raise Question(question, option, [f"{code:.0f}", ""])
 
 
 def _outlying(values: Floats, any_value: bool) -> float | None:

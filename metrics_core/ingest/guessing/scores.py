@@ -2,13 +2,13 @@
 
 from dataclasses import replace
 
-from metrics_core.errors import InputError
+from metrics_core.errors import InputError, Question
 from metrics_core.ingest.applying.models import Codes, flags_of, read_score
 from metrics_core.ingest.cells.labels import Labels, with_other_class
 from metrics_core.ingest.cells.text import quoted
 from metrics_core.ingest.conventions import stem, words
 from metrics_core.ingest.frame import Frame
-from metrics_core.ingest.guessing import candidates, scale
+from metrics_core.ingest.guessing import candidates, cuts, scale
 from metrics_core.ingest.guessing.class_columns import (
     ClassSet,
     class_sets,
@@ -17,11 +17,12 @@ from metrics_core.ingest.guessing.class_columns import (
     named_class,
     sums_to_one,
 )
+from metrics_core.ingest.guessing.evidence import SUSPECT, link
 from metrics_core.ingest.guessing.positive import as_classes, choose_positive, spellings_of
 from metrics_core.ingest.guessing.task import numbered_predictions
 from metrics_core.ingest.reading import Output
 from metrics_core.notes import Remedy
-from metrics_core.predictions import Origin
+from metrics_core.predictions import Floats, Origin
 
 
 class Scores:
@@ -137,9 +138,28 @@ class Scores:
                 raise scale.not_confidence(name)
             if shares and reading != "as-written" and len(self.labels.names) == 2:
                 origin = self._for_positive(origin, own, partner, reading == "confidence")
+            undirected = main and not shares and self.given.lower_is_positive is None
+            if undirected and partner and self._flags_low(partner, values):
+                frame.settle(lower_is_positive=True)
+                frame.note(f"Low scores are flagged, as {quoted(partner)} shows.")
             if main and origin.predicted_column:
                 frame.settle(score_is="confidence")
         return Output(origin.column, "score", origin, is_share=shares)
+
+    def _flags_low(self, partner: str, values: Floats) -> bool:
+        """Whether the predicted class is the positive one where the score is low."""
+        frame, flags = self.frame, self.frame.in_use(self.flags(partner))
+        if len(self.labels.names) > 2 or not cuts.falls_with(values, flags):
+            return False
+        outcomes = frame.in_use(self.labels.codes) == self.positive
+        if self.given.predicted_positive is None and link(flags, outcomes) < -SUSPECT:
+            raise Question(
+                f"{quoted(partner)} contradicts both the score and the outcomes. Which of its "
+                f"labels means {quoted(self.label)}?",
+                "predicted_positive",
+                frame.labels(partner).names,
+            )
+        return True
 
     def _for_positive(self, origin: Origin, own: str, partner: str | None, told: bool) -> Origin:
         """A probability may be the other class's, or that of whichever class was predicted."""
@@ -162,10 +182,11 @@ class Scores:
                 )
                 spellings = self.class_origin(partner).positive_spellings
                 return replace(origin, predicted_column=partner, positive_spellings=spellings)
-        elif not (partner or own) and values.min() >= 0.5 and len(values) >= 30:
-            frame.note(
-                f"{name} is never under 0.5, so it may be the confidence in a predicted class.",
-                Remedy("If so, add that column and name it", "predicted"),
-                warn=True,
-            )
+            if not (own or self.given.lower_is_positive) and self._flags_low(partner, values):
+                frame.note(
+                    f"{quoted(partner)} is {label} where {name} is low, so that is the other "
+                    "class's probability, and 1 minus it was used.",
+                    Remedy("Change that", "score_is", "as-written"),
+                )
+                return replace(origin, complement=True)
         return origin

@@ -5,14 +5,13 @@ from dataclasses import replace
 import numpy as np
 
 from metrics_core.errors import InputError
-from metrics_core.ingest import bounds
 from metrics_core.ingest.applying.models import read_score
 from metrics_core.ingest.applying.outcomes import read_quantities
 from metrics_core.ingest.cells.labels import Labels, abstains, key, number_of, order
 from metrics_core.ingest.cells.text import quoted, some
-from metrics_core.ingest.conventions import says
+from metrics_core.ingest.conventions import rank, says
 from metrics_core.ingest.frame import Frame
-from metrics_core.ingest.guessing import candidates, class_columns, evidence, incomplete, scale
+from metrics_core.ingest.guessing import candidates, class_columns, incomplete, scale
 from metrics_core.ingest.guessing.class_columns import ClassSet
 from metrics_core.ingest.guessing.positive import as_classes, spellings_of
 from metrics_core.ingest.guessing.task import check_class_count, numbered_predictions
@@ -32,14 +31,13 @@ def read_multiclass(frame: Frame, actual: str, truth: Labels) -> Reading:
         if not own and not chances and len(own := candidates.unnamed_classes(frame, actual)) != 1:
             raise candidates.ask_for_prediction(frame, actual, own)
         if predicted := own[:1]:
-            candidates.note_rivals(frame, actual, own, "predicted", fits=True)
+            candidates.note_rivals(frame, actual, own, "predicted")
     if not predicted and not chances:
         raise candidates.ask_for_prediction(frame, actual, likely)
     predicted = predicted and candidates.with_rivals(frame, predicted, likely)
     said = {name: as_classes(frame, name, truth) for name in predicted}
     for name, labels in said.items():
         frame.drop(labels.codes < 0, f"{quoted(name)} is missing")
-        _doubt_numbering(frame, name, labels, truth)
         if silent := [
             n for n in labels.names if key(n) not in truth.keys and abstains(key(n), True)
         ]:
@@ -90,24 +88,6 @@ def read_multiclass(frame: Frame, actual: str, truth: Labels) -> Reading:
     return Reading(frame.options, tuple(outputs), classes, truth.names)
 
 
-def _doubt_numbering(frame: Frame, name: str, said: Labels, truth: Labels) -> None:
-    """A model that is nearly always wrong in one way may just number its classes otherwise."""
-    rows = evidence.some_rows(frame)
-    if len(rows) < 30 or len(said.names) > bounds.CLASSES:
-        return
-    tally = evidence.cross_table(said, truth, rows)
-    same = np.array(said.keys)[:, None] == np.array(truth.keys)
-    right, best, guessing = tally[same].sum(), tally.max(axis=1).sum(), tally.sum(axis=0).max()
-    if right <= guessing and best > guessing + 0.25 * len(rows):
-        theirs, ours = np.unravel_index(np.where(same, 0, tally).argmax(), tally.shape)
-        frame.note(
-            f"{quoted(name)} is no better than a fixed guess, but its {quoted(said.names[theirs])} "
-            f"often goes with the outcome {quoted(truth.names[ours])}. Check that both columns "
-            "number or name the classes in the same way.",
-            warn=True,
-        )
-
-
 def _probabilities(frame: Frame, actual: str, truth: Labels) -> ClassSet | None:
     given = frame.options.score
     names = candidates.outputs_for(frame, actual) if given is None else list(given)
@@ -150,10 +130,13 @@ def read_regression(frame: Frame, actual: str) -> Reading:
         named = candidates.named_predictions(frame, frame.names)
         if not says(names[0], "output") and names[0] not in named:
             numbers = [n for n in candidates.unnamed_scores(frame, actual) if not says(n, "bound")]
+            among_others = bool(set(numbers) - set(names))
+            if among_others and rank(actual, "actual") != 0:  # it may be just another feature
+                raise candidates.ask_for_prediction(frame, actual, own)
             frame.note(
                 f"Took {quoted(names[0])} to be the prediction, being close to {quoted(actual)}.",
                 Remedy("Change it", "predicted"),
-                warn=bool(set(numbers) - set(names)),
+                warn=among_others,
             )
     names = candidates.with_rivals(frame, names, likely)
     frame.columns.fetch(dict.fromkeys([actual, *names], "number"))
@@ -162,8 +145,8 @@ def read_regression(frame: Frame, actual: str) -> Reading:
             f"{quoted(actual)} was read as a quantity (regression).",
             Remedy("If its values are classes, say so", "task"),
         )
-    scale.warn_of_codes(frame, actual, read_quantities(frame, actual), any_value=False)
+    scale.ask_about_codes(frame, actual, read_quantities(frame, actual), any_value=False)
     for name in names:
-        scale.warn_of_codes(frame, name, read_score(frame, Origin(name)), any_value=False)
+        scale.ask_about_codes(frame, name, read_score(frame, Origin(name)), any_value=False)
     frame.settle(task="regression", predicted=tuple(names), score=None)
     return Reading(frame.options, tuple(Output(name, "number", Origin(name)) for name in names))

@@ -5,7 +5,8 @@ import numpy as np
 from metrics_core.errors import InputError, Question
 from metrics_core.formats import counted, listed
 from metrics_core.ingest import bounds
-from metrics_core.ingest.cells.labels import UNDECIDED, Labels, by_meaning, key, number_of
+from metrics_core.ingest.applying.models import answers
+from metrics_core.ingest.cells.labels import UNDECIDED, Labels, by_meaning, key, number_of, truth
 from metrics_core.ingest.cells.text import quoted, some
 from metrics_core.ingest.conventions import ranked, says
 from metrics_core.ingest.frame import Frame
@@ -19,55 +20,80 @@ from metrics_core.notes import Note, Remedy
 _FEW = 20  # whole numbers with more distinct values than this are usually quantities
 
 
+def counts_events(frame: Frame, actual: str) -> bool:
+    """Whether the outcome counts events, while the model says only if there will be any."""
+    o, seen = frame.options, frame.profile(actual)
+    if o.task not in (None, "binary") or o.positive is not None or not seen.is_numeric:
+        return False
+    if seen.is_fractional or seen.finite.min() != 0 or seen.distinct <= 2:
+        return False
+    if not says(actual, "quantity") and (seen.distinct <= 3 or seen.is_two_way):
+        return False  # a few strays beside 0 and 1 are asked about
+    names = candidates.outputs_for(frame, actual)
+    if class_sets(frame, [*(o.score or ()), *names], seen.labels.names[: bounds.CLASSES], actual):
+        return False
+    for said in map(frame.profile, (o.predicted or ranked(names, "predicted"))[:1]):
+        if said.distinct == 2 and None not in map(truth, said.labels.keys):
+            return not said.is_numeric or (not says(said.name, "quantity") and seen.distinct > 4)
+        if not says(said.name, "probability"):
+            return False
+    scores = map(frame.profile, (o.score or candidates.scores(frame, actual))[:1])
+    return says(actual, "quantity") and any(
+        s.is_share and says(s.name, "probability") for s in scores
+    )
+
+
 def is_regression(frame: Frame, actual: str) -> bool:
     """Judged on the sample, before the column is read as labels or as numbers."""
     o = frame.options
-    if o.task:
+    if o.task or o.any_event:
         return o.task == "regression"
-    truth = frame.profile(actual)
-    if not truth.is_numeric or o.positive is not None:
+    outcome = frame.profile(actual)
+    if not outcome.is_numeric or o.positive is not None:
         return False
-    values = set(truth.finite.tolist())
+    values = set(outcome.finite.tolist())
     if not o.score and not values <= {-1, 0, 1, 2} and _predicts_quantity(frame, actual, values):
         return True
     # One stray among two classes, such as a draw at 0.5, is put to the user instead.
-    if len(values) <= 2 or (len(values) == 3 and {0, 1} <= values and truth.is_two_way):
+    if len(values) <= 2 or (len(values) == 3 and {0, 1} <= values and outcome.is_two_way):
         return False
-    if truth.is_fractional:
+    if outcome.is_fractional:
         return len(values) > 3 or not {0, 1} <= values
     names = [*(o.score or ()), *candidates.outputs_for(frame, actual)]
-    if truth.distinct <= bounds.CLASSES and class_sets(frame, names, truth.labels.names, actual):
+    if outcome.distinct <= bounds.CLASSES and class_sets(
+        frame, names, outcome.labels.names, actual
+    ):
         return False
     outputs = o.predicted or o.score or candidates.predicted_numbers(frame, actual)
     outputs = outputs or candidates.scores(frame, actual)
     if not outputs:
-        return truth.distinct > _FEW or not truth.is_classes
+        return outcome.distinct > _FEW or not outcome.is_classes
     said = frame.profile(outputs[0])
     if said.vector or not said.is_numeric:
         return False
     if said.is_fractional:
-        return not (truth.is_two_way and (said.is_share or o.score)) and not (
-            said.is_share and truth.distinct <= 4
+        return not (outcome.is_two_way and (said.is_share or o.score)) and not (
+            said.is_share and outcome.distinct <= 4
         )
-    if not truth.is_classes:
+    if not outcome.is_classes:
         return True
-    if truth.distinct > 3 and any(says(name, "quantity") for name in (actual, said.name)):
+    if outcome.distinct > 3 and any(says(name, "quantity") for name in (actual, said.name)):
         return True
-    if len(said.cells) != len(truth.cells):
-        return truth.distinct > _FEW
-    agreement = float(np.mean(said.numbers.values == truth.numbers.values))
-    return (truth.distinct > _FEW and agreement < 0.4) or _are_counts(truth, said, agreement)
+    if len(said.cells) != len(outcome.cells):
+        return outcome.distinct > _FEW
+    agreement = float(np.mean(said.numbers.values == outcome.numbers.values))
+    return (outcome.distinct > _FEW and agreement < 0.4) or _are_counts(outcome, said, agreement)
 
 
-def _are_counts(truth: Profile, said: Profile, agreement: float) -> bool:
+def _are_counts(outcome: Profile, said: Profile, agreement: float) -> bool:
     """Counts thin out as they rise from zero, and a wrong guess at one is still near it."""
-    values, sizes = np.unique(truth.finite, return_counts=True)
+    values, sizes = np.unique(outcome.finite, return_counts=True)
     if len(values) < 6 or values[0] != 0 or values[-1] > 1e6:
         return False
     half = len(values) // 2
     if sizes[-half:].sum() > 0.2 * sizes.sum() or sizes[-2:].sum() > 0.03 * sizes.sum():
         return False
-    x, y = said.numbers.values, truth.numbers.values
+    x, y = said.numbers.values, outcome.numbers.values
     wrong = (np.abs(x) < 1e6) & np.isfinite(y) & (x != y)
     if wrong.sum() < 20 or not (x[wrong].std() and y[wrong].std()):
         return False
@@ -83,12 +109,16 @@ def _predicts_quantity(frame: Frame, actual: str, values: set[float]) -> bool:
     return bool(np.isin(said.finite, list(values)).mean() < 0.5 and abs(own - size) < abs(size) / 2)
 
 
-def numbered_predictions(frame: Frame, actual: str, truth: Labels) -> list[str]:
+def numbered_predictions(frame: Frame, actual: str, outcome: Labels) -> list[str]:
     """A predicted class in numbers, beside three or more classes with names."""
-    named = len(set(truth.keys) - UNDECIDED) > 2 and all(number_of(k) is None for k in truth.keys)
+    named = len(set(outcome.keys) - UNDECIDED) > 2 and all(
+        number_of(k) is None for k in outcome.keys
+    )
     seen = map(frame.profile, ranked(candidates.outputs_for(frame, actual), "predicted")[:named])
     return [
-        p.name for p in seen if p.is_numeric and p.is_classes and 2 < p.distinct <= len(truth.names)
+        p.name
+        for p in seen
+        if p.is_numeric and p.is_classes and 2 < p.distinct <= len(outcome.names)
     ]
 
 
@@ -114,14 +144,9 @@ def _doubt_codes(frame: Frame, actual: str, labels: Labels, said: set[str]) -> N
             rows = counted(int((frame.in_use(labels.codes) == code).sum()), "row", "rows")
             found = f"{quoted(actual)} is {quoted(labels.names[code])} in {rows}"
             found += ", which the model never predicts."
-            if gap > 5:
-                keep = Remedy("If it is a class, say so", "task", "multiclass")
-                question = Note(f"{found} Is it a code for no label, to be left out?", keep)
-                raise Question(question, "leave_out", [labels.names[code]])
-            leave = Remedy(
-                "If it means no label, leave those rows out", "leave_out", labels.names[code]
-            )
-            frame.note(f"{found} It was counted as a class.", leave, warn=True)
+            keep = Remedy("If it is a class, say so", "task", "multiclass")
+            question = Note(f"{found} Is it a code for no label, to be left out?", keep)
+            raise Question(question, "leave_out", [labels.names[code]])
 
 
 def check_class_count(frame: Frame, name: str, classes: int) -> None:
@@ -155,7 +180,7 @@ def _speaks_of_several(frame: Frame, actual: str, labels: Labels) -> bool:
     if not scores and not predicted and len(labels.names) > 2:
         predicted = candidates.unnamed_classes(frame, actual)
     is_class = bool(predicted) and _holds_classes(frame.profile(predicted[0]), labels)
-    said = set(frame.labels(predicted[0]).keys) if is_class else set()
+    said = set(answers(frame, predicted[0], labels.names).keys) if is_class else set()
     said -= {key(label) for label in o.leave_out or ()}
     widths = [len(group.labels) for group in class_sets(frame, names, labels.names, actual)]
     widths += [len(frame.profile(name).vector or ()) for name in scores[:1]]

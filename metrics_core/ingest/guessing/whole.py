@@ -20,6 +20,7 @@ from metrics_core.ingest.guessing import (
     several,
     task,
 )
+from metrics_core.ingest.guessing.audit import audit
 from metrics_core.ingest.guessing.binary import read_binary
 from metrics_core.ingest.guessing.outcome import find_actual
 from metrics_core.ingest.reading import Output, Reading
@@ -37,6 +38,8 @@ def reading_of(
     frame.settle(actual=actual)
     for match in matches.values():
         matching.complete(match, frame.options)
+    if given.any_event is None and task.counts_events(frame, actual):
+        frame.settle(any_event=True)
     regression = task.is_regression(frame, actual)
     _read_ahead(frame, actual, regression)
     outcomes.drop_unmatched(frame)
@@ -52,14 +55,13 @@ def reading_of(
     _check_reversed(given.reverse or (), reading.outputs)
     second_file.doubt_rival(frame, actual)
     hints.note_unused(frame, given.score is not None, reading)
-    pooled = pooling.check_rows(frame)
+    pooling.check_rows(frame)
+    hints.ask_about_sizes(frame)
+    audit(frame, replace(reading, options=frame.options), given)
     clusters.settle_date(frame)
-    if not pooled:
-        clusters.settle_group(frame, reading.outputs[0])
-    # What to do about the rows as a whole comes before any detail.
-    warnings = sorted(frame.warnings, key=lambda note: not (pooled and note == pooled.warning))
-    doubts = {"notes": tuple(frame.notes), "warnings": tuple(warnings)}
-    return replace(reading, options=frame.options, pooled=pooled, **doubts)  # type: ignore[arg-type]
+    clusters.settle_group(frame, reading.outputs[0])
+    doubts = {"notes": tuple(frame.notes), "warnings": tuple(frame.warnings)}
+    return replace(reading, options=frame.options, **doubts)  # type: ignore[arg-type]
 
 
 def _read_ahead(frame: Frame, actual: str, regression: bool) -> None:

@@ -11,7 +11,7 @@ from metrics_core.scenario import Scenario, Words
 def source(report: Report) -> list[str]:
     """The reader's notes are left out, because they can quote ids and other columns."""
     predictions = report.predictions
-    lines = [f"{predictions.name or 'The file'}: {data_line(predictions)}."]
+    lines = [f"{predictions.title or 'The file'}: {data_line(predictions)}."]
     if predictions.task == "binary":
         lines[0] += (
             f" The prediction is “{predictions.model.name}”, and the class to flag is "

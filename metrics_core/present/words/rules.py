@@ -152,7 +152,7 @@ def swap(report: BinaryReport) -> str:
     said = f"Against {today}, {', and '.join(parts)}, {report.scope}."
     if not parts:
         said = f"Against {today}, the same {words.many('case')} would be flagged."
-    return f"{said} {report.doubt_of_today}".rstrip()
+    return said
 
 
 def spending(report: BinaryReport) -> str:

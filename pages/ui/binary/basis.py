@@ -3,6 +3,7 @@
 import streamlit as st
 
 from metrics_core.evaluation import BinaryReport
+from metrics_core.evaluation.binary.today import decisions_column
 from metrics_core.present.words import rules, verdict
 from pages.ui import scenario_file, volume
 from pages.ui.kit import text, widgets
@@ -25,7 +26,7 @@ def threshold_box(report: BinaryReport, key: str, **options: object) -> None:
 
 
 def today(report: BinaryReport) -> None:
-    work, column = st.session_state["work"], report.predictions.columns.get("today")
+    work, column = st.session_state["work"], decisions_column(report.predictions, report.scenario)
     now = (
         "column"
         if column
@@ -41,7 +42,7 @@ def today(report: BinaryReport) -> None:
             st.session_state[f"today-kind-{work.key}"] = kind
             return
         if column:
-            rereading.reread(today_column=None, today_flagged=None)
+            rereading.reread(today_column="", today_flagged=None)
         state.change_scenario(today="nothing" * (kind == "nothing"), threshold=None)
 
     spare = [name for name, kind in rereading.spare_columns(work).items() if kind != "date"]

@@ -20,6 +20,7 @@ _ELSEWHERE = (
 )
 _NEEDS = {
     "today_flagged": "today_column",
+    "today_means": "today_column",
     "predicted_positive": "predicted",
     "labels_id": "id",
     "unlisted": "labels",
@@ -88,7 +89,9 @@ class Controls:
     def _control(self, name: str) -> None:
         option = OPTIONS[name]
         choices = self.columns if option.takes == COLUMN else self._suggestions(name)
-        if option.several:
+        if not (option.takes or option.choices):
+            st.toggle(LABELS[name], **self._bound(name, bool(self.shown.get(name)), False))
+        elif option.several:
             self._several(name, "Choose or type them." * (option.takes != COLUMN), choices)
         else:
             self._one(name, choices, empty="None" if option.takes == COLUMN else "Detect or ask")
@@ -176,7 +179,9 @@ class Controls:
 
     def _several(self, option: str, hint: str = "", choices: Sequence[str] | None = None) -> None:
         value = self.shown.get(option) or []
-        value = [value] if isinstance(value, str) else list(value)
+        value = [one for one in ([value] if isinstance(value, str) else value) if one]
+        # Clearing rows that the reader chose means all of them. Clearing one's own asks again.
+        cleared: list[str] | None = None if option == "where" and "where" in self.given else []
         st.multiselect(
             LABELS[option],
             list(dict.fromkeys([*(self.columns if choices is None else choices), *value])),
@@ -189,5 +194,5 @@ class Controls:
             wrap=True,
             select_all=False,
             accept_new_options=OPTIONS[option].takes != COLUMN,
-            **self._bound(option, value, None if option == "where" else []),
+            **self._bound(option, value, cleared),
         )

@@ -9,7 +9,7 @@ import streamlit as st
 
 from metrics_core.decision import carrying
 from metrics_core.errors import InputError, Question
-from metrics_core.ingest import Pooled, Table, load_or_ask, open_table
+from metrics_core.ingest import Pooled, Table, load, open_table
 from metrics_core.ingest.files.reader import Progress
 from metrics_core.options import OPTIONS
 from metrics_core.predictions import Predictions
@@ -37,8 +37,7 @@ class Attempt:
     sample: str = ""
     problem: InputError | None = None  # None until it has been tried
     dropped: tuple[str, ...] | None = None  # of the last file's reading, if this file follows it
-    all_rows: bool = False  # the user was told that the rows are pooled, and wants them all
-    to_compare: bool = False  # or wants to see them on the Compare page
+    to_compare: bool = False  # stacked models, which the user wants to see on the Compare page
 
     @property
     def table(self) -> Table | None:
@@ -87,8 +86,7 @@ def answer(question: Question, choice: str) -> None:
 
 def use_all_rows() -> None:
     if attempt := pending():
-        options = {"where": [], **attempt.options}
-        begin(replace(attempt, options=options, all_rows=True, problem=None))
+        change("where", [*attempt.options.get("where", ()), ""], answering=True)
 
 
 def compare(question: Pooled) -> None:
@@ -122,8 +120,7 @@ def run() -> None:
         seconds = {name: _second(upload, progress) for name, upload in uploads.items()}
         table = _opened(attempt.source, attempt.options, progress)
         attempt = replace(attempt, source=table, options={**attempt.options, **seconds})
-        ask = not (attempt.again or attempt.all_rows)
-        predictions = load_or_ask(table, _with_cost_columns(attempt, table), progress, ask=ask)
+        predictions = load(table, progress=progress, **_with_cost_columns(attempt, table))
         progress(1, "Ranking the cases")
         _start(attempt, predictions)
     except InputError as error:

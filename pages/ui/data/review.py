@@ -8,6 +8,7 @@ import streamlit as st
 
 from metrics_core.errors import Question
 from metrics_core.evaluation import BinaryReport
+from metrics_core.evaluation.binary.today import decisions_column
 from metrics_core.formats import counted, plain
 from metrics_core.ingest import Pooled, Table, left_out_rows
 from metrics_core.ingest.cells.text import quoted, some
@@ -20,7 +21,7 @@ from pages.ui.data import loading
 from pages.ui.data.controls import Controls
 from pages.ui.kit import text, widgets
 from pages.ui.kit.options import CHOICES, LABELS, on_page
-from pages.ui.session import project, state
+from pages.ui.session import project, rereading, state
 
 TITLE = "What did I load, and was it read correctly?"
 _BUTTONS = 8  # more choices than this go in a list
@@ -39,7 +40,7 @@ def unread(attempt: loading.Attempt, table: Table | None) -> None:
     if isinstance(problem, Question):
         text.answer(TITLE, f"One question about {quoted(attempt.source.name)}")
         with st.container(border=True, key="data-question"):
-            text.say(on_page(problem.note))
+            text.say(problem.note.text if isinstance(problem, Pooled) else on_page(problem.note))
             _choices(problem)
     else:
         text.answer(TITLE, f"{quoted(attempt.source.name)} cannot be read this way yet.")
@@ -65,6 +66,11 @@ def _choices(question: Question) -> None:
     names = dict(CHOICES.get(question.option, {}))
     if question.option == "leave_out":
         names = {choice: f"Leave out {quoted(choice)}" for choice in question.choices}
+    if question.option == "no_score":
+        names = {choice: f"Leave out the rows with {choice}" for choice in question.choices}
+    if question.option in ("count", "weight"):
+        names = {choice: f"Yes, use {quoted(choice)}" for choice in question.choices}
+    names[""] = "No"
     if isinstance(question, Pooled):
         names = {
             c: f"Only “{v[:60]}”" for c, v in zip(question.choices, question.values, strict=True)
@@ -105,6 +111,7 @@ def loaded(work: state.Work) -> None:
     _carried(work)
     for warning in predictions.warnings:
         text.notice(on_page(warning), "warning")
+    rereading.ask_about_today(work)
     _next_step(work)
     project.offer_columns()
     if work.table is None:
@@ -132,7 +139,7 @@ def loaded(work: state.Work) -> None:
 def _next_step(work: state.Work) -> None:
     report = work.report
     with st.container(border=True, horizontal=True, vertical_alignment="bottom"):
-        if decided := work.predictions.columns.get("today"):
+        if decided := decisions_column(work.predictions, work.scenario):
             hint = f"Savings are measured against the decisions in {quoted(decided)}."
         elif isinstance(report, BinaryReport) and report.has_score:
             today = None if report.today is None else report.shown(report.today)

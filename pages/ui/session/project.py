@@ -43,7 +43,7 @@ def _adopt(stored: Project) -> None:
     rows, scenario = st.session_state["work"].predictions, stored.working.scenario
     if names := [n for n in scenario.columns if n in stored.dataset["kept"] and n not in rows.kept]:
         rows = _with_columns(rows, Store().predictions(stored), names)  # another tab picked them
-        state.update(report=evaluate(rows, st.session_state["work"].scenario))
+        state.update(report=evaluate(rows, st.session_state["work"].scenario, ask=False))
     state.set_scenario(stored.working.scenario)
     state.update(project=stored)
 
@@ -172,7 +172,9 @@ def _create(key: str, once: str) -> None:
     for number, given in enumerate(work.proposals, 1):
         named = replace(given, name=given.name or f"Proposal {number}")
         widgets.attempt(_join, project, named)
-    state.update(project=project, report=evaluate(predictions, work.scenario), proposals=())
+    state.update(
+        project=project, report=evaluate(predictions, work.scenario, ask=False), proposals=()
+    )
 
 
 def _join(project: Project, given: Scenario) -> None:

@@ -35,7 +35,7 @@ def reread(scenario: Scenario | None = None, **changes: Any) -> None:
         return
     same_task = predictions.task == work.predictions.task
     state.update(
-        report=evaluate(predictions, scenario or work.scenario),
+        report=evaluate(predictions, scenario or work.scenario, ask=False),
         options={name: value for name, value in options.items() if value is not None},
         view=work.view if same_task else None,
         key=state.fresh_id(),
@@ -57,6 +57,25 @@ def ask(work: state.Work) -> None:
                     on_click=widgets.attempt,
                     args=(reread, scenario),
                     kwargs={**changes, question.option: choice},
+                )
+
+
+def ask_about_today(work: state.Work) -> None:
+    """A label of today's decisions that matches no action. There is no saving until it does."""
+    if (question := work.report.question) is None:
+        return
+    with st.container():
+        text.notice(question.note, "warning", "No saving can be shown yet")
+        earlier = work.predictions.options.get(question.option, ())
+        with st.container(horizontal=True):
+            for choice in question.choices:
+                action = choice.rpartition("=")[2]
+                st.button(
+                    "Nothing was done" if action == "none" else text.literal(capital(action)),
+                    key=f"today-means-{choice}",
+                    on_click=widgets.attempt,
+                    args=(reread, None),
+                    kwargs={question.option: [*earlier, choice]},
                 )
 
 

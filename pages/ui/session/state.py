@@ -61,13 +61,13 @@ def set_setting(name: str, value: Any) -> None:
 
 def start(predictions: Predictions, scenario: Scenario, **source: Any) -> None:
     """Work on a newly read file. If this raises InputError, the last work stays as it was."""
-    put(Work(evaluate(predictions, scenario), **source))
+    put(Work(evaluate(predictions, scenario, ask=False), **source))
 
 
 def set_scenario(scenario: Scenario, *, from_panel: bool = False) -> None:
     work: Work = st.session_state["work"]
     if scenario != work.scenario:
-        report = evaluate(work.predictions, scenario)
+        report = evaluate(work.predictions, scenario, ask=False)
         update(report=report, revision=work.revision + (not from_panel))
 
 
