@@ -129,7 +129,7 @@ def failures(rule: str, months: dict[str, dict[str, Any]], records: int) -> Coun
     for _ in range(records):
         record = recorded(rng, rule)
         for name, change in months.items():
-            failed[name] += not check(record, RULES[rule][2](month(rng, **change))).holds
+            failed[name] += check(record, RULES[rule][2](month(rng, **change))).fails
     return failed
 
 
@@ -140,11 +140,11 @@ def _others(records: int) -> Iterator[Row]:
         for name, (change, code) in OTHERS.items():
             result = check(record, month(rng, **change))
             named = any(test.fails and test.code == code for test in result.tests)
-            failed[f"{name}: {code}" if code else name] += named if code else not result.holds
+            failed[f"{name}: {code}" if code else name] += named if code else result.fails
         for name, step in (("healthy, six kept months", 0.0), ("2% more hidden a month", 0.02)):
             kept = [check(record, month(rng, hidden=step * n)).to_keep() for n in range(1, 7)]
             history = history_of(record, kept)
-            failed[f"{name}: the sixth alone"] += not history.periods[-1].holds
+            failed[f"{name}: the sixth alone"] += history.periods[-1].fails
             failed[f"{name}: drift"] += history.drift is not None
     for name, times in failed.items():
         most = 5 if name.startswith("healthy") else np.inf

@@ -50,8 +50,8 @@ def test_a_report_keeps_its_keys_and_figures(cli, monkeypatch, path):
     figures = {k: v for k, v in then.items() if v is not None and ".notes." not in k}
     figures.pop(".review_due", None)
     figures.pop(".scenario.format", None)
-    # Figures from cross-validation and intervals depend on the method; the rest are exact.
-    estimated = ("expected", "interval", "per_case_gain", ".z")
+    # Figures from cross-validation and variances depend on the method; the rest are exact.
+    estimated = ("expected", "interval", "per_case_gain", ".z", ".noise", "p_value")
     figures = {k: v for k, v in figures.items() if not any(part in k for part in estimated)}
     close = {k: pytest.approx(v, rel=1e-9) for k, v in figures.items() if isinstance(v, float)}
     assert {key: now.get(key) for key in figures} == figures | close

@@ -8,6 +8,8 @@ from metrics_core.cli.output import deliver, tell
 from metrics_core.cli.report import refuse_overwriting
 from metrics_core.errors import InputError
 
+_STATUS = {"holds": 0, "fails": 1, "inconclusive": 3}
+
 
 def add_to(commands: Any) -> None:
     about = "Check a decision record against its own file, or a later one."
@@ -15,7 +17,8 @@ def add_to(commands: Any) -> None:
         "check",
         help=about,
         description=f"{about} The file is read as the record's was, unless a flag says otherwise.",
-        epilog="Exit status: 0 if the rule holds up, 1 if it does not, 2 for unusable input.",
+        epilog="Exit status: 0 if the rule holds up, 1 if it does not, 2 for unusable input, "
+        "3 if the file cannot show which.",
     )
     parser.add_argument("record", metavar="RECORD", help="a decision record, as JSON")
     parser.add_argument("file", metavar="FILE", help="predictions, with their outcomes if known")
@@ -59,7 +62,7 @@ def run(args: argparse.Namespace) -> int:
     deliver(text, args.output)
     for note in result.report.predictions.notes:
         tell(f"Note: {note}")
-    return 0 if result.holds else 1
+    return _STATUS[result.verdict]
 
 
 def _checked(args: argparse.Namespace) -> tuple[Any, str]:

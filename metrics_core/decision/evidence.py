@@ -7,8 +7,10 @@ from typing import Annotated, Any, Self
 from pydantic import BaseModel, ConfigDict, Field, PlainSerializer, PlainValidator, model_validator
 
 from metrics_core.analysis.choose.point import Point
-from metrics_core.analysis.drift.summary import RuleSummary, marks_of
+from metrics_core.analysis.drift.effects import to_stored
+from metrics_core.analysis.drift.summary import marks_of
 from metrics_core.baseline import Baseline
+from metrics_core.decision.summaries import COLUMN, summarise
 from metrics_core.decision.upgrades import upgraded
 from metrics_core.errors import InputError
 from metrics_core.evaluation.binary import BinaryReport
@@ -27,6 +29,8 @@ Size = Annotated[int | float, Field(ge=1e-100, le=1e100)]
 Share = Annotated[float, Field(ge=0, le=1)]
 Squares = Annotated[float, Field(ge=0, le=1e150)]
 Sums = tuple[Squares, Squares]  # of the weights, and of their squares
+Signed = Annotated[float, Field(ge=-1e150, le=1e150)]
+ColumnSums = tuple[Count, Squares, Squares, Signed, Signed, Squares]  # those of a `Totals`
 _AS_DICT = PlainSerializer(strict)
 
 
@@ -70,6 +74,10 @@ class RecordedFile(Stored):
     options: dict[str, Any]  # keywords of `load`, which checks them
     totals: RecordedTotals | None = None
     unscored: tuple[Count, Count] | None = None  # negatives and positives that had no score
+    # Of each column that the costs read, by measure: among the positives, and the negatives.
+    column_totals: dict[str, tuple[ColumnSums, ColumnSums]] = Field(default_factory=dict)
+    # By the code of a check's test: the design effect, and its degrees of freedom.
+    design_effects: dict[str, tuple[Count, Size]] = Field(default_factory=dict)
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
@@ -200,9 +208,15 @@ def recorded_file(report: BinaryReport, point: Point) -> RecordedFile:
     predictions = report.predictions
     about = ("name", "sha256", "rows", "cases", "positives", "positive", "columns", "options")
     file = {key: getattr(predictions, key) for key in about}
-    scores = report.sweep if point.policy.needs == "score" else None
-    marks = [] if scores is None else marks_of(scores)
-    file["totals"] = {"marks": marks, **RuleSummary.of(point.totals, scores, marks).to_dict()}
+    marks = marks_of(report.sweep) if point.policy.needs == "score" else []
+    before = report.today_policy.choices(predictions) if report.today_policy else None
+    summary = summarise(predictions, report.scenario, point.policy, marks, before)
+    sums = summary.to_dict()
+    file["totals"] = {"marks": marks} | {
+        k: sums[k] for k in RecordedTotals.model_fields if k in sums
+    }
+    file["column_totals"] = {k.removeprefix(COLUMN): sums[k] for k in sums if k.startswith(COLUMN)}
+    file["design_effects"] = to_stored(summary.effects)
     if predictions.cases_without_score is not None:
         file["unscored"] = predictions.cases_without_score
     return built(RecordedFile, strict(file), "The file")

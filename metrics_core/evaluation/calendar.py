@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from metrics_core.analysis.clusters import days_of
 from metrics_core.analysis.uncertainty.sample import Sample
 from metrics_core.analysis.uncertainty.variance import student
 from metrics_core.analysis.uncertainty.workload import Workload
@@ -22,16 +23,17 @@ _PERIODS = {
     "year": ("Y", 5),
 }
 _FEWEST_PERIODS = 5
+_FEWEST_DAYS = 7  # from which to extrapolate, since weekdays and weekends differ
 
 
 def _whole_periods(predictions: Predictions, period: str) -> tuple[Any, int]:
     """Each row's period, or one more than the last for none. Those that the file cuts are none."""
     import pandas as pd
 
-    dates = predictions.kept[predictions.columns["date"]]
-    day_codes, days = pd.factorize(dates.dt.tz_localize(None).dt.normalize())
-    if not len(days):
+    day_codes, dates = days_of(predictions)
+    if not len(dates):
         return day_codes + 1, 0
+    days = pd.DatetimeIndex(dates.astype("datetime64[s]"))
     frequency, leeway = _PERIODS[period]
     spans, slack = days.to_period(frequency), pd.Timedelta(days=leeway)
     whole = (spans.start_time >= days.min() - slack) & (
@@ -55,6 +57,33 @@ def volumes(predictions: Predictions) -> dict[str, float]:
     return {period: max(1, round(float(own.mean()))) for period, own in sizes.items() if len(own)}
 
 
+def is_as_long(unit: str, period: str) -> bool:
+    order = list(_PERIODS)
+    return period in order and order.index(unit) >= order.index(period)
+
+
+def volume_in(predictions: Predictions, period: str) -> float | None:
+    """The cases in one period: the mean of the whole ones, or else as far as a part shows."""
+    import pandas as pd
+
+    if period not in _PERIODS or not predictions.columns.get("date"):
+        return None
+    if len(whole := _by_period(predictions, period, 1.0)):
+        return float(whole.mean())
+    codes, dates = days_of(predictions)
+    if not len(dates):
+        return None
+    daily = Sample.of(predictions).sums(1.0, codes + 1, len(dates) + 1)[1:]
+    spans = pd.DatetimeIndex(dates.astype("datetime64[s]")).to_period(_PERIODS[period][0])
+    busiest = float(np.bincount(pd.factorize(spans)[0], daily).max())
+    if len(dates) < _FEWEST_DAYS:
+        return busiest
+    # Each date stands for the average gap between dates, so weekly and monthly dates work too.
+    covered = int((dates[-1] - dates[0]).astype(int)) * len(dates) / (len(dates) - 1)
+    length = (spans[0].end_time - spans[0].start_time).days + 1
+    return max(busiest, float(daily.sum()) * length / covered)
+
+
 def on_real_periods(
     load: Workload,
     predictions: Predictions,
@@ -63,7 +92,7 @@ def on_real_periods(
     period: str,
     capacity: float | None,
 ) -> Workload:
-    """Real days differ by more than chance, so where the file has them they have the last word."""
+    """Real days differ by more than chance, so the interval also covers the file's own periods."""
     if len(_by_period(predictions, period, 1.0)) < _FEWEST_PERIODS:
         return load
     each = np.where(predictions.actual, *scales)

@@ -102,7 +102,7 @@ def test_predicted_classes(cli, recorded, tmp_path):
     pd.read_csv(DATA / "ten_cases.csv")[::-1].to_csv(tmp_path / "again.csv", index=False)
     assert cli("check", record, DATA / "ten_cases.csv").status == 0
     done = cli("check", record, tmp_path / "again.csv")
-    assert (done.status, "only a large change" in done.out) == (0, True)
+    assert (done.status, "too few to show a failure" in done.out) == (3, True)
 
 
 def test_bad_input_is_status_2(cli, recorded, later):

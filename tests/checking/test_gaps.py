@@ -109,9 +109,9 @@ def test_features_and_segments_are_not(recorded):
     assert not read_as_recorded(record, described(month(1)).drop(columns="is_fraud")).has_outcomes
 
 
-def test_only_a_column_that_the_costs_use_is_warned_of(cli, recorded, written):
+def test_only_a_column_that_the_costs_use_is_tested(cli, recorded, written):
     frame = SAMPLE.assign(fee=SAMPLE.amount)
     costs = [mc.Cost("flagged", 3.5), mc.Cost("fn", 25, 1, column="fee")]
     record = recorded(mc.load(frame, keep=["fee"]), costs)
-    assert "“fee” is zero in every row" in cli("check", record, written(frame.assign(fee=0))).out
-    assert "is zero" not in cli("check", record, written(frame.assign(amount=0))).out
+    assert "“fee” is now zero" in cli("check", record, written(frame.assign(fee=0))).out
+    assert "is now zero" not in cli("check", record, written(frame.assign(amount=0))).out

@@ -146,9 +146,15 @@ def test_a_feed_that_stops_scoring_fails_and_still_does_when_kept(record, lost):
     assert "nan" not in str(checks.periods_table(history).rows)
 
 
-def test_an_amount_of_zero_is_warned_of_and_still_is_when_kept(record):
-    result = checked(record, month(1).assign(amount=0))
-    kept = [stored(result)]
-    assert checks.verdict(result).headline != "The rule holds up."
-    for lines in (checks.cautions(result), checks.kept_cautions(history_of(record, kept), kept)):
-        assert [line.startswith("“amount” is zero in every row") for line in lines] == [True]
+def test_an_amount_of_zero_fails_and_still_does_when_kept(record):
+    result, history = both(record, month(1).assign(amount=0))
+    assert checks.verdict(result).fact == "“amount” is now zero."
+    assert checks.course(history).fact.endswith("“amount” is zero.")
+
+
+def test_an_earlier_entrys_column_of_zeros_is_still_warned_of(record):
+    data = checked(record, month(1)).to_keep().to_dict() | {"all_zero": ["amount"]}
+    del data["warnings"], data["verdict"]
+    kept = [Kept.from_dict(data)]
+    (line,) = checks.kept_cautions(history_of(record, kept), kept)
+    assert "“amount” is zero in every row" in line

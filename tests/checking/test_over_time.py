@@ -59,7 +59,7 @@ def test_slow_drift_that_no_month_shows(record):
     assert checks.course(history).fact.startswith(
         "Taken together from DataFrame (4) to DataFrame (6)"
     )
-    assert history_of(record, kept[:3]).holds
+    assert history_of(record, kept[:3]).verdict == "holds"
 
 
 def test_one_bad_month_that_was_mended_is_no_drift(record):

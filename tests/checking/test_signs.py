@@ -86,7 +86,10 @@ def test_before_outcomes_arrive(run, recorded):
     record, frame = recorded(capacity=400, min_recall=0.4), month()
     for scores in (frame.drop(columns="is_fraud"), frame.assign(is_fraud=None)):
         codes, text, result = run(record, scores)
-        assert (codes, set(by_code(result))) == ([], {"scores_shifted", "capacity"})
+        assert (codes, set(by_code(result))) == (
+            [],
+            {"scores_shifted", "column_shifted", "capacity"},
+        )
         assert "holds up" not in text and "Not checked until they arrive: how well" in text
         assert {"recall_fell", "cost_rose", "min_recall"} <= set(result["not_checked"])
         assert result["agreed"]["flagged"] == (frame.score >= 0.193).sum()

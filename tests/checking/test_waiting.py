@@ -46,7 +46,7 @@ def test_outcomes_for_the_flagged_alone_do_not_condemn_the_model(cli, recorded, 
     reviewed = frame.score >= Record.read(record).policy.threshold
     for known in (reviewed, frame.score < 0.3):
         done = cli("check", record, written(frame.assign(is_fraud=frame.is_fraud.where(known))))
-        assert done.status == 1
+        assert done.status == 3
         assert "cannot be judged" in done.out and "Retrain" not in done.out
 
 

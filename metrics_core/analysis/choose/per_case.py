@@ -66,14 +66,15 @@ def curve_of(sweep: Sweep, of_odds: bool) -> Curve:
         x = np.log(x / (1 - x))
     centre = float(np.average(x, weights=cases))
     spread = float(np.sqrt(np.average((x - centre) ** 2, weights=cases))) or 1.0
-    # The weights add up to so much that the default penalty only keeps the slope finite where the
-    # classes do not overlap. A trace of each class does the same for the intercept.
-    weights = np.r_[hits, np.maximum(cases - hits, 0.0)] * (1e7 / cases.sum()) + 1e-6
-    model = LogisticRegression(solver="newton-cholesky", tol=1e-10).fit(
-        np.tile((x - centre) / spread, 2)[:, None], np.repeat([1, 0], len(x)), weights
-    )
-    slope = float(f"{model.coef_[0, 0] / spread:.6g}")
-    return Curve(round(float(model.intercept_[0] - slope * centre), 6), slope, of_odds)
+    design = np.column_stack([np.ones(len(x)), (x - centre) / spread])
+    # The weights add up to so much that the default penalty only keeps the curve finite where the
+    # classes do not overlap. The intercept is a column, so that the penalty covers it too.
+    weights = np.r_[hits, np.maximum(cases - hits, 0.0)] * (1e7 / cases.sum())
+    model = LogisticRegression(solver="newton-cholesky", tol=1e-10, fit_intercept=False)
+    model.fit(np.tile(design, (2, 1)), np.repeat([1, 0], len(x)), weights)
+    intercept, slope = model.coef_[0]
+    slope = float(f"{slope / spread:.6g}")
+    return Curve(round(float(intercept - slope * centre), 6), slope, of_odds)
 
 
 def _tolerance(rule: ByGain) -> float:

@@ -2,21 +2,22 @@
 
 from __future__ import annotations
 
+import math
 from bisect import bisect_left
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 
-from metrics_core.analysis.grouping.rates import totals_at
+from metrics_core.analysis.drift.effects import Effects, averaged, between, model_effects
 from metrics_core.analysis.ranking.forms import LinearForm
 from metrics_core.analysis.ranking.ledger import Cell, Ledger
 from metrics_core.analysis.ranking.sweep import Sweep
-from metrics_core.analysis.uncertainty.areas import roc_auc_interval
-from metrics_core.analysis.uncertainty.sample import counted
+from metrics_core.analysis.uncertainty.areas import roc_auc_variance
+from metrics_core.analysis.uncertainty.from_sweep import counted
 from metrics_core.analysis.uncertainty.totals import Totals
-from metrics_core.analysis.uncertainty.variance import Z
+from metrics_core.analysis.uncertainty.variance import DesignEffect, Z
 from metrics_core.decimals import shortest
 from metrics_core.predictions import Floats
 
@@ -39,11 +40,12 @@ class RuleSummary:
     | `choices` | a part for each class and choice                                      |
     | `beyond`  | a part for each class and mark: the cases whose scores reach it       |
     | `ranking` | a weight w, w × ROC AUC, and w² × its variance                        |
-    | any other | money: for each class, a `Totals` of what a form comes to in each case |
+    | any other | for each class, the `Totals` of a cost, a saving or a column          |
     """
 
     sums: Mapping[str, Floats]
     has_outcomes: bool = True  # without them, all cases stand among the negatives
+    effects: Effects = field(default_factory=dict)
 
     @classmethod
     def of(cls, ledger: Ledger, scores: Sweep | None, marks: Sequence[float]) -> RuleSummary:
@@ -57,7 +59,7 @@ class RuleSummary:
             reached = [scores.at(mark) for mark in marks]
             parts = [[_part(at, 1, positive) for at in reached] for positive in CLASSES]
             sums |= {"beyond": parts, "ranking": _ranking(scores)}
-        return cls.from_dict(sums)
+        return replace(cls.from_dict(sums), effects=model_effects(ledger, scores, marks))
 
     @classmethod
     def from_dict(cls, sums: Mapping[str, Any], has_outcomes: bool = True) -> RuleSummary:
@@ -69,18 +71,19 @@ class RuleSummary:
     def __add__(self, other: RuleSummary) -> RuleSummary:
         """Only what both know is kept."""
         both = {name: own + other.sums[name] for name, own in self.sums.items() if name in other}
-        return RuleSummary(both, self.has_outcomes and other.has_outcomes)
+        effects = averaged([(self.effects, self.cases), (other.effects, other.cases)])
+        return RuleSummary(both, self.has_outcomes and other.has_outcomes, effects)
+
+    def effect_since(self, then: RuleSummary, code: str) -> DesignEffect:
+        """The design effect on one test of these cases against earlier ones."""
+        return between((then.effects, then.cases), (self.effects, self.cases), code)
 
     def __contains__(self, name: str) -> bool:
         return name in self.sums
 
-    def with_money(self, name: str, form: LinearForm, ledger: Ledger) -> RuleSummary:
-        alone = (replace(ledger, sweep=ledger.sweep.with_scales(s)) for s in ((1, 0), (0, 1)))
-        classes = [
-            replace(totals_at(at, form)["cost"], cases=cases).sums
-            for at, cases in zip(alone, self.sums["cases"], strict=True)
-        ]
-        return replace(self, sums={**self.sums, name: np.array(classes)})
+    def with_totals(self, name: str, classes: Sequence[Totals]) -> RuleSummary:
+        sums = np.array([totals.sums for totals in classes])
+        return replace(self, sums={**self.sums, name: sums})
 
     @property
     def cases(self) -> int:
@@ -112,7 +115,7 @@ class RuleSummary:
         return (self.sums["choices"] * np.array(counted)[..., None]).sum(axis=1)
 
     def share(self, inside: LinearForm, outside: LinearForm, scales: Scales = AS_IS) -> Totals:
-        return share_of(self.parts(inside), self.parts(outside), scales)
+        return share_of_parts(self.parts(inside), self.parts(outside), scales)
 
     @property
     def rate(self) -> Totals:
@@ -126,15 +129,14 @@ class RuleSummary:
     def false_alarm_rate(self) -> Totals:
         return self.share(LinearForm.counting(fp=1), LinearForm.counting(tn=1))
 
-    def money(self, name: str, scales: Scales = AS_IS) -> list[Totals]:
-        """For each class."""
+    def by_class(self, name: str, scales: Scales = AS_IS) -> list[Totals]:
         return [Totals(*row).reweighted(s) for row, s in zip(self.sums[name], scales, strict=True)]
 
     def total(self, name: str, scales: Scales = AS_IS) -> float:
-        return float(sum(totals.total for totals in self.money(name, scales)))
+        return float(sum(totals.total for totals in self.by_class(name, scales)))
 
 
-def share_of(hits: Floats, misses: Floats, scales: Scales = AS_IS) -> Totals:
+def share_of_parts(hits: Floats, misses: Floats, scales: Scales = AS_IS) -> Totals:
     """From a part for each class: the share, among as many equal cases as would be as noisy."""
     factors = np.array(scales)[:, None] ** [1, 2]
     (hit, hit_squares), (miss, miss_squares) = (
@@ -155,14 +157,14 @@ def _part(ledger: Ledger, choice: int, positive: bool) -> tuple[float, float]:
 
 def _ranking(scores: Sweep) -> list[float]:
     """Periods' areas are averaged, so that scores which shift between them do not lower it."""
-    area, ends = scores.roc_auc, scores.remembered(roc_auc_interval)
-    if area is None or ends is None:
+    area, variance = scores.roc_auc, scores.remembered(roc_auc_variance)
+    if area is None or variance is None:
         return [0.0, 0.0, 0.0]
     sides = (
         counted(side, 0, len(side), clustered=False) for side in (scores.positive, scores.negative)
     )
     weight = 1 / sum(part.squares / part.mass**2 for part in sides)
-    error = max(area - ends[0], ends[1] - area) / Z
+    error = min(math.sqrt(variance.plain), max(area, 1 - area) / Z)
     return [weight, weight * area, (weight * error) ** 2]
 
 

@@ -1,4 +1,4 @@
-"""The tests that the model, its scores or the world has changed, each set against its noise."""
+"""Tests of whether the model, its scores or the world has changed. JSON calls them signs."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -11,7 +11,7 @@ from metrics_core.analysis.drift.summary import (
     PASSED,
     RuleSummary,
     Scales,
-    share_of,
+    share_of_parts,
 )
 from metrics_core.analysis.ranking.forms import LinearForm
 from metrics_core.analysis.ranking.ledger import Cell
@@ -22,8 +22,9 @@ from metrics_core.analysis.uncertainty.significance import (
     z_of_shares,
 )
 from metrics_core.analysis.uncertainty.totals import Totals
+from metrics_core.analysis.uncertainty.variance import DesignEffect
 
-CHANCE = 0.004  # that noise alone fails one test
+CHANCE = 0.004  # the significance level of one test
 
 # How large a change must be to matter, however sure it is: a ratio of odds, and of misranked pairs.
 _RATE, _RECALL, _SHIFT, _MISRANKED = 4 / 3, 1.25, 1.5, 1.1
@@ -49,14 +50,15 @@ class DriftTest:
     beyond_noise: bool
     z: float = 0.0  # by how many standard errors it is worse
     shares: Shares | None = None  # for shifted scores, what `value` and `reference` are
+    column: str | None = None  # for a shifted column, its name
 
     @property
     def fails(self) -> bool:
         return self.worse and self.beyond_noise
 
 
-def _as_one_of(comparisons: int, z: float) -> float:
-    """The z of a single test that noise passes as often as it passes this one in any of so many."""
+def _bonferroni(comparisons: int, z: float) -> float:
+    """The z score with a Bonferroni correction for so many comparisons."""
     return -NormalDist().inv_cdf(min(0.5, comparisons * p_value(z) / 2)) if z < 30 else z
 
 
@@ -82,16 +84,21 @@ def differ(one: float, other: float, ratio: float) -> bool:
     return _outweighs(one, other, ratio) or _outweighs(other, one, ratio)
 
 
-def rate_changed(usual: Sequence[Totals], now: RuleSummary, chance: float) -> DriftTest:
+def rate_changed(
+    usual: Sequence[Totals], now: RuleSummary, effect: DesignEffect, chance: float
+) -> DriftTest:
     """Against the nearest of the rates that the file could rightly have."""
     rate = now.rate
     then = min(usual, key=lambda other: abs(z_of_shares(rate, other)))
     share, due = rate.mean or 0.0, then.mean or 0.0
-    z, worse = _as_one_of(2, abs(z_of_shares(rate, then))), differ(share, due, _RATE)
+    z, worse = (
+        _bonferroni(2, effect.adjusted(abs(z_of_shares(rate, then)))),
+        differ(share, due, _RATE),
+    )
     if share:
         return drift_test("rate_changed", share * now.mass, due * now.mass, worse, z, chance)
     # A file whose outcomes have not arrived would otherwise look like a very cheap month.
-    sure = math.exp(-due * now.cases) < chance / 3
+    sure = math.exp(-due * now.cases / max(1.0, effect.ratio)) < chance / 3
     return DriftTest("no_positives", 0, due * now.mass, due > 0, sure, z)
 
 
@@ -101,7 +108,7 @@ def recall_fell(then: RuleSummary, now: RuleSummary, chance: float) -> Iterator[
         worse = (
             _outweighs(before.mean, after.mean, _RECALL) and before.mean - after.mean > _LEAST_FALL
         )
-        z = z_of_shares(before, after)
+        z = now.effect_since(then, "recall_fell").adjusted(z_of_shares(before, after))
         yield drift_test("recall_fell", after.mean, before.mean, worse, z, chance)
 
 
@@ -116,14 +123,15 @@ def ranking_fell(then: RuleSummary, now: RuleSummary, chance: float) -> Iterator
     # Failing an area, the rule's own two rates give a least one.
     before = (1 + (then.recall.mean or 0) - (then.false_alarm_rate.mean or 0)) / 2
     before = earlier_total / earlier if is_known else before
-    backwards = (0.5 - area) * math.sqrt(12 * weight)  # the noise of scores that know nothing
+    effect = now.effect_since(then, "ranking_fell")
+    backwards = effect.adjusted((0.5 - area) * math.sqrt(12 * weight))  # against random scores
     if before > 0.55 and area < 0.45 and backwards > critical_z(chance):
         yield drift_test("scores_reversed", area, before, True, backwards, chance)
         area = 1 - area
     if is_known:
-        # Few cases that happen to look steady are given the other side's noise for each case.
+        # Few cases can look steady by luck, so each side gets the larger variance per case.
         spread = max(spread, earlier_variance / earlier, 1e-12)
-        z = (before - area) / math.sqrt(spread / weight + spread / earlier)
+        z = effect.adjusted((before - area) / math.sqrt(spread / weight + spread / earlier))
         worse = before - area > _LEAST_FALL and 1 - area > _MISRANKED * (1 - before)
         yield drift_test("ranking_fell", area, before, worse, z, chance)
 
@@ -135,7 +143,7 @@ def _reaching(totals: RuleSummary, marks: int, scales: Scales) -> Iterator[Total
     yield totals.share(second, FLAGGED + PASSED - second, scales)
     for mark in range(marks):
         beyond = totals.sums["beyond"][:, mark]
-        yield share_of(beyond, totals.classes - beyond, scales)
+        yield share_of_parts(beyond, totals.classes - beyond, scales)
 
 
 def scores_shifted(
@@ -149,12 +157,19 @@ def scores_shifted(
     marks = marks if "beyond" in then and "beyond" in now else ()
     sides = (_reaching(t, len(marks), s) for t, s in zip((then, now), scales, strict=True))
     found, comparisons = [], 2 * (2 + len(marks))
+    effect = now.effect_since(then, "scores_shifted")
     places = [(1, None), (2, None), *((0, mark) for mark in marks)]
     for place, before, after in zip(places, *sides, strict=True):
         if before.mean is not None and after.mean is not None:
-            z, worse = abs(z_of_shares(before, after)), differ(before.mean, after.mean, _SHIFT)
+            z = effect.adjusted(abs(z_of_shares(before, after)))
+            worse = differ(before.mean, after.mean, _SHIFT)
             shift = drift_test(
-                "scores_shifted", after.mean, before.mean, worse, _as_one_of(comparisons, z), chance
+                "scores_shifted",
+                after.mean,
+                before.mean,
+                worse,
+                _bonferroni(comparisons, z),
+                chance,
             )
             found.append(replace(shift, shares=Shares(scales[0] == _NEGATIVES, *place)))
     if found:
@@ -182,16 +197,20 @@ def changes(
         found = ([*scores_shifted(then, now, marks, scales, chance)] for scales in readings)
         return min(found, key=lambda tests: [(s.fails, s.worse) for s in tests])
 
-    everyone = [(then.scales(prevalence), AS_IS), *[(AS_IS, AS_IS)] * (not own_rate)]
+    everyone = [(then.scales(prevalence), AS_IS)]
+    if not own_rate:
+        everyone.append((AS_IS, AS_IS))
     if not now.has_outcomes:
         return shift(*everyone)
     usual = [] if prevalence is None else [known(prevalence, now.rate)]
-    rate = rate_changed(usual if usual and own_rate else [*usual, then.rate], now, chance)
+    if not (usual and own_rate):
+        usual.append(then.rate)
+    rate = rate_changed(usual, now, now.effect_since(then, "rate_changed"), chance)
     if rate.code == "no_positives":
         return [rate, *shift(*everyone)]
     # Among the negatives, since more positives or a worse model would move the scores of all.
     # But positives whose outcomes are still to come would move the negatives'.
-    shifted = shift((_NEGATIVES, _NEGATIVES), *everyone * is_short(rate))
+    shifted = shift((_NEGATIVES, _NEGATIVES), *(everyone if is_short(rate) else ()))
     ranking = [] if marks is None else [*ranking_fell(then, now, chance)]
     # With no area to compare, the share caught takes that test's allowance, and a little more.
     alone = all(found.code != "ranking_fell" for found in ranking)

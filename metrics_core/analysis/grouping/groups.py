@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from metrics_core import formats
+from metrics_core.analysis.clusters import day_codes
 from metrics_core.analysis.ranking.ordering import Indices
 from metrics_core.errors import InputError
 from metrics_core.lazy import lazy
@@ -166,10 +167,11 @@ def by_period(dates: pd.Series, unit: str | None = None) -> Groups:
     """Calendar periods in order, under names that sort the same way. Weeks start on Monday."""
     import pandas as pd
 
-    day_codes, days = pd.factorize(dates.dt.tz_localize(None).dt.normalize())
+    positions, distinct = day_codes(dates)
+    days = pd.DatetimeIndex(distinct.astype("datetime64[s]"))
     possible, usual = _units(days, str(dates.name))
     unit = unit if unit in possible else usual
     codes, periods = pd.factorize(days.to_period(_UNITS[unit][0]), sort=True)
     labels = [str(period).partition("/")[0].replace("Q", " Q") for period in periods]
-    groups = _groups(str(dates.name), labels, np.r_[codes, -1][day_codes])
+    groups = _groups(str(dates.name), labels, np.r_[codes, -1][positions])
     return replace(groups, unit=unit, units=tuple(possible))

@@ -1,25 +1,23 @@
 """A binary model within groups. Each is sorted once, so moving the threshold touches no row."""
 
 import math
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Sequence
 from typing import Any, Literal
 
 import numpy as np
 
 from metrics_core.analysis.grouping.groups import Groups
-from metrics_core.analysis.ranking.forms import LinearForm, for_each
-from metrics_core.analysis.ranking.ledger import Cell, Ledger
-from metrics_core.analysis.ranking.ordering import Indices, running
+from metrics_core.analysis.ranking.forms import LinearForm
+from metrics_core.analysis.ranking.ledger import Ledger
+from metrics_core.analysis.ranking.ordering import Indices
 from metrics_core.analysis.ranking.side import Side
 from metrics_core.analysis.ranking.sweep import Sweep, columns_of, sweep_with
 from metrics_core.analysis.uncertainty.areas import average_precision_interval, roc_auc_interval
-from metrics_core.analysis.uncertainty.sample import sorted_cluster_sums
+from metrics_core.analysis.uncertainty.from_sweep import form_totals
 from metrics_core.analysis.uncertainty.significance import FEWEST_CASES
-from metrics_core.analysis.uncertainty.totals import Totals, combined
+from metrics_core.analysis.uncertainty.totals import Totals
 from metrics_core.analysis.uncertainty.variance import Z
-from metrics_core.lazy import remembered
-from metrics_core.measures import AMOUNT, CASES
+from metrics_core.measures import AMOUNT
 from metrics_core.predictions import Floats, Predictions
 
 # rate: (the outcomes that count, the others below the line)
@@ -60,51 +58,9 @@ def sweep_by_rank(predictions: Predictions, periods: list[Indices]) -> Sweep:
     return sweep_with(predictions, columns, places, np.concatenate(periods))
 
 
-def _products(side: Side, one: str, other: str) -> Floats:
-    """Running sums of two measures multiplied, with each case's weight counted twice."""
-    values = side.weighted(np.ones(len(side)) if side.weight is None else side.weight)
-    for measure in (one, other):
-        values = values if measure == CASES else values * side.column(measure)
-    return running(values)
-
-
-def _cell_totals(at: Ledger, choice: int, positive: bool, rates: Mapping[str, float]) -> Totals:
-    """The cases of one class with one choice, each worth these rates times its measures."""
-    side, (start, stop) = at.sweep.side(positive), at.span(choice, positive)
-    if stop <= start:
-        return Totals()
-    squares = float(at.squares(choice, positive))
-
-    def product(*pair: str) -> float:
-        if pair == (CASES, CASES):
-            return squares
-        sums = remembered(side, _products, *sorted(pair))
-        return float(sums[stop] - sums[start]) * at.sweep.scale(positive) ** 2
-
-    totals = Totals(
-        float(side.cases_upto(stop) - side.cases_upto(start)),
-        float(at.total(Cell(choice, positive))),
-        squares,
-        sum(rate * float(at.total(Cell(choice, positive, m))) for m, rate in rates.items()),
-        sum(rate * product(CASES, m) for m, rate in rates.items()),
-        sum(a * b * product(m, n) for m, a in rates.items() for n, b in rates.items()),
-    )
-    if not side.clusterings:
-        return totals
-    values = for_each(rates, lambda measure: side.column(measure)[start:stop])
-    unscaled = sorted_cluster_sums(side, start, stop, values)
-    scale = at.sweep.scale(positive)
-    return replace(totals, by_cluster=tuple(sums.times(scale, scale) for sums in unscaled))
-
-
-def _mean_of(at: Ledger, value: LinearForm, among: LinearForm) -> Totals:
-    cells = (cell[:2] for cell in among.terms)
-    return combined(_cell_totals(at, *cell, value.rates(*cell)) for cell in cells)
-
-
 def totals_at(at: Ledger, prices: LinearForm | None) -> dict[str, Totals]:
     found = {
-        key: _mean_of(
+        key: form_totals(
             at,
             LinearForm.counting(**dict.fromkeys(hits, 1)),
             LinearForm.counting(**dict.fromkeys(hits + rest, 1)),
@@ -112,7 +68,7 @@ def totals_at(at: Ledger, prices: LinearForm | None) -> dict[str, Totals]:
         for key, (hits, rest) in RATES.items()
     }
     if prices:
-        found["cost"] = _mean_of(at, prices, LinearForm.counting(tp=1, fp=1, fn=1, tn=1))
+        found["cost"] = form_totals(at, prices)
     return found
 
 

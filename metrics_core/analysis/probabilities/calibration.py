@@ -8,12 +8,12 @@ import numpy as np
 
 from metrics_core.analysis.ranking.side import Side
 from metrics_core.analysis.ranking.sweep import Sweep
+from metrics_core.analysis.uncertainty.from_sweep import counted
 from metrics_core.analysis.uncertainty.intervals import (
     share_interval,
     share_of,
     typical_weights,
 )
-from metrics_core.analysis.uncertainty.sample import counted
 from metrics_core.analysis.uncertainty.variance import Interval, variance_of
 from metrics_core.predictions import Floats
 

@@ -4,6 +4,7 @@ Almost every figure is a total over cases, or behaves like one, so there is one 
 
 1. A `Sample` (`sample.py`) says what each row stands for: its count, weight and clusters.
 2. Summing a value over a sample gives `Totals` (`totals.py`), which can be added together.
+   `from_sweep.py` reads the same totals from a sweep, which is quicker.
 3. `variance_of` (`variance.py`) turns totals into a `Variance`: the variance if rows were
    independent, and the design effect of the clusters.
 

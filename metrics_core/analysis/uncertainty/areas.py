@@ -14,8 +14,9 @@ from metrics_core.analysis.ranking.ledger import Ledger
 from metrics_core.analysis.ranking.ordering import Indices, running
 from metrics_core.analysis.ranking.side import Side
 from metrics_core.analysis.ranking.sweep import Sweep, sweep_of
+from metrics_core.analysis.uncertainty.from_sweep import sorted_cluster_sums
 from metrics_core.analysis.uncertainty.intervals import wilson
-from metrics_core.analysis.uncertainty.sample import Sample, sorted_cluster_sums
+from metrics_core.analysis.uncertainty.sample import Sample
 from metrics_core.analysis.uncertainty.significance import Gain
 from metrics_core.analysis.uncertainty.totals import Totals
 from metrics_core.analysis.uncertainty.variance import Interval, Variance, Z, variance_of

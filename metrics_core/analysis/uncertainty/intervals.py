@@ -4,7 +4,7 @@ import math
 
 from metrics_core.analysis.ranking.ledger import Ledger
 from metrics_core.analysis.ranking.sweep import Sweep
-from metrics_core.analysis.uncertainty.sample import counted
+from metrics_core.analysis.uncertainty.from_sweep import counted
 from metrics_core.analysis.uncertainty.totals import Totals
 from metrics_core.analysis.uncertainty.variance import Interval, Z, variance_of
 

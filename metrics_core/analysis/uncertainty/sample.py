@@ -10,7 +10,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from metrics_core.analysis.clusters import Clustering, Clusterings, clusterings_of
-from metrics_core.analysis.ranking.side import Side
 from metrics_core.analysis.uncertainty.totals import ClusterSums, Totals
 from metrics_core.predictions import Floats, Predictions
 
@@ -114,32 +113,3 @@ class Sample:
         total = self.sums(values, cells, groups * width) if np.ndim(values) else mass * values
         pairs = zip(mass.reshape(groups, width), total.reshape(groups, width), strict=True)
         return [ClusterSums(clustering, *pair) for pair in pairs]
-
-
-# A sorted class has running sums, from which the totals of consecutive rows are two look-ups.
-
-
-def counted(side: Side, start: int, stop: int, clustered: bool = True) -> Totals:
-    """The totals of the value 1 over consecutive rows of a sorted class."""
-    cases, mass, squares = (
-        float(upto(stop) - upto(start))
-        for upto in (side.cases_upto, side.mass_upto, side.squares_upto)
-    )
-    by_cluster = sorted_cluster_sums(side, start, stop, 1.0) if clustered else ()
-    return Totals(cases, mass, squares, mass, squares, squares, by_cluster)
-
-
-def sorted_cluster_sums(side: Side, start: int, stop: int, values: Any) -> tuple[ClusterSums, ...]:
-    """`Totals.by_cluster` for consecutive rows. Their order is fixed, so plain sums are enough."""
-    rows, found = slice(start, stop), []
-    row_mass = None if side.mass is None else side.mass[rows]
-    for clustering in side.clusterings:
-        codes, width = clustering.codes[rows], clustering.size + 1
-        mass = np.bincount(codes, row_mass, width).astype(float)
-        total: Any
-        if np.ndim(values):
-            total = np.bincount(codes, values if row_mass is None else values * row_mass, width)
-        else:
-            total = mass * values
-        found.append(ClusterSums(clustering, mass, total))
-    return tuple(found)

@@ -178,12 +178,14 @@ def effect_on_difference(one: Totals, other: Totals) -> DesignEffect:
     if min(one.mass, other.mass) <= 0:
         return NO_EFFECT
     effect = variance_of(one.times(1 / one.mass), other.times(-1 / other.mass)).effect
-    # The side with fewer clusters limits what is known of the spread.
     occupied = (
         int(np.count_nonzero(sums.mass[:-1] > 1e-12 * side.mass))
         for side in (one, other)
         for sums in side.by_cluster
-        if sums.clustering.column == effect.column
     )
-    fewest = max(FEWEST_CLUSTERS, min(occupied, default=math.inf))
+    # The side with fewer clusters limits what is known of the variance. One with too few to show
+    # its own is taken to be as dependent as the other.
+    fewest = min(occupied, default=math.inf)
+    if fewest < FEWEST_CLUSTERS:
+        return largest([effect, variance_of(one).effect, variance_of(other).effect])
     return replace(effect, df=min(effect.df, fewest - 1))

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from statistics import NormalDist
 
 from metrics_core.analysis.ranking.ledger import Cell, Ledger
+from metrics_core.analysis.uncertainty.from_sweep import counted
 from metrics_core.analysis.uncertainty.intervals import share_of
-from metrics_core.analysis.uncertainty.sample import counted
 from metrics_core.analysis.uncertainty.variance import Interval, Z, variance_by_class
 
 

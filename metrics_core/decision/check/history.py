@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import reduce
+from functools import cache, reduce
 from itertools import accumulate
 from operator import add
 from typing import Any, NamedTuple
 
 from metrics_core.analysis.drift.tests import CHANCE
-from metrics_core.decision.check.judging import Judged, tests_of
+from metrics_core.decision.check.judging import Judged, Span, Verdict, tests_of
 from metrics_core.decision.check.periods import Period
 from metrics_core.decision.check.promise import Promise
 from metrics_core.decision.record import Record
@@ -28,13 +28,17 @@ class LeftOut(NamedTuple):
 
 
 def _judged(part: Period, promise: Promise, chance: float = CHANCE) -> Judged:
-    own = Judged(
-        part.label, part.label, part.observed, promise, tests_of(promise, part.observed, chance)
-    )
-    if part.failure is None or not own.holds:
+    tests = tests_of(promise, part.observed, chance)
+    own = Judged(part.label, part.label, part.observed, promise, tests, span=part.span)
+    if part.failure is None or own.fails:
         return own
-    tests = {test.code: test for test in (*own.tests, *part.failure.tests)}
-    return replace(own, tests=[*tests.values()], found_in=(part.failure.first, part.failure.last))
+    by_code = {test.code: test for test in (*own.tests, *part.failure.tests)}
+    return replace(own, tests=[*by_code.values()], found_in=(part.failure.first, part.failure.last))
+
+
+def _span(periods: Sequence[Judged]) -> Span | None:
+    first, last = periods[0].span, periods[-1].span
+    return (first[0], last[1]) if first and last else None
 
 
 def _for_all(periods: Sequence[Judged]) -> Promise:
@@ -59,7 +63,7 @@ class History:
         """A stray case or two with no score make no period."""
         chance = CHANCE * _SHARE / max(1, len(self.parts)) if self.at_once else CHANCE
         each = (_judged(part, promise, chance) for part, promise in self.parts)
-        return [period for period in each if period.totals.mass or not period.holds]
+        return [period for period in each if period.totals.mass or period.fails]
 
     @lazy
     def settled(self) -> list[Judged]:
@@ -74,7 +78,7 @@ class History:
     @lazy
     def drift(self) -> Judged | None:
         """The latest periods taken together, from where that shows a change most clearly."""
-        # A small period with no positive is still evidence, which it would flatter to leave out.
+        # A small period with no positive is still evidence, so it is not left out.
         runs = self._runs([period for period in self.periods if period.arrived] or self.periods)
         return max(runs, key=lambda run: max(test.z for test in run.tests), default=None)
 
@@ -86,16 +90,51 @@ class History:
             promise, observed = _for_all(periods[start:]), later[start]
             tests = [s for s in tests_of(promise, observed, chance, earlier[start]) if s.fails]
             # One bad period among sound ones is no drift.
-            rest = [period for period in periods[start:] if period.holds]
+            rest = [period for period in periods[start:] if not period.fails]
             if tests and rest:
                 sound = tests_of(_for_all(rest), reduce(add, (period.observed for period in rest)))
                 worse = {test.code for test in sound if test.worse}
                 if tests := [test for test in tests if test.code in worse]:
-                    yield Judged(periods[start].first, periods[-1].last, observed, promise, tests)
+                    first, last, span = (
+                        periods[start].first,
+                        periods[-1].last,
+                        _span(periods[start:]),
+                    )
+                    yield Judged(first, last, observed, promise, tests, span=span)
 
     @property
-    def holds(self) -> bool:
-        return all(period.holds for period in self.periods) and self.drift is None
+    def ever_failed(self) -> bool:
+        return any(period.fails for period in self.periods) or self.drift is not None
+
+    @lazy
+    def _telling(self) -> list[Judged]:
+        """The periods, without a stub that is too small to say anything."""
+        return [p for p in self.periods if p.fails or not p.is_too_small] or self.periods
+
+    @property
+    def latest(self) -> Judged:
+        return self._telling[-1]
+
+    @lazy
+    def failure(self) -> Judged | None:
+        """What fails the rule as it now stands. An earlier failure that was mended does not."""
+        # A period that awaits its outcomes must not hide the last one with outcomes, and a file
+        # without dates may be older than the last one with them.
+        dated = [period for period in self._telling if period.span]
+        runs = [self.latest]
+        for periods in (dated, self._telling):
+            runs += [*periods[-1:], *[period for period in periods if period.arrived][-1:]]
+        return next((run for run in runs if run.fails), self.drift)
+
+    @property
+    def verdict(self) -> Verdict:
+        """Of the rule as it now stands."""
+        if self.failure:
+            return "fails"
+        if not self.latest.is_too_small:
+            return self.latest.verdict
+        together = reduce(add, (period.observed for period in self.periods))
+        return replace(self.latest, observed=together).verdict
 
     @property
     def saving(self) -> float | None:
@@ -115,7 +154,8 @@ class Kept:
     parts: Sequence[Period]
     volume: float | None = None
     own_rate: bool = False
-    all_zero: Sequence[str] = ()  # as in `Check`
+    warnings: Sequence[str] = ()  # about the file
+    verdict: Verdict | None = None  # None in entries from before there were three
 
     def to_dict(self) -> dict[str, Any]:
         return {**vars(self), "parts": [part.to_dict() for part in self.parts]}
@@ -123,8 +163,9 @@ class Kept:
     @classmethod
     def from_dict(cls, data: dict[str, Any]) -> Kept:
         parts = [Period.from_dict(part) for part in data["parts"]]
-        terms = data["volume"], data["own_rate"], tuple(data.get("all_zero", ()))
-        return cls(data["name"], data["sha256"], parts, *terms)
+        zeros = [f"“{name}” is zero in every row." for name in data.get("all_zero", ())]
+        terms = data["volume"], data["own_rate"], tuple(data.get("warnings", zeros))
+        return cls(data["name"], data["sha256"], parts, *terms, data.get("verdict"))
 
 
 def _overlap(one: Period, other: Period) -> bool:
@@ -154,24 +195,48 @@ def _without_overlaps(kept: Sequence[Kept]) -> Iterator[tuple[Period, Kept, Kept
 
 def history_of(record: Record, kept: Sequence[Kept]) -> History:
     """`kept` is in the order of keeping, which files without dates stay in."""
-    promises = {(e.volume, e.own_rate): Promise(record, e.volume, e.own_rate) for e in kept}
+
+    @cache
+    def promise_for(volume: float | None, own_rate: bool) -> Promise:
+        return Promise(record, volume, own_rate)
+
     months, left_out = dict[object, tuple[Period, Promise]](), list[LeftOut]()
     dated = (found for found in _without_overlaps(kept) if found[0].span)
     for part, entry, rival in sorted(dated, key=lambda found: found[0].span or ()):
-        promise = promises[terms := (entry.volume, entry.own_rate)]
+        promise = promise_for(*(terms := (part.volume or entry.volume, entry.own_rate)))
         if rival:
             left_out.append(LeftOut(entry, rival, _judged(part, promise)))
             continue
-        if (key := (part.label, part.observed.totals.has_outcomes, terms)) in months:
-            so_far = months[key][0]
-            part = replace(
-                part,
-                observed=so_far.observed + part.observed,
-                failure=part.failure or so_far.failure,
-            )
+        key = part.label, part.observed.totals.has_outcomes, None if part.volume else terms
+        if key in months:
+            so_far, held_to = months[key]
+            part = _joined(so_far, part)
+            promise = max(held_to, promise, key=lambda own: own.cases)
         months[key] = part, promise
-    undated = [(p, promises[e.volume, e.own_rate]) for e in kept for p in e.parts if not p.span]
-    if len({part.label for part, _ in undated}) < len(undated):  # a job's files may share one name
-        numbered = enumerate(undated, 1)
-        undated = [(replace(p, label=f"{p.label} ({n})"), own) for n, (p, own) in numbered]
-    return History(Promise(record), [*months.values(), *undated], False, left_out)
+    undated = [
+        (n, part, promise_for(entry.volume, entry.own_rate))
+        for n, entry in enumerate(kept)
+        for part in entry.parts
+        if not part.span
+    ]
+    if len({part.label for _, part, _ in undated}) < len(undated):  # a job's files may share a name
+        undated = [
+            (n, replace(part, label=f"{part.label} ({number})"), promise)
+            for number, (n, part, promise) in enumerate(undated, 1)
+        ]
+    # A file without dates counts as the latest only if it was kept after every dated one.
+    last_dated = max((n for n, e in enumerate(kept) if any(p.span for p in e.parts)), default=-1)
+    earlier = [(part, promise) for n, part, promise in undated if n < last_dated]
+    later = [(part, promise) for n, part, promise in undated if n > last_dated]
+    return History(Promise(record), [*earlier, *months.values(), *later], False, left_out)
+
+
+def _joined(first: Period, second: Period) -> Period:
+    """Two files' parts of one month."""
+    assert first.span and second.span
+    return replace(
+        second,
+        observed=first.observed + second.observed,
+        span=(first.span[0], second.span[1]),
+        failure=second.failure or first.failure,
+    )

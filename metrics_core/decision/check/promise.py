@@ -1,46 +1,36 @@
-"""What a record promised, and the tests that some later totals break it."""
+"""What a record promised, and the same figures for later cases."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from metrics_core.analysis.choose.limits import Limit, Limits
-from metrics_core.analysis.choose.prices import losses_of, prices_of
-from metrics_core.analysis.choose.sensitivity import NEAR
+from metrics_core.analysis.drift.effects import from_stored
 from metrics_core.analysis.drift.summary import (
     CHOICES,
     CLASSES,
     FLAGGED,
     PASSED,
     RuleSummary,
-    Scales,
 )
-from metrics_core.analysis.drift.tests import CHANCE, DriftTest, changes, drift_test, known
 from metrics_core.analysis.ranking.forms import LinearForm
-from metrics_core.analysis.ranking.ledger import Cell, Ledger
-from metrics_core.analysis.ranking.sweep import Sweep
-from metrics_core.analysis.uncertainty.significance import z_of_shares
+from metrics_core.analysis.ranking.ledger import Cell
 from metrics_core.analysis.uncertainty.totals import Totals
-from metrics_core.analysis.uncertainty.variance import Interval, Z, variance_of
+from metrics_core.analysis.uncertainty.variance import variance_of
 from metrics_core.decision.record import Record
+from metrics_core.decision.summaries import COLUMN, summarise
 from metrics_core.lazy import lazy
 from metrics_core.policy import AsPredicted, Bands, Everything, Threshold
+from metrics_core.predictions import Predictions
 
+FEWEST_TO_JUDGE = 7  # cases of the rarer class. Chance can give none of any fewer
 _WORK = LinearForm.of((Cell(1, positive), 1.0) for positive in CLASSES)  # of two actions, the first
 
 
 def _known(**figures: float | None) -> dict[str, float]:
     return {name: value for name, value in figures.items() if value is not None}
-
-
-def error_of(interval: Interval) -> float:
-    return (interval[1] - interval[0]) / (2 * Z)
-
-
-def _z(gap: float, *errors: float) -> float:
-    return gap / math.hypot(*errors, 1e-9 * abs(gap), 1e-300)
 
 
 @dataclass(frozen=True)
@@ -65,6 +55,14 @@ class Promise:
         return None if total is None else total / self.record.cases
 
     @property
+    def saving(self) -> float | None:
+        """For each case. None unless there is one, over a rule that later cases can be put to."""
+        expected = self.record.expected
+        if expected is None or (expected.saving or 0.0) <= 0 or self.cuts_before is None:
+            return None
+        return (expected.saving or 0.0) / self.record.cases
+
+    @property
     def marks(self) -> Sequence[float] | None:
         """None if the rule does not read the model."""
         if not self.record.policy.needs:
@@ -81,7 +79,9 @@ class Promise:
         file, point = self.record.file, self.record.outcomes
         if file.totals:
             names = {"cases", "choices", "beyond", "ranking"}
-            return RuleSummary.from_dict(file.totals.model_dump(include=names, exclude_unset=True))
+            sums = file.totals.model_dump(include=names, exclude_unset=True)
+            sums |= {COLUMN + measure: own for measure, own in file.column_totals.items()}
+            return replace(RuleSummary.from_dict(sums), effects=from_stored(file.design_effects))
         hits = point.actions[1].positives if point.actions else 0
         alarms = point.actions[1].cases - hits if point.actions else 0
         counts = np.array(
@@ -112,35 +112,14 @@ class Promise:
         cuts = kinds.get(point.rule)
         return tuple(never if cut is None else cut for cut in cuts) if cuts else None
 
-    def totals(self, ledger: Ledger, scores: Sweep, has_outcomes: bool = True) -> RuleSummary:
-        """What the tests need of some cases. `ledger` is the rule's, and `scores` the model's."""
-        agreed, reads = self.record.agreed, self.record.policy.needs == "score"
-        totals = RuleSummary.of(ledger, scores if reads else None, self.marks or ())
-        if agreed.costs:
-            prices, nothing = prices_of(agreed), (scores.turned(-math.inf),)
-            forms = {"cost": prices, "loss": losses_of(agreed)}
-            forms["spend"] = prices_of(agreed, agreed.spending)
-            forms |= {f"all {choice}": _for_all(prices, choice) for choice in CHOICES}
-            for name, form in forms.items():
-                totals = totals.with_money(name, form, ledger)
-            totals = totals.with_money("before", prices, scores.at(*self.cuts_before or nothing))
-        return replace(totals, has_outcomes=has_outcomes)
-
-    def tests(
-        self, now: RuleSummary, chance: float = CHANCE, since: RuleSummary | None = None
-    ) -> list[DriftTest]:
-        """`since` is cases from between the record's and these, which add to what is usual."""
-        then = self.then if since is None or not since.has_outcomes else self.then + since
-        found = changes(then, now, self.marks, chance, self.record.agreed.prevalence, self.own_rate)
-        judged = self.can_price(now)
-        if judged and self.cost is not None:
-            found.append(self._cost_rose(now, self.cost, chance))
-        # A sample that lacks a class cannot be reweighted. A file with no outcomes is no sample.
-        as_it_comes = self.prevalence is None or not now.has_outcomes
-        for limit in self.limits:
-            if judged or (as_it_comes and is_workload(limit)):
-                found += self._broken(limit, now, chance)
-        return found
+    def summarise(self, rows: Predictions) -> RuleSummary:
+        """What the tests need of some later rows."""
+        policy, baseline = self.record.policy, None
+        if cuts := self.cuts_before:
+            scores, lower = rows.model.values, policy.score.lower_is_positive
+            reached = [(scores <= cut if lower else scores >= cut).view(np.int8) for cut in cuts]
+            baseline = sum(reached[1:], reached[0])
+        return summarise(rows, self.record.agreed, policy, self.marks or (), baseline)
 
     @lazy
     def promised(self) -> dict[str, float]:
@@ -162,8 +141,17 @@ class Promise:
         lacks = self.prevalence is not None or self.then.sums["cases"][0] > 0
         return now.has_outcomes and (now.has_both_classes or not lacks)
 
+    def is_too_small(self, now: RuleSummary) -> bool:
+        """Whether so few of the rarer class are found or due that no failure could show."""
+        rate = self.then.rate.mean or 0.0
+        due = now.cases * min(rate, 1 - rate) if 0 < rate < 1 else now.cases
+        return max(due, now.sums["cases"].min()) < FEWEST_TO_JUDGE
+
     def errors(self, now: RuleSummary, classes: Sequence[Totals]) -> tuple[float, float]:
-        """Of a mean for each case: on these cases, and on as many as the record had."""
+        """Standard errors of a mean per case: on these cases, and on as many as the record had.
+
+        They take the rows as independent.
+        """
         sizes = [now.sums["cases"], self.then.sums["cases"]]
         if self.prevalence is None or not now.has_both_classes:  # else each class's size is fixed
             classes, sizes = [classes[0] + classes[1]], [size.sum() for size in sizes]
@@ -171,78 +159,9 @@ class Promise:
         as_then = variances * sizes[0] / np.maximum(sizes[1], 1)
         return math.sqrt(variances.sum()), math.sqrt(as_then.sum())
 
-    def _cost_rose(self, now: RuleSummary, promised: float, chance: float) -> DriftTest:
-        record, scales = self.record, now.scales(self.prevalence)
-        rise = now.total("cost", scales) / now.mass - promised
-        error, then = self.errors(now, now.money("cost", scales))
-        if record.expected:  # a file that lacks the rare dear cases understates its noise as well
-            then = max(then, error_of(record.expected.cost_interval) / record.cases)
-        z = max(_z(rise, error, then), self._mistakes_rose(now, scales, promised))
-        matters = rise > (NEAR - 1) * max(0.0, now.total("loss", scales) / now.mass - rise)
-        cost = 1000 * (promised + rise)
-        return drift_test(
-            "cost_rose", cost, 1000 * promised, matters and abs(rise) > 1e-12, z, chance
-        )
-
-    def _mistakes_rose(self, now: RuleSummary, scales: Scales, promised: float) -> float:
-        """The same test with every case at its class's mean amount.
-
-        A few large amounts can make the money so noisy that it hides a plain rise in mistakes.
-        """
-        record, before, classes = self.record, 0.0, []
-        for side, positive in enumerate(CLASSES):
-            totals = Totals(now.sums["cases"][side])
-            for choice in CHOICES:
-                each = now.money(f"all {choice}")[side].mean or 0.0
-                mass, squares = now.sums["choices"][side, choice]
-                totals += Totals(0, mass, squares, each * mass, each * squares, each**2 * squares)
-                cell = LinearForm({Cell(choice, positive): 1.0})
-                before += each * (self.share_then(cell, FLAGGED + PASSED - cell).mean or 0.0)
-            classes.append(totals.reweighted(scales[side]))
-        optimism = max(0.0, promised - (record.outcomes.cost or 0.0) / record.cases)
-        rise = (classes[0].total + classes[1].total) / now.mass - before - optimism
-        return _z(rise, *self.errors(now, classes))
-
-    def _broken(self, limit: Limit, now: RuleSummary, chance: float) -> Iterator[DriftTest]:
-        """A rule that was agreed although it broke a limit is held to what it did then.
-
-        A cut is often set right at its limit, on a sample, and is then truly a little past it half
-        the time. So to fail, it must be clearly past both the limit and the record's own figure.
-        """
-        scales, way = now.scales(self.prevalence), -1 if limit.is_floor else 1
-        per_then, per = (self.record.cases, self.cases) if limit.outside is None else (1.0, 1.0)
-        if limit.key == "budget":
-            value = now.total("spend", scales) / now.mass
-            then = (self.record.outcomes.spend or 0.0) / per_then
-        else:
-            outside = limit.outside or FLAGGED + PASSED - limit.inside
-            after = now.share(limit.inside, outside, scales)
-            before = self.share_then(limit.inside, outside)
-            if after.mean is None:
-                return
-            value, then = after.mean, before.mean or 0.0
-        allowed = way * max(way * limit.value, way * then * per_then)
-        edge = allowed / per
-        usual = way * min(way * then, way * edge)
-        if limit.key == "budget":
-            errors = self.errors(now, now.money("spend", scales))
-            z = min(_z(value - edge, errors[0]), _z(value - usual, *errors))
-        else:
-            against = known(min(edge, 1.0), after), Totals.of_trials(usual, before.cases)
-            z = min(way * z_of_shares(after, other) for other in against)
-        yield drift_test(
-            limit.key, value * per, allowed, way * (value - edge) > 1e-9 * edge, z, chance
-        )
-
 
 def is_workload(limit: Limit) -> bool:
     """Whether it can be judged without outcomes."""
     return not limit.is_floor and all(
         limit.inside.rates(choice, True) == limit.inside.rates(choice, False) for choice in CHOICES
     )
-
-
-def _for_all(prices: LinearForm, choice: int) -> LinearForm:
-    """What the cases would cost if they all got one choice."""
-    own = [(cell, rate) for cell, rate in prices.terms.items() if cell.choice == choice]
-    return LinearForm.of((cell._replace(choice=n), rate) for cell, rate in own for n in CHOICES)

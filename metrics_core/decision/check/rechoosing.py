@@ -16,7 +16,9 @@ from metrics_core.analysis.ranking.forms import LinearForm, for_each
 from metrics_core.analysis.uncertainty.cross_validation import has_enough
 from metrics_core.analysis.uncertainty.expected import expected
 from metrics_core.analysis.uncertainty.significance import critical_z
-from metrics_core.decision.check.promise import Promise, error_of
+from metrics_core.analysis.uncertainty.variance import NO_EFFECT, Z
+from metrics_core.decision.check.promise import Promise
+from metrics_core.decision.summaries import summarise
 from metrics_core.evaluation.binary import BinaryReport
 
 
@@ -36,18 +38,21 @@ def _one_more_case(report: BinaryReport, prices: LinearForm) -> float:
 
 def _with_margin(promise: Promise, report: BinaryReport, best: Point, reach: float) -> Limits:
     """The limits, tightened by their noise: a rival must not win by meeting one through luck."""
-    totals, tighter = promise.totals(report.follow(best.policy).totals, report.sweep), {}
+    if not report.limits.each:
+        return report.limits
+    totals, tighter = summarise(report.predictions, report.scenario, best.policy, (), None), {}
     scales = totals.scales(promise.prevalence)
     for limit in report.limits.each:
         per = report.sweep.total if limit.outside is None else 1.0
         if limit.key == "budget":
-            error = promise.errors(totals, totals.money("spend", scales))[0]
+            error = promise.errors(totals, totals.by_class("spend", scales))[0]
         else:
             outside = limit.outside or FLAGGED + PASSED - limit.inside
             share = min(1.0, limit.value / per)
             cases = totals.share(limit.inside, outside, scales).cases
             error = math.sqrt(share * (1 - share) / max(1.0, cases))
-        margin = reach * error * per
+        inflation = totals.effect_since(promise.then, limit.key).inflation
+        margin = reach * error * per * math.sqrt(inflation)
         tighter[limit.key] = (
             min(1.0, limit.value + margin) if limit.is_floor else max(0.0, limit.value - margin)
         )
@@ -75,8 +80,11 @@ def threshold_moved(promise: Promise, report: BinaryReport, point: Point) -> Ite
     per = 1000 / sweep.total
     given_up = (record.outcomes.cost or 0.0) - ((record.cheapest or record.outcomes).cost or 0.0)
     accepted = 1000 * max(0.0, given_up) / record.cases
-    error = math.hypot(error_of(found.saving_interval) * widened, _one_more_case(report, prices))
+    low, high = found.saving_interval
+    error = math.hypot((high - low) / (2 * Z) * widened, _one_more_case(report, prices))
     more = found.saving * per - accepted
     matters = more > (NEAR - 1) * report.loss(report.best) * per
     z = more / (error * per) if error else 0.0
+    if not found.design_effect.clusters:  # or else the interval already allows for them
+        z = promise.then.effects.get("saving_fell", NO_EFFECT).adjusted(z)
     yield drift_test("threshold_moved", found.saving * per, accepted, matters, z, CHANCE)

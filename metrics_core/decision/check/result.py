@@ -13,8 +13,9 @@ from metrics_core.analysis.drift.tests import DriftTest, is_short
 from metrics_core.analysis.uncertainty.costs import priced
 from metrics_core.analysis.uncertainty.variance import Interval
 from metrics_core.decision.check.history import History, Kept, history_of
-from metrics_core.decision.check.judging import Judged, Observed, tests_of
-from metrics_core.decision.check.periods import Failure, Period, periods_of, summed
+from metrics_core.decision.check.judging import Judged, Observed, Verdict, tests_of
+from metrics_core.decision.check.limitations import limitations
+from metrics_core.decision.check.periods import Failure, Period, periods_of, summed, volume_shown
 from metrics_core.decision.check.promise import Promise
 from metrics_core.decision.check.rechoosing import threshold_moved
 from metrics_core.decision.check.unscored import Unscored, is_unscored
@@ -25,7 +26,7 @@ from metrics_core.errors import InputError
 from metrics_core.evaluation.binary import BinaryReport
 from metrics_core.evaluation.report import FORMAT, strict
 from metrics_core.lazy import lazy
-from metrics_core.measures import AMOUNT, name_of
+from metrics_core.notes import Note, distinct, for_readers, worded
 from metrics_core.predictions import Predictions
 
 _OF_A_POINT = ("flagged", "tp", "fp", "fn", "tn", "cost")
@@ -37,7 +38,14 @@ _FIGURES = {
     "cheapest": _OF_A_POINT,
 }
 _WITHOUT_OUTCOMES = ("rule", "threshold", "flagged")
-_OF_OUTCOMES = ("ranking_fell", "recall_fell", "rate_changed", "cost_rose", "threshold_moved")
+_OF_OUTCOMES = (
+    "ranking_fell",
+    "recall_fell",
+    "rate_changed",
+    "cost_rose",
+    "saving_fell",
+    "threshold_moved",
+)
 
 
 @dataclass(frozen=True)
@@ -54,6 +62,7 @@ class Check:
     point: Point  # the agreed rule on this file
     differences: tuple[Difference, ...] | None  # None for another file
     everyone: "Check | None" = None  # of all the rows' scores, where some have no outcome yet
+    volume_is_given: bool = False  # or else each period is held to what its own dates show
 
     @property
     def record(self) -> Record:
@@ -69,7 +78,7 @@ class Check:
 
     @lazy
     def totals(self) -> RuleSummary:
-        return self.promise.totals(self.point.totals, self.report.sweep, self.has_outcomes)
+        return self.promise.summarise(self.report.predictions)
 
     @property
     def _unscored(self) -> pd.DataFrame | None:
@@ -91,8 +100,9 @@ class Check:
             return ()
         found = tests_of(self.promise, self.observed)
         failing = (test for test in found if test.fails)
-        futile = any(is_short(s) or is_unscored(s) or s.code == "scores_reversed" for s in failing)
-        if self.has_outcomes and not futile:
+        bad_feed = ("scores_reversed", "column_shifted")
+        futile = any(is_short(s) or is_unscored(s) or s.code in bad_feed for s in failing)
+        if self.has_outcomes and not futile and not self.observed.uneven:
             found += threshold_moved(self.promise, self.report, self.point)
         return tuple(found)
 
@@ -101,24 +111,23 @@ class Check:
         """The file as a whole."""
         return Judged("", "", self.observed, self.promise, self.tests)
 
-    @lazy
-    def all_zero(self) -> tuple[str, ...]:
-        """The columns that the costs use and that hold only zeros, which makes a month cheap."""
-        rows = self.report.predictions
-        used = dict.fromkeys(line.column for line in self.record.agreed.costs if line.per_amount)
-        amount = name_of(rows, AMOUNT)
-        columns = {name or amount: rows.kept.get(name) if name else rows.amount for name in used}
-        zero = (name for name, own in columns.items() if own is not None and not own.any())
-        return () if self.same_file else tuple(zero)
+    @property
+    def warnings(self) -> tuple[Note, ...]:
+        """What limits the verdict."""
+        if self.same_file:
+            return distinct(self.report.predictions.warnings)
+        return distinct(limitations(self.judged), self.report.predictions.warnings)
 
     @property
     def not_checked(self) -> list[str]:
         """The tests that this decision has, and that the file or the record is too poor for."""
         policy, has_costs = self.record.policy, self.promise.cost is not None
+        is_usable = self.has_outcomes and not self.observed.uneven
         applies = {
             "ranking_fell": policy.needs == "score",
             "cost_rose": has_costs,
-            "threshold_moved": has_costs and bool(policy.cuts) and not self.has_outcomes,
+            "saving_fell": bool(self.record.expected and (self.record.expected.saving or 0) > 0),
+            "threshold_moved": has_costs and bool(policy.cuts) and not is_usable,
         }
         due = [code for code in _OF_OUTCOMES if applies.get(code, True)]
         done = {"rate_changed" if s.code == "no_positives" else s.code for s in self.tests}
@@ -126,28 +135,49 @@ class Check:
         return [] if self.same_file else [code for code in (*due, *limits) if code not in done]
 
     def _dated(self, unit: str | None) -> list[Period] | None:
-        readings = [(part.report, part.point) for part in (self.everyone, self) if part]
-        return periods_of(self.promise, readings, self._unscored, unit)
+        readings = [part.report.predictions for part in (self.everyone, self) if part]
+        parts = periods_of(self.promise, readings, self._unscored, unit)
+        return parts and [
+            replace(
+                part,
+                observed=replace(part.observed, of_untypical_file=self.observed.uneven),
+                volume=None if self.volume_is_given else part.volume,
+            )
+            for part in parts
+        ]
 
     @lazy
     def history(self) -> History | None:
         """Of a later file with a date column."""
-        if self.same_file or (parts := self._dated(None)) is None:
+        if self.same_file or not (parts := self._dated(None)):
             return None
-        return History(self.promise, [(part, self.promise) for part in parts])
+        promise = self.promise
+        held_to = [replace(promise, volume=p.volume) if p.volume else promise for p in parts]
+        return History(promise, list(zip(parts, held_to, strict=True)))
+
+    @lazy
+    def verdict(self) -> Verdict:
+        if self.same_file:
+            return "fails" if self.differences else "holds"
+        return "fails" if self.history and self.history.ever_failed else self.judged.verdict
 
     @property
     def holds(self) -> bool:
-        whole = not self.differences and not any(test.fails for test in self.tests)
-        return whole and (self.history is None or self.history.holds)
+        return self.verdict == "holds"
+
+    @property
+    def fails(self) -> bool:
+        return self.verdict == "fails"
 
     def to_keep(self) -> Kept:
         if self.same_file:
             raise InputError("This is the record's own file. Only later files can be kept.")
         rows, promise = self.report.predictions, self.promise
         parts = self._dated("month") or [Period(rows.name, self.observed)]
-        kept = Kept(rows.name, rows.sha256, parts, promise.volume, promise.own_rate, self.all_zero)
-        if self.holds or not history_of(self.record, [kept]).holds:
+        warnings = tuple(worded(note, for_readers) for note in rows.warnings)
+        terms = promise.volume, promise.own_rate, warnings, self.verdict
+        kept = Kept(rows.name, rows.sha256, parts, *terms)
+        if not self.fails or history_of(self.record, [kept]).ever_failed:
             return kept
         return replace(kept, parts=self._with_failure(parts))
 
@@ -155,8 +185,8 @@ class Check:
         """A check that failed must not come to hold by being kept."""
         run = replace(self.judged, first=months[0].label, last=months[-1].label)
         scored = [month for month in months if month.observed.totals.mass]
-        if run.holds and (history := self.history):
-            run = history.drift or [period for period in history.periods if not period.holds][-1]
+        if not run.fails and (history := self.history):
+            run = history.drift or [period for period in history.periods if period.fails][-1]
             end = next(part.span for part, _ in history.parts if part.label == run.last)
             scored = [m for m in scored if m.span and end and m.span[0] <= end[1]] or scored
         failure = Failure(run.first, run.last, [test for test in run.tests if test.fails])
@@ -208,7 +238,9 @@ class Check:
         return strict(
             {
                 "format": FORMAT,
+                "verdict": self.verdict,
                 "holds": self.holds,
+                "warnings": self.warnings,
                 "same_file": self.same_file,
                 "reproduces": not self.differences if self.same_file else None,
                 "differences": self.differences,
@@ -242,7 +274,13 @@ def _over_time(history: History | None) -> dict[str, Any]:
     drift = history.drift
     return {
         "periods": [
-            {"period": p.first, "cases": p.totals.cases, "holds": p.holds, "signs": _plain(p.tests)}
+            {
+                "period": p.first,
+                "cases": p.totals.cases,
+                "verdict": p.verdict,
+                "holds": p.holds,
+                "signs": _plain(p.tests),
+            }
             for p in history.periods
         ],
         "drift": drift and {"from": drift.first, "to": drift.last, "signs": _plain(drift.tests)},
@@ -260,7 +298,10 @@ def check(
     record.policy.check_fits(predictions)
     same = predictions.has_outcomes and "" != predictions.sha256 == record.file.sha256
     promise, scenario = Promise(record, volume, own_rate), record.agreed
+    everyone = predictions.everyone if isinstance(predictions, PartlyKnown) else None
     if not same:
+        if volume is None:
+            promise = replace(promise, volume=volume_shown(promise, everyone or predictions))
         prevalence = promise.prevalence if 0 < predictions.positives < predictions.cases else None
         scenario = replace(scenario, volume=promise.cases, prevalence=prevalence)
     report = BinaryReport(predictions, scenario)
@@ -268,10 +309,10 @@ def check(
     if same:
         return Check(promise, report, point, _differences(record, report, point))
     # A file that is to be reweighted may be a sample, whose own workload says nothing.
-    if isinstance(predictions, PartlyKnown) and predictions.everyone and promise.prevalence is None:
-        everyone = check(record, predictions.everyone, volume=volume, own_rate=own_rate)
-        return Check(promise, report, point, None, everyone)
-    return Check(promise, report, point, None)
+    of_everyone = None
+    if everyone and promise.prevalence is None:
+        of_everyone = check(record, everyone, volume=promise.volume, own_rate=own_rate)
+    return Check(promise, report, point, None, of_everyone, volume is not None)
 
 
 def _same(then: Any, now: Any) -> bool:

@@ -1,10 +1,11 @@
 """The tests of a check, between the periods of one file: the earlier ones stand for the record."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import reduce
 from operator import add
 from typing import Any
 
+from metrics_core.analysis.drift.effects import model_effects, pooled
 from metrics_core.analysis.drift.summary import RuleSummary, marks_of
 from metrics_core.analysis.drift.tests import DriftTest, changes
 from metrics_core.analysis.grouping.rates import group_sweeps
@@ -41,6 +42,12 @@ def changes_in(report: Any, whole: Breakdown) -> list[Change]:
         RuleSummary.of(ledger, scores if report.has_score else None, marks)
         for ledger, scores in in_each(report, whole)
     ]
+
+    effects = pooled([(own.effects, own.cases) for own in totals])
+    if whole.groups.unit == "day":  # one day cannot show how much days vary
+        scores = report.sweep if report.has_score else None
+        effects = [model_effects(whole.rule.totals, scores, marks)] * len(totals)
+    totals = [replace(own, effects=found) for own, found in zip(totals, effects, strict=True)]
 
     def tests(*stretches: Periods) -> list[DriftTest]:
         then, now = (reduce(add, (totals[n] for n in stretch)) for stretch in stretches)

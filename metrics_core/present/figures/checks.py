@@ -77,13 +77,14 @@ def over_time(history: History) -> go.Figure:
         }
         failed = {
             **found,
-            "name": "A sign failed",
-            "y": [None if p.holds else v for p, v in zip(periods, measure.values, strict=True)],
+            "name": "A test failed",
+            "y": [v if p.fails else None for p, v in zip(periods, measure.values, strict=True)],
             "mode": "markers",
             "marker": {"color": OUTCOMES["fn"].colour, "size": 12, "symbol": "diamond"},
         }
         traces = [baseline("Promised", time["range"], [measure.promised] * 2, MUTED), found]
-        traces += [failed] * (not all(period.holds for period in periods))
+        if any(period.fails for period in periods):
+            traces.append(failed)
         values = [0, measure.promised, *filter(None, measure.values)]
         axis = {"range": [1.15 * min(values), 1.15 * max(values) or 1], "nticks": 4}
         axis |= {"tickformat": ".2~%"} if measure.is_share else {"tickformat": ",~r"}

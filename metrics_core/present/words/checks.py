@@ -2,16 +2,15 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import NamedTuple
 
-from metrics_core.analysis.drift.summary import FLAGGED, PASSED
 from metrics_core.analysis.drift.tests import is_short
 from metrics_core.decision.check import Check
 from metrics_core.decision.check.history import History, Kept, LeftOut
 from metrics_core.decision.check.judging import Judged
+from metrics_core.decision.check.limitations import has_few, why_inconclusive
 from metrics_core.decision.check.promise import Promise
-from metrics_core.decision.check.unscored import is_unscored
 from metrics_core.decision.record import Record
 from metrics_core.formats import DASH, about, capital, count, counted, listed, percent, plain, span
 from metrics_core.notes import Message, Note, Remedy
@@ -20,10 +19,10 @@ from metrics_core.present.words.tables import Grid, within_limits
 
 
 @dataclass(frozen=True)
-class Verdict:
+class Said:
     headline: str
     fact: str
-    remedies: Sequence[str] = ()  # none unless something fails
+    remedies: Sequence[str] = ()  # none if the rule holds
 
 
 class Measure(NamedTuple):
@@ -64,27 +63,31 @@ def measures(promise: Promise, periods: Sequence[Judged]) -> list[Measure]:
     return found
 
 
-def _failed(run: Judged) -> Verdict:
-    if run.in_doubt:
-        return _in_doubt(run)
-    said, tests = wording(run.promise), run.trusted
+def _failed(run: Judged) -> Said:
+    said, tests = wording(run.promise), run.tests
     unsure = ", or outcomes are missing" * is_short(in_order(tests)[0])
     fact = said.plainest(tests)
     fact = _at(run, fact.replace(" now ", " ", 1) if run.first else fact)
-    return Verdict(f"The rule no longer holds up{unsure}.", fact, said.remedies(tests))
+    return Said(f"The rule no longer holds up{unsure}.", fact, said.remedies(tests))
 
 
-def _in_doubt(run: Judged) -> Verdict:
-    remedy = "Check again when the outcomes are in. The workload and the scores look as before."
-    return Verdict("The rule cannot be judged on these outcomes.", _uneven(run), [remedy])
+def _inconclusive(run: Judged) -> Said:
+    fact = _at(run, why_inconclusive(run))
+    if run.observed.uneven:
+        remedy = "Check again when the outcomes are in. The workload and the scores look as before."
+        return Said("The rule cannot be judged on these outcomes.", fact, [remedy])
+    remedy = "Check that the whole file arrived. If it did, check again when there are more."
+    return Said("The rule cannot be judged on so few cases.", fact, [remedy])
 
 
 def _at(run: Judged, fact: str) -> str:
     """As a sentence that says when, unless it is of a whole file."""
     first, last = run.found_in or (run.first, run.last)
-    if first != last:
-        return f"Taken together from {first} to {last}, {fact}."
     is_day = len(first) == 10 and first.replace("-", "").isdigit()  # or a week's first
+    if first != last:
+        if is_day and run.span and not run.found_in:
+            last = run.span[1].date().isoformat()
+        return f"Taken together from {first} to {last}, {fact}."
     return f"In {'the period from ' * is_day}{first}, {fact}." if first else capital(f"{fact}.")
 
 
@@ -102,106 +105,80 @@ def _sound(run: Judged) -> str:
     return f"{fact} That leaves out {counted(lost, *words.forms('case'))} with no score."
 
 
-def _uneven(run: Judged) -> str:
-    some, whole = (percent(t.share(FLAGGED, PASSED).mean) for t in (run.totals, run.observed.whole))
-    cases = run.promise.record.agreed.words.many("case")
-    return _at(
-        run,
-        f"it flags {some} of the {cases} whose outcomes are in, but {whole} of all {cases}, so "
-        "those outcomes are not typical",
-    )
-
-
-def _all_zero(name: str, where: str) -> str:
-    return (
-        f"“{name}” is zero in every row of {where}. The costs use it, so the cost and the saving "
-        "are probably wrong."
-    )
-
-
-def verdict(check: Check) -> Verdict:
+def verdict(check: Check) -> Said:
     if check.same_file and check.holds:
         headline = "This is the record's own file, and its figures reproduce."
-        return Verdict(headline, "To see whether the rule still holds, check a later file.")
+        return Said(headline, "To see whether the rule still holds, check a later file.")
     if check.same_file:
         remedy = (
             "Either the record was altered, or the file was read in another way: with other "
             "columns or other outcomes. Compare with the record kept in the project."
         )
         headline = "This is the record's own file, but its figures do not reproduce."
-        return Verdict(headline, "The figures that differ are listed below.", [remedy])
-    file, history, report = check.judged, check.history, check.report
-    failed = [period for period in history.periods if not period.holds] if history else []
-    # A short period is too small to show that its outcomes are not typical, so the file decides.
-    if file.observed.uneven and not check.holds:
-        if in_order(file.trusted):
-            return _failed(file)
-        if check.everyone and check.everyone.holds and not any(map(_lacks_scores, failed)):
-            return _in_doubt(file)
+        return Said(headline, "The figures that differ are listed below.", [remedy])
+    file, history = check.judged, check.history
+    if check.verdict == "inconclusive":
+        return _inconclusive(file)
+    failed = [period for period in history.periods if period.fails] if history else []
+    if file.fails and file.observed.uneven:
+        return _failed(file)
     # The latest period is the rule as it is now, which the whole file would blur.
     is_latest = (
         history and failed and len(history.periods) > 1 and failed[-1] is history.periods[-1]
     )
-    if is_latest and (file.holds or not is_short(in_order(failed[-1].tests)[0])):
+    if is_latest and (not file.fails or not is_short(in_order(failed[-1].tests)[0])):
         return _failed(failed[-1])
     # So would it blur a change that began part of the way through.
-    if not file.holds and not (history and history.drift):
+    if file.fails and not (history and history.drift):
         return _failed(file)
     if run := history and (history.drift or (failed and failed[-1])):
         return _failed(run)
-    headline, doubts = "The rule holds up.", report.predictions.warnings or check.all_zero
+    headline = "The rule holds up."
     if not check.has_outcomes:
         headline = "Nothing is amiss so far, but this file has no outcomes."
-    elif file.observed.uneven:
-        headline = "Nothing is amiss so far, but this file's outcomes cannot be relied on."
-    elif report.few_cases or doubts or any(test.worse for test in check.tests):
+    elif check.warnings or any(test.worse for test in check.tests):
         headline = "Nothing shows that the rule has stopped working."
-    return Verdict(headline, _sound(file))
+    return Said(headline, _sound(file))
 
 
-def _lacks_scores(run: Judged) -> bool:
-    return any(test.fails and is_unscored(test) for test in run.tests)
-
-
-def course(history: History) -> Verdict:
+def course(history: History) -> Said:
     """Of the kept checks."""
-    latest = history.periods[-1]
-    # A period that awaits its outcomes must not hide what the last one with outcomes showed.
-    runs = [run for run in (latest, *history.settled[-1:], history.drift) if run and not run.holds]
-    if runs:
-        return _failed(min(runs, key=lambda run: run.in_doubt))
-    failed = [period.first for period in history.periods if not period.holds]
+    latest = history.latest
+    if history.failure:
+        return _failed(history.failure)
+    if history.verdict == "inconclusive":
+        return _inconclusive(latest)
+    failed = [period.first for period in history.periods if period.fails]
     earlier = f" It did not hold in {listed(failed)}." if failed else ""
     headline = "Nothing shows that the rule has stopped working."
     if any(lost.period.first == latest.first and _disagrees(lost) for lost in history.left_out):
         headline = f"The kept checks of {latest.first} disagree: one that is left out failed."
     elif not history.settled:
         headline = "Nothing is amiss so far, but no outcomes have been checked."
-    uneven = f" {_uneven(replace(latest, first='', last=''))}" if latest.observed.uneven else ""
-    return Verdict(headline, f"{_sound(latest)}{uneven}{earlier}")
+    return Said(headline, f"{_sound(latest)}{earlier}")
 
 
 def _disagrees(lost: LeftOut) -> bool:
     """A check that only awaited its outcomes is rightly replaced when they come."""
     run = lost.period
-    return not (run.holds or run.in_doubt or is_short(in_order(run.trusted)[0]))
+    return run.fails and not is_short(in_order(run.tests)[0])
 
 
 def kept_cautions(history: History, kept: Sequence[Kept]) -> list[str]:
     """What the kept checks leave out, or cannot be trusted for."""
     groups: dict[tuple[str, str, bool], list[LeftOut]] = {}
     for lost in history.left_out:
-        groups.setdefault((lost.entry.sha256, lost.by.sha256, lost.period.holds), []).append(lost)
+        groups.setdefault((lost.entry.sha256, lost.by.sha256, lost.period.fails), []).append(lost)
     lines = []
-    for (*_, holds), group in groups.items():
+    for (*_, fails), group in groups.items():
         months, last = listed([lost.period.first for lost in group]), group[-1]
         lines.append(
             f"“{last.entry.name}” is left out for {months}: its dates overlap those of "
             f"“{last.by.name}”, which counts instead."
-            + ("" if holds else f" It did not pass. {_failed(last.period).fact}")
+            + (f" It did not pass. {_failed(last.period).fact}" if fails else "")
             + " If they hold different cases, check them as one file."
         )
-    return [*lines, *(_all_zero(name, f"“{e.name}”") for e in kept for name in e.all_zero)]
+    return [*lines, *(f"“{entry.name}”: {text}" for entry in kept for text in entry.warnings)]
 
 
 def saving(history: History) -> str:
@@ -232,10 +209,8 @@ def saving(history: History) -> str:
 
 def cautions(check: Check) -> list[Message]:
     """What limits the verdict."""
-    report, said, lines = check.report, wording(check.promise), list[str]()
-    words = said.words
+    said, lines = wording(check.promise), list[str]()
     if not check.same_file and check.holds:
-        lines += [_uneven(check.judged)] if check.observed.uneven else []
         doubts = [test for test in check.tests if test.worse]
         gravest = max(doubts, key=lambda test: test.z, default=None)
         lines += [
@@ -243,29 +218,25 @@ def cautions(check: Check) -> list[Message]:
             for test in doubts
             if test is gravest or test.code in check.record.agreed.limits
         ]
-        if check.has_outcomes and report.few_cases:
-            lines.append(
-                f"With {counted(report.sweep.positive.cases, *words.forms('positive'))} and "
-                f"{counted(report.sweep.negative.cases, *words.forms('negative'))}, this file can "
-                "show only a large change."
-            )
-    if check.not_checked:
+    if check.not_checked and not check.judged.is_too_small:
         names = listed([name[0].lower() + name[1:] for name in map(said.name, check.not_checked)])
-        why = "This file has too few of one class. Not checked"
-        if not check.has_outcomes:
-            why = "Not checked until they arrive"
-        elif not report.few_cases and "ranking" not in check.promise.then:
-            why = "This record was made before records kept the model's ROC AUC. Not checked"
-        lines.append(f"{why}: {names}.")
-    if not check.has_outcomes and check.promise.prevalence is not None:
-        lines.append(
-            f"With no outcomes, the file cannot be reweighted. It is taken to hold all "
-            f"{words.many('case')} as they come, and not a sample like the record's."
-        )
+        lines.append(f"{_why_not_checked(check)}: {names}.")
     if check.review_due:
         lines.append(f"The decision was due for review on {check.record.review_date}.")
-    lines += [_all_zero(name, "this file") for name in check.all_zero]
-    return [*lines, *report.predictions.warnings]
+    said_already = verdict(check).fact
+    return [*lines, *(note for note in check.warnings if note.text != said_already)]
+
+
+def _why_not_checked(check: Check) -> str:
+    if not check.has_outcomes:
+        return "Not checked until they arrive"
+    if check.observed.uneven:
+        return "Not checked until the outcomes are in"
+    if check.not_checked == ["saving_fell"] and check.promise.saving is None:
+        return "The baseline cannot be applied to later cases. Not checked"
+    if not has_few(check.judged) and "ranking" not in check.promise.then:
+        return "This record was made before records kept the model's ROC AUC. Not checked"
+    return "This file has too few of one class. Not checked"
 
 
 def opening(record: Record) -> str:
@@ -287,7 +258,7 @@ def notes(check: Check) -> list[Message]:
         if check.record.expected:
             lines.append("What was promised is the record's figure for new cases.")
     # Hindsight on outcomes that are not all in would only mislead.
-    if best and not any(map(is_short, check.tests)):
+    if best and not check.observed.uneven and not any(map(is_short, check.tests)):
         gap = check.per_1000((check.point.cost or 0) - (best.cost or 0))
         lines.append(
             "It is still the cheapest rule."
@@ -329,12 +300,13 @@ def periods_table(history: History) -> Grid:
     said, columns = wording(history.promise), measures(history.promise, history.periods)
     rows = [["Promised", "", DASH, *(m.write(m.promised) for m in columns)]]
     for n, period in enumerate(history.periods):
-        failing = ", ".join(said.label(test).lower() for test in in_order(period.trusted)[:2])
-        sound = "Holds" if period.totals.has_outcomes else "No outcomes yet"
-        sound = "Outcomes not typical" if period.observed.uneven else sound
-        result = (
-            f"Fails: {failing}" if failing else "Cannot be judged" if period.in_doubt else sound
-        )
+        failing = ", ".join(said.label(test).lower() for test in in_order(period.tests)[:2])
+        if failing:
+            result = f"Fails: {failing}"
+        elif period.verdict == "inconclusive":
+            result = "Cannot be judged"
+        else:
+            result = "Holds" if period.totals.has_outcomes else "No outcomes yet"
         values = (m.written(m.values[n]) for m in columns)
         rows.append(
             [

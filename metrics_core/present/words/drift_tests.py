@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from metrics_core.analysis.drift.tests import DriftTest, is_short
 from metrics_core.decision.check.unscored import NoScore, is_unscored
-from metrics_core.formats import about, count, counted, money, percent, ratio, result
+from metrics_core.formats import about, count, counted, money, percent, plain, ratio, result
 from metrics_core.policy import Policy
 from metrics_core.scenario import Words, limit_words
 from metrics_core.scenario.limits import LIMITS
@@ -14,6 +14,7 @@ from metrics_core.scenario.limits import LIMITS
 NAMES = {
     "no_positives": "Outcomes present",
     "scores_reversed": "Direction of the scores",
+    "column_shifted": "Columns that the costs use",
     "ranking_fell": "How well the model ranks",
     "rate_changed": "Number of {positive}",
     **{key: kind.label for key, kind in LIMITS.items() if not kind.is_floor or kind.opposes_misses},
@@ -21,6 +22,7 @@ NAMES = {
     **{key: kind.label for key, kind in LIMITS.items()},  # the other floors
     "scores_shifted": "Level of the scores",
     "cost_rose": "Cost",
+    "saving_fell": "Saving",
     "threshold_moved": "Whether another threshold is cheaper",
 }
 _FEED = "Check that the scores come from the same model and data as before."
@@ -69,8 +71,10 @@ class Wording:
                 return ratio(value, 2)
             if unit == "money":
                 return money(value, self.words.unit)
-            if test.code == "threshold_moved":
-                return about(value, self.words.unit)
+            if test.code == "column_shifted":
+                return plain(float(f"{value:.3g}"))
+            if test.code in ("threshold_moved", "saving_fell"):
+                return about(abs(value), self.words.unit)
             return percent(value, places)
 
         places = 1 if written(test.value) == written(test.reference) else None
@@ -102,6 +106,11 @@ class Wording:
             "recall_fell": f"it now catches {now} of {real}, against {then} promised",
             "scores_shifted": f"{now} of {self._reaching(test)}, against {then}",
             "cost_rose": f"it now comes to {totals[0]} {per}, against {totals[1]} promised",
+            "saving_fell": f"it now {'saves' if test.value >= 0 else 'loses'} about {now} {per}, "
+            f"against a promised saving of {then}",
+            "column_shifted": f"“{test.column}” now averages {now}, against {then}"
+            if test.value
+            else f"“{test.column}” is now zero",
             "threshold_moved": f"a new threshold should save about {now} {per}{accepted}"
             if test.value > 0
             else "no other threshold should be cheaper",
@@ -152,6 +161,11 @@ class Wording:
             )
         if test.code == "scores_reversed":
             return "Look at the feed: the scores or the outcomes have been turned round."
+        if test.code == "column_shifted":
+            return (
+                "Look at the feed: its unit may have changed, or its values be missing. If they "
+                "are right, take the decision again."
+            )
         if test.code == "ranking_fell":
             retrain = "Retrain the model. It ranks worse than it did, and no threshold mends that."
             first = " But first check that its data arrive as before, as the scores have shifted."
@@ -167,7 +181,7 @@ class Wording:
                 )
             if test.code == "recall_fell":
                 return f"{_FEED} If they do, {again}."
-        if test.code == "cost_rose":
+        if test.code in ("cost_rose", "saving_fell"):
             return "Look for a change in the cases or their amounts, and take the decision again."
         limit = test.code != "threshold_moved"
         return f"A{again[1:]}{', or change the limit' * limit}."

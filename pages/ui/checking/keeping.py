@@ -15,7 +15,7 @@ from pages.ui.server import gate
 CHART = "Share caught, workload and cost, against what was promised"
 
 
-def verdict(question: str, said: checks.Verdict) -> None:
+def verdict(question: str, said: checks.Said) -> None:
     text.answer(question, said.headline, said.fact)
     for n, remedy in enumerate(said.remedies):
         text.notice(remedy, "warning" if n else "error", "" if n else "What to do")
