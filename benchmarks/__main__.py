@@ -11,7 +11,7 @@ from pathlib import Path
 from metrics_core.cli.processor import prefer_the_faster_sort
 
 USUAL = ("engine", "command", "pages", "crowd", "uploads")
-ON_REQUEST = ("coverage", "rules", "spark", "checking")
+ON_REQUEST = ("coverage", "rules", "spark", "checking", "clusters")
 
 
 def main() -> int:

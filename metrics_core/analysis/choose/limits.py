@@ -13,6 +13,7 @@ import numpy as np
 from metrics_core.analysis.choose.prices import prices_of
 from metrics_core.analysis.ranking.forms import LinearForm
 from metrics_core.analysis.ranking.ledger import OUTCOME_CELLS, Cell, Ledger
+from metrics_core.analysis.uncertainty.along_sweep import inflation_at, least_inflation
 from metrics_core.lazy import lazy
 from metrics_core.scenario import Scenario
 from metrics_core.scenario.limits import LIMITS, LimitFields, LimitKind
@@ -72,6 +73,16 @@ class Limit:
         cells = (self.inside + (self.outside or 0.0)).terms
         return sum(ledger.squares(*cell[:2]) for cell in cells)
 
+    @property
+    def _one_cut_parts(self) -> tuple[LinearForm, LinearForm]:
+        inside, outside = parts_of(self.key, 1, LinearForm())
+        return inside, outside or LinearForm()
+
+    def _clustered_squares(self, ledger: Ledger) -> Any:
+        """Clustered cases say as much as fewer independent ones, just as unequal weights do."""
+        cut = ledger.rule_in if self.rules_in else ledger
+        return self._squares(ledger) * inflation_at(cut, *self._one_cut_parts)
+
     def _trials(self, inside: Any, outside: Any, squares: Any) -> tuple[Any, Any]:
         """As hits and misses among the number of equal cases that would say as much."""
         each = self.evidence * (inside + outside) / np.maximum(squares, 1e-300)
@@ -93,7 +104,9 @@ class Limit:
         inside = self.inside.at(ledger)
         met = met & (inside > self.inside.tolerance(ledger))  # an undefined share meets no floor
         if self.evidence:
-            return self._is_sure(inside, self.outside.at(ledger), self._squares(ledger), met)
+            return self._is_sure(
+                inside, self.outside.at(ledger), self._clustered_squares(ledger), met
+            )
         return met
 
     def may_be_met(self, starts: Ledger, stops: Ledger) -> Any:
@@ -108,7 +121,9 @@ class Limit:
             return may
         widest = np.maximum(*(self.inside.at(end) + self.outside.at(end) for end in ends))
         share = np.maximum(inside + outside, 1e-300) / np.maximum(widest, 1e-300)
-        return self._is_sure(inside, outside, np.minimum(*map(self._squares, ends)) * share**2, may)
+        squares = np.minimum(*map(self._squares, ends)) * share**2
+        inflation = least_inflation(starts.sweep, *self._one_cut_parts)
+        return self._is_sure(inside, outside, squares * inflation, may)
 
     def reached(self, ledger: Ledger) -> Any:
         """The tightest value of this limit that each rule meets."""
@@ -119,7 +134,7 @@ class Limit:
         if self.evidence:
             from scipy.special import betaincinv
 
-            hits, misses = self._trials(inside, outside, self._squares(ledger))
+            hits, misses = self._trials(inside, outside, self._clustered_squares(ledger))
             share = betaincinv(hits, misses + 1, DOUBT)
         else:
             share = inside / np.maximum(inside + outside, 1e-300)
