@@ -61,7 +61,8 @@ def _classes(rows: mc.Predictions) -> mc.Predictions:
 
 def _decided(rows: mc.Predictions) -> mc.Predictions:
     options = {"today_column": "decided", "today_flagged": "held"}
-    return replace(rows, columns={**rows.columns, "today": "decided"}, options=options)
+    reading = rows.settled_reading().with_options(**options)
+    return replace(rows, columns=reading.roles, reading=reading)
 
 
 _TWO = [*COSTS, mc.Cost("tp", 0, 0.2), mc.Cost("fp", 0, 0.2, action="decline")]

@@ -4,7 +4,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from typing import Any
 
 from metrics_core.errors import InputError
@@ -239,6 +239,21 @@ class Options:
         if "where" in values and (not values["where"] or "" in _each(given["where"])):
             values |= {"where": values["where"] or None, "all_rows_of": THIS_FILE}
         return cls(**values)
+
+    @property
+    def columns(self) -> list[str]:
+        """Every column that is named."""
+        given = (value for name, value in vars(self).items() if OPTIONS[name].takes == COLUMN)
+        return [name for value in given if value for name in _each(value)]
+
+    def renamed(self, names: Mapping[str, str]) -> Options:
+        """For a table in which some columns have other names."""
+        changes: dict[str, Any] = {}
+        for option, old in vars(self).items():
+            if OPTIONS[option].takes == COLUMN and old:
+                new = tuple(dict.fromkeys(names.get(name, name) for name in _each(old)))
+                changes[option] = new if OPTIONS[option].several else new[0]
+        return replace(self, **changes)
 
     def to_dict(self) -> dict[str, Any]:
         """The keywords that repeat these choices. A second file is not among them."""

@@ -11,6 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from metrics_core.notes import Note
+from metrics_core.options import Options
+from metrics_core.reading import Kind, Origin, Output, Reading
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -21,42 +23,6 @@ Floats = NDArray[np.float64]
 
 def titled(name: str, where: Sequence[str]) -> str:
     return f"{name} (only {', '.join(where)})" if where else name
-
-
-@dataclass(frozen=True)
-class Origin:
-    """How a score came from the file, so that a rule can be written on the original column.
-
-    The steps apply in the order of the fields.
-    """
-
-    column: str
-    element: int | str | None = None  # position in a vector cell, or the label of a list entry
-    divisor: float = 1.0  # 100 for percentages
-    predicted_column: str | None = None  # set when the value is confidence in the predicted class
-    positive_spellings: tuple[str, ...] = ()  # how a predicted class writes the positive one
-    complement: bool = False  # the column is the probability of the other class
-    cell: str = ""  # with `element`, what holds the list: "json" text, an "array", or "other"
-    entry: tuple[str, ...] = ()  # in a list of records: the fields for the label and its number
-    minus: str | None = None  # a column that is subtracted, as with two logits
-    minus_element: int | str | None = None  # with `minus`, where both logits are in one list
-    labels_in: str | None = None  # a column that lists each row's classes; `element` is a label
-
-    def to_dict(self) -> dict[str, Any]:
-        """The fields that record format 1 did not have are written only where they are used."""
-        later = ("cell", "entry", "minus", "minus_element", "labels_in")
-        return {k: v for k, v in vars(self).items() if k not in later or v not in (None, "", ())}
-
-    @classmethod
-    def from_dict(cls, given: Mapping[str, Any]) -> Origin:
-        values: dict[str, Any] = {
-            k: tuple(v) if isinstance(v, list) else v for k, v in given.items()
-        }
-        return cls(**values)
-
-    def same_as(self, other: Origin) -> bool:
-        """Whether both give the same number. Early records do not say what holds a list."""
-        return replace(self, cell="", entry=()) == replace(other, cell="", entry=())
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,11 +38,16 @@ class Model:
     """
 
     name: str
-    kind: Literal["score", "class", "probabilities", "number"]
+    kind: Kind
     values: NDArray[Any]
     is_probability: bool = False
     origin: Origin | None = None
     class_origins: tuple[Origin | None, ...] = ()  # multiclass: of each label against the rest
+
+    @property
+    def output(self) -> Output:
+        is_share = self.is_probability and self.kind == "score"
+        return Output(self.name, self.kind, self.origin, self.class_origins, is_share)
 
 
 @dataclass(frozen=True, eq=False)
@@ -106,7 +77,6 @@ class Predictions:
     count: Floats | None = None  # whole numbers above zero
     weight: Floats | None = None  # above zero
     lower_is_positive: bool = False
-    cut: float | None = None  # the threshold that a predicted-class column shows to be in use
     columns: Mapping[str, Any] = field(default_factory=dict)  # role -> column name or names
     kept: Mapping[str, pd.Series] = field(default_factory=dict)  # ids, segments, dates, by name
     row_numbers: NDArray[np.integer] | None = None  # as a spreadsheet shows them; None: 2, 3, ...
@@ -115,7 +85,7 @@ class Predictions:
     warnings: tuple[Note, ...] = ()  # the notes that should change how far one trusts the result
     name: str = ""
     sha256: str = ""
-    options: Mapping[str, Any] = field(default_factory=dict)  # `load` keywords that repeat this
+    reading: Reading | None = None  # None where the rows came from no table
     # For each label of the column of today's decisions, the cases left out for a missing outcome.
     today_without_outcome: Mapping[str, int] = field(default_factory=dict)
     today_spellings: Mapping[str, Sequence[str]] = field(default_factory=dict)  # of each such label
@@ -127,6 +97,25 @@ class Predictions:
 
     def __repr__(self) -> str:
         return f"<Predictions {self.name!r}: {self.task}, {self.rows:,} rows>"
+
+    @property
+    def options(self) -> dict[str, Any]:
+        """The keywords of `load` that repeat the reading."""
+        return self.reading.options.to_dict() if self.reading else {}
+
+    @property
+    def cut(self) -> float | None:
+        """The threshold that a predicted class shows to be in use."""
+        return self.reading.cut if self.reading else None
+
+    def settled_reading(self) -> Reading:
+        """The reading or, for rows that came from no table, that of a table like them."""
+        if self.reading:
+            return self.reading
+        named = {"actual": "actual", "task": self.task, **self.columns}
+        named |= {"today_column": named.pop("today", None)}
+        outputs = tuple(model.output for model in self.models)
+        return Reading(Options.of(named), outputs, self.labels)
 
     @property
     def title(self) -> str:
@@ -141,12 +130,6 @@ class Predictions:
     def reversed(self) -> tuple[str, ...]:
         """The rivals whose scores run the other way from the main model's."""
         return tuple(self.options.get("reverse", ()))
-
-    @property
-    def named_columns(self) -> list[str]:
-        """Every column that has a role."""
-        roles = self.columns.values()
-        return [name for role in roles for name in ([role] if isinstance(role, str) else role)]
 
     @property
     def rows(self) -> int:

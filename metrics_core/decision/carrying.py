@@ -5,12 +5,12 @@ from dataclasses import replace
 from typing import Any
 
 from metrics_core.formats import listed, percent
-from metrics_core.ingest import Table, open_table
+from metrics_core.ingest import Table, open_table, without_missing
 from metrics_core.ingest.cells.labels import key
 from metrics_core.ingest.table import find_column, has_column
 from metrics_core.measures import cost_columns
 from metrics_core.notes import Note
-from metrics_core.options import COLUMN, OPTIONS, SECOND_FILES
+from metrics_core.options import COLUMN, OPTIONS, SECOND_FILES, Options
 from metrics_core.predictions import Predictions
 from metrics_core.scenario import Scenario, Words
 
@@ -50,7 +50,6 @@ def next_reading(
     """
     own = ("class_order", "leave_out")
     options = {n: v for n, v in before.options.items() if n in given or (v and n not in own)}
-    options.pop("all_rows_of", None)
     main = (options.get("score") or options.get("predicted") or [""])[0]
     actual = options.get("actual", "")
     if options.get("sheet") in table.sheets or (_is_in_doubt(table) and "encoding" in options):
@@ -63,33 +62,21 @@ def next_reading(
         return None
     if has_column(actual, table) and not _same_kind(before, table, actual):
         return None
-    dropped = []
-
-    def lacks(option: str, name: str) -> bool:
-        if option == "where":
-            name = max(
-                (n for n in table.columns if name.startswith(f"{n}=")), key=len, default=name
-            )
-        stacked = "models_in" in options and name.startswith(f"{main} (")
-        if missing := not (stacked or has_column(name, table)):
-            dropped.append(f"“{OPTIONS[option].label}” was “{name}”, which this file lacks.")
-        return missing
-
-    for option, value in before.options.items():
-        if option not in options or not (OPTIONS[option].takes == COLUMN or option == "where"):
-            continue
-        if OPTIONS[option].several:
-            left = [name for name in value if not lacks(option, name)]
-            options[option] = left if left or not value else None
-        elif value and lacks(option, value):
-            options = (
-                with_choice(options, option, None)
-                if option != "actual"
-                else options | {option: None}
-            )
-    options["sheet"] = options.get("sheet") if options.get("sheet") in table.sheets else None
-    options["encoding"] = options.get("encoding") if _is_in_doubt(table) else None
-    return {name: value for name, value in options.items() if value is not None}, dropped
+    roles = [name for name, option in OPTIONS.items() if option.takes == COLUMN or name == "where"]
+    if not has_column(actual, table):  # it is in the second file, which is still to come
+        roles.remove("actual")
+        options.pop("actual", None)
+    left, missing = without_missing(Options.of(options), table, roles)
+    left = replace(
+        left,
+        all_rows_of=None,
+        sheet=left.sheet if left.sheet in table.sheets else None,
+        encoding=left.encoding if _is_in_doubt(table) else None,
+    )
+    lacks = [
+        f"“{OPTIONS[role].label}” was “{name}”, which this file lacks." for role, name in missing
+    ]
+    return left.to_dict(), lacks
 
 
 def _same_kind(before: Predictions, table: Table, actual: str) -> bool:

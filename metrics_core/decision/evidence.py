@@ -4,7 +4,15 @@ from __future__ import annotations
 
 from typing import Annotated, Any, Self
 
-from pydantic import BaseModel, ConfigDict, Field, PlainSerializer, PlainValidator, model_validator
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    PlainSerializer,
+    PlainValidator,
+    ValidationInfo,
+    model_validator,
+)
 
 from metrics_core.analysis.choose.point import Point
 from metrics_core.analysis.drift.effects import to_stored
@@ -17,6 +25,7 @@ from metrics_core.evaluation.binary import BinaryReport
 from metrics_core.evaluation.report import strict
 from metrics_core.notes import Remedy, for_readers, worded
 from metrics_core.policy import Policy, policy_from
+from metrics_core.reading import Reading
 from metrics_core.scenario import Scenario
 from metrics_core.scenario.documents import built
 
@@ -63,6 +72,17 @@ class RecordedTotals(Stored):
         return self
 
 
+def _with_options(stored: Any, file: ValidationInfo) -> Reading:
+    """In JSON a reading's options stand beside it, where every format has had them."""
+    if not isinstance(stored, dict):
+        raise InputError("The file's reading is missing.")
+    return Reading.from_dict(stored | {"options": file.data.get("options")})
+
+
+def _without_options(reading: Reading) -> dict[str, Any]:
+    return strict({key: part for key, part in reading.to_dict().items() if key != "options"})
+
+
 class RecordedFile(Stored):
     name: str
     sha256: str
@@ -71,7 +91,8 @@ class RecordedFile(Stored):
     positives: Count
     positive: str
     columns: dict[str, str | list[str]]
-    options: dict[str, Any]  # keywords of `load`, which checks them
+    options: dict[str, Any]  # those of the reading
+    reading: Annotated[Reading, PlainValidator(_with_options), PlainSerializer(_without_options)]
     totals: RecordedTotals | None = None
     unscored: tuple[Count, Count] | None = None  # negatives and positives that had no score
     # Of each column that the costs read, by measure: among the positives, and the negatives.
@@ -206,8 +227,10 @@ def evidence(report: BinaryReport, point: Point) -> Evidence:
 
 def recorded_file(report: BinaryReport, point: Point) -> RecordedFile:
     predictions = report.predictions
-    about = ("name", "sha256", "rows", "cases", "positives", "positive", "columns", "options")
+    about = ("name", "sha256", "rows", "cases", "positives", "positive", "columns")
     file = {key: getattr(predictions, key) for key in about}
+    reading = predictions.settled_reading()
+    file |= {"options": reading.options, "reading": reading}
     marks = marks_of(report.sweep) if point.policy.needs == "score" else []
     before = report.today_policy.choices(predictions) if report.today_policy else None
     summary = summarise(predictions, report.scenario, point.policy, marks, before)

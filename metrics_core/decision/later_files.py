@@ -1,4 +1,4 @@
-"""Reading a file the way that a decision record's own file was read."""
+"""Applying a decision record's reading to its own file, or to a later one."""
 
 from contextlib import suppress
 from dataclasses import replace
@@ -8,21 +8,23 @@ from typing import Any
 from metrics_core.decision.check.gaps import read_unscored
 from metrics_core.decision.check.waiting import PartlyKnown
 from metrics_core.decision.record import Record
-from metrics_core.decision.renamed import ask_for_outcomes, ask_for_roles, other_columns
+from metrics_core.decision.renamed import ask_for_outcomes, new_names
 from metrics_core.errors import InputError, Question
-from metrics_core.ingest import LISTED, Reading, apply, load_or_ask, open_table
-from metrics_core.ingest.conventions import words
-from metrics_core.ingest.reading import Output
+from metrics_core.ingest import LISTED, apply, load, open_table, without_missing
 from metrics_core.ingest.table import Source, Table, has_column
-from metrics_core.notes import Message, Note, Remedy, distinct
-from metrics_core.options import OPTIONS, Options
+from metrics_core.notes import Note, Remedy
 from metrics_core.policy import AsDecided
-from metrics_core.predictions import Origin, Predictions
+from metrics_core.predictions import Predictions
+from metrics_core.reading import Reading
 
-_TODAY = ("today_column", "today_flagged")
-_NOT_NEEDED = ("segment", "keep", "date", "group", "reverse", *_TODAY)
-_WHEN = ("date", "day", "week", "month", "period", "time", "timestamp", "datetime", "created at")
-_SECOND_FILE = Remedy("Give this period's", "labels"), Remedy("Or name their column", "actual")
+_TODAY = ("today_column", "today_flagged", "today_means")
+# Giving one of these overrules how the record's model was read, so its column is read afresh.
+_OF_THE_MODEL = {"score", "predicted", "score_is", "positive", "predicted_positive", "class_order"}
+_SECOND_FILE = Note(
+    "The record's outcomes came from a second file.",
+    Remedy("Give this period's", "labels"),
+    Remedy("Or name their column", "actual"),
+)
 _ELSEWHERE = (
     Remedy("If another holds the outcomes, name it", "actual"),
     Remedy("If a second file does, give it", "labels"),
@@ -31,20 +33,14 @@ _ELSEWHERE = (
 
 def open_as_recorded(record: Record, source: Source, **given: Any) -> Table:
     """`given` is for `open_table`. Next month's workbook may well name its sheet otherwise."""
-    recorded = {key: record.file.options.get(key) for key in ("sheet", "encoding")}
+    options = record.file.reading.options
+    recorded: dict[str, Any] = {"sheet": options.sheet, "encoding": options.encoding}
     try:
         return open_table(source, **(recorded | given))
     except InputError:
         if not any(recorded.values()):
             raise
         return open_table(source, **given)
-
-
-def date_columns(record: Record, table: Table) -> tuple[list[str], str]:
-    """The columns of dates, and the one that dates the cases if that is plain: a birth does not."""
-    dates = [name for name in table.columns[:200] if table.profile(name).kind == "date"]
-    own = [name for name in dates if name == record.file.columns.get("date")]
-    return dates, next(iter([*own, *(name for name in dates if words(name) in _WHEN)]), "")
 
 
 def read_as_recorded(
@@ -62,130 +58,109 @@ def read_as_recorded(
     """
     opening = {key: given.pop(key) for key in ("sheet", "encoding") if key in given}
     table = open_as_recorded(record, source, **opening)
-    options, notes = _recorded_options(record, table, given)
-    if (second := given.get("labels")) is not None:  # opened once, since it may be read again
-        second = given["labels"] = open_table(second)
-    alone = "labels" not in given  # or else the second file may hold any of the columns
-    if alone:
-        ask_for_roles(record, table, options, given)
-    names = other_columns(record, table, renamed, given) if alone or renamed else {}
-    options["keep"] = [names.get(name, name) for name in record.agreed.columns] or None
-    if isinstance(policy := record.policy, AsDecided):
-        options["keep"] = [*(options["keep"] or ()), names.get(policy.column, policy.column)]
-    origin = (
-        None
-        if {"score", "predicted", "score_is", "positive"} & set(given)
-        else record.policy.score.origin
-    )
-    actual = given.get("actual") or options.get("actual", "")
-    is_there = has_column(actual, table)
-    everyone = None
-    if no_outcomes or (alone and is_there and table.is_empty(actual)):
-        rows = _scores_alone(record, table, options | given)
-    elif is_there or not alone or "actual" in given:
-        rows = _with_outcomes(record, table, options, given, origin)
-        if rows.skipped and table.sha256 != record.file.sha256:
-            usual = {"missing_amount": "median"}  # a case may get its amount with its outcome
+    own_file = table.sha256 == record.file.sha256
+    seconds = {
+        role: open_table(second)
+        for role in ("labels", "rival")
+        if (second := given.pop(role, None)) is not None
+    }
+    reading, notes = _needed(record, table, given, bool(seconds))
+    names = new_names(record, reading, table, renamed, given, ask=not seconds)
+    reading = reading.renamed(names).with_options(**given)
+    actual = reading.options.actual or ""
+    scores_alone = partial(apply, source=table, outcomes=False, examine=not own_file)
+
+    everyone, is_there = None, has_column(actual, table)
+    if no_outcomes or (is_there and "labels" not in seconds and table.is_empty(actual)):
+        rows = scores_alone(reading)
+    elif is_there or "labels" in seconds or "actual" in given:
+        rows = _with_outcomes(reading, table, seconds, given, record)
+        if rows.skipped and not own_file:
+            gaps = reading.options.missing_amount or "median"  # it may come with the outcome
             with suppress(InputError):
-                everyone = _scores_alone(record, table, usual | options | given)
-    elif table.sha256 == record.file.sha256:
-        raise InputError("The record's outcomes came from a second file.", *_SECOND_FILE)
+                everyone = scores_alone(rows.settled_reading().with_options(missing_amount=gaps))
+    elif own_file:
+        raise InputError(_SECOND_FILE)
     else:
-        bare = options | given | {"amount": "", "keep": None}  # so that this question comes first
-        ask_for_outcomes(record, table, actual, given, partial(_scores_alone, record, table, bare))
-        rows = _scores_alone(record, table, options | given)
-        notes.append(
-            Note("The record's outcomes came from a second file.", *_SECOND_FILE)
-            if options.get("unlisted")
-            else Note(f"The file has no column “{actual}”.", *_ELSEWHERE)
-        )
+        bare = reading.with_options(amount="", keep=None)  # so that this question comes first
+        ask_for_outcomes(record, reading, table, partial(scores_alone, bare))
+        rows = scores_alone(reading)
+        gone = Note(f"The file has no column “{actual}”.", *_ELSEWHERE)
+        notes.append(_SECOND_FILE if reading.options.unlisted else gone)
 
-    def aliased(read: Predictions) -> Predictions:
+    def under_old_names(read: Predictions) -> Predictions:
         aliases = {old: read.kept[new] for old, new in names.items() if new in read.kept}
-        return replace(read, kept={**read.kept, **aliases}, notes=distinct(read.notes, notes))
+        return replace(read, kept={**read.kept, **aliases}, notes=(*read.notes, *notes))
 
-    if table.sha256 == record.file.sha256 and rows.has_outcomes:
-        return aliased(rows)
-    unscored = read_unscored(table, rows, everyone, second if rows.has_outcomes else None)
-    return PartlyKnown.of(aliased(rows), everyone and aliased(everyone), unscored)
+    if own_file and rows.has_outcomes:
+        return under_old_names(rows)
+    labels = seconds.get("labels") if rows.has_outcomes else None
+    unscored = read_unscored(table, rows, everyone, labels)
+    return PartlyKnown.of(under_old_names(rows), everyone and under_old_names(everyone), unscored)
 
 
 def _with_outcomes(
-    record: Record,
-    table: Table,
-    options: dict[str, Any],
-    given: dict[str, Any],
-    origin: Origin | None,
+    reading: Reading, table: Table, seconds: dict[str, Any], given: dict[str, Any], record: Record
 ) -> Predictions:
-    """The record's answer about a list of positives holds only if this period's is a list too."""
-
-    def read(chosen: dict[str, Any]) -> Predictions:
-        return load_or_ask(table, chosen | given, origin=origin)
-
-    if options.get("actual") != LISTED or table.sha256 == record.file.sha256:
-        return read(options)
-    afresh = {k: v for k, v in options.items() if k not in ("actual", "positive", "unlisted")}
-    try:
-        return read(afresh)
-    except Question as asked:
-        if asked.option != "unlisted":
-            raise
-    return read(afresh | {"unlisted": options.get("unlisted")})
-
-
-def _scores_alone(record: Record, table: Table, chosen: dict[str, Any]) -> Predictions:
-    options, label = Options.of(chosen), record.file.positive
-    (name, *_) = options.score or options.predicted or ()
-    origin = replace(record.policy.score.origin or Origin(name), column=name)
-    output = Output(name, "score" if options.score else "class", origin)
-    return apply(Reading(options, (output,), (f"not {label}", label)), table, outcomes=False)
-
-
-def _recorded_options(
-    record: Record, table: Table, given: dict[str, Any]
-) -> tuple[dict[str, Any], list[Message]]:
-    """A later file needs only the columns that the rule and its costs rest on."""
-    same, origin = table.sha256 == record.file.sha256, record.policy.score.origin
-    stacked = same and "models_in" in record.file.options
-    spare = (
-        *_NOT_NEEDED,
-        "sheet",
-        "encoding",
-        *["id", "labels_id"] * ("labels" not in given and not stacked),
+    options = reading.options.to_dict() | seconds
+    own_file, was_list = (
+        table.sha256 == record.file.sha256,
+        record.file.reading.options.actual == LISTED,
     )
-    options = {k: v for k, v in record.file.options.items() if k in OPTIONS and k not in spare}
-    # In the record's own file the other columns count too: a gap in one left its row out.
-    scores, classes = options.get("score") or [], options.get("predicted") or []
-    needed = 0 if scores and not (origin and origin.predicted_column) else 1
-    for key, names, first in (("score", scores, 1), ("predicted", classes, needed)):
-        rest = [name for name in names[first:] if stacked or (same and has_column(name, table))]
-        options[key] = [*names[:first], *rest]
-    if same:  # today's decisions are part of what the record says, but only of its own file
-        options |= {key: record.file.options.get(key) for key in _TODAY}
-    if not (same or any(line.per_amount and not line.column for line in record.agreed.costs)):
-        options["amount"] = ""
-    if "score" in given or "predicted" in given:  # another column may be on another scale
+    # The record's answer about a list of positives holds only if this period's is a list too.
+    if was_list and not own_file:
+        options |= {"actual": None, "positive": None}
+        unlisted = options.pop("unlisted", None)
+        try:
+            return load(table, **options | given)
+        except Question as asked:
+            if asked.option != "unlisted":
+                raise
+        return load(table, **options | {"unlisted": unlisted} | given)
+    if "score" in given or "predicted" in given:
         options |= {"score": None, "score_is": None}
-    notes: list[Message] = [
-        f"The file has no {role} column “{options.pop(role)}”, so none was used."
-        for role in ("count", "weight")
-        if role not in given and options.get(role) and not has_column(options[role], table)
+    if given.keys() & _OF_THE_MODEL:
+        sizes: dict[str, Any] = {"count": "", "weight": ""}  # none, unless the record has them
+        return load(table, **sizes | options | given)
+    return apply(reading, table, **seconds, examine=not own_file)
+
+
+def _needed(
+    record: Record, table: Table, given: dict[str, Any], has_second: bool
+) -> tuple[Reading, list[Note]]:
+    """The part of the record's reading that this table is read with, and what it lacks of that."""
+    reading, policy = record.file.reading, record.policy
+    o, (main, *rivals) = reading.options, reading.outputs
+    keep = [*record.agreed.columns, *([policy.column] if isinstance(policy, AsDecided) else [])]
+    changes: dict[str, Any] = dict.fromkeys(("segment", "reverse", "sheet", "encoding"))
+    changes["keep"] = keep or None
+    if table.sha256 == record.file.sha256:
+        # A gap in a rival's column left its row out, so the rivals are read too.
+        rivals = [one for one in rivals if o.models_in or has_column(one.name, table)]
+    else:
+        # Production would not notice scores that leave 0 to 1, so they are judged as they stand.
+        main, rivals = replace(main, is_share=False), []
+        changes |= dict.fromkeys((*_TODAY, "models_in"))
+        if not any(line.per_amount and not line.column for line in record.agreed.costs):
+            changes["amount"] = ""
+    if not (has_second or o.repeats or (o.models_in and "models_in" not in changes)):
+        changes |= {"id": None, "labels_id": None}
+    outputs = (main, *rivals)
+    partner = main.origin and main.origin.predicted_column
+    classes = [one.name for one in outputs if one.kind == "class"]
+    changes["score"] = [one.name for one in outputs if one.kind == "score"]
+    changes["predicted"] = [partner, *classes] if partner else classes
+    if "today_column" not in changes and o.today_column in (o.predicted or ()):
+        changes["predicted"].append(o.today_column)
+    reading = replace(reading.with_options(**changes), outputs=outputs)
+
+    optional = [role for role in ("count", "weight", "where", "date", "group") if role not in given]
+    options, missing = without_missing(reading.options, table, optional)
+    notes = [
+        Note(f"The file has no column for “{name}”, so that was not applied.")
+        if role == "where"
+        else Note(f"The file has no {role} column “{name}”, so none was used.")
+        for role, name in missing
+        if role not in ("date", "group")  # another may be found, and the record allows for none
     ]
-    for role in ("date", "group"):
-        name = record.file.options.get(role)
-        if name == "" or has_column(name or "", table):
-            options[role] = name
-    options.setdefault("group", "")
-    if options.get("repeats") and has_column(name := record.file.options.get("id", ""), table):
-        options["id"] = name
-    if not stacked:
-        options.pop("models_in", None)
-    if not same and "where" not in given and (where := options.get("where")):
-        fits = [one for one in where if any(one.startswith(f"{n}=") for n in table.columns)]
-        options["where"] = fits or None
-        notes += [
-            f"The file has no column for “{one}”, so that was not applied."
-            for one in where
-            if one not in fits
-        ]
-    return options, notes
+    return replace(reading, options=options), notes

@@ -1,6 +1,6 @@
 """Asking where a column of a record's file has gone, in a later file that lacks it."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache
 from typing import Any
 
@@ -12,99 +12,86 @@ from metrics_core.ingest.conventions import rank
 from metrics_core.ingest.profile import Profile
 from metrics_core.ingest.table import Table, find_column, has_column
 from metrics_core.notes import Note, Remedy
+from metrics_core.options import Options
 from metrics_core.policy import AsDecided
 from metrics_core.predictions import Predictions
+from metrics_core.reading import Reading
 
 _ROLES = {"score": "the score", "predicted": "the predicted class", "amount": "the amount"}
 _MOST_ASKED = 200  # columns, each of which has to be sampled
 
 
-def _names(values: Mapping[str, Any]) -> set[str]:
-    lists = (value if isinstance(value, list | tuple) else [value] for value in values.values())
-    return {name for names in lists for name in names if isinstance(name, str)}
+def _first(options: Options, role: str) -> str:
+    names = getattr(options, role) or ""
+    return names if isinstance(names, str) else names[0]
 
 
-def _spare(record: Record, table: Table, given: Mapping[str, Any]) -> list[Profile]:
+def _spare(record: Record, table: Table, taken: Iterable[str]) -> list[Profile]:
     """The columns that have no other part. So the score is never offered as the outcome."""
-    roles = {role: given.get(role) for role in (*_ROLES, "actual", "id", "date")}
-    taken = _names(record.file.columns) | _names(roles) | set(record.agreed.columns)
-    used = {find_column(name, table.columns) for name in taken if has_column(name, table)}
+    names = (*record.file.reading.options.columns, *taken)
+    used = {find_column(name, table.columns) for name in names if has_column(name, table)}
     return [table.profile(name) for name in table.columns[:_MOST_ASKED] if name not in used]
 
 
-def _ask(name: str, what: str, option: str, choices: Sequence[str], table: Table) -> InputError:
-    lacks = f"The file has no column “{name}”, which was {what}."
-    if choices:
-        return Question(f"{lacks} What is it called now?", option, choices)
-    columns = listed([f"“{column}”" for column in table.columns[:20]])
-    return InputError(f"{lacks} Check that this is the right file: it has {columns}.")
-
-
-def ask_for_roles(
-    record: Record, table: Table, options: Mapping[str, Any], given: Mapping[str, Any]
-) -> None:
-    for role, what in _ROLES.items():
-        names = options.get(role) or [""]
-        name = names if isinstance(names, str) else names[0]
-        if name and role not in given and not has_column(name, table):
-            fits = [
-                column.name
-                for column in _spare(record, table, given)
-                if (column.is_two_way if role == "predicted" else _is_quantity(column))
-            ]
-            fits.sort(key=lambda other: rank(other, role) is None)
-            raise _ask(name, what, role, fits, table)
-
-
-def _is_quantity(column: Profile) -> bool:
-    return bool(column.vector) or (column.is_numeric and not column.is_two_way)
-
-
-def ask_for_outcomes(
+def new_names(
     record: Record,
+    reading: Reading,
     table: Table,
-    name: str,
+    renamed: Sequence[str],
     given: Mapping[str, Any],
-    scores: Callable[[], Predictions],
-) -> None:
-    """Outcomes under another name must not be taken for outcomes that have not arrived."""
-    scores, had = cache(scores), record.file.options.get("keep") or ()
-    fits = [
-        column.name
-        for column in _spare(record, table, given)
-        if column.name not in had and could_be_outcomes(record, table, column, scores)
-    ]
-    if fits:
-        text = f"The file has no column “{name}”, which held the outcomes. Does another hold them?"
-        none = Remedy("If none does, check the scores alone", "no_outcomes")
-        raise Question(Note(text, none), "actual", fits)
-
-
-def other_columns(
-    record: Record, table: Table, renamed: Sequence[str], given: Mapping[str, Any]
+    *,
+    ask: bool,
 ) -> dict[str, str]:
-    """The columns that the costs and the rule name, each with its name in this file.
+    """This table's name for each column that the rule and its costs need.
 
-    Each of `renamed` is OLD=NEW.
+    `given` holds keywords of `load`, and each of `renamed` is OLD=NEW.
     """
-    decided = [record.policy.column] if isinstance(record.policy, AsDecided) else []
-    names = {name: name for name in (*record.agreed.columns, *decided)}
-    if (amount := record.file.columns.get("amount")) in list(names) and given.get("amount"):
-        names[amount] = given["amount"]
+    then, now = reading.options, Options.of(given)
+    roles = {_first(then, role): role for role in _ROLES if _first(then, role)}
+    names = {name: name for name in (*roles, *(then.keep or ()))}
+    names |= {old: _first(now, role) for old, role in roles.items() if role in given}
     for pair in renamed:
         old = max((name for name in names if pair.startswith(f"{name}=")), key=len, default=None)
         if old is None:
-            known = listed([f"“{name}”" for name in names]) or "none"
+            known = listed([f"“{name}”" for name in then.keep or ()]) or "none"
             raise InputError(f"“{pair}” is not OLD=NEW for a column that the costs name: {known}.")
         names[old] = find_column(pair[len(old) + 1 :], table.columns)
     for old, new in names.items():
-        if not has_column(new, table):
-            fits = [
-                f"{old}={column.name}"
-                for column in _spare(record, table, given)
-                if column.name not in names.values()
-                and (column.is_classes if old in decided else column.is_numeric)
-            ]
-            what = "the decision" if old in decided else "part of the costs"
-            raise _ask(old, what, "renamed", fits, table)
-    return {old: find_column(new, table.columns) for old, new in names.items()}
+        if has_column(new, table):
+            names[old] = find_column(new, table.columns)
+        elif ask and new == old and not then.models_in:
+            spare = _spare(record, table, (*now.columns, *names.values()))
+            raise _ask(record, old, roles.get(old), spare, table)
+    return {old: new for old, new in names.items() if new}
+
+
+def _ask(record: Record, name: str, role: Any, spare: list[Profile], table: Table) -> InputError:
+    is_decision = isinstance(record.policy, AsDecided) and name == record.policy.column
+    if role == "predicted":
+        fits = [seen.name for seen in spare if seen.is_two_way]
+    elif role:
+        fits = [s.name for s in spare if s.vector or (s.is_numeric and not s.is_two_way)]
+    else:
+        fits = [
+            seen.name for seen in spare if (seen.is_classes if is_decision else seen.is_numeric)
+        ]
+    what = _ROLES.get(role, "the decision" if is_decision else "part of the costs")
+    lacks = f"The file has no column “{name}”, which was {what}."
+    if not fits:
+        columns = listed([f"“{column}”" for column in table.columns[:20]])
+        return InputError(f"{lacks} Check that this is the right file: it has {columns}.")
+    question = f"{lacks} What is it called now?"
+    if role:
+        return Question(question, role, sorted(fits, key=lambda new: rank(new, role) is None))
+    return Question(question, "renamed", [f"{name}={new}" for new in fits])
+
+
+def ask_for_outcomes(
+    record: Record, reading: Reading, table: Table, scores: Callable[[], Predictions]
+) -> None:
+    """Outcomes under another name must not be taken for outcomes that have not arrived."""
+    scores, spare = cache(scores), _spare(record, table, reading.options.columns)
+    if fits := [seen.name for seen in spare if could_be_outcomes(record, table, seen, scores)]:
+        gone = f"The file has no column “{reading.options.actual}”, which held the outcomes."
+        none = Remedy("If none does, check the scores alone", "no_outcomes")
+        raise Question(Note(f"{gone} Does another hold them?", none), "actual", fits)

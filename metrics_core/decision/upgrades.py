@@ -17,6 +17,7 @@ def upgraded(old: dict[str, Any]) -> dict[str, Any]:
     """Only what is missing is added, so every stored value stays as it was."""
     try:
         new: dict[str, Any] = old | {"rule": _rule(old), "baseline": _baseline(old), "warnings": []}
+        new["file"] = _file(old)
         if "proposals" in old:  # a record, and not only a motion's evidence
             new["id"] = digest(old | {"kind": "decision"})
     except (AttributeError, KeyError, TypeError, ValueError):
@@ -27,6 +28,33 @@ def upgraded(old: dict[str, Any]) -> dict[str, Any]:
 def _rule(old: dict[str, Any]) -> dict[str, Any]:
     """Format 1 kept the codes for no score among the file's options alone."""
     return old["rule"] | {"no_score": Score.codes_in(old["file"]["options"])}
+
+
+def _file(old: dict[str, Any]) -> dict[str, Any]:
+    """The rule says how its own score was read. Rivals matter only for the rows that they lack."""
+    file = old["file"]
+    options = options_of(file["options"], file["columns"])
+    if options.get("today_column"):  # any other label was taken for no action
+        options["today_means"] = ["*=none"]
+    scores, classes = options.get("score") or [], options.get("predicted") or []
+    origin = old["rule"].get("origin") or {"column": (scores or classes)[0]}
+    kinds = [(name, "score") for name in scores] + [(n, "class") for n in classes[len(scores) :]]
+    outputs = [{"name": origin["column"], "kind": kinds[0][1], "origin": origin}]
+    for name, kind in kinds[1:]:
+        own = {"column": name, "positive_spellings": [file["positive"]] if kind == "class" else []}
+        outputs.append({"name": name, "kind": kind, "origin": own})
+    labels, today = [f"not {file['positive']}", file["positive"]], old.get("today")
+    cut = today["threshold"] if scores and _baseline(old) == {"source": "file"} and today else None
+    return file | {
+        "options": options,
+        "reading": {"outputs": outputs, "labels": labels, "cut": cut},
+    }
+
+
+def options_of(old: dict[str, Any], columns: dict[str, Any]) -> dict[str, Any]:
+    """Of an old record or project. Typed counts had none, and an empty `where` chose no rows."""
+    options = old or {"task": "binary", **columns}
+    return {name: value for name, value in options.items() if name != "where" or value}
 
 
 def _baseline(old: dict[str, Any]) -> dict[str, str] | None:

@@ -24,7 +24,8 @@ from metrics_core.ingest.files.reader import Block, Progress, Use, no_progress, 
 from metrics_core.ingest.profile import Profile
 from metrics_core.ingest.table import Table
 from metrics_core.notes import Message, Note
-from metrics_core.predictions import Floats, LeftOut, Origin
+from metrics_core.predictions import Floats, LeftOut
+from metrics_core.reading import Origin
 
 Mask = NDArray[np.bool_]
 

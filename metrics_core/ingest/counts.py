@@ -6,7 +6,8 @@ import math
 import numpy as np
 
 from metrics_core.errors import InputError
-from metrics_core.predictions import Model, Origin, Predictions
+from metrics_core.predictions import Model, Predictions
+from metrics_core.reading import Origin
 
 
 def from_counts(*, tp: float, fp: float, fn: float, tn: float) -> Predictions:

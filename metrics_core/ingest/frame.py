@@ -50,6 +50,11 @@ class Frame:
             self.notes.append(note)
             self.warnings += [note] * warn
 
+    def publish_notes(self) -> None:
+        """Keep what this pass has said with the columns, for the Predictions that follow."""
+        self.columns.notes += self.notes
+        self.columns.warnings += self.warnings
+
     def labels(self, name: str) -> Labels:
         labels = self.columns.labels(name)
         written = zip(labels.names, map(dict.fromkeys, labels.spellings), strict=True)

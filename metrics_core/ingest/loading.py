@@ -1,7 +1,7 @@
 """From a table to Predictions: `guess` makes every choice, and `apply` makes none."""
 
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -19,16 +19,17 @@ from metrics_core.ingest.guessing import second_file
 from metrics_core.ingest.guessing.candidates import likely_id
 from metrics_core.ingest.guessing.pooling import Marked
 from metrics_core.ingest.guessing.scale import check_same
-from metrics_core.ingest.guessing.whole import reading_of
-from metrics_core.ingest.reading import Reading
-from metrics_core.ingest.table import Source, Table, find_column, open_table
-from metrics_core.notes import Note, Remedy
-from metrics_core.options import COLUMN, OPTIONS, SECOND_FILES, THIS_FILE, Options
-from metrics_core.predictions import Origin, Predictions
+from metrics_core.ingest.guessing.whole import examined, reading_of
+from metrics_core.ingest.table import Source, Table, find_column, has_column, open_table
+from metrics_core.options import OPTIONS, SECOND_FILES, THIS_FILE, Options
+from metrics_core.predictions import Predictions
+from metrics_core.reading import Origin, Reading
 
 _TRIED = 40  # answers to a question about columns
+Matches = dict[str, matching.Match]
 
 
+@bounds.within_memory()
 def load(source: Source, *, progress: Progress | None = None, **options: Any) -> Predictions:
     """Read predictions from a path, a file object, a DataFrame, an Arrow stream or an opened table.
 
@@ -41,7 +42,7 @@ def load(source: Source, *, progress: Progress | None = None, **options: Any) ->
     >>> load(frame, actual="left", score="risk")
     <Predictions 'DataFrame': binary, 4 rows>
     """
-    return load_or_ask(source, options, progress)
+    return predictions_of(*_settled(source, Options.of(options), _guessed, progress))
 
 
 load.__signature__ = inspect.signature(load).replace(  # type: ignore[attr-defined]
@@ -56,19 +57,6 @@ load.__signature__ = inspect.signature(load).replace(  # type: ignore[attr-defin
 
 
 @bounds.within_memory()
-def load_or_ask(
-    source: Source,
-    options: dict[str, Any],
-    progress: Progress | None = None,
-    *,
-    origin: Origin | None = None,
-) -> Predictions:
-    """`load`. Given an `origin`, the score is taken that way."""
-    columns, reading = _guessed(source, Options.of(options), progress, origin)
-    return predictions_of(columns, reading)
-
-
-@bounds.within_memory()
 def guess(source: Source, **options: Any) -> Reading:
     """Settle whatever the keywords of `load` leave open.
 
@@ -76,7 +64,7 @@ def guess(source: Source, **options: Any) -> Reading:
     >>> apply(reading, b"churned,score\\n0,0.4\\n1,0.7\\n1,0.3\\n").positives
     2
     """
-    return _guessed(source, Options.of(options), None, None)[1]
+    return _settled(source, Options.of(options), _guessed)[1]
 
 
 @bounds.within_memory()
@@ -87,38 +75,92 @@ def apply(
     labels: "Source | None" = None,
     rival: "Source | None" = None,
     outcomes: bool = True,
+    examine: bool = False,
 ) -> Predictions:
-    """Read a table just as `reading` says, or refuse. Without `outcomes` it need have none."""
+    """Read a table just as `reading` says, or refuse. Without `outcomes` it need have none.
+
+    With `examine`, its rows are examined as `load` does it: for training rows, stacked models, and
+    a date or a group where the reading names none.
+    """
     options = replace(reading.options, labels=labels, rival=rival)
     if not outcomes:
         options = replace(options, actual=None, unlisted=None)
-    columns, matches, options = _opened(source, options, None)
-    options = _with_real_names(options, columns, matches)
-    for match in matches.values():
-        matching.complete(match, options)
-    for output in (output for output in reading.outputs if output.kind == "score"):
-        check_same(Frame(columns, options), output.origin or Origin(output.name))
-    found = predictions_of(columns, replace(reading, options=options))
+
+    def fitted(columns: Columns, matches: Matches, options: Options) -> Reading:
+        own = [name for output in reading.outputs for name in output.columns]
+        names = _real_names([*options.columns, *own], options, columns, matches)
+        here = replace(reading, options=options).renamed(names)
+        for match in matches.values():
+            matching.complete(match, here.options)
+        for output in (output for output in here.outputs if output.kind == "score"):
+            check_same(Frame(columns, here.options), output.origin or Origin(output.name))
+        return examined(columns, here) if examine else here
+
+    found = predictions_of(*_settled(source, options, fitted))
     for output, model in zip(reading.outputs, found.models, strict=True):
         if output.is_share and not model.is_probability:
-            raise other_scale(output.name)
+            raise other_scale(model.name)
     return found
 
 
+def without_missing(
+    options: Options, table: Table, roles: Collection[str]
+) -> tuple[Options, list[tuple[str, str]]]:
+    """The options without the columns of these roles that the table lacks, and each of those."""
+
+    def is_there(role: str, name: str) -> bool:
+        if role == "where":
+            return has_column(selecting.column_of(name, table.columns), table)
+        stacked = options.models_in and has_column(name.rpartition(" (")[0], table)
+        return bool(stacked) or has_column(name, table)
+
+    chosen, missing = options.to_dict(), []
+    for role in (role for role in roles if chosen.get(role)):
+        names = chosen[role] if OPTIONS[role].several else [chosen[role]]
+        left = [name for name in names if is_there(role, name)]
+        missing += [(role, name) for name in names if name not in left]
+        if not left:
+            chosen = {
+                n: v for n, v in chosen.items() if n != role and role not in OPTIONS[n].follows
+            }
+        elif OPTIONS[role].several:
+            chosen[role] = left
+    return Options.of(chosen), missing
+
+
+def _settled(
+    source: Source,
+    given: Options,
+    settle: Callable[[Columns, Matches, Options], Reading],
+    progress: Progress | None = None,
+) -> tuple[Columns, Reading]:
+    """Starts again with the test rows alone, if the file turns out to mark them."""
+    opening = partial(open_table, encoding=given.encoding, progress=progress)
+    table = opening(source, sheet=given.sheet)
+    labels, rival = (None if one is None else opening(one) for one in (given.labels, given.rival))
+    given = replace(given, labels=labels, rival=rival)
+    if given.all_rows_of == THIS_FILE:
+        given = replace(given, all_rows_of=table.sha256)
+    columns, matches, options = _opened(table, given, progress)
+    try:
+        return columns, settle(columns, matches, options)
+    except Marked as marked:
+        chosen = replace(given, where=(*(given.where or ()), marked.choices[0]))
+        columns, reading = _settled(table, chosen, settle, progress)
+        columns.notes.append(marked.note_of_choice)
+        return columns, reading
+
+
 def _opened(
-    source: Source, o: Options, progress: Progress | None
-) -> tuple[Columns, dict[str, matching.Match], Options]:
-    table = open_table(source, sheet=o.sheet, encoding=o.encoding, progress=progress)
+    table: Table, o: Options, progress: Progress | None
+) -> tuple[Columns, Matches, Options]:
     if len(table.columns) == 1 and o.labels is None and not (o.score or o.predicted):
         raise not_a_table(table.name)
     if not len(table.profile(table.columns[0]).cells):
         raise no_rows(table)
-    if o.all_rows_of == THIS_FILE:
-        o = replace(o, all_rows_of=table.sha256)
     columns, matches = Columns(table, o.decimal, progress or no_progress), {}
     for role in SECOND_FILES:
-        if (second := getattr(o, role)) is not None:
-            other = open_table(second, encoding=o.encoding)
+        if (other := getattr(o, role)) is not None:
             own, theirs = second_file.id_columns(table, other, o, role)
             matches[role], o = matching.join(columns, role, other, own, theirs), replace(o, id=own)
     where = selecting.conditions(o.where or (), list(columns.places))
@@ -133,65 +175,48 @@ def _opened(
     return columns, matches, replace(o, labels=None, rival=None, unlisted=unlisted)
 
 
-def _with_real_names(o: Options, columns: Columns, matches: dict[str, matching.Match]) -> Options:
+def _real_names(
+    wanted: Collection[str], o: Options, columns: Columns, matches: Matches
+) -> dict[str, str]:
+    """The table's name for each column, however the user spelt it."""
     outcomes = matches.get("labels")
-    real = partial(find_column, columns=(*columns.places, *[matching.LISTED] * bool(outcomes)))
-    names: dict[str, Any] = {
-        role: tuple(dict.fromkeys(map(real, given))) if option.several else real(given)
-        for role, option in OPTIONS.items()
-        if option.takes == COLUMN and (given := getattr(o, role))
-    }
+    known = (*columns.places, *([matching.LISTED] if outcomes else []))
+    names = {name: find_column(name, known) for name in wanted}
+    if not o.actual:
+        return names
     for name in outcomes.names if outcomes else ():  # where both files have it, this one is meant
-        if columns.places[name].name == names.get("actual"):
-            names["actual"] = name
-    outputs = (*names.get("score", ()), *names.get("predicted", ()))
-    if (actual := names.get("actual")) and actual in (*outputs, names.get("today_column")):
+        if columns.places[name].name == names[o.actual]:
+            names[o.actual] = name
+    outputs = (*(o.score or ()), *(o.predicted or ()), o.today_column or "")
+    if names[o.actual] in map(names.get, outputs):
         raise InputError(
-            f"{quoted(actual)} cannot be both what happened and the prediction. Choose another "
-            "column for one of them."
+            f"{quoted(names[o.actual])} cannot be both what happened and the prediction. Choose "
+            "another column for one of them."
         )
-    return replace(o, **names)
+    return names
 
 
-def _guessed(
-    source: Source, given: Options, progress: Progress | None, origin: Origin | None
-) -> tuple[Columns, Reading]:
-    # A stream can be read only once, and the guess starts again if it chooses the test rows.
-    opening = partial(open_table, encoding=given.encoding, progress=progress)
-    labels, rival = (None if one is None else opening(one) for one in (given.labels, given.rival))
-    given = replace(given, labels=labels, rival=rival)
-    columns, matches, options = _opened(source, given, progress)
-    options = _with_real_names(options, columns, matches)
+def _guessed(columns: Columns, matches: Matches, given: Options) -> Reading:
+    options = given.renamed(_real_names(given.columns, given, columns, matches))
     try:
-        return columns, reading_of(columns, matches, options, origin)
-    except Marked as marked:
-        chosen = replace(given, where=(*(given.where or ()), marked.choices[0]))
-        columns, reading = _guessed(columns.table, chosen, progress, origin)
-        columns.notes.append(Note(marked.finding, Remedy("Choose other rows, or all", "where")))
-        return columns, reading
+        return reading_of(columns, matches, options)
     except Question as question:
-        if question.option not in ("actual", "score", "predicted") or columns.joined:
+        tried = question.option in ("actual", "score", "predicted") and not columns.joined
+        if not tried or len(columns.table.columns) > 500 or len(question.choices) > _TRIED:
             raise
-        names = columns.table.columns[:500]
-        sample = Table(Held({n: columns.profile(n).cells for n in names}), columns.table.name, "")
-
-        option = question.option
-
-        def attempt(choice: str) -> None:
-            answer = Options.of({**options.to_dict(), option: choice})
-            trial = Columns(sample, options.decimal)
-            predictions_of(trial, reading_of(trial, {}, answer, None))
-
-        small = len(names) == len(columns.table.columns) and len(question.choices) <= _TRIED
-        raise (_with_answers_that_work(question, attempt) if small else question) from None
+        raise _with_answers_that_work(question, columns, options) from None
 
 
-def _with_answers_that_work(question: Question, attempt: Callable[[str], None]) -> InputError:
+def _with_answers_that_work(question: Question, columns: Columns, options: Options) -> InputError:
     """Each is tried on the sample. One that leads to another question is still a way on."""
+    cells = {name: columns.profile(name).cells for name in columns.table.columns}
+    sample = Table(Held(cells), columns.table.name, "")
 
     def works(choice: str) -> bool:
+        answer = Options.of({**options.to_dict(), question.option: choice})
+        trial = Columns(sample, options.decimal)
         try:
-            attempt(choice)
+            predictions_of(trial, reading_of(trial, {}, answer))
         except InputError as error:
             return isinstance(error, Question)
         return True

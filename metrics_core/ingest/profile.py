@@ -12,7 +12,8 @@ from metrics_core.ingest.cells.labels import Labels, parse_labels
 from metrics_core.ingest.cells.numbers import Numbers, Style, parse_numbers
 from metrics_core.ingest.cells.text import as_text
 from metrics_core.ingest.cells.vectors import Vector, form_of, is_vector, parse_vector
-from metrics_core.predictions import Floats, Origin
+from metrics_core.predictions import Floats
+from metrics_core.reading import Origin
 
 
 class Profile:

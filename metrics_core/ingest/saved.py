@@ -15,10 +15,11 @@ from metrics_core.ingest.files.reader import Held
 from metrics_core.ingest.files.typed import to_array
 from metrics_core.ingest.frame import Frame
 from metrics_core.ingest.guessing import binary, hints
-from metrics_core.ingest.reading import Output, Reading
 from metrics_core.ingest.table import Table
+from metrics_core.notes import distinct
 from metrics_core.options import Options
-from metrics_core.predictions import Model, Origin, Predictions
+from metrics_core.predictions import Predictions
+from metrics_core.reading import Origin, Output, Reading
 
 _ALWAYS_READ = ("task", "positive", "score", "predicted", "lower_is_positive")
 _READ_IF_CHANGED = ("date", "date_order", "group", "today_column", "today_flagged", "keep")
@@ -36,7 +37,7 @@ def with_roles(saved: Predictions, **changes: Any) -> Predictions:
     read |= {role: saved.columns.get(role) for role in ("actual", "amount", "count", "weight")}
     read |= {"today_column": given.get("today_column")} if "today_flagged" in changes else {}
     frame = Frame(_columns(saved), Options.of(read))
-    outputs = tuple(map(_output, saved.models))
+    outputs = tuple(model.output for model in saved.models)
     reading = Reading(frame.options, outputs, saved.labels, saved.labels, saved.cut)
     kept = dict(saved.kept)
     if "positive" in changes:
@@ -51,22 +52,24 @@ def with_roles(saved: Predictions, **changes: Any) -> Predictions:
         for model in saved.models:
             if model.name not in names and model.kind in ("score", "number"):
                 kept.setdefault(model.name, pd.Series(model.values))  # to be chosen again
-    doubts: dict[str, Any] = {"notes": tuple(frame.notes), "warnings": tuple(frame.warnings)}
-    now = predictions_of(frame.columns, replace(reading, **doubts))
+    frame.publish_notes()
+    now = predictions_of(frame.columns, reading)
     rows = [one.numbers_of(np.arange(one.rows)) for one in (saved, now)]
     if now.rows < saved.rows:
         kept = {
             n: column[np.isin(rows[0], rows[1])].reset_index(drop=True)
             for n, column in kept.items()
         }
-    options = {**given, **now.options}
-    roles = {role: options.get(role) for role in ("segment", "date", "group", "id")}
-    roles |= {"today": options.get("today_column"), **now.columns}
-    same_today = options.get("today_column") == saved.options.get("today_column")
+    reading = replace(
+        now.settled_reading(),
+        options=Options.of({**given, **now.options}),
+        classes=saved.settled_reading().classes,
+    )
+    same_today = reading.options.today_column == saved.options.get("today_column")
     return replace(
         now,
-        columns={role: names for role, names in roles.items() if names},
-        options=options,
+        columns=reading.roles,
+        reading=reading,
         kept=kept | dict(now.kept),
         today_without_outcome=saved.today_without_outcome if same_today else {},
         today_spellings=saved.today_spellings if same_today else now.today_spellings,
@@ -79,13 +82,9 @@ def with_roles(saved: Predictions, **changes: Any) -> Predictions:
         else None,
         row_numbers=rows[1] if now.rows < saved.rows else saved.row_numbers,
         left_out=(*saved.left_out, *now.left_out),
-        notes=tuple(dict.fromkeys([*saved.notes, *now.notes])),
-        warnings=tuple(dict.fromkeys([*saved.warnings, *now.warnings])),
+        notes=distinct(saved.notes, now.notes),
+        warnings=distinct(saved.warnings, now.warnings),
     )
-
-
-def _output(model: Model) -> Output:
-    return Output(model.name, model.kind, model.origin, model.class_origins)
 
 
 def _rival(frame: Frame, saved: Predictions, name: str) -> Output:

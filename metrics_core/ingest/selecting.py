@@ -18,14 +18,19 @@ _MOST_MODELS = 50
 _MOST_VALUES = 1000
 
 
+def column_of(condition: str, names: Sequence[str]) -> str:
+    """The column in COLUMN=VALUE. Its name may itself hold an equals sign."""
+    whole = [name for name in names if condition.startswith(f"{name}=")]
+    return max(whole, key=len, default=condition.partition("=")[0])
+
+
 def conditions(where: Sequence[str], names: Sequence[str]) -> dict[str, list[str]]:
-    """The values that each column may have. A column's name may itself hold an equals sign."""
+    """The values that each column may have."""
     found: dict[str, list[str]] = {}
     for condition in where:
-        whole = [name for name in names if condition.startswith(f"{name}=")]
-        name = max(whole, key=len, default=condition.partition("=")[0])
+        name = column_of(condition, names)
         # Names are forgiven their punctuation, so `split!=train` would choose the training rows.
-        if "=" not in condition or (not whole and name.rstrip().endswith(tuple("!<>~^"))):
+        if "=" not in condition or (name not in names and name.rstrip().endswith(tuple("!<>~^"))):
             example = Remedy("Name each value to keep, as in split=test", "where")
             raise InputError(f"{quoted(condition)} is not a column, = and a value.", example)
         found.setdefault(find_column(name, tuple(names)), []).append(

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from metrics_core.policy.labels import decimals_of, forms_of
 from metrics_core.policy.writer import Headings, Tests
-from metrics_core.predictions import Origin
+from metrics_core.reading import Origin
 from metrics_core.scenario.scenario import NO_ACTION
 
 _PARSED = """\

@@ -13,7 +13,8 @@ import numpy as np
 from metrics_core.decimals import complement, hundredth, shortest
 from metrics_core.formats import plain
 from metrics_core.policy.writer import Headings, Writer
-from metrics_core.predictions import Floats, Origin, Predictions
+from metrics_core.predictions import Floats, Predictions
+from metrics_core.reading import Origin
 from metrics_core.scenario.valid import STRICT
 
 Gap = tuple[float | None, float | None]  # the last score that a cut flags, and the first it passes

@@ -12,7 +12,7 @@ from metrics_core.notes import Remedy
 from metrics_core.policy.dialects import DIALECTS, PORTABLE, Dialect, dialect_named
 from metrics_core.policy.labels import decimals_of, forms_of
 from metrics_core.policy.writer import Headings, Tests
-from metrics_core.predictions import Origin
+from metrics_core.reading import Origin
 from metrics_core.scenario.scenario import NO_ACTION
 
 # Keywords that are values in some database, and so would not be an error in place of a column.

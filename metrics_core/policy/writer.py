@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Protocol
 
-from metrics_core.predictions import Origin
+from metrics_core.reading import Origin
 
 Tests = list[str] | None  # all of which must hold. None: never
 Headings = tuple[tuple[str, str], ...]  # columns' names, each with the table's own spelling of it

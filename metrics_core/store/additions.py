@@ -7,12 +7,12 @@ from metrics_core.predictions import Predictions
 
 _SEVERAL = ("score", "predicted", "segment")
 _ONE = ("date", "group", "id")
-_TODAY = ("today_column", "today_flagged")
+_TODAY = ("today_column", "today_flagged", "today_means")
 
 
 def unsaved(about: dict[str, Any], predictions: Predictions) -> list[str]:
     """The columns that a saved project lacks, or holds without the role that they now have."""
-    saved, now = about["options"], predictions.options
+    saved, now = about["reading"]["options"] if about["reading"] else {}, predictions.options
     models = [model["name"] for model in about["models"]]
     names = [name for name in predictions.kept if name not in (*about["kept"], *models)]
     names += [name for name in now.get("segment", ()) if name not in saved.get("segment", ())]
@@ -45,15 +45,18 @@ def merged(saved: Predictions, picked: Predictions) -> Predictions:
     choices = {"reverse": reverse, "date_order": dated.options.get("date_order")}
     decided = picked if "today" in picked.columns else saved
     choices |= {key: decided.options.get(key) for key in _TODAY}
-    today = {role: name for role, name in decided.columns.items() if role == "today"}
-    options = {name: given for name, given in saved.options.items() if name not in choices}
+    reading = replace(
+        saved.settled_reading().with_options(**roles, **{n: v or None for n, v in choices.items()}),
+        outputs=tuple(model.output for model in models.values()),
+    )
     return replace(
         saved,
         models=tuple(models.values()),
         kept=kept,
-        columns={**saved.columns, **roles, **today},
+        columns=reading.roles,
+        reading=reading,
         today_without_outcome=decided.today_without_outcome,
-        options=options | roles | {name: given for name, given in choices.items() if given},
+        today_spellings=decided.today_spellings,
         notes=picked.notes,
         warnings=picked.warnings,
     )

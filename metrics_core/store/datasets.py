@@ -10,7 +10,8 @@ import pyarrow.parquet as pq
 from metrics_core.evaluation.report import strict
 from metrics_core.lazy import remembered
 from metrics_core.notes import Note, Remedy
-from metrics_core.predictions import LeftOut, Model, Origin, Predictions
+from metrics_core.predictions import LeftOut, Model, Predictions
+from metrics_core.reading import Origin, Reading
 from metrics_core.store.errors import DAMAGED_ROWS, StoreError
 
 _OPTIONAL = (
@@ -21,8 +22,16 @@ _OPTIONAL = (
     "scores_without_outcome",
     "cases_without_score",
 )
-_PLAIN = ("task", "lower_is_positive", "cut", "columns", "options", "name", "sha256")
-_TUPLES = ("labels", "notes", "warnings")
+_PLAIN = (
+    "task",
+    "lower_is_positive",
+    "columns",
+    "name",
+    "sha256",
+    "today_without_outcome",
+    "today_spellings",
+    "headings",
+)
 _OF_A_MODEL = ("name", "kind", "is_probability", "origin")
 
 
@@ -30,33 +39,22 @@ def describe(predictions: Predictions) -> dict[str, Any]:
     """All but the arrays, as JSON."""
     return strict(
         {
-            **{key: getattr(predictions, key) for key in (*_PLAIN, *_TUPLES, "rows")},
+            **{key: getattr(predictions, key) for key in (*_PLAIN, "labels", "reading", "rows")},
             "checksum": remembered(predictions, _checksum),
             "models": [
                 {key: getattr(model, key) for key in (*_OF_A_MODEL, "class_origins")}
                 for model in predictions.models
             ],
             "kept": list(predictions.kept),
-            "today_without_outcome": predictions.today_without_outcome,
-            "today_spellings": predictions.today_spellings,
-            "headings": predictions.headings,
-            "note_parts": {
-                str(note): [note.text, note.code, note.remedies]
-                for note in (*predictions.notes, *predictions.warnings)
-                if note.remedies or note.code
-            },
+            "notes": list(map(vars, predictions.notes)),
+            "warnings": list(map(vars, predictions.warnings)),
             "left_out": [group.reason for group in predictions.left_out],
         }
     )
 
 
-def _notes(about: dict[str, Any], key: str) -> tuple[Note, ...]:
-    """A version 1 store has only their text."""
-    whole = {
-        written: Note(text, *(Remedy(*remedy) for remedy in remedies), code=code)
-        for written, (text, code, remedies) in about.get("note_parts", {}).items()
-    }
-    return tuple(whole.get(note, Note(note)) for note in about[key])
+def _note(text: str, remedies: list[list[Any]], code: str) -> Note:
+    return Note(text, *(Remedy(*remedy) for remedy in remedies), code=code)
 
 
 def _origin(given: dict[str, Any] | None) -> Origin | None:
@@ -98,7 +96,7 @@ def decode(content: bytes, about: dict[str, Any]) -> Predictions:
             shape = (about["rows"], -1) if model["kind"] == "probabilities" else about["rows"]
             values = array(f"model {position}").reshape(shape)
             origin = _origin(model["origin"])
-            each = tuple(map(_origin, model.get("class_origins", ())))
+            each = tuple(map(_origin, model["class_origins"]))
             models.append(
                 Model(model["name"], model["kind"], values, model["is_probability"], origin, each)
             )
@@ -116,11 +114,9 @@ def decode(content: bytes, about: dict[str, Any]) -> Predictions:
             **{key: array(key) for key in _OPTIONAL},
             **{key: about[key] for key in _PLAIN},
             labels=tuple(about["labels"]),
-            notes=_notes(about, "notes"),
-            warnings=_notes(about, "warnings"),
-            today_without_outcome=about.get("today_without_outcome", {}),
-            today_spellings=about.get("today_spellings", {}),
-            headings=about.get("headings", {}),
+            reading=about["reading"] and Reading.from_dict(about["reading"]),
+            notes=tuple(_note(**note) for note in about["notes"]),
+            warnings=tuple(_note(**note) for note in about["warnings"]),
         )
         # All that an earlier release saved to check against.
         if "checksum" in about and remembered(found, _checksum) != about["checksum"]:

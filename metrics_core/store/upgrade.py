@@ -9,7 +9,7 @@ import re
 from contextlib import suppress
 from pathlib import Path
 
-from metrics_core.decision.upgrades import digest
+from metrics_core.decision.upgrades import digest, options_of
 from metrics_core.store import chunks, schema
 from metrics_core.store.errors import DAMAGED, StoreError
 from metrics_core.store.transaction import Row, Transaction, stored_json, unsealed
@@ -98,9 +98,26 @@ def _insert_round(db: Transaction, project: Row, folder: Path) -> None:
         project=project["id"],
         number=1,
         started_at=project["saved_at"],
-        dataset=json.dumps(about),
+        dataset=json.dumps(_dataset(about)),
         **written,
     )
+
+
+def _dataset(old: Row) -> Row:
+    """The options and the cut move into a reading. Version 1 kept only the text of each note."""
+    about: Row = {"today_without_outcome": {}, "today_spellings": {}, "headings": {}} | old
+    options, cut, parts = about.pop("options"), about.pop("cut"), about.pop("note_parts", {})
+    for key in ("notes", "warnings"):
+        whole = (parts.get(text, [text, "", []]) for text in about[key])
+        about[key] = [dict(zip(("text", "code", "remedies"), note, strict=True)) for note in whole]
+    about["models"] = [{"class_origins": []} | model for model in about["models"]]
+    outputs = [
+        {key: model[key] for key in ("name", "kind", "origin", "class_origins")}
+        | {"is_share": model["is_probability"] and model["kind"] == "score"}
+        for model in about["models"]
+    ]
+    reading = {"options": options_of(options, {}), "outputs": outputs, "labels": about["labels"]}
+    return about | {"reading": reading | {"cut": cut} if options else None}
 
 
 def _motion(row: Row, project: Row) -> Row:

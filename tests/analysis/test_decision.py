@@ -212,5 +212,6 @@ def test_the_per_case_rule_mirrors_and_is_not_offered_outside_the_limits():
 
 
 def test_a_given_threshold_outranks_the_files_own_cut():
-    assert report([1, 0], [0.9, 0.1], cut=0.8).current.threshold == 0.8
-    assert report([1, 0], [0.9, 0.1], mc.Scenario(threshold=0), cut=0.8).current.threshold == 0
+    cut = mc.load(b"actual,predicted,score\n1,1,0.82\n0,0,0.78\n")
+    assert mc.evaluate(cut).current.threshold == 0.8
+    assert mc.evaluate(cut, mc.Scenario(threshold=0)).current.threshold == 0

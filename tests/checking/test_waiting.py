@@ -19,11 +19,13 @@ def waiting(times):
 
 def test_rows_that_await_their_outcomes_count_for_the_workload(cli, recorded, written):
     record, frame = recorded(capacity=400), waiting(8)
-    done = cli("check", record, written(frame), "--format", "json")
+    done = cli("check", record, written(frame), "--date", "", "--format", "json")
     (capacity,) = (test for test in done.json()["signs"] if test["code"] == "capacity")
     flagged = (frame.score >= Record.read(record).policy.threshold).sum()
     assert (done.status, set(failing(done))) == (1, {"capacity", "scores_shifted"})
     assert round(capacity["value"], 6) == flagged / 2
+    by_month = cli("check", record, written(frame), "--format", "json")
+    assert (by_month.status, [p["holds"] for p in by_month.json()["periods"]]) == (1, [True, False])
     assert cli("check", record, written(waiting(1)), "--date", "day").status == 0
 
 

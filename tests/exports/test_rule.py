@@ -17,8 +17,8 @@ import metrics_core as mc
 from metrics_core.decision.record import Record, make_record
 from metrics_core.errors import InputError
 from metrics_core.policy import DIALECTS, Cut, Score, Threshold
-from metrics_core.predictions import Origin
 from metrics_core.present.exports.record_page import record_page
+from metrics_core.reading import Origin
 from tests.exports.ways import WAYS
 from tests.support import FRAUD, FRAUD_COSTS, FRAUD_FLAGS, ROOT
 

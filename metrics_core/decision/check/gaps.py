@@ -8,11 +8,9 @@ import pandas as pd
 
 from metrics_core.decision.check.unscored import unscored_rows
 from metrics_core.errors import InputError
-from metrics_core.ingest import Reading, Table, apply
-from metrics_core.ingest.cells.labels import parse_labels
-from metrics_core.ingest.reading import Output
-from metrics_core.options import Options
+from metrics_core.ingest import Table, apply
 from metrics_core.predictions import Predictions
+from metrics_core.reading import Output
 
 _NO_MODEL = Output("", "probabilities", None, (None,))  # reads no column, so it loses no row
 
@@ -25,12 +23,11 @@ def read_unscored(
     numbers = np.concatenate([unscored_rows(read) for read in readings])
     if not len(numbers):
         return None
-    options = replace(Options.of(rows.options), amount=None, keep=None, segment=None)
-    classes = (*rows.labels, *_other_outcomes(table, rows))
+    reading = replace(rows.settled_reading(), outputs=(_NO_MODEL,), classes=())
+    reading = reading.with_options(amount=None, keep=None, segment=None, group=None)
 
     def again(date: str | None, outcomes: bool) -> pd.DataFrame:
-        reading = Reading(replace(options, date=date), (_NO_MODEL,), rows.labels, classes)
-        read = apply(reading, table, labels=labels, outcomes=outcomes)
+        read = apply(reading.with_options(date=date), table, labels=labels, outcomes=outcomes)
         cases = np.ones(read.rows) if read.count is None else read.count
         found = {"case": cases, "positive": cases * read.actual, "negative": cases * ~read.actual}
         dates = read.kept[date].dt.tz_localize(None).to_numpy() if date else pd.NaT
@@ -39,7 +36,7 @@ def read_unscored(
 
     found = pd.DataFrame({"case": 1.0, "date": pd.NaT}, np.unique(numbers))
     # Such a row may be a footer, with words for a date. It still counts for the whole file.
-    for date in dict.fromkeys([None, options.date]):
+    for date in dict.fromkeys([None, reading.options.date or None]):
         with suppress(InputError):
             found = again(date, False)[["case", "date"]].combine_first(found)
     sides = ["positive", "negative"]
@@ -48,11 +45,3 @@ def read_unscored(
         with suppress(InputError):
             found[sides] = again(None, True)[sides].reindex(found.index, fill_value=0.0)
     return found
-
-
-def _other_outcomes(table: Table, rows: Predictions) -> tuple[str, ...]:
-    """Where one class stands against the rest, the file has labels that `rows` does not name."""
-    name = rows.columns.get("actual")
-    if name not in table.columns:
-        return ()
-    return parse_labels(table.read({name: "label"}).cells[name]).names

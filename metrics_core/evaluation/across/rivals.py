@@ -26,7 +26,10 @@ def _alone(predictions: Predictions, model: Model) -> Predictions:
     lower = predictions.lower_is_positive != (model.name in predictions.reversed)
     roles = ("amount", "date", "group")
     columns = {role: name for role, name in predictions.columns.items() if role in roles}
-    return replace(predictions, models=(model,), lower_is_positive=lower, cut=None, columns=columns)
+    reading = predictions.reading and replace(predictions.reading, cut=None)
+    return replace(
+        predictions, models=(model,), lower_is_positive=lower, reading=reading, columns=columns
+    )
 
 
 def least_cost(report: Any) -> float | None:

@@ -92,7 +92,8 @@ def as_decided(predictions: Predictions, scenario: Scenario) -> AsDecided:
     rest = [label for label in labels if label not in meanings]
     # The one label left over is the lack of action, if every action has its own or none can.
     settled = _NONE not in meanings.values() and (not unused or flagged is not None)
-    if len(rest) > 1 or not settled:
+    is_answered = f"*={_NONE}" in predictions.options.get("today_means", ())
+    if (len(rest) > 1 or not settled) and not is_answered:
         for label in (label for label in rest if not _NO_ACTION.fullmatch(label.casefold())):
             either = listed([f"“{name}”" for name in names], "or")
             question = f"In “{column}”, does “{label}” mean {either}, or that nothing was done?"

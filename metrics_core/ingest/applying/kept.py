@@ -170,7 +170,7 @@ def left_out_rows(table: Table, predictions: Predictions) -> pd.DataFrame:
     reasons = np.repeat([g.reason for g in groups], [len(g.row_numbers) for g in groups])
     by_row = np.argsort(numbers)
     parts = [pd.DataFrame({"Row in file": numbers[by_row], "Left out because": reasons[by_row]})]
-    used = [name for name in predictions.named_columns if name in table.columns]
+    used = [name for name in predictions.settled_reading().options.columns if name in table.columns]
     names = list(dict.fromkeys([*table.columns[:40], *used[:40]]))
     for start in range(0, len(names), 8):  # a few at a time, to bound memory
         block = table.read(dict.fromkeys(names[start : start + 8], "text"))

@@ -12,9 +12,9 @@ from metrics_core.formats import plain
 from metrics_core.ingest.cells.labels import Labels, key, number_of
 from metrics_core.ingest.cells.text import quoted, some
 from metrics_core.ingest.frame import Frame
-from metrics_core.ingest.reading import Output, Reading
 from metrics_core.notes import Remedy
-from metrics_core.predictions import Floats, Model, Origin
+from metrics_core.predictions import Floats, Model
+from metrics_core.reading import Origin, Output, Reading
 
 Codes = NDArray[np.int32]
 

@@ -12,17 +12,16 @@ from metrics_core.formats import counted
 from metrics_core.ingest.cells.labels import (
     Labels,
     by_meaning,
-    key,
     leaning,
     number_of,
     with_other_class,
 )
 from metrics_core.ingest.cells.text import as_text, equal_to, quoted, some
 from metrics_core.ingest.frame import Frame
-from metrics_core.ingest.reading import Reading
 from metrics_core.notes import Remedy
 from metrics_core.options import OPTIONS, SECOND_FILES
 from metrics_core.predictions import Floats
+from metrics_core.reading import Reading
 
 
 def drop_unmatched(frame: Frame) -> None:
@@ -57,16 +56,21 @@ def read_outcomes(frame: Frame, reading: Reading) -> NDArray[Any]:
     if frame.options.task == "regression":
         return read_quantities(frame, actual)
     labels = read_classes(frame, actual)
-    expected = set(map(key, reading.classes))
-    if others := [name for name in labels.names if key(name) not in expected]:
+    # A later file may write yes for 1.
+    found = {label: labels.find(label) for label in (*reading.labels, *reading.classes)}
+    others = [name for code, name in enumerate(labels.names) if code not in found.values()]
+    if frame.options.task == "binary" and found[reading.labels[1]] is None and len(others) > 1:
+        lacks = f"{quoted(actual)} has no class {quoted(reading.labels[1])}."
+        raise Question(f"{lacks} Which class is to be flagged?", "positive", labels.names)
+    if others and reading.classes:
         raise Question(
             f"{quoted(actual)} has {some(others)}, but the classes are {some(reading.classes)}. "
             "Which label's rows should be left out?",
             "leave_out",
             others,
         )
-    place = {key(label): code for code, label in enumerate(reading.labels)}
-    return labels.recoded([place.get(label, 0) for label in labels.keys])
+    place = {found[label]: code for code, label in enumerate(reading.labels)}
+    return labels.recoded([place.get(code, 0) for code in range(len(labels.names))])
 
 
 def read_quantities(frame: Frame, actual: str) -> Floats:

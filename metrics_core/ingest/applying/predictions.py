@@ -1,7 +1,7 @@
 """A Reading and its columns to Predictions."""
 
 from dataclasses import replace
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,22 +13,10 @@ from metrics_core.ingest.applying.today import read_today
 from metrics_core.ingest.cells.text import quoted
 from metrics_core.ingest.columns import Columns, rows_in_words
 from metrics_core.ingest.frame import Frame
-from metrics_core.ingest.reading import Reading
 from metrics_core.notes import distinct
-from metrics_core.predictions import LeftOut, Model, Predictions
+from metrics_core.predictions import LeftOut, Model, Predictions, Task
+from metrics_core.reading import Reading
 
-_ROLES = (
-    "actual",
-    "amount",
-    "count",
-    "weight",
-    "id",
-    "date",
-    "group",
-    "score",
-    "predicted",
-    "segment",
-)
 _MANY_LEFT_OUT = 0.03
 
 
@@ -64,10 +52,10 @@ def predictions_of(columns: Columns, reading: Reading) -> Predictions:
     lost = np.concatenate([np.empty(0, np.int64), *(frame.dropped[n][1] for n in unscored)])
     sizes_lost = np.ones(len(lost)) if count is None else count[lost]
     by_class = np.bincount(actual[lost] == 1, sizes_lost, minlength=2).astype(float)
-    chosen = replace(o, today_flagged=today.flagged).to_dict()
+    reading = replace(reading, options=replace(o, today_flagged=today.flagged))
     plain_rows = columns.table.first_row == 2 and columns.main.rows is None and not frame.dropped
     return Predictions(
-        task=chosen["task"],
+        task=cast(Task, o.task),
         actual=in_use(actual == 1 if o.task == "binary" else actual),
         models=tuple(map(finished, models)),
         labels=reading.labels,
@@ -75,10 +63,8 @@ def predictions_of(columns: Columns, reading: Reading) -> Predictions:
         count=in_use(count),
         weight=in_use(weight),
         lower_is_positive=bool(o.lower_is_positive) and models[0].kind == "score",
-        cut=reading.cut,
-        columns={role: chosen[role] for role in _ROLES if chosen.get(role)}
-        | dict.fromkeys(["today"] * len(today.kept), o.today_column),
-        options=chosen,
+        columns=reading.roles,
+        reading=reading,
         kept=others | today.kept,
         today_without_outcome=today.without_outcome,
         today_spellings=today.spellings,
@@ -88,8 +74,8 @@ def predictions_of(columns: Columns, reading: Reading) -> Predictions:
         cases_without_score=by_class if o.task == "binary" else None,
         row_numbers=None if plain_rows else columns.row_numbers(np.flatnonzero(frame.used)),
         left_out=left_out,
-        notes=distinct(columns.notes, reading.notes, frame.notes),
-        warnings=distinct(columns.warnings, reading.warnings, frame.warnings),
+        notes=distinct(columns.notes, frame.notes),
+        warnings=distinct(columns.warnings, frame.warnings),
         name=columns.table.name,
         sha256=columns.table.sha256,
     )

@@ -6,7 +6,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import pairwise
 
 import numpy as np
@@ -70,12 +70,16 @@ class Labels:
     def keys(self) -> list[str]:
         return [key(name) for name in self.names]
 
+    @cached_property
+    def _codes_by_key(self) -> dict[str, int]:
+        numbered = reversed(list(enumerate(self.spellings)))  # so that the first class wins
+        return {key(spelling): code for code, spellings in numbered for spelling in spellings}
+
     def find(self, label: object) -> int | None:
         """The class that a user means by a label, however they spelt it."""
         wanted = key(str(label))
-        for code, spellings in enumerate(self.spellings):
-            if wanted in {key(spelling) for spelling in spellings}:
-                return code
+        if wanted in self._codes_by_key:
+            return self._codes_by_key[wanted]
         alike = [c for c, k in enumerate(self.keys) if truth(k) == truth(wanted) is not None]
         return alike[0] if len(alike) == 1 and len(self.names) <= 2 else None
 
@@ -106,6 +110,7 @@ def tidy(label: str) -> str:
     return str(int(number)) if number.is_integer() else repr(number)
 
 
+@lru_cache(maxsize=2**14)
 def key(label: str) -> str:
     text = unicodedata.normalize("NFKC", label)
     text = re.sub(r"^label_(?=\d+$)", "", tidy(text).casefold())  # Hugging Face's LABEL_1 is 1

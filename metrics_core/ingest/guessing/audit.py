@@ -19,9 +19,9 @@ from metrics_core.ingest.conventions import is_named_for, rank, says, subject
 from metrics_core.ingest.frame import Frame
 from metrics_core.ingest.guessing import candidates, cuts, evidence, outcome
 from metrics_core.ingest.guessing.evidence import BEYOND_CHANCE, SUSPECT, strength
-from metrics_core.ingest.reading import Reading
 from metrics_core.notes import Note, Remedy
 from metrics_core.options import Options
+from metrics_core.reading import Reading
 
 _ENOUGH = 30  # rows, below which a perfect fit may be luck
 _SECOND_FILE = Remedy("If the outcomes are in a second file, add it", "labels")

@@ -14,13 +14,11 @@ from metrics_core.ingest.frame import Frame
 from metrics_core.ingest.guessing import candidates, cuts, evidence
 from metrics_core.ingest.guessing.positive import as_classes
 from metrics_core.ingest.guessing.scores import Scores
-from metrics_core.ingest.reading import Output, Reading
 from metrics_core.notes import Remedy
-from metrics_core.predictions import Origin
+from metrics_core.reading import Origin, Output, Reading
 
 
-def read_binary(frame: Frame, actual: str, labels: Labels, earlier: Origin | None) -> Reading:
-    """`earlier` is how the score was taken from an earlier file."""
+def read_binary(frame: Frame, actual: str, labels: Labels) -> Reading:
     for seen in map(frame.profile, (frame.options.predicted or ())[: not frame.options.score]):
         many = seen.is_numeric and seen.distinct > max(3, len(labels.names))
         if seen.is_fractional or seen.vector or (many and not seen.is_two_way):
@@ -43,10 +41,7 @@ def read_binary(frame: Frame, actual: str, labels: Labels, earlier: Origin | Non
         return _reading(frame, outputs, found.labels.names, None, found.label)
     scores = candidates.with_rivals(frame, scores, found.one_for_each(found.likely))
     frame.columns.fetch({n: "text" if frame.profile(n).vector else "number" for n in scores})
-    if earlier and earlier.column == scores[0]:
-        outputs = [found.as_before(earlier)]
-    else:
-        outputs = [found.read(scores[0], classes, main=True)]
+    outputs = [found.read(scores[0], classes, main=True)]
     outputs += [found.read(name, classes, main=False) for name in scores[1:]]
     _note_rivals(found, outputs[0])
     rest = (o.predicted or ())[len(scores) :]

@@ -18,7 +18,7 @@ from metrics_core.ingest.conventions import is_about, rank, says, spaced, stem, 
 from metrics_core.ingest.frame import Frame
 from metrics_core.ingest.guessing import evidence
 from metrics_core.notes import Remedy
-from metrics_core.predictions import Origin
+from metrics_core.reading import Origin
 
 _EDGE = r"(?<![^\W_]){}(?![^\W_])"
 

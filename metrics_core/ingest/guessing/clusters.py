@@ -12,9 +12,9 @@ from metrics_core.ingest.frame import Frame
 from metrics_core.ingest.guessing import repeats
 from metrics_core.ingest.guessing.candidates import LOOKED_AT
 from metrics_core.ingest.guessing.repeats import Codes
-from metrics_core.ingest.reading import Output
 from metrics_core.notes import Note, Remedy
 from metrics_core.options import OPTIONS
+from metrics_core.reading import Output
 
 _FEWEST_GROUPS = 10  # an id with fewer values names a segment, such as a region
 _MOST_IDS = 3

@@ -8,9 +8,9 @@ from numpy.typing import NDArray
 from metrics_core.formats import plain
 from metrics_core.ingest.cells.text import quoted
 from metrics_core.ingest.frame import Frame
-from metrics_core.ingest.reading import Output
 from metrics_core.notes import Remedy
-from metrics_core.predictions import Floats, Origin
+from metrics_core.predictions import Floats
+from metrics_core.reading import Origin, Output
 
 _WIDE = Context(prec=700)
 

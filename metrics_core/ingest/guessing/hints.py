@@ -8,8 +8,8 @@ from metrics_core.ingest.conventions import rank, ranked, says
 from metrics_core.ingest.frame import Frame
 from metrics_core.ingest.guessing.candidates import free_columns, likely_id, outputs_for
 from metrics_core.ingest.profile import Profile
-from metrics_core.ingest.reading import Reading
 from metrics_core.notes import Remedy
+from metrics_core.reading import Reading
 
 
 def _may_be_amounts(frame: Frame) -> list[str]:

@@ -41,6 +41,10 @@ class Pooled(Question):
 class Marked(Pooled):
     """Training rows beside plainly marked test rows, which are the first choice."""
 
+    @property
+    def note_of_choice(self) -> Note:
+        return Note(self.finding, Remedy("Choose other rows, or all", "where"))
+
 
 def check_rows(frame: Frame) -> None:
     """Raises `Pooled`, unless the user has said that all the rows of this very file are meant."""
@@ -61,7 +65,8 @@ def _pooled(frame: Frame) -> Pooled | None:
         return _split(frame, name)
     ordinary = [name for name in groups if says(name, "fold") or is_time(frame, name)]
     groups = [name for name in groups if name not in (*ordinary, o.id, o.group)]
-    if found := Cases(frame, names, groups, time_columns(frame, names), ordinary[:3]).stacked():
+    times = time_columns(frame, names)
+    if o.actual and (found := Cases(frame, names, groups, times, ordinary[:3]).stacked()):
         name, cause, of_models = found
         return Pooled(cause, name, _values(frame, name), of_models)
     for name in groups:

@@ -14,7 +14,8 @@ from metrics_core.ingest.frame import Frame
 from metrics_core.ingest.guessing.cuts import separates
 from metrics_core.ingest.guessing.evidence import some_rows
 from metrics_core.notes import Remedy
-from metrics_core.predictions import Floats, Origin
+from metrics_core.predictions import Floats
+from metrics_core.reading import Origin
 
 USUAL_CODE = re.compile(r"-1|-9|-100|-?9+[89]|-?9{2,}\d{2}")
 _CHANGE = Remedy("Change that", "score_is")

@@ -20,9 +20,9 @@ from metrics_core.ingest.guessing.class_columns import (
 from metrics_core.ingest.guessing.evidence import SUSPECT, link
 from metrics_core.ingest.guessing.positive import as_classes, choose_positive, spellings_of
 from metrics_core.ingest.guessing.task import numbered_predictions
-from metrics_core.ingest.reading import Output
 from metrics_core.notes import Remedy
-from metrics_core.predictions import Floats, Origin
+from metrics_core.predictions import Floats
+from metrics_core.reading import Origin, Output
 
 
 class Scores:
@@ -90,14 +90,6 @@ class Scores:
 
     def flags(self, name: str) -> Codes:
         return flags_of(self.frame, name, self.class_origin(name), self.labels.names)
-
-    def as_before(self, earlier: Origin) -> Output:
-        scale.check_same(self.frame, earlier)
-        if said := earlier.predicted_column:
-            earlier = replace(
-                earlier, positive_spellings=self.class_origin(said).positive_spellings
-            )
-        return Output(earlier.column, "score", earlier)
 
     def _source(self, name: str, partner: str | None) -> tuple[Origin, str]:
         """Where the numbers are, and the class that they are known to be for."""

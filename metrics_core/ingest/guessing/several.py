@@ -15,9 +15,8 @@ from metrics_core.ingest.guessing import candidates, class_columns, incomplete, 
 from metrics_core.ingest.guessing.class_columns import ClassSet
 from metrics_core.ingest.guessing.positive import as_classes, spellings_of
 from metrics_core.ingest.guessing.task import check_class_count, numbered_predictions
-from metrics_core.ingest.reading import Output, Reading
 from metrics_core.notes import Remedy
-from metrics_core.predictions import Origin
+from metrics_core.reading import Origin, Output, Reading
 
 
 def read_multiclass(frame: Frame, actual: str, truth: Labels) -> Reading:

@@ -23,15 +23,12 @@ from metrics_core.ingest.guessing import (
 from metrics_core.ingest.guessing.audit import audit
 from metrics_core.ingest.guessing.binary import read_binary
 from metrics_core.ingest.guessing.outcome import find_actual
-from metrics_core.ingest.reading import Output, Reading
 from metrics_core.notes import Remedy
 from metrics_core.options import Options
-from metrics_core.predictions import Origin
+from metrics_core.reading import Output, Reading
 
 
-def reading_of(
-    columns: Columns, matches: dict[str, matching.Match], given: Options, earlier: Origin | None
-) -> Reading:
+def reading_of(columns: Columns, matches: dict[str, matching.Match], given: Options) -> Reading:
     frame, listing = Frame(columns, given), matches.get("labels")
     named = second_file.outcome_of(frame, listing) if listing else given.actual
     actual = named or find_actual(frame, listing.names if listing else ())
@@ -49,7 +46,7 @@ def reading_of(
     elif task.is_multiclass(frame, actual, classes := outcomes.read_classes(frame, actual)):
         reading = several.read_multiclass(frame, actual, classes)
     else:
-        reading = read_binary(frame, actual, classes, earlier)
+        reading = read_binary(frame, actual, classes)
         if given.amount is None:
             frame.settle(amount=hints.amount(frame))
     _check_reversed(given.reverse or (), reading.outputs)
@@ -60,8 +57,21 @@ def reading_of(
     audit(frame, replace(reading, options=frame.options), given)
     clusters.settle_date(frame)
     clusters.settle_group(frame, reading.outputs[0])
-    doubts = {"notes": tuple(frame.notes), "warnings": tuple(frame.warnings)}
-    return replace(reading, options=frame.options, **doubts)  # type: ignore[arg-type]
+    frame.publish_notes()
+    return replace(reading, options=frame.options)
+
+
+def examined(columns: Columns, reading: Reading) -> Reading:
+    """An earlier file's reading, with what only this file's rows can show."""
+    frame = Frame(columns, reading.options)
+    outcomes.drop_unmatched(frame)
+    outcomes.read_outcomes(frame, reading)
+    pooling.check_rows(frame)
+    clusters.settle_date(frame)
+    if reading.options.actual:
+        clusters.settle_group(frame, reading.outputs[0])
+    frame.publish_notes()
+    return replace(reading, options=frame.options)
 
 
 def _read_ahead(frame: Frame, actual: str, regression: bool) -> None:

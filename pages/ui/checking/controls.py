@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, TypeVar
 import streamlit as st
 
 from metrics_core.decision.check import Check, check
-from metrics_core.decision.later_files import date_columns, open_as_recorded, read_as_recorded
+from metrics_core.decision.later_files import open_as_recorded, read_as_recorded
 from metrics_core.decision.record import Record
 from metrics_core.errors import InputError, Question
 from metrics_core.ingest import open_table
@@ -101,7 +101,7 @@ def _checked(record: Record, table: Table, key: str, asking: Any) -> Check:
         if outcomes:
             options["id"] = st.selectbox("Matched on", table.columns, None, key=f"{key}-id")
         settings = _settings(record, key)
-    options = {option: value for option, value in options.items() if value}
+    options = {option: value for option, value in options.items() if value is not None}
 
     def read() -> Predictions:
         second = {"labels": open_table(outcomes.getvalue(), name=outcomes.name)} if outcomes else {}
@@ -144,7 +144,7 @@ def _answer(asked: Question, options: dict[str, Any], key: str) -> dict[str, Any
 
 
 def _columns(record: Record, table: Table, key: str) -> dict[str, Any]:
-    roles = [role for role in _ROLES if record.file.options.get(role)]
+    roles = [role for role in _ROLES if record.file.columns.get(role)]
     *places, last = st.columns(len(roles) + 1)
     chosen = {
         role: place.selectbox(
@@ -152,11 +152,14 @@ def _columns(record: Record, table: Table, key: str) -> dict[str, Any]:
         )
         for role, place in zip(roles, places, strict=True)
     }
-    dates, usual = date_columns(record, table)
-    choices = [*dates, ""]
-    first = choices.index(usual)
+    dates = [name for name in table.columns[:200] if table.profile(name).kind == "date"]
     chosen["date"] = last.selectbox(
-        "Date, to judge each period", choices, first, lambda c: c or "None", key=f"{key}-date"
+        "Date, to judge each period",
+        [*dates, ""],
+        None,
+        lambda choice: choice or "None",
+        key=f"{key}-date",
+        placeholder="As in the record, or detect",
     )
     return chosen
 
