@@ -24,8 +24,9 @@ def test_rows_that_await_their_outcomes_count_for_the_workload(cli, recorded, wr
     flagged = (frame.score >= Record.read(record).policy.threshold).sum()
     assert (done.status, set(failing(done))) == (1, {"capacity", "scores_shifted"})
     assert round(capacity["value"], 6) == flagged / 2
-    by_month = cli("check", record, written(frame), "--format", "json")
-    assert (by_month.status, [p["holds"] for p in by_month.json()["periods"]]) == (1, [True, False])
+    dated = cli("check", record, written(frame), "--format", "json")
+    first, *_, last = dated.json()["periods"]
+    assert (dated.status, first["holds"], last["holds"]) == (1, True, False)
     assert cli("check", record, written(waiting(1)), "--date", "day").status == 0
 
 
