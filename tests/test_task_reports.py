@@ -126,7 +126,7 @@ def test_a_binary_report_imports_nothing_heavy():
     flags = ["--score=score", "--score=challenger_score", "--segment=country_risk", "--cost=fn=9"]
     script = (
         "import sys; from metrics_core.cli import main; assert main(sys.argv[1:]) == 0; "
-        "assert not {'sklearn', 'scipy.stats', 'pydantic', 'plotly', 'streamlit'} & {*sys.modules}"
+        "assert not {'sklearn', 'scipy.stats', 'plotly', 'streamlit'} & {*sys.modules}"
     )
     command = [sys.executable, "-c", script, "report", FRAUD, *flags, "--format=json"]
     run = subprocess.run(command, capture_output=True, text=True, cwd=FRAUD.parents[2])

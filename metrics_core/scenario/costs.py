@@ -58,6 +58,7 @@ class Cost:
     unless: Names = ()  # assumptions of which one minus each does
     spend: Switch | None = None  # counts towards the budget. For None, see `Scenario.spending`
     action: Name = ""  # which of the scenario's actions, if not the first
+    same_as: Name = ""  # the id of a line whose `each`, `per_amount` and `column` it takes
 
     def __post_init__(self) -> None:
         known = [*OUTCOMES, *DIRECTIONS]
@@ -72,12 +73,16 @@ class Cost:
 
     @property
     def only_combines(self) -> bool:
-        """Whether it has no figure of its own, and is just a product of assumptions."""
+        """Whether it is just a product of assumptions."""
         return (
             bool(self.assumptions)
             and abs(self.each) + abs(self.per_amount) == 1
             and not (self.each and self.per_amount)
         )
+
+    @property
+    def has_own_figure(self) -> bool:
+        return not (self.only_combines or self.same_as)
 
     def to_dict(self) -> dict[str, Any]:
         return {

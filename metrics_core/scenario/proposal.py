@@ -60,7 +60,15 @@ def cases_of(part: Part, terms: Scenario) -> tuple[str, ...]:
 def in_place_of(ours: Part, theirs: Part) -> Part:
     """Their figures, and what they are figures of, under the analyst's id and name."""
     if isinstance(ours, Cost) and isinstance(theirs, Cost):
-        return replace(theirs, id=ours.id, name=ours.name, spend=ours.spend, action=ours.action)
+        same_as = ours.same_as if theirs.same_as else ""
+        return replace(
+            theirs,
+            id=ours.id,
+            name=ours.name,
+            spend=ours.spend,
+            action=ours.action,
+            same_as=same_as,
+        )
     return replace(ours, **figures(theirs))
 
 
@@ -79,6 +87,7 @@ class Proposal:
         cls, scenario: Scenario, base: Scenario | Sequence[Cost], held: Collection[str] = ()
     ) -> "Proposal":
         """From a proposal file, which holds full values. `base` is the analyst's."""
+        refuse_rates(scenario, _whole(base))
         return cls(scenario.name, changes_from(_whole(base), scenario, held), scenario.reason)
 
     def on(self, base: Scenario | Sequence[Cost]) -> Scenario:
@@ -87,6 +96,16 @@ class Proposal:
         return Scenario(name=self.name, reason=self.reason, actions=full.actions).with_costs_of(
             full
         )
+
+
+def refuse_rates(edited: Scenario, before: Scenario) -> None:
+    """A rate cannot be set beyond 100%. One that was saved so can stay as it is."""
+    earlier = {entry.name: entry for entry in before.assumptions}
+    for entry in edited.assumptions:
+        old = earlier.get(entry.name)
+        is_rate = entry.is_rate or (old and old.is_rate)
+        if is_rate and abs(entry.value) > 1 and (old is None or old.value != entry.value):
+            raise InputError(f"“{entry.name}” is a rate, and cannot be above 100%.")
 
 
 def _whole(base: Scenario | Sequence[Cost]) -> Scenario:
@@ -174,6 +193,8 @@ def without(base: Scenario, changes: Sequence[Part], left: Sequence[Part]) -> tu
 
 def _at_zero(part: Part) -> Part:
     zeros: dict[str, Any] = dict.fromkeys(figures(part), 0)
+    if isinstance(part, Cost):
+        zeros["same_as"] = ""
     return replace(part, **zeros)
 
 
@@ -199,6 +220,8 @@ def changes_from(base: Scenario, full: Scenario, held: Collection[str] = ()) -> 
     changes = []
     for ours in parts(base):
         theirs = matches.get(ours.id) or (_at_zero(ours) if isinstance(ours, Cost) else ours)
+        if isinstance(theirs, Cost) and theirs.same_as:
+            continue  # it follows whichever line it takes its figures from
         if theirs != ours or ours.id in held or (cases_of(ours, base), _label(ours)) in namesakes:
             changes.append(theirs)
     return (*changes, *_beside(base, left))

@@ -61,6 +61,23 @@ def _with_ids(costs: Sequence[Cost]) -> tuple[Cost, ...]:
     return tuple(lines)
 
 
+def _linked(lines: Sequence[Cost]) -> tuple[Cost, ...]:
+    """Gives each line the figures of the one that it is the `same_as`."""
+    leaders = {line.id: line for line in lines if not line.same_as}
+
+    def follow(line: Cost) -> Cost:
+        if leader := leaders.get(line.same_as):
+            return replace(
+                line, each=leader.each, per_amount=leader.per_amount, column=leader.column
+            )
+        raise InputError(
+            f"“{line.name or line.on}” is the 'same_as' “{line.same_as}”, and no line with figures "
+            "of its own has that id. Correct it."
+        )
+
+    return tuple(follow(line) if line.same_as else line for line in lines)
+
+
 Positive = Annotated[float, Field(strict=True, gt=0)]
 
 
@@ -76,7 +93,7 @@ class Scenario(LimitFields):
     {'capacity': 400.0}
     """
 
-    costs: Annotated[Sequence[Cost], AfterValidator(_with_ids)] = ()
+    costs: Annotated[Sequence[Cost], AfterValidator(_with_ids), AfterValidator(_linked)] = ()
     threshold: Annotated[float, Field(strict=True)] | None = None  # in use today
     _: KW_ONLY
     sure: Switch = True  # floors must be met by their 95% lower bounds
@@ -175,7 +192,7 @@ class Scenario(LimitFields):
     @property
     def figures(self) -> list[Figure]:
         """The numbers that people argue about. Each, alone, moves the cost in a straight line."""
-        own = [line for line in self.costs if not line.only_combines]
+        own = [line for line in self.costs if line.has_own_figure]
         used = {name for line in self.costs for name in line.assumptions}
         return [
             *((line, key) for line in own for key in ("each", "per_amount") if getattr(line, key)),

@@ -25,13 +25,24 @@ def column_for(ask: Ask, columns: Sequence[str], amount: str | None) -> str | No
     return next(named, amount if ask.is_amount else None)
 
 
-def _cost(
-    line: Line, start: Start, answers: Mapping[str, Answer], amount: str | None
-) -> Cost | None:
+def _is_answered(line: Line, answers: Mapping[str, Answer]) -> bool:
+    has_size = not line.sizes or any(answers.get(key) is not None for key in line.sizes)
+    return has_size and all(answers.get(key) is not None for key in (*line.times, *line.unless))
+
+
+def _lines(start: Start, answers: Mapping[str, Answer]) -> list[Line]:
+    """Lines that a rate of 100% brings to nothing are left out, unless an answer would go too."""
+
+    def keys(lines: Sequence[Line]) -> set[str]:
+        return {key for line in lines for key in (*line.sizes, *line.times)}
+
+    answered = [line for line in start.lines if _is_answered(line, answers)]
+    live = [line for line in answered if all(answers[key] != 1 for key in line.unless)]
+    return live if keys(live) == keys(answered) else answered
+
+
+def _cost(line: Line, start: Start, answers: Mapping[str, Answer], amount: str | None) -> Cost:
     sizes = [size for key in line.sizes if (size := answers.get(key)) is not None]
-    rates: list[Any] = [answers.get(key) for key in (*line.times, *line.unless)]
-    if (line.sizes and not sizes) or None in rates or 1 in rates[len(line.times) :]:
-        return None
     names = {ask.key: ask.assumption for ask in start.asks}
     column = next((size for size in sizes if isinstance(size, str)), None)
     each = sum(size for size in sizes or [1] if not isinstance(size, str))
@@ -39,13 +50,23 @@ def _cost(
     return Cost(
         line.on,
         sign * each + 0.0,
-        sign * (column is not None) + 0.0,
+        0 if column is None else sign,
         line.name,
         column="" if column in (None, amount) else str(column),
         times=[names[key] for key in line.times],
         unless=[names[key] for key in line.unless],
         spend=line.spend or None,
     )
+
+
+def _sharing_answers(lines: Sequence[Line], costs: Sequence[Cost]) -> list[Cost]:
+    """A line that is sized by the same answers as an earlier one follows that one."""
+    first: dict[tuple[str, ...], str] = {}
+    linked = []
+    for line, cost in zip(lines, costs, strict=True):
+        leader = first.setdefault(line.sizes, cost.id) if line.sizes else cost.id
+        linked.append(cost if leader == cost.id else replace(cost, same_as=leader))
+    return linked
 
 
 def started(
@@ -61,11 +82,10 @@ def started(
             value = ask.ticked if ask.kind == "tick" else answer
             fields[ask.sets] = round(1 - value, 12) if ask.rest else value
     action = formats.capital(words.one("action"))
-    costs = [
-        replace(cost, name=cost.name.replace("{Action}", action))
-        for line in start.lines
-        if (cost := _cost(line, start, answers, amount))
+    lines = [
+        replace(one, name=one.name.replace("{Action}", action)) for one in _lines(start, answers)
     ]
+    costs = [_cost(line, start, answers, amount) for line in lines]
     if start.lines and not any(c.on != "flagged" and (c.each or c.per_amount) for c in costs):
         raise InputError("Give both costs, even roughly. You can refine them afterwards.")
     used = {name for cost in costs for name in cost.assumptions}
@@ -75,7 +95,7 @@ def started(
         if ask.assumption in used
     ]
     today = start.today if before.threshold is None and not before.today else before.today
-    return replace(
+    scenario = replace(
         before,
         costs=costs,
         assumptions=assumptions,
@@ -84,6 +104,7 @@ def started(
         job=start.key,
         **fields,
     )
+    return replace(scenario, costs=_sharing_answers(lines, scenario.costs))  # which now have ids
 
 
 def asked(ask: Ask, words: Words) -> str:

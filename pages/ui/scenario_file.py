@@ -4,17 +4,10 @@ from dataclasses import replace
 
 import streamlit as st
 
-from metrics_core.errors import InputError
 from metrics_core.evaluation import Report
 from metrics_core.scenario import Scenario, Words
 from pages.ui.kit import widgets
 from pages.ui.session import sizes
-
-
-def as_share(percent: float | None) -> float | None:
-    if percent is not None and not 0 < percent < 100:
-        raise InputError("The percentage must be above 0 and below 100, such as 0.5.")
-    return percent and float(f"{percent / 100:.12g}")
 
 
 def _load(now: Scenario) -> None:

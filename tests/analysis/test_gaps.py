@@ -174,4 +174,6 @@ def test_the_ends_of_a_range_are_never_written_alike():
     assert formats.span((0.96001, 0.96032)) == "96.00% to 96.03%"
     assert formats.span((0.96, 0.96), form="from {} to {}") == "96%"
     assert formats.span((0.9481, 0.9483), formats.ratio) == "about 0.948"
-    assert "anywhere from 3.4% to 4.01%" in answers.floors(job("lending", job="lending"))
+    assert "as high as 4.3%" in answers.floors(
+        job("lending", job="lending", costs=(), max_share=None)
+    )

@@ -38,10 +38,9 @@ def test_the_overview_sets_each_measure_beside_its_baseline(app):
         assert part in text
 
 
-def test_with_no_costs_the_overview_asks_and_a_half_answer_is_refused(app):
-    page = app(FRAUD).go("overview").click("Find the cheapest threshold")
-    assert "What does each mistake cost?" in page.text
-    assert "still needs an answer" in page.text
+def test_with_no_costs_the_overview_asks(app):
+    page = app(FRAUD).go("overview")
+    assert "What does one review cost?" in page.test.get("bidi_component")[-1].proto.json
     assert "--cost" not in page.text
 
 
@@ -155,10 +154,9 @@ def test_the_costs_page_answers_the_meetings_questions(app):
 
 
 def test_production_figures(app):
-    page = app("fraud").go("costs", FOLDS[2])
-    page.test.text_input(key="volume").set_value("100,000")
-    page.go("costs", FOLDS[2]).test.text_input(key="prevalence").set_value("0.5")
-    assert page.go("costs", FOLDS[2]).work.report.best.cost == pytest.approx(42_164.17, abs=0.005)
+    scenario = replace(SAMPLES["fraud"].scenario, volume=100_000, period="month", prevalence=0.005)
+    page = app("fraud", scenario)
+    assert page.go("costs", *FOLDS).work.report.best.cost == pytest.approx(42_164.17, abs=0.005)
     said = page.go("overview").text
     assert "catches 104 of 500 frauds (21%) per month" in said
     assert "0.5% are taken to be frauds. The file itself has 18,000, with 318 frauds" in said

@@ -76,24 +76,21 @@ def test_upload_visit_each_page_and_drag_a_cost(visit, server, fraud):
     expect(row(page, "Recommended")).to_have_text(expected)
 
 
-def test_a_capacity_applies_only_once_its_period_is_known(visit, server):
+def test_a_capacity_always_applies_and_outlasts_a_reload(visit, server):
     page = visit(server.url)
     page.get_by_role("button", name="Card fraud").click()
     go(page, "Costs")
     page.get_by_label("Add a limit").select_option("capacity")
-    page.get_by_label("Capacity, as a number").fill("400")
-    expect(page.get_by_text("applies once you say what period")).to_be_visible()
-    expect(row(page, "Recommended").nth(1)).to_have_text("2,797")
-    page.get_by_role("button", name="Add a cost or a gain").click()
-    go(page, "Curves")
-    go(page, "Costs")
-    expect(page.get_by_label("Capacity, as a number")).to_have_value("400")
-    page.get_by_label("That is for").select_option("file")
+    page.keyboard.type("400")
     expect(row(page, "Recommended")).to_have_text(["0.193", "399", "33,593.59"])
     expect(page.locator(".chart").get_by_text("Outside the limits")).to_be_visible()
     expect(page.get_by_role("heading", name="each payment is clearly better")).to_be_visible()
 
-    page.get_by_label("That is for").select_option("week")
+    page.get_by_label("limits are for").select_option("week")
+    settle(page)
+    page.reload()
+    expect(page.get_by_text("limits are still for this whole file")).to_be_visible()
+    expect(row(page, "Recommended").nth(1)).to_have_text("399")
     page.get_by_label("How many payments does that week have?").fill("1,800")
     page.keyboard.press("Enter")
     expect(page.locator(".headline")).to_contain_text(
@@ -161,7 +158,7 @@ def test_the_script_says_what_python_says(visit, fraud):
               const data = prepared(shown), { headline, outcome } = solve(data, state, false);
               return [headline, outcome, partsOf(state).map((part) => lineSentence(data, part))];
             }""",
-            [panel_data(mc.evaluate(rows, blank)), panel_data(python, analyst=True)],
+            [panel_data(mc.evaluate(rows, blank), analyst=True), panel_data(python, analyst=True)],
         )
         parts = (*scenario.costs_in_full, *scenario.assumptions)
         sentences = [cost_lines.sentence(part, python.words) for part in parts]

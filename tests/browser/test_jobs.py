@@ -17,7 +17,7 @@ def start(page, job, answers):
     page.get_by_text(job).click()
     settle(page)
     for question, answer in answers.items():
-        page.get_by_label(question).first.press_sequentially(answer)
+        page.get_by_label(question).first.fill(answer)
     press(page, "Find the cheapest threshold")
 
 
@@ -65,7 +65,6 @@ def test_retention_on_a_budget(visit, server):
     start(page, "Keeping customers", answers | {"loyal customer take it": "40"})
     expect(page.locator(".headline")).to_contain_text("9,572 customers")
     limit(page, "budget", "Budget", "16000")
-    edit(page, page.get_by_label("That is for").select_option, "file")
     expect(page.locator(".headline")).to_contain_text("1,972 customers")
     expect(page.locator(".td-panel")).not_to_contain_text("−52")
     outcomes = decide_alone(page, server, "Retention").outcomes
@@ -85,6 +84,7 @@ def test_lending_against_the_decisions_really_made(visit, server):
     answers = {"good loan earn": "6", "of that is lost": "75", "must be approved": "70"}
     start(page, "Approving loans", answers)
     limit(page, "min_npv", "Bad rate", "4")
+    edit(page, page.get_by_label("be 95% sure").uncheck)
     expect(page.locator(".headline")).to_contain_text("decline 5,601 applications")
     page.get_by_text("What is done today").first.click()
     settle(page)
@@ -112,14 +112,12 @@ def test_payments_reviewed_or_declined_through_a_meeting(visit, server):
     page.get_by_label("reviewer right").first.fill("87.5")
     start(page, "Catching fraud", {"one review": "3", "refused sale": "20"})
     limit(page, "capacity", "Capacity", "500")
-    edit(page, page.get_by_label("That is for").select_option, "file")
     expect(page.locator(".headline")).to_contain_text("498 payments")
-    page.get_by_role("button", name="Add a stronger action").click()
+    page.get_by_role("button", name="Add a second action").click()
     page.keyboard.type("decline")
-    edit(page, page.keyboard.press, "Enter")
-    line = page.locator(".line:has(.editor:visible)")
-    edit(page, line.get_by_label("Takes its size from").select_option, "+amount")
-    edit(page, lambda: line.get_by_label("Multiply it by").select_option(label="“Margin”"))
+    page.get_by_label("What is at stake").fill("amount")
+    page.get_by_label("What share of that is lost").fill("Margin")
+    edit(page, page.get_by_role("button", name="Add it").click)
     expect(page.locator(".headline")).to_contain_text("Review 500 payments and decline 707")
 
     link = share(page, "Payments")

@@ -22,6 +22,14 @@ def key_in(box, text):
     box.press_sequentially(text, delay=15)
 
 
+def ambiguous(box, text, meant):
+    """An English browser asks what is meant by a point before three digits; a German one knows."""
+    key_in(box, text)
+    if box.page.evaluate("navigator.language") == "en-GB":
+        expect(box.page.get_by_text("Which do you mean?")).to_be_visible()
+        box.page.get_by_role("button", name=meant, exact=True).click()
+
+
 def test_the_script_reads_as_python_does(visit):
     rng, page = random.Random(0), visit("about:blank", wait=False)
     made_up = ("".join(rng.choices("0011259..,, '-€%e", k=rng.randint(1, 8))) for _ in range(4000))
@@ -49,7 +57,7 @@ def test_every_kind_of_box_follows_the_browser(visit, server, fraud, language, e
     costs = [FRAUD_COSTS[0], mc.Cost("fn", 1.125, 1, "Chargeback")]
     project = store.set_shared(store.create("Fraud", fraud, mc.Scenario(costs)).id, True)
     page = visit(f"{server.url}/?share={project.link}", locale=language)
-    key_in(figure(page, "Review"), "2.500 €")
+    ambiguous(figure(page, "Review"), "2.500 €", "2.5")
     expect(page.get_by_text(said)).to_be_visible()
     figure(page, "Chargeback").press("End")
     page.keyboard.type(" ")  # what the box showed is read again, and must not become 1125
@@ -59,17 +67,18 @@ def test_every_kind_of_box_follows_the_browser(visit, server, fraud, language, e
     (sent,) = store.meeting_of(project.id).scenarios().values()
     assert [(line.each, line.per_amount) for line in sent.costs] == [(each, 0), (1.125, 0.005)]
 
+    server.admit(page.context)
     page.goto(f"{server.url}/matrix?project={project.id}")
-    key_in(page.get_by_label("Or any beta"), "1,200")
+    key_in(page.get_by_label("Or any beta"), "1,200" if language == "en-GB" else "1,2")
     page.keyboard.press("Enter")
     expect(page.get_by_text(read_as(beta, decimal_mark(language)))).to_be_visible()
     assert store.project(project.id).working.scenario.beta == beta
 
     go(page, "Costs")
     page.get_by_label("Add a limit").select_option("capacity")
-    key_in(page.get_by_label("Capacity, as a number"), "2.000")
-    page.get_by_label("That is for").select_option("month")
-    key_in(page.get_by_label("does that month have"), "100.000")
+    ambiguous(page.get_by_label("Capacity, as a number"), "2.000", "2")
+    page.get_by_label("limits are for").select_option("month")
+    ambiguous(page.get_by_label("does that month have"), "100.000", "100")
     press(page, "Publish")  # straight from the box
     expect(page.get_by_text("These are the published figures")).to_be_visible()
     published = store.project(project.id).scenario
@@ -77,7 +86,7 @@ def test_every_kind_of_box_follows_the_browser(visit, server, fraud, language, e
 
     page.goto("about:blank")
     page.set_content(offline_report(mc.evaluate(fraud, project.scenario)))
-    key_in(figure(page, "Review"), "2.500")
+    ambiguous(figure(page, "Review"), "2.500", "2.5")
     expect(page.get_by_text(said)).to_be_visible()
     key_in(figure(page, "Review"), "12,50")
     expect(page.locator(".sentence").first).to_contain_text("costs 12.50")

@@ -119,7 +119,8 @@ def driver(
         part.id: part
         for proposal in proposals
         for part in parts(proposal)
-        if part != starting.get(part.id) and (isinstance(part, Cost) or part.id in starting)
+        if part != starting.get(part.id)
+        and (not part.same_as if isinstance(part, Cost) else part.id in starting)
     }
 
     def reset(proposal: Scenario, part: Cost | Assumption) -> Scenario:

@@ -70,7 +70,11 @@ def cost_ranges(
     choose: Chooser, scenario: Scenario, limits: Limits, best: Ledger
 ) -> list[CostRange]:
     ranges = []
-    spending = replace(scenario, costs=scenario.spending if limits.budget is not None else ())
+    spent = {line.id for line in scenario.spending} if limits.budget is not None else set()
+
+    def spending(trial: Scenario) -> LinearForm:
+        return prices_of(trial, [line for line in trial.costs if line.id in spent])
+
     for figure in scenario.figures:
         value = getattr(*figure)
         forms = along(scenario, figure, sign := math.copysign(1.0, value))
@@ -79,7 +83,7 @@ def cost_ranges(
         # Most ranges end nearby, and from there the walk takes fewer rounds.
         low, high = walk(0.0), walk(near := min(top, 4 * abs(value)))
         high = walk(top) if high == near < top else high
-        if (spend := along(spending, figure, sign, prices_of))[1].terms:
+        if (spend := along(scenario, figure, sign, spending))[1].terms:
             narrow = partial(_on_budget, choose, forms, spend, limits, best, abs(value))
             low, high = narrow(low), narrow(high)
         ranges.append(CostRange(*figure, low, high if high < far else math.inf))

@@ -131,7 +131,7 @@ def _message(body: str, project: Scenario) -> Scenario:
     if not stated and any(line.assumptions for line in costs):
         raise InputError(f"The numbered assumptions are missing. {_AGAIN}")
     return Scenario(
-        costs,
+        [_linked_as_given(line, costs, project) for line in costs],
         name=head.removeprefix("Name:"),
         reason=reason,
         assumptions=list(values.values()),
@@ -155,6 +155,15 @@ def _as_given(line: Cost, unused: list[Cost]) -> Cost:
             return replace(
                 line, id=ours.id, name=ours.name, spend=ours.spend, action=action, **kept
             )
+    return line
+
+
+def _linked_as_given(line: Cost, theirs: list[Cost], project: Scenario) -> Cost:
+    """A line goes on following another unless its own figures were changed by hand."""
+    ours = next((other for other in project.costs if other.id == line.id), None)
+    leader = next((other for other in theirs if ours and ours.same_as == other.id != ""), None)
+    if ours and leader and figures(line) in (figures(ours), figures(leader)):
+        return replace(line, same_as=leader.id)
     return line
 
 

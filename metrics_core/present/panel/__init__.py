@@ -7,8 +7,18 @@ JavaScript files, joined in order, with no build step. They define `mountPanel(r
 from importlib.resources import files
 
 from metrics_core.present.panel.data import panel_data, with_edits
+from metrics_core.present.panel.starts import starts_data, with_start
 
-__all__ = ["SAVING", "SCRIPT", "STYLE", "joined", "panel_data", "with_edits"]
+__all__ = [
+    "SAVING",
+    "SCRIPT",
+    "STYLE",
+    "joined",
+    "panel_data",
+    "starts_data",
+    "with_edits",
+    "with_start",
+]
 
 
 def joined(parts: str, kind: str = "js") -> str:
@@ -16,8 +26,8 @@ def joined(parts: str, kind: str = "js") -> str:
 
 
 SCRIPT = joined(
-    "formats ledger sentences answer dom saving markers chart results figures editor lines limits "
-    "panel"
+    "formats ledger sentences answer dom boxes history saving markers chart results figures "
+    "editor lines limits actions basis start panel"
 )
 SAVING = joined("dom saving")  # for a page with charts and no panel
 STYLE = joined("panel saving", "css")

@@ -1,7 +1,7 @@
 """What Python sends to the live panel, and what it takes back."""
 
 import json
-from dataclasses import replace
+from dataclasses import asdict, replace
 from typing import Any
 
 from metrics_core.analysis.ranking.forms import LinearForm
@@ -9,20 +9,21 @@ from metrics_core.analysis.ranking.ledger import Cell
 from metrics_core.analysis.ranking.ordering import Indices
 from metrics_core.evaluation import BinaryReport
 from metrics_core.lazy import remembered
-from metrics_core.measures import cost_columns
+from metrics_core.measures import AMOUNT, cost_columns, name_of
 from metrics_core.policy import Cut, Threshold
 from metrics_core.present.candidates import Listed, candidates, limit_forms
 from metrics_core.present.outcomes import MAIN, OUTCOMES
 from metrics_core.present.words import cost_lines, verdict
 from metrics_core.scenario import OUTCOMES as CHARGEABLE
-from metrics_core.scenario import Scenario, limit_words
+from metrics_core.scenario import Scenario, Words, limit_words
 from metrics_core.scenario.costs import LONGEST_NAME
 from metrics_core.scenario.limits import LIMITS
-from metrics_core.scenario.proposal import MOST_OWN_LINES, MOST_PROJECT_LINES
+from metrics_core.scenario.proposal import MOST_OWN_LINES, MOST_PROJECT_LINES, refuse_rates
 from metrics_core.scenario.valid import LARGEST
 from metrics_core.scenario.words import LONGEST_WORD
 
-_LIMITS = (*LIMITS, "sure", "volume", "period")
+_LIMITS = (*LIMITS, "sure", "volume", "period", "prevalence")
+_TERMS = ("words", "job", "today", "threshold", "rule")  # what else the analyst can change or undo
 _MARKER = 0.123456789  # stands for the threshold in a sentence that the script completes
 
 
@@ -30,7 +31,7 @@ def _key(cell: Cell) -> str:
     return f"{cell.choice}{'p' if cell.positive else 'n'}:{cell.measure}"
 
 
-def _terms(form: LinearForm | None) -> dict[str, float] | None:
+def _rates(form: LinearForm | None) -> dict[str, float] | None:
     return None if form is None else {_key(cell): rate for cell, rate in form.terms.items()}
 
 
@@ -50,14 +51,18 @@ def _limit_kinds(report: BinaryReport) -> dict[str, Any]:
     for key, (inside, outside) in limit_forms(report).items():
         said = limit_words.wording(key, report.scenario, report.words, report.scope)
         forms = {
-            "inside": _terms(inside),
-            "outside": _terms(outside),
+            "inside": _rates(inside),
+            "outside": _rates(outside),
         }
         kind = LIMITS[key]
         facts = {"floor": kind.is_floor, "unit": kind.unit, "opposesMisses": kind.opposes_misses}
         label = limit_words.label(key, report.words, report.actions)
         kinds[key] = said._asdict() | forms | facts | {"label": label}
     return kinds
+
+
+def _terms_of(scenario: Scenario) -> dict[str, Any]:
+    return {key: getattr(scenario, key) for key in _TERMS} | {"words": asdict(scenario.words)}
 
 
 def _around_threshold(report: BinaryReport) -> list[str]:
@@ -113,6 +118,9 @@ def panel_data(
         "assumptions": [vars(entry).copy() for entry in scenario.assumptions],
         "actions": list(scenario.actions),
         "limits": {key: getattr(scenario, key) for key in _LIMITS},
+        "terms": _terms_of(scenario),
+        "plainWords": asdict(Words()),
+        "amount": name_of(report.predictions, AMOUNT) if report.sweep.has_amounts else None,
         "limitKinds": _limit_kinds(report),
         "limitsInWords": "; ".join(cost_lines.limits(scenario, words, report.scope)),
         "sure": limit_words.SURE,
@@ -152,7 +160,9 @@ def with_edits(scenario: Scenario, edits: Any, *, analyst: bool = False) -> Scen
         "assumptions": edits.get("assumptions", [vars(entry) for entry in scenario.assumptions]),
         "actions": edits.get("actions", scenario.actions) if analyst else scenario.actions,
     }
-    if analyst and isinstance(limits := edits.get("limits"), dict):
-        given |= {key: limits.get(key) for key in _LIMITS}
+    for group, keys in (("limits", _LIMITS), ("terms", _TERMS)):
+        if analyst and isinstance(sent := edits.get(group), dict):
+            given |= {key: sent.get(key) for key in keys}
     checked = Scenario.from_dict(given)
+    refuse_rates(checked, scenario)
     return replace(scenario, **{key: getattr(checked, key) for key in given})

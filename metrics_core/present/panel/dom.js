@@ -50,59 +50,39 @@ const ratioScale = (centre) => ({
 // with the milliseconds that it may wait for more.
 function numberControl({ label, unit, value, scale, most, move, commit, noMinus = "Type it without a minus. A gain is set under Edit." }) {
   const slider = html("input", { type: "range", min: 0, max: 200, step: 1 });
-  const box = html("input", { type: "text", inputmode: "decimal" });
-  const problem = html("p", { class: "problem", role: "alert" });
-  const reading = html("p", { class: "quiet reading", role: "status" });
-  const sign = unit.startsWith("%") ? "%" : unit; // what may be typed after the number
+  const shownUnit = html("span", { class: "unit" }, unit);
 
-  function show(next, source) {
-    if (source !== slider) {
-      if (!scale.top && next && Math.abs(scale.position(next) - 100) > 100) scale = ratioScale(next);
-      slider.value = Math.round(scale.position(next));
-    }
-    if (source !== box) box.value = forBox(next);
-    if (source !== slider || reading.textContent) setText(reading, source ? readAs(next, unit) : "");
+  function place(next) {
+    if (!scale.top && next && Math.abs(scale.position(next) - 100) > 100) scale = ratioScale(next);
+    slider.value = Math.round(scale.position(next));
     slider.setAttribute("aria-valuetext", `${plain(next)} ${unit}`);
-    complain("");
   }
-
-  function complain(text) {
-    setText(problem, text);
-    if (text) setText(reading, "");
-    box.setAttribute("aria-invalid", String(Boolean(text)));
+  function typed(next) {
+    place(next);
+    move(next);
   }
+  const field = numberBox({ value, unit, most, noMinus, move: typed, commit });
 
   slider.addEventListener("input", () => {
-    const position = Number(slider.value);
-    const next = Math.min(most, scale.value(position));
-    show(next, slider);
+    const next = Math.min(most, scale.value(Number(slider.value)));
+    slider.setAttribute("aria-valuetext", `${plain(next)} ${unit}`);
+    field.set(next);
     move(next);
   });
-  // A complaint shows while typing: one that appeared on leaving would move the button being tapped.
-  box.addEventListener("input", () => {
-    const next = typedNumber(box.value, sign);
-    if (next > most) complain(`That is too large: the most is ${count(most)}.`);
-    else if (next < 0 || /^\s*[-−]/.test(box.value)) complain(noMinus);
-    else if (next === null) complain(box.value.trim() ? `That is not a number. Type one such as 3${MARK}50.` : "Type a number.");
-    else {
-      show(next, box);
-      move(next);
-    }
-    commit(400);
-  });
-  box.addEventListener("change", () => commit());
   // Arrow keys release on every press, so a short wait makes one message of many.
   let byKey = false;
   slider.addEventListener("keydown", () => (byKey = true));
   slider.addEventListener("pointerdown", () => (byKey = false));
   slider.addEventListener("change", () => commit(byKey ? 150 : 0));
-  show(value);
-  const control = html("div", {}, html("div", { class: "number" }, slider, box, html("span", { class: "unit" }, unit)), problem, reading);
+  place(value);
+  const control = html("div", {}, html("div", { class: "number" }, slider, field.box, shownUnit), field.notes);
+  control.setUnit = (next) => setText(shownUnit, next);
   return labelled(control, label);
 }
 
 function labelled(control, label) {
   const [slider, box] = control.querySelectorAll("input");
+  if (slider.getAttribute("aria-label") === label) return control;
   slider.setAttribute("aria-label", label);
   box.setAttribute("aria-label", `${label}, as a number`);
   return control;

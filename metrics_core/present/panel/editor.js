@@ -1,4 +1,4 @@
-// Changing what a line means: its column, its assumptions and its action. And the second action.
+// Changing what a line means: its column, its assumptions and its action.
 
 function setField(line, key, value) {
   if (value && value.length !== 0) line[key] = value;
@@ -7,6 +7,29 @@ function setField(line, key, value) {
 
 function dropUnused(state) {
   state.assumptions = state.assumptions.filter(({ name }) => state.costs.some((line) => factorsOf(line).includes(name)));
+}
+
+// A line with `same_as` has that line's figures and column. This mirrors `_linked` in scenario.py.
+function followLeaders({ costs }) {
+  for (const line of costs) {
+    const leader = costs.find(({ id }) => id === line.same_as);
+    if (!leader) continue;
+    Object.assign(line, { each: leader.each, per_amount: leader.per_amount });
+    setField(line, "column", leader.column);
+  }
+}
+
+// With the lines that take their figures from them, and the assumptions that nothing else uses.
+function removeLines({ data, state }, isGone) {
+  const gone = state.costs.filter(isGone).map(({ id }) => id);
+  state.costs = state.costs.filter((line) => !gone.includes(line.id) && !gone.includes(line.same_as));
+  if (data.analyst) dropUnused(state);
+}
+
+// Once any line is marked as spending, an unmarked one is not. A cost on flagged cases should be.
+function countAsSpending(state, line) {
+  const isGain = line.each < 0 || line.per_amount < 0;
+  if (line.on === "flagged" && !isGain && state.costs.some((other) => other.spend)) line.spend ??= true;
 }
 
 function newAssumption(state, isRate) {
@@ -50,76 +73,56 @@ function factorControls(data, line, panel) {
 function meaningControls(data, line, panel) {
   const { state } = panel;
   const here = (what) => `[data-line="${CSS.escape(line.id)}"] .${what}`;
-  const select = (label, what, entries, chosen, change) => html("label", {}, label, html("select", {
-    class: what,
-    onchange({ target }) {
-      change(target.value);
+  // The entries and the choice are functions, since a rename elsewhere changes them.
+  function select(label, what, entries, chosen, change) {
+    const list = html("select", { class: what }, choices(entries(), chosen()));
+    list.addEventListener("change", () => {
+      change(list.value);
       panel.rebuild(line.id, here(what));
-    },
-  }, choices(entries, chosen)));
+    });
+    panel.nameLists.push(() => list.replaceChildren(...choices(entries(), chosen())));
+    return html("label", {}, label, list);
+  }
   function charge(on) {
     line.on = on;
     if (["fn", "tn"].includes(on)) delete line.action;
+    countAsSpending(state, line);
   }
   function size(column) {
-    const sign = line.each < 0 || line.per_amount < 0 ? -1 : 1;
     setField(line, "column", column.slice(1));
-    line.per_amount = column === "-" ? 0 : line.per_amount || sign;
+    line.per_amount = column === "-" ? 0 : line.per_amount || signOf(panel, line);
   }
-  const names = [...new Set([...data.columns, ...(line.column ? [line.column] : [])])];
-  const columns = [["-", "Nothing: the same for each"], ...(data.hasAmounts ? [["+", "The amount"]] : []), ...names.map((name) => [`+${name}`, name])];
+  // The amount is one measure, whether a line calls it that or names its column.
+  const column = line.column === data.amount ? "" : line.column ?? "";
+  const names = [...new Set([...data.columns, ...(column ? [column] : [])])].filter((name) => name !== data.amount);
+  const columns = [["-", "Nothing: the same for each"], ...(data.hasAmounts ? [["+", `The amount (${data.amount})`]] : []), ...names.map((name) => [`+${name}`, name])];
   const acted = state.actions.length === 2 && !["fn", "tn"].includes(line.on);
   const spend = html("input", { type: "checkbox", checked: spending(state).includes(line), class: "spend" });
   spend.addEventListener("change", () => {
-    for (const other of spending(state)) other.spend = true; // those that counted unasked go on counting
-    setField(line, "spend", spend.checked);
+    const counting = spending(state);
+    for (const other of state.costs) {
+      if (counting.includes(other) || other.on === "flagged") other.spend = counting.includes(other); // so that no other line changes sides
+    }
+    line.spend = spend.checked;
     panel.rebuild(line.id, here("spend"));
   });
   const factors = html("div", { class: "editor" }, factorControls(data, line, panel));
-  panel.factorLists.push(() => factors.replaceChildren(...factorControls(data, line, panel)));
+  panel.nameLists.push(() => factors.replaceChildren(...factorControls(data, line, panel)));
+  function unlink() {
+    delete line.same_as;
+    panel.rebuild(line.id);
+  }
   return [
-    select("Applies to", "on", Object.entries(data.subjects[""]), line.on, charge),
-    acted && select("For the action", "action", state.actions.map((name) => [name, name]), line.action ?? state.actions[0], (name) => (line.action = name)),
-    columns.length > 1 && select("Takes its size from", "column", columns, line.column || line.per_amount ? `+${line.column ?? ""}` : "-", size),
+    select("Applies to", "on", () => Object.entries(panel.data.subjects[""]), () => line.on, charge),
+    acted && select("For the action", "action", () => state.actions.map((name) => [name, name]), () => line.action ?? state.actions[0], (name) => (line.action = name)),
+    line.same_as ? html("button", { type: "button", onclick: unlink }, "Give it a figure of its own")
+      : columns.length > 1 && select("Takes its size from", "column", () => columns, () => (line.column || line.per_amount ? `+${column}` : "-"), size),
     factors,
-    data.analyst && (state.limits.budget != null || state.costs.some((other) => other.spend)) && html("label", { class: "switch" }, spend, "Counts towards the budget"),
+    data.analyst && (state.limits.budget != null || state.costs.some((other) => other.spend != null)) && html("label", { class: "switch" }, spend, "Counts towards the budget"),
   ];
 }
 
 function newLine(state, fields = {}) {
-  const id = `line-${Math.random().toString(36).slice(2, 10)}`;
-  state.costs.push({ id, name: "", on: "fp", each: 0, per_amount: 0, ...fields });
-  return id;
-}
-
-function secondAction(data, panel) {
-  const { state } = panel;
-  if (state.actions.length === 2) {
-    function remove() {
-      state.costs = state.costs.filter((line) => line.action !== state.actions[1]);
-      state.costs.forEach((line) => delete line.action);
-      state.actions = panel.actionsBefore ?? state.actions.slice(0, 1); // the first keeps its name
-      dropUnused(state);
-      panel.rebuild();
-    }
-    return html("button", { type: "button", onclick: remove }, `Remove “${state.actions[1]}” and its lines`);
-  }
-  const name = html("input", { type: "text", maxlength: data.bounds.word, placeholder: "decline", class: "stronger" });
-  const problem = html("p", { class: "problem", role: "alert" });
-  function add(event) {
-    event.preventDefault();
-    const [mild, strong] = [state.actions[0] ?? data.words.action[0], name.value.trim()];
-    if (["", "none", mild.toLowerCase()].includes(strong.toLowerCase())) return setText(problem, `Give it a name other than “${mild}” or “none”.`);
-    panel.actionsBefore = state.actions;
-    state.actions = [mild, strong];
-    // With floors and no costs, the two cuts need no lines.
-    panel.rebuild(state.costs.length ? newLine(state, { action: strong }) : null);
-  }
-  const form = html("form", { class: "editor", hidden: true, onsubmit: add }, html("label", {}, "The stronger action", name), problem, html("button", {}, "Add it"));
-  const open = html("button", { type: "button" }, "Add a stronger action");
-  open.addEventListener("click", () => {
-    [open.hidden, form.hidden] = [true, false];
-    name.focus();
-  });
-  return html("div", {}, open, form);
+  state.costs.push({ id: `line-${Math.random().toString(36).slice(2, 10)}`, name: "", on: "fp", each: 0, per_amount: 0, ...fields });
+  return state.costs.at(-1);
 }

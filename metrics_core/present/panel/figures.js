@@ -7,7 +7,7 @@ const partsOf = (state) => [...state.costs, ...state.assumptions];
 // Everything that tells two versions of a part apart, whichever fields were left at their defaults.
 const spelt = (part) => JSON.stringify(isAssumption(part)
   ? [part.name, part.value]
-  : [part.id, part.name, part.on, part.each, part.per_amount, part.column || "", part.times ?? [], part.unless ?? [], Boolean(part.spend), part.action || ""]);
+  : [part.id, part.name, part.on, part.each, part.per_amount, part.column || "", part.times ?? [], part.unless ?? [], part.spend ?? null, part.action || "", part.same_as || ""]);
 
 function isSubmitted(panel, part) {
   const sent = panel.data.submitted.find((other) => idOf(other) === idOf(part));
@@ -64,12 +64,12 @@ function assumptionControl(data, entry, panel) {
   const unsent = html("span", { class: "unsent" }, "Not submitted");
   const users = state.costs.filter((line) => factorsOf(line).includes(entry.name));
   const factor = entry.is_rate ? 100 : 1, sign = Math.sign(entry.value) || 1, size = Math.abs(entry.value) * factor;
-  const capped = users.some((line) => line.unless?.includes(entry.name));
+  const capped = entry.is_rate || users.some((line) => line.unless?.includes(entry.name));
   const control = numberControl({
     label: entry.name,
     unit: entry.is_rate ? "%" : data.unit,
     value: Number(size.toPrecision(15)),
-    scale: entry.is_rate || capped ? linearScale(Math.max(factor, twoFigures(size * 1.05 * !capped))) : ratioScale(size || 10),
+    scale: capped ? linearScale(factor) : ratioScale(size || 10),
     most: capped ? factor : data.bounds.value,
     move(value) {
       entry.value = Number(((sign * value) / factor).toPrecision(15));
@@ -78,20 +78,18 @@ function assumptionControl(data, entry, panel) {
     },
     commit: panel.commit,
   });
-  const problem = html("p", { class: "problem", role: "alert" });
-  function renamed({ target }) {
-    const name = target.value.trim();
-    const taken = state.assumptions.some((other) => other !== entry && other.name === name);
-    setText(problem, taken ? "Another assumption has that name." : name ? "" : "It needs a name.");
-    if (problem.textContent || name === entry.name) return;
-    rename(state, entry, name);
-    labelled(control, name);
-    // Building the controls at once would take away whatever was just clicked.
-    panel.refreshFactors();
-    panel.redraw();
-    panel.commit();
+  function fault(name) {
+    if (state.assumptions.some((other) => other !== entry && other.name === name)) return "Another assumption has that name.";
+    return name ? "" : "It needs a name.";
   }
-  const editor = html("div", { class: "editor" }, html("label", {}, "Name", html("input", { type: "text", value: entry.name, maxlength: data.bounds.name, onchange: renamed })), problem);
+  function renamed(name) {
+    const wasOpen = panel.opened.delete(idOf(entry));
+    rename(state, entry, name);
+    if (wasOpen) panel.opened.add(idOf(entry));
+    labelled(control, name);
+    panel.refreshNames();
+  }
+  const editor = html("div", { class: "editor" }, labelledRow("Name", nameBox({ value: entry.name, longest: data.bounds.name, fault, move: renamed, commit: panel.commit })));
   const title = html("strong");
   return {
     node: html("div", { class: "line", "data-line": idOf(entry) },
@@ -100,8 +98,8 @@ function assumptionControl(data, entry, panel) {
     show() {
       setText(title, entry.name);
       sentence.className = "quiet";
-      const value = entry.is_rate ? asShare(entry.value) : price(entry.value, data.unit);
-      setText(sentence, `Taken as ${value}, in ${users.map((line) => lineTitle(data, line)).join("; ") || "no line"}`);
+      control.setUnit(entry.is_rate ? "%" : panel.data.unit);
+      setText(sentence, `Used in ${users.map((line) => lineTitle(panel.data, line)).join("; ") || "no line"}`);
       if (data.submitted) unsent.classList.toggle("shown", !isSubmitted(panel, entry));
     },
   };

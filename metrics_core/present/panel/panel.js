@@ -1,44 +1,54 @@
-// Puts the panel together. `onChange` gets {costs, assumptions, actions, limits, held, pending,
-// unreadable, revision} whenever a control is released; `unreadable` says that a box holds something other than a number.
+// Puts the panel together: one editor over one state, {costs, assumptions, actions, limits, terms, held}.
+// `onChange` gets that state, with `revision` and `unreadable`, whenever a control is released.
+// `unreadable` says that a box holds something that could not be used.
 //
 // update(data) takes panel_data() and, optionally:
 //   revision  the controls are reset from the data only when this changes, so typing is never lost
+//   slot      a name under which the tab keeps the undo history and what is half entered
 //   given     ids of the lines and assumptions that a stakeholder may revalue but not rename or remove
 //   held      ids of the given ones that they stand by. With it, each has a box to tick
 //   starting  the analyst's lines, to which an unticked one goes back
 //   submitted their own lines as last submitted. A line that differs is marked
 //   typed     {costs, assumptions} for the controls to start from, in place of the priced ones
-//   pending   a limit that was half entered when the page was last left
 //   volumes   how many cases the file's dates show for each period
+//   onlyStart show the first questions and nothing else
 //   notes     [{text, pending}] under the headline; greyed while they belong to other costs
 
 function mountPanel(root, onChange) {
   const headline = html("h2", { class: "headline" });
   const outcome = html("p", { class: "outcome" });
   const notes = html("div", { class: "notes" });
+  const tools = html("div", { class: "tools" });
   const controls = html("div", { class: "controls" });
   const readout = html("p", { class: "readout" });
   const chart = html("div", { class: "chart" });
   const tiles = html("div", { class: "tiles" });
-  const table = html("table");
+  const [table, otherRules] = [html("table"), html("table")];
   const spoken = html("p", { class: "unseen", role: "status" });
-  const frame = html("div", { class: "td-panel" }, html("div", { class: "answer" }, headline, outcome, notes),
-    html("div", { class: "body" }, controls, html("div", { class: "results" }, tiles, readout, chart, saveButtons(() => [chart.firstChild, chart.dataset.title]), table)), spoken);
+  const answer = html("div", { class: "answer" }, headline, outcome, notes);
+  const results = html("div", { class: "results" }, tiles, readout, chart, saveButtons(() => [chart.firstChild, chart.dataset.title]), table,
+    html("details", {}, html("summary", {}, "Other rules"), otherRules));
+  const frame = html("div", { class: "td-panel" }, answer, html("div", { class: "body" }, html("div", {}, tools, controls), results), spoken);
   root.append(frame);
 
   const signature = (state) => JSON.stringify([
     partsOf(state).map((part) => [spelt(part), state.held?.includes(idOf(part))]),
     state.actions,
+    state.terms,
     Object.keys(panel.data.limits).map((key) => (panel.data.limitKinds[key]?.floor ? state.limits[key] || null : state.limits[key])),
   ]);
-  let parts = [], queued = false, sent = null, timer, speaking;
+  let parts = [], queued = false, sent = null, timer, speaking, building = false;
   const panel = {
     data: null,
     state: null,
-    pending: {},
-    opened: new Set(), // the ids of the editors that are open
-    factorLists: [],
-    refreshFactors: () => panel.factorLists.forEach((refresh) => refresh()),
+    history: null,
+    opened: new Set(), // the ids of the editors and folds that are open
+    nameLists: [],
+    // Building the controls again after a rename would take away whatever was just clicked.
+    refreshNames() {
+      panel.nameLists.forEach((refresh) => refresh());
+      panel.redraw();
+    },
     redraw() {
       if (!queued) requestAnimationFrame(draw);
       queued = true;
@@ -48,50 +58,94 @@ function mountPanel(root, onChange) {
       if (wait) timer = setTimeout(send, wait);
       else send();
     },
+    // Sends the state with something for Python to do to it.
+    request(wanted) {
+      clearTimeout(timer);
+      send(wanted);
+    },
     rebuild(opened = null, focus = opened ? `[data-line="${CSS.escape(opened)}"] .editor input` : ".add") {
       if (opened) panel.opened.add(opened);
       buildControls();
       draw();
+      panel.history.note(panel.state);
       controls.querySelector(focus)?.focus();
       panel.commit();
     },
+    fold(id, summary, content, isOpen = panel.opened.has(id)) {
+      const fold = html("details", { open: isOpen }, html("summary", {}, summary), content);
+      fold.addEventListener("toggle", () => panel.opened[fold.open ? "add" : "delete"](id));
+      return fold;
+    },
   };
+  const visit = guardEdits(frame, () => panel.state && !building && panel.commit());
 
-  const sending = (state, unreadable) => signature(state) + JSON.stringify(panel.pending) + unreadable;
-
-  function send() {
-    const unreadable = Boolean(controls.querySelector(".line [aria-invalid=true]"));
-    if (sending(panel.state, unreadable) === sent) return;
-    sent = sending(panel.state, unreadable);
+  function send(wanted = null) {
+    followLeaders(panel.state);
+    panel.history.note(panel.state, visit());
+    const unreadable = Boolean(controls.querySelector(":is(.line:not(.new-action), .limit, .basis) [aria-invalid=true]"));
+    if (signature(panel.state) + unreadable === sent && !wanted) return;
+    sent = signature(panel.state) + unreadable;
     // For a page that keeps a copy of the draft.
     const detail = partsOf(panel.state).filter((part) => isTheirs(panel, part));
     frame.dispatchEvent(new CustomEvent("own-costs", { detail, bubbles: true, composed: true }));
-    onChange({ ...structuredClone({ ...panel.state, pending: panel.pending }), unreadable, revision: panel.data.revision });
+    onChange({ ...structuredClone(panel.state), ...wanted, unreadable, revision: panel.data.revision });
   }
 
-  // Whatever is clicked next, such as a button that submits, must find the last figure sent.
-  controls.addEventListener("focusout", () => panel.state && panel.commit());
+  function restore(state) {
+    panel.state = state;
+    delete panel.history.draft.period;
+    buildControls();
+    draw();
+    panel.commit();
+  }
+
+  const isStarting = ({ data, state }) => data.analyst && !state.costs.length && Object.keys(data.limitKinds).every((key) => state.limits[key] == null);
+
+  function analystControls(costs) {
+    const { data, state } = panel;
+    const adding = html("div", { class: "adding" }, addLineButton(data, panel), addLimitList(data, panel));
+    if (isStarting(panel)) return data.onlyStart ? [startForm(panel)] : [startForm(panel), adding];
+    const limits = limitControls(data, panel);
+    parts.push(...limits.parts);
+    if (data.hasScore && state.actions.length < 2) adding.append(addActionForm(panel));
+    return [...costs.nodes, ...limits.nodes, basisControls(panel), adding, actionControls(panel)];
+  }
+
+  function stakeholderControls(costs) {
+    const { data } = panel;
+    const remarks = [
+      data.held && data.given.length > 0 && "A figure without a tick follows the analyst's, if they change it later.",
+      data.limitsInWords && `Limits set by the analyst: ${data.limitsInWords}.`,
+    ];
+    return [...costs.nodes, ...remarks.filter(Boolean).map((text) => html("p", { class: "quiet" }, text)), html("div", { class: "adding" }, addLineButton(data, panel))];
+  }
 
   function buildControls() {
     const { data } = panel;
-    panel.factorLists = [];
+    followLeaders(panel.state);
+    panel.nameLists = [];
     const costs = costControls(data, panel);
-    const setBy = data.limitsInWords ? [html("p", { class: "quiet" }, `Limits set by the analyst: ${data.limitsInWords}.`)] : [];
-    const limits = data.analyst ? limitControls(data, panel) : { parts: [], nodes: setBy };
-    const ticks = data.held && data.given.length ? [html("p", { class: "quiet" }, "A figure without a tick follows the analyst's, if they change it later.")] : [];
-    const more = data.analyst && [addLimitList(data, panel), data.hasScore && secondAction(data, panel)];
-    parts = [...costs.parts, ...limits.parts];
-    controls.replaceChildren(...costs.nodes, ...ticks, ...limits.nodes, html("div", { class: "adding" }, addLineButton(data, panel), more));
+    parts = [...costs.parts];
+    building = true; // a box that is removed while it has focus reports that it was left
+    controls.replaceChildren(...(data.analyst ? analystControls(costs) : stakeholderControls(costs)));
+    building = false;
+    const starting = isStarting(panel);
+    frame.classList.toggle("starting", starting);
+    answer.hidden = results.hidden = starting;
+    tools.hidden = Boolean(data.onlyStart);
+    tools.querySelector(".again")?.toggleAttribute("hidden", starting);
   }
 
   function draw() {
     queued = false;
     const { data, state } = panel;
+    followLeaders(state);
     const settled = signature(state) === signature(data);
     const result = solve(data, state, settled);
     if (frame.dataset.settled !== String(settled)) frame.dataset.settled = settled;
     setText(headline, result.headline);
-    setText(outcome, [result.outcome, ruleSentence(data, result, settled)].join(" ").trim());
+    // The analyst's tiles give the outcome in figures.
+    setText(outcome, [!data.analyst && result.outcome, ruleSentence(data, result, settled)].filter(Boolean).join(" "));
     notes.classList.toggle("stale", !settled);
     parts.forEach((part) => part.show(result));
     // A screen reader hears the answer once it has stopped moving, and never finds an old one.
@@ -100,32 +154,49 @@ function mountPanel(root, onChange) {
     speaking = setTimeout(() => setText(spoken, result.headline), 600);
     drawChart(chart, Math.max(280, width || chart.clientWidth), readout, data, result);
     patch(tiles, outcomeTiles(data, result));
-    patch(table, comparison(data, result));
+    const [main, others] = comparison(data, result);
+    patch(table, main);
+    patch(otherRules, others);
   }
 
   let width = 0;
-  new ResizeObserver(() => {
+  const sizes = new ResizeObserver(() => {
     if (panel.data && chart.clientWidth !== width) panel.redraw();
     width = chart.clientWidth;
-  }).observe(chart);
+    frame.style.setProperty("--answer-height", `${answer.offsetHeight}px`);
+  });
+  for (const node of [chart, answer]) sizes.observe(node);
+
+  function reset(data) {
+    if (!panel.history) {
+      panel.history = editHistory(data.slot, restore);
+      tools.append(...panel.history.buttons, data.analyst ? filled(startAgainButton(panel), { class: "again" }, []) : "");
+    }
+    const { costs, assumptions, actions, limits, terms, held } = data;
+    panel.state = structuredClone({ costs, assumptions, actions, limits, terms, held, ...data.typed });
+    // A stakeholder's earlier states hold the analyst's figures as they were then.
+    if (!data.analyst) panel.history.clear();
+    panel.history.adopt(panel.state, signature);
+    sent = signature(data.typed ? panel.state : data) + false;
+    buildControls();
+  }
 
   return {
     get state() {
       return structuredClone(panel.state);
     },
     update(given) {
-      const data = prepared(given);
-      const reworded = panel.data && JSON.stringify(panel.data.actions) !== JSON.stringify(data.actions);
-      if (!panel.data) panel.pending = given.pending ?? {};
-      const reset = !panel.data || data.revision !== panel.data.revision;
+      const data = prepared(given), before = panel.data;
       panel.data = data;
       frame.style.setProperty("--main", data.colour);
       frame.style.setProperty("--best", data.outcomes.tp.colour);
-      if (reset) {
-        panel.state = structuredClone({ costs: data.costs, assumptions: data.assumptions, actions: data.actions, limits: data.limits, held: data.held, ...data.typed });
-        sent = sending(data.typed ? panel.state : data, false);
-        buildControls();
-      } else if (reworded) controls.querySelector(".add-limit")?.replaceWith(addLimitList(data, panel) || "");
+      const nouns = ({ words, actions }) => JSON.stringify([words, actions]);
+      if (data.revision !== before?.revision || !before) reset(data);
+      else if (isStarting(panel) && JSON.stringify(data.starts) !== JSON.stringify(before.starts)) buildControls();
+      else if (nouns(before) !== nouns(data) && data.analyst) {
+        controls.querySelector(".add-limit")?.replaceWith(addLimitList(data, panel) || "");
+        panel.refreshNames();
+      }
       notes.replaceChildren(...(data.notes ?? []).map((note) => html("p", { class: note.pending ? "stale" : null }, note.text)));
       draw();
     },

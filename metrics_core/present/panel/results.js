@@ -30,9 +30,10 @@ function bandStrip(data, index) {
 }
 
 function comparison(data, { best, today, f1, curve, priced, allowed, limited, kind, sign, other }) {
-  const named = [["Recommended", best], ...(other ? [other] : []), ["Today", today], [limited ? "Best F1 within the limits" : "Best F1", f1], ["Flag nothing", data.marks.none], [data.actions[1] ? `${capital(data.actions[0])} everything` : "Flag everything", data.marks.all]];
+  const main = [["Recommended", best], ...(other ? [other] : []), ["Today", today]];
+  const others = [[limited ? "Best F1 within the limits" : "Best F1", f1], ["Flag nothing", data.marks.none], [data.actions[1] ? `${capital(data.actions[0])} everything` : "Flag everything", data.marks.all]];
   const heads = ["Rule", "Threshold", "Flagged", ...(priced ? [sign < 0 ? "Profit" : "Cost"] : [])];
-  const rows = named.filter(([, index]) => index !== null).map(([name, index]) => {
+  const rowsOf = (named) => named.filter(([, index]) => index !== null).map(([name, index]) => {
     const isToday = name === "Today" || (name === "Recommended" && kind === "stay");
     const cells = [isToday ? data.today : data.rows[index][0], count(data.counts.flagged[index])];
     if (priced) cells.push(money(sign * curve[index], data.unit, true));
@@ -40,5 +41,5 @@ function comparison(data, { best, today, f1, curve, priced, allowed, limited, ki
     const note = remarks.length > 0 && html("span", { class: "quiet" }, ` (${remarks.join("; ")})`);
     return html("tr", { "data-rule": name }, html("th", { scope: "row" }, name, note), cells.map((cell) => html("td", {}, cell)));
   });
-  return [html("thead", {}, html("tr", {}, heads.map((head) => html("th", { scope: "col" }, head)))), html("tbody", {}, rows)];
+  return [main, others].map((named) => [html("thead", {}, html("tr", {}, heads.map((head) => html("th", { scope: "col" }, head)))), html("tbody", {}, rowsOf(named))]);
 }

@@ -130,11 +130,11 @@ def _price_of_being_sure(report: BinaryReport) -> str:
         return ""
     words = report.words
     extra = (sure.cost or 0) - (plain_cuts.cost or 0)
-    price = f", and costs about {about(extra, words.unit)} more" if extra > 0 else ""
+    price = f"costs about {about(extra, words.unit)} more" if extra > 0 else "changes the rule"
     return (
-        f"Being 95% sure means you {verdict.acts(sure, words)} ({sure.policy.label}){price}. To "
-        f"meet the limits on this file only, {verdict.acts(plain_cuts, words)} "
-        f"({plain_cuts.policy.label})."
+        f"Being 95% sure {price}: {verdict.acts(sure, words)} (at {sure.policy.label}), where on "
+        f"this file alone it is enough to {verdict.acts(plain_cuts, words)} "
+        f"(at {plain_cuts.policy.label})."
     )
 
 

@@ -42,13 +42,19 @@ def _lines(before: Scenario, after: Scenario, words: Words) -> Iterator[tuple[st
             continue
         if new.name != old.name:
             yield "", f"“{name}” is now called “{(name := cost_lines.title(new, words))}”."
-        if cost_lines.value(new, words) != cost_lines.value(old, words):
+        follows = all(isinstance(line, Cost) and line.same_as for line in (old, new))
+        if cost_lines.value(new, words) != cost_lines.value(old, words) and not follows:
             yield (
                 new.id,
                 f"{name}: from {cost_lines.value(old, words)} to {cost_lines.value(new, words)}.",
             )
-        if isinstance(new, Cost) and isinstance(old, Cost) and new.spend != old.spend:
-            yield "", f"{name}: {'now' if new.spend else 'no longer'} counts towards the budget."
+        if (
+            isinstance(new, Cost)
+            and isinstance(old, Cost)
+            and (new in after.spending) != (old in before.spending)
+        ):
+            change = "now" if new in after.spending else "no longer"
+            yield "", f"{name}: {change} counts towards the budget."
     for new in now.values():
         yield new.id, f"Added “{cost_lines.title(new, words)}”: {cost_lines.sentence(new, words)}."
 

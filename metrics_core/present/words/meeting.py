@@ -141,8 +141,10 @@ def how_compared(report: BinaryReport) -> str:
 
 
 def is_undisputed(line: Part, versions: Iterable[Part | None]) -> bool:
-    """Whether a line only combines assumptions, in everyone's version, and so need not be shown."""
-    return isinstance(line, Cost) and line.only_combines and all(v == line for v in versions)
+    """Whether a line has no figure of its own, in everyone's version, and so need not be shown."""
+    if not isinstance(line, Cost) or line.has_own_figure:
+        return False
+    return all(v == line or (isinstance(v, Cost) and bool(v.same_as)) for v in versions)
 
 
 def is_profit(costs: Iterable[float | None]) -> bool:

@@ -1,11 +1,10 @@
-"""What the figures are measured against: today's rule, and the size of a period."""
+"""The baseline that savings are measured from."""
 
 import streamlit as st
 
 from metrics_core.evaluation import BinaryReport
 from metrics_core.evaluation.binary.today import decisions_column
 from metrics_core.present.words import rules, verdict
-from pages.ui import scenario_file, volume
 from pages.ui.kit import text, widgets
 from pages.ui.session import rereading, state
 
@@ -72,24 +71,3 @@ def today(report: BinaryReport) -> None:
     if column and report.current:
         text.say(f"Today's policy is to {verdict.rule(report.current, report)}.", quiet=True)
     text.say(rules.swap(report))
-
-
-def period(report: BinaryReport) -> None:
-    rate = report.scenario.prevalence
-    text.say(
-        "Give your real volume to see every figure per period. Give the real rate too if the file "
-        "was sampled, for example by dropping most negatives.",
-        quiet=True,
-    )
-    volume.controls(
-        report,
-        lambda: widgets.number_box(
-            "and this percentage is positive",
-            "prevalence",
-            rate and float(f"{rate * 100:.12g}"),
-            lambda percent: state.change_scenario(prevalence=scenario_file.as_share(percent)),
-            unit="%",
-            placeholder="as in the file",
-        ),
-    )
-    text.say(verdict.basis(report))

@@ -4,36 +4,18 @@ from typing import Any
 
 import streamlit as st
 
-from metrics_core.errors import InputError
 from metrics_core.evaluation import BinaryReport
-from metrics_core.evaluation.calendar import volumes
-from metrics_core.lazy import remembered
 from metrics_core.notes import for_readers, worded
 from metrics_core.present.figures.cost_ranges import cost_ranges
-from metrics_core.present.panel import panel_data, with_edits
 from metrics_core.present.words import answers, rules, verdict
 from metrics_core.present.words.tables import Grid
 from pages.ui import scenario_file
-from pages.ui.binary import basis, start
+from pages.ui.binary import basis, editor
 from pages.ui.kit import text, widgets
-from pages.ui.kit.panel import live_panel
-from pages.ui.session import background, sizes, state
+from pages.ui.session import background, state
 
 _ABOVE = ("one_class", "score_reversed", "outcomes_missing_where_flagged", "per_case_unavailable")
-_IN_PANEL = ("limits_conflict", "costs_one_sided", "few_cases_make_the_money")
-
-
-def _apply(edits: Any) -> None:
-    work = st.session_state["work"]
-    st.session_state[f"pending-{work.key}"] = (
-        edits.get("pending") if isinstance(edits, dict) else None
-    )
-    try:
-        sizes.set_scenario(with_edits(work.scenario, edits, analyst=True), from_panel=True)
-    except InputError as error:
-        # Left as it is, the panel would go on pricing terms that no other page has.
-        state.update(revision=work.revision + 1)
-        raise InputError(error.note.after("That change was undone. ")) from None
+_IN_PANEL = ("limits_conflict", "costs_one_sided", "ties_at_the_limit", "few_cases_make_the_money")
 
 
 def _compared(report: BinaryReport) -> tuple[str, Grid] | None:
@@ -45,7 +27,7 @@ def _compared(report: BinaryReport) -> tuple[str, Grid] | None:
 
 def _notes(report: BinaryReport) -> list[dict[str, Any]]:
     found = [worded(f.note, for_readers) for f in report.findings if f.code in _IN_PANEL]
-    said = (verdict.basis(report), rules.spending(report), *found, answers.floors(report))
+    said = (*found, answers.floors(report))
     notes: list[dict[str, Any]] = [{"text": note} for note in said if note]
     if report.best is None:
         return notes
@@ -55,17 +37,26 @@ def _notes(report: BinaryReport) -> list[dict[str, Any]]:
     if _compared(report) and report.per_case_wins and report.scenario.rule != "per_case":
         better = f"A cut-off for each {report.words.one('case')} would do better"
         notes.append({"text": f"{better}. You can choose it under the sliders."})
+    promise = promise.removesuffix(verdict.assumed(report))  # the headline has said it
     return [{"text": promise}, *notes] if promise else notes
 
 
 def _kinds(report: BinaryReport) -> None:
     """Only where a richer rule would pay, or is in use: the plain job stays plain."""
-    chosen, words = report.recommended, report.words
     in_use = report.scenario.rule == "per_case"
     text.findings(found for found in report.findings if found.code == "column_leaks_outcome")
     compared = _compared(report)
     if not (compared or (in_use and report.best)):
         return
+    if in_use or report.per_case_wins:
+        _choose_kind(report, compared)
+    else:
+        with widgets.fold("Would another kind of rule do better?"):
+            _choose_kind(report, compared)
+
+
+def _choose_kind(report: BinaryReport, compared: tuple[str, Grid] | None) -> None:
+    chosen, words = report.recommended, report.words
     left, right = st.columns([5, 6], gap="medium")
     with left:
         text.heading(compared[0] if compared else "Which kind of rule?")
@@ -96,6 +87,8 @@ def _kinds(report: BinaryReport) -> None:
 
 def _how_sure(report: BinaryReport) -> None:
     text.say(
+        verdict.basis(report),
+        rules.spending(report),
         answers.workload(report),
         answers.near_best(report),
         answers.at_capacity(report),
@@ -129,33 +122,18 @@ def _wrong_costs(report: BinaryReport) -> None:
     text.say(*answers.implied_costs(report))
 
 
-def _against(report: BinaryReport) -> None:
-    basis.today(report)
-    basis.period(report)
-
-
 def show(question: str, report: BinaryReport) -> None:
-    work = st.session_state["work"]
     text.question(question)
     with st.container():
         text.findings(found for found in report.findings if found.code in _ABOVE)
-        if not report.scenario.costs and not report.scenario.has_limits:
-            start.ask(report)
-    extra = {
-        "revision": work.revision,
-        "notes": _notes(report),
-        "columns": sizes.on_offer(work),
-        "volumes": remembered(report.predictions, volumes),
-        "pending": st.session_state.get(f"pending-{work.key}"),
-    }
-    live_panel(f"panel-{work.key}", panel_data(report, analyst=True) | extra, _apply)
+    editor.show(report, _notes(report))
     with st.container():
         _kinds(report)
 
     folds = (
         ("sure", "How sure is this, and can we staff it?", _how_sure, report.recommended),
         ("wrong", "What if our costs are wrong?", _wrong_costs, report.sweep.has_both_classes),
-        ("today", "What is done today, and what does a week or month hold?", _against, True),
+        ("today", "What is done today?", basis.today, True),
         ("file", "Save or load these costs", scenario_file.controls, True),
     )
     for key, label, draw, applies in folds:

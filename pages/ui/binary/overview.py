@@ -6,7 +6,7 @@ from metrics_core.present.figures.cost_curve import cost_curve
 from metrics_core.present.figures.matrix import confusion_matrix
 from metrics_core.present.outcomes import MUTED
 from metrics_core.present.words import answers, in_view, measures, verdict
-from pages.ui.binary import basis, start
+from pages.ui.binary import basis, editor
 from pages.ui.kit import text, widgets
 from pages.ui.session import background, state
 
@@ -77,7 +77,7 @@ def show(question: str, report: BinaryReport) -> None:
                 answers.floors(report),
             )
     if not report.scenario.costs and not report.scenario.has_limits:
-        start.ask(report)
+        editor.show(report, only_start=True)
     _glance(report)
 
     now = report.current

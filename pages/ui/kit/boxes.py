@@ -33,6 +33,14 @@ def number_from(
     if number is None:
         example = "25" if whole else for_box(0.25, mark())
         raise InputError(f"{label}: '{typed[:40]}' is not a number. Write it like {example}.")
+    other = typed_number(typed, "," if mark() == "." else ".", unit)
+    # Three decimals that end in a zero, or in a box for whole numbers, may well be thousands.
+    is_suspect = whole or round(number, 2) == number
+    if other is not None and number < other <= high and is_suspect:
+        raise InputError(
+            f"{label}: '{typed[:40]}' can be read in two ways. Type {for_box(number, mark())} or "
+            f"{for_box(other, mark())}."
+        )
     said = f"{label}: '{typed[:40]}'. {read_as(number, mark(), unit)}"
     if whole and not number.is_integer():
         raise InputError(f"{said} It must be a whole number.")

@@ -102,7 +102,7 @@ def _merging(project_id: str, current: dict[int, Response]) -> None:
         Store().merge_responses(project_id, kept, other)
 
     shown = {key: f"{n}. {_described(r)}" for n, (key, r) in enumerate(current.items(), 1)}
-    with st.form("merging", border=False):
+    with st.form("merging", border=False, enter_to_submit=False):
         for column, (key, label) in zip(st.columns(2), labels.items(), strict=True):
             column.selectbox(label, list(shown), None, shown.__getitem__, key=key)
         st.form_submit_button("Merge them", on_click=widgets.attempt, args=(merge,))

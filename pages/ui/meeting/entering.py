@@ -52,7 +52,7 @@ def by_hand(report: BinaryReport, project: Project) -> None:
         name, reason = (st.session_state[f"{field}-{key}"] for field in ("name", "reason"))
         _enter(project, [Proposal(name, own.finished(), reason)])
 
-    with st.form(key, border=False):
+    with st.form(key, border=False, enter_to_submit=False):
         st.text_input("Whose proposal is it?", max_chars=LONGEST_NAME, key=f"name-{key}")
         st.text_area("Their reason", max_chars=LONGEST_REASON, key=f"reason-{key}", height=70)
         st.form_submit_button(
@@ -86,7 +86,7 @@ def from_email(project: Project) -> None:
                 raise InputError(error.note.after(f"{source}: ")) from None
         _enter(project, found, notes)
 
-    with st.form(key, border=False):
+    with st.form(key, border=False, enter_to_submit=False):
         st.text_area(
             "Paste a reply", key=f"text-{key}", placeholder="The whole email, as it arrived"
         )

@@ -18,7 +18,9 @@ from pages.ui.other_tasks import common as direct
 from pages.ui.session import state
 
 MOST_CLASSES = 100  # beyond this nobody fills in a matrix by hand
-_SCRIPT = joined("formats dom") + Path(__file__).with_name("grid.js").read_text("utf-8")
+_SCRIPT = joined("formats dom boxes history") + Path(__file__).with_name("grid.js").read_text(
+    "utf-8"
+)
 _STYLE = Path(__file__).with_name("grid.css").read_text("utf-8")
 
 
@@ -50,6 +52,7 @@ def _editor(report: MulticlassReport, work: state.Work) -> None:
         "unit": report.words.unit,
         "most": LARGEST / 10,
         "revision": work.revision,
+        "slot": work.key,
     }
     live_panel(f"class-costs-{work.key}", data, _apply, _SCRIPT, "mountGrid", _STYLE)
 

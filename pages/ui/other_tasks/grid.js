@@ -2,53 +2,59 @@
 // the data only when its revision changes, so that no answer from Python can interrupt typing.
 
 function mountGrid(root, onChange) {
-  const table = html("table"), problem = html("p", { class: "problem", role: "alert" });
-  const each = html("input", { type: "text", inputmode: "decimal", placeholder: "such as 10" });
-  const again = html("p", { class: "again" }, html("label", {}, "Start over with every mistake costing ", each), html("button", { type: "button", onclick: startOver }, "Replace all the costs"));
-  root.append(html("div", { class: "td-panel" }, html("div", { class: "prices" }, table), problem, again));
-  let data, prices, sent, timer;
+  const table = html("table"), problems = html("div"), again = html("div", { class: "again" }), tools = html("div", { class: "tools" });
+  const frame = html("div", { class: "td-panel" }, tools, html("div", { class: "prices" }, table), problems, again);
+  root.append(frame);
+  let data, prices, sent, timer, history, building = false;
+  const visit = guardEdits(frame, () => prices && !building && commit());
 
   function send() {
-    clearTimeout(timer);
+    history.note(prices, visit());
     if (JSON.stringify(prices) !== sent) onChange({ prices: structuredClone(prices) });
     sent = JSON.stringify(prices);
   }
 
-  function read(box, { least = -data.most, blank = 0 } = {}) {
-    const value = box.value.trim() ? typedNumber(box.value, data.unit) : blank;
-    const good = value !== null && value >= least && value <= data.most;
-    box.setAttribute("aria-invalid", String(!good));
-    const wrong = root.querySelector("[aria-invalid=true]");
-    setText(problem, wrong ? `“${wrong.value}” cannot be used as a cost, so it is not counted. Type a number such as 3${MARK}50.` : "");
-    return good ? value : null;
+  function commit(wait = 0) {
+    clearTimeout(timer);
+    if (wait) timer = setTimeout(send, wait);
+    else send();
   }
 
   function cell(row, column) {
-    const box = html("input", { type: "text", inputmode: "decimal", value: forBox(prices[row][column]), "aria-label": `Really ${data.labels[row]}, answered ${data.labels[column]}` });
-    box.onfocus = () => box.select();
-    box.oninput = () => {
-      prices[row][column] = read(box) ?? 0;
-      clearTimeout(timer);
-      timer = setTimeout(send, 400);
-    };
-    box.onchange = send;
+    const move = (value) => (prices[row][column] = value ?? 0);
+    const { box, notes } = numberBox({ value: prices[row][column], unit: data.unit, least: -data.most, most: data.most, optional: true, echo: false, move, commit });
+    box.setAttribute("aria-label", `Really ${data.labels[row]}, answered ${data.labels[column]}`);
+    // Under the grid, and only for a box that was typed in: there can be ten thousand.
+    box.addEventListener("input", () => problems.append(...notes), { once: true });
     return html("td", { class: row === column && "right" }, box);
   }
 
   function build() {
-    setText(problem, "");
+    building = true;
+    problems.replaceChildren();
     table.replaceChildren(
       html("thead", {}, html("tr", {}, html("th", { scope: "col" }, "Really is"), data.labels.map((label) => html("th", { scope: "col" }, label)))),
       html("tbody", {}, data.labels.map((label, row) => html("tr", {}, html("th", { scope: "row" }, label), data.labels.map((_, column) => cell(row, column))))));
+    building = false;
   }
 
-  function startOver() {
-    const value = read(each, { least: 0, blank: null });
-    if (value === null) return each.focus();
-    prices = prices.map((cells, row) => cells.map((_, column) => (row === column ? 0 : value)));
-    each.value = "";
+  function replaceAll(next) {
+    prices = next;
     build();
-    send();
+    history.note(prices);
+    commit();
+  }
+
+  function startOverControls() {
+    let each = null;
+    const field = numberBox({ value: null, unit: data.unit, most: data.most, optional: true, move: (value) => (each = value), commit() {} });
+    field.box.placeholder = "such as 10";
+    function startOver() {
+      if (each === null || field.box.getAttribute("aria-invalid") === "true") return field.box.focus();
+      replaceAll(prices.map((cells, row) => cells.map((_, column) => (row === column ? 0 : each))));
+      field.set((each = null));
+    }
+    return [html("label", {}, "Start over with every mistake costing ", field.box), html("button", { type: "button", onclick: startOver }, "Replace all the costs"), ...field.notes];
   }
 
   return {
@@ -56,8 +62,14 @@ function mountGrid(root, onChange) {
       const reset = given.revision !== data?.revision;
       data = given;
       if (!reset) return;
+      if (!history) {
+        history = editHistory(data.slot, replaceAll);
+        tools.append(...history.buttons);
+        again.append(...startOverControls());
+      }
       prices = structuredClone(data.prices);
       sent = JSON.stringify(prices);
+      history.adopt(prices, JSON.stringify);
       build();
     },
   };

@@ -14,7 +14,7 @@ from pages.ui.kit.panel import live_panel
 from pages.ui.other_tasks import common as direct
 from pages.ui.session import state
 
-_SCRIPT = joined("formats ledger dom saving markers chart adjusting")
+_SCRIPT = joined("formats ledger dom boxes saving markers chart adjusting")
 
 
 def overview(question: str, report: RegressionReport) -> None:

@@ -35,7 +35,7 @@ def carry_out(action: str, seen: Terms) -> None:
         project.save_draft(saved.published, seen)
         state.update(revision=st.session_state["work"].revision + 1)  # also what was only typed
         return
-    # The draft then holds what was typed up to the stray key: 2, for 2k.
+    # The draft holds the figure from before that edit, which is not what was meant.
     if (
         isinstance(typed, dict)
         and typed.get("unreadable")

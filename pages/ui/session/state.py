@@ -2,12 +2,14 @@
 
 import secrets
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 import streamlit as st
 
 from metrics_core.analysis.choose.point import Point
+from metrics_core.errors import InputError
 from metrics_core.evaluation import BinaryReport, Report, evaluate
 from metrics_core.predictions import Predictions
 from metrics_core.present.words import verdict
@@ -33,6 +35,7 @@ class Work:
     revision: int = 0  # rises when the live panel must take its values from here
     proposals: tuple[Scenario, ...] = ()  # given to `serve`, and waiting for a project to join
     project: Any = None  # the saved project, as this tab last saw it
+    other_tasks: Mapping[str, Scenario] = field(default_factory=dict)  # this file's, by task
 
     @property
     def predictions(self) -> Predictions:
@@ -48,7 +51,22 @@ def current() -> Work | None:
 
 
 def put(work: Work | None) -> None:
+    before = current()
+    if work and before and work.predictions.sha256 == before.predictions.sha256:
+        work = _with_task_kept(work, before)
     st.session_state["work"] = work
+
+
+def _with_task_kept(work: Work, before: Work) -> Work:
+    """Reading a file as another task sets its costs aside, and coming back restores them."""
+    task, left = work.predictions.task, before.predictions.task
+    if task == left:
+        return replace(work, other_tasks=before.other_tasks)
+    work = replace(work, other_tasks={**before.other_tasks, left: before.scenario})
+    if task in work.other_tasks and not (work.scenario.costs or work.scenario.class_costs):
+        with suppress(InputError):  # they do not fit the columns that are now in use
+            return replace(work, report=evaluate(work.predictions, work.other_tasks[task]))
+    return work
 
 
 def update(**changes: Any) -> None:

@@ -52,7 +52,9 @@ def _assumptions(sheet: Sheet, table: RuleTable) -> dict[str, str]:
         sheet.put(f"A{row}", entry.name, "wrap")
         sheet.put(f"B{row}", entry.value, "input share" if entry.is_rate else "input price")
         rate = {"minimum": 0, "maximum": 1, "error_message": "Type a share from 0% to 100%."}
-        is_bounded = any(entry.name in line.unless for line in table.report.scenario.costs)
+        is_bounded = entry.is_rate or any(
+            entry.name in line.unless for line in table.report.scenario.costs
+        )
         sheet.page.data_validation(f"B{row}", A_NUMBER | (rate if is_bounded else {}))
         cells[entry.name] = f"$B${row}"
     return cells
@@ -81,6 +83,12 @@ def _lines(sheet: Sheet, table: RuleTable, named: dict[str, str], top: int) -> _
         values = _parts_of(line, table) if line else {"factor": 1}
         for part, column in columns.items():
             sheet.put(f"{column}{row}", values.get(part), f"input {parts[part][1]}")
+        if line and line.same_as:
+            leader = lines.first + [other.id for other in scenario.costs].index(line.same_as)
+            for part in {"each", "share", "column"} & columns.keys():
+                source = f"{columns[part]}{leader}"
+                formula = f'{source}&""' if part == "column" else source
+                sheet.formula(f"{columns[part]}{row}", formula, values[part], parts[part][1])
         if line and line.assumptions:
             factors = [*(named[n] for n in line.times), *(f"(1-{named[n]})" for n in line.unless)]
             said = [*(f"“{n}”" for n in line.times), *(f"(1 − “{n}”)" for n in line.unless)]
