@@ -69,9 +69,7 @@ def _settings(
     ):
         old, new = getattr(before, key), getattr(after, key)
         if old != new and key in LIMITS:
-            written: Callable[..., str] = {"cases": count, "money": price, "share": share}[
-                LIMITS[key].unit
-            ]
+            written = _UNITS[LIMITS[key].unit]
             old, new = ("none" if value is None else written(value) for value in (old, new))
             yield f"{limit_words.label(key, words, after.actions)}: from {old} to {new}."
         elif old != new and key == "sure":
