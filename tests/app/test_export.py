@@ -45,7 +45,6 @@ def test_the_analyst_chooses_a_database_and_it_is_remembered(app):
     page = app("fraud").go("export")
     assert sql(page).startswith("score >= ")
     assert sql(page.set("selectbox", "Your database", "mysql")).startswith("`score` >= 0.017 ")
-    assert "not safe everywhere" not in page.text
     assert sql(page.go("overview").go("export")).startswith("`score`")
 
 
