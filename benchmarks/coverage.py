@@ -84,13 +84,13 @@ def simulate(world: World, files: int) -> tuple[float, float, dict[str, float]]:
         cut = np.inf if report.best.threshold is None else report.best.threshold
         truth = world.cases * world.cost(cut)
         costs.append((truth, report.expected.cost, report.best.cost))
-        rates = report.intervals(report.current)
+        rates = report.uncertainty.intervals(report.current)
         flagged = world.rate * norm.sf(world.today - APART) + (1 - world.rate) * norm.sf(
             world.today
         )
         for name, interval, value in (
-            ("ROC AUC", report.roc_auc_interval, norm.cdf(APART / 2**0.5)),
-            ("average precision", report.average_precision_interval, average_precision),
+            ("ROC AUC", report.model.roc_auc_interval, norm.cdf(APART / 2**0.5)),
+            ("average precision", report.model.average_precision_interval, average_precision),
             ("precision", rates["precision"], world.precision(world.today)),
             ("recall", rates["recall"], norm.sf(world.today - APART)),
             ("specificity", rates["specificity"], norm.cdf(world.today)),
@@ -102,7 +102,7 @@ def simulate(world: World, files: int) -> tuple[float, float, dict[str, float]]:
             ),
             (
                 "workload",
-                report.workload_at(report.current).interval,
+                report.uncertainty.workload_at(report.current).interval,
                 rng.binomial(world.cases, flagged),
             ),
         ):

@@ -51,5 +51,10 @@ class Baseline:
         """For a table's heading or a chart's key."""
         return f"Default {ASSUMED_THRESHOLD}" if self.is_assumed else self.name.capitalize()
 
+    @property
+    def reminder(self) -> str:
+        """To follow a saving, which a reader takes to be against today unless told otherwise."""
+        return "" if self.is_today else f" That is against {self.name}."
+
     def to_dict(self) -> dict[str, Any]:
         return {key: value for key, value in vars(self).items() if value is not None}

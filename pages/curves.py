@@ -14,7 +14,7 @@ STEPS = {"trade-offs": "Trade-offs", "calibration": "Calibration"}
 report = needs.work(QUESTION).report
 if isinstance(report, MulticlassReport):
     multiclass.curves("How well does each class stand out from the rest?", report)
-elif (report := needs.binary(QUESTION)).has_probabilities:
+elif (report := needs.binary(QUESTION)).problem.has_probabilities:
     step, place = widgets.steps(STEPS, "trade-offs")
     with place:
         if step == "calibration":

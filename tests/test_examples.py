@@ -16,39 +16,42 @@ def figures(point):
 
 def test_fraud_ranking_and_calibration(fraud):
     result = on_fraud(fraud)
-    assert (result.roc_auc, *result.roc_auc_interval) == pytest.approx(
+    assert (result.model.roc_auc, *result.model.roc_auc_interval) == pytest.approx(
         (0.948327, 0.939574, 0.957080), abs=1e-6
     )
-    assert result.average_precision == pytest.approx(0.350373, abs=1e-6)
-    assert result.calibration.brier == pytest.approx(0.013945, abs=1e-6)
+    assert result.model.average_precision == pytest.approx(0.350373, abs=1e-6)
+    assert result.model.calibration.brier == pytest.approx(0.013945, abs=1e-6)
 
 
 def test_fraud_points(fraud):
     result = on_fraud(fraud)
-    assert figures(result.flag_nothing) == (0, 0, 72_473.26)
-    assert figures(result.flag_everything) == (18_000, 318, 63_000)
+    assert figures(result.problem.flag_nothing) == (0, 0, 72_473.26)
+    assert figures(result.problem.flag_everything) == (18_000, 318, 63_000)
     assert figures(result.current) == (122, 66, 54_571.21)
-    assert figures(result.best_f1) == (360, 134, 34_003.61)
-    assert result.best_f1.f1 == pytest.approx(0.395280, abs=1e-6)
+    assert figures(result.choice.best_f1) == (360, 134, 34_003.61)
+    assert result.choice.best_f1.f1 == pytest.approx(0.395280, abs=1e-6)
     assert figures(result.best) == (2797, 290, 12_784.42)
     assert (result.best.threshold, result.saving) == (0.017, 41_786.79)
-    assert [result.line_cost(line, result.best) for line in FRAUD_COSTS] == [9789.50, 2994.92]
-    assert result.flag_everything.amount_caught == 64_523.26
-    band = [result.at(cut).flagged for cut in result.near_best]
+    assert [result.problem.line_cost(line, result.best) for line in FRAUD_COSTS] == [
+        9789.50,
+        2994.92,
+    ]
+    assert result.problem.flag_everything.amount_caught == 64_523.26
+    band = [result.at(cut).flagged for cut in result.sensitivity.near_best]
     assert band == [result.at(cut).flagged for cut in (0.014257623, 0.01828434)]
 
 
 def test_fraud_under_limits(fraud):
     capped = on_fraud(fraud, capacity=400)
     assert (capped.best.threshold, *figures(capped.best)) == (0.193, 399, 138, 33_593.59)
-    assert figures(capped.at_capacity) == (400, 138, 33_597.09)
-    assert capped.at_capacity.amount_caught == 36_826.17
-    assert capped.more_capacity[0] == (100, pytest.approx(4000, abs=500))
+    assert figures(capped.choice.at_capacity) == (400, 138, 33_597.09)
+    assert capped.choice.at_capacity.amount_caught == 36_826.17
+    assert capped.sensitivity.more_capacity[0] == (100, pytest.approx(4000, abs=500))
     assert figures(on_fraud(fraud, min_recall=0.95, sure=False).best) == (4202, 304, 16_111.99)
     assert figures(on_fraud(fraud, min_precision=0.25, sure=False).best) == (753, 190, 23_369.65)
     production = on_fraud(fraud, prevalence=0.005, volume=100_000)
     assert figures(production.best) == (6455.64, 372.64, 42_164.17)
-    assert production.per_case.point.cost == pytest.approx(38_422, abs=0.5)
+    assert production.choice.per_case.on_raw_scores.cost == pytest.approx(38_422, abs=0.5)
 
 
 @pytest.mark.parametrize(
@@ -57,20 +60,23 @@ def test_fraud_under_limits(fraud):
 )
 def test_fraud_per_case_rule(fraud, capacity, flagged, cost, wins):
     result = on_fraud(fraud, capacity=capacity)
-    point = result.per_case.point
+    point = result.choice.per_case.on_raw_scores
     assert (point.rule, point.threshold, point.flagged, point.cost) == (
         "per_case",
         None,
         flagged,
         cost,
     )
-    assert result.per_case_wins == wins
+    assert result.uncertainty.per_case_wins == wins
 
 
 def test_a_gain_gives_the_same_answers_as_the_opposite_loss(fraud):
     gain = mc.evaluate(fraud, mc.Scenario([FRAUD_COSTS[0], mc.Cost("tp", -25, -1)]))
     loss = on_fraud(fraud)
-    assert (gain.best.threshold, gain.near_best) == (loss.best.threshold, loss.near_best)
+    assert (gain.best.threshold, gain.sensitivity.near_best) == (
+        loss.best.threshold,
+        loss.sensitivity.near_best,
+    )
     assert gain.saving == pytest.approx(loss.saving)
     assert gain.expected.saving_interval == pytest.approx(loss.expected.saving_interval)
 
@@ -104,7 +110,7 @@ def test_text_json_and_python_agree(cli, fraud):
 def test_flat_costs():
     costs = [mc.Cost("fp", 4), mc.Cost("fn", 180)]
     result = mc.evaluate(mc.load(DATA / "flat_costs.csv"), mc.Scenario(costs))
-    assert (result.roc_auc, result.average_precision) == pytest.approx(
+    assert (result.model.roc_auc, result.model.average_precision) == pytest.approx(
         (0.914313, 0.558743), abs=1e-6
     )
     assert (result.current.cost, result.best.cost) == (64_888, 11_540)
@@ -116,7 +122,7 @@ def test_ten_predicted_classes(beta, fbeta):
     for loaded in (mc.load(DATA / "ten_cases.csv"), mc.from_counts(tp=3, fp=2, fn=1, tn=4)):
         result = mc.evaluate(loaded, mc.Scenario(beta=beta))
         now = result.current
-        assert (now.rule, now.threshold, result.roc_auc) == ("as_predicted", None, None)
+        assert (now.rule, now.threshold, result.model.roc_auc) == ("as_predicted", None, None)
         assert (now.tn, now.fp, now.fn, now.tp) == (4, 2, 1, 3)
         assert (now.precision, now.recall, now.specificity, now.fbeta) == pytest.approx(
             (0.6, 0.75, 0.667, fbeta), abs=5e-4

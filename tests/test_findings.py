@@ -56,7 +56,7 @@ def test_each_finding_speaks_when_it_applies(code, result):
 def test_a_guessing_model_is_not_called_reversed():
     rng = np.random.default_rng(5)
     results = [report(rng.random(60) < 0.5, rng.random(60)) for _ in range(20)]
-    assert any(result.roc_auc < 0.45 for result in results)
+    assert any(result.model.roc_auc < 0.45 for result in results)
     assert sum("score_reversed" in found(result) for result in results) <= 1
 
 

@@ -57,7 +57,7 @@ def test_payments(cli):
         [(1816, 251), (131, 86)],
         approx(32_458.71, abs=0.01),
     )
-    assert free.flag_nothing.cost == approx(70_323.84)
+    assert free.problem.flag_nothing.cost == approx(70_323.84)
 
 
 @pytest.mark.parametrize(
@@ -80,18 +80,21 @@ def test_retention():
         assert (best.flagged, best.tp, best.spend, best.cost) == approx(figures)
     headline = "Call 1,972 customers and make a profit of about 52,000 on this file."
     assert verdict.recommendation(result)[0] == headline
-    assert result.return_on_spend(result.best) == approx(52_383.70 / 15_950)
-    weighed = result.per_case.point
+    assert result.problem.return_on_spend(result.best) == approx(52_383.70 / 15_950)
+    weighed = result.choice.per_case.on_raw_scores
     assert (weighed.flagged, weighed.cost) == approx((1920, -81_800), rel=0.01)
     assert weighed.spend <= 16_000
-    assert (free.per_case.point.flagged, free.per_case.point.cost) == approx(
-        (6970, -113_200), rel=0.01
-    )
+    assert (
+        free.choice.per_case.on_raw_scores.flagged,
+        free.choice.per_case.on_raw_scores.cost,
+    ) == approx((6970, -113_200), rel=0.01)
 
 
 def test_retention_with_class_weighted_probabilities():
     read = {"score": "weighted_prob"}
-    assert job("retention", read, budget=None).per_case.point.cost == approx(-73_975, abs=1)
+    assert job("retention", read, budget=None).choice.per_case.on_raw_scores.cost == approx(
+        -73_975, abs=1
+    )
     curved = job("retention", read, budget=None, rule="per_case")
     assert curved.recommended.cost == approx(-113_200, rel=0.01)
     assert curved.expected.cost == approx(-113_200, rel=0.02)
@@ -210,7 +213,7 @@ def test_a_daily_capacity_is_judged_by_the_real_days():
     scenario = mc.Scenario(costs, capacity=50, volume=len(days) / 30, period="day")
     result = mc.evaluate(mc.load(table, date="day"), scenario)
     work = np.bincount(days, p >= result.best.threshold)
-    load = result.workload_at(result.best)
+    load = result.uncertainty.workload_at(result.best)
     assert load.interval[0] <= work.min() < work.max() <= load.interval[1]
     assert f"in {(work > 50).sum()} of the file's 30 days" in answers.workload(result)
 

@@ -58,7 +58,7 @@ def test_frames_load_and_a_rule_applies_to_a_new_one(kind, lists):
     table = pa.table({"label": y, "probability": column})
     scenario = mc.Scenario([mc.Cost("fp", 1), mc.Cost("fn", 3)])
     report = mc.evaluate(mc.load(FRAMES[kind](table)), scenario)
-    assert report.roc_auc == pytest.approx(metrics.roc_auc_score(y, p))
+    assert report.model.roc_auc == pytest.approx(metrics.roc_auc_score(y, p))
     choices = report.best.policy.apply(FRAMES[kind](table.drop(["label"]).slice(100)))
     assert list(map(bool, choices)) == list(p[100:] >= report.best.threshold)
 

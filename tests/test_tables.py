@@ -63,13 +63,13 @@ def test_tied_counted_and_mirrored_scores_agree_with_plain_counting(seed):
     score = (100 - hundredths if lower else hundredths) / 100
     report = of(y, score, count=times, lower_is_positive=lower)
     y, p = np.repeat(y, times) == 1, np.repeat(hundredths, times)
-    assert report.ks == approx(stats.ks_2samp(p[y], p[~y]).statistic)
+    assert report.model.ks == approx(stats.ks_2samp(p[y], p[~y]).statistic)
     sizes = [0, *((p >= cut).sum() for cut in np.unique(p)[::-1])]
     ends = {min(sizes, key=lambda n: abs(10 * n - k * len(p))) for k in range(1, 11)} - {0}
-    assert np.cumsum([band.cases for band in report.bands]).tolist() == sorted(ends)
+    assert np.cumsum([band.cases for band in report.model.bands]).tolist() == sorted(ends)
     caught = np.cumsum(y[np.argsort(-p)])[np.array(sorted(ends)) - 1]
-    assert np.cumsum([band.positives for band in report.bands]).tolist() == caught.tolist()
-    for t, benefit in enumerate(report.net_benefit, 1):
+    assert np.cumsum([band.positives for band in report.model.bands]).tolist() == caught.tolist()
+    for t, benefit in enumerate(report.model.net_benefit, 1):
         tp, fp = (y & (p >= t)).mean(), (~y & (p >= t)).mean()
         assert benefit.model == approx(tp - fp * t / (100 - t))
     assert [shares.sum() for _, shares in scores_of(report, None).classes] == approx([1, 1])
@@ -127,7 +127,7 @@ def test_the_exports_hold_the_tables():
     assert "Decision curve" in offline_report(report)
     book = openpyxl.load_workbook(io.BytesIO(workbook(report)))
     assert [cell.value for cell in book["Bands"][7][1:4]] == [2000, 905, 0.4525]
-    assert book["Bands"]["B3"].value == approx(report.ks)
+    assert book["Bands"]["B3"].value == approx(report.model.ks)
     assert sum(cell.value for cell in book["Scores"]["B"][3:]) == approx(1)
     assert book["Net benefit"]["C4"].value == approx(0.1305 - 0.8695 / 99)
 
@@ -146,7 +146,7 @@ def test_the_exports_hold_the_tables():
 def test_odd_scores_still_give_every_table(y, score):
     report = of(y, score)
     json.dumps(report.to_dict(), allow_nan=False)
-    assert sum(band.cases for band in report.bands) == len(y)
+    assert sum(band.cases for band in report.model.bands) == len(y)
     rows = bands.rows(report, bands.suggested_cuts(report))
     assert "nan" not in str(bands.table(rows, bands.columns(report), ranges=True))
     assert " nan" not in offline_report(report) and workbook(report)

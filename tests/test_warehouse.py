@@ -41,7 +41,7 @@ def test_the_fraud_sample_keeps_its_answer():
     report = mc.evaluate(reduced(rows), mc.Scenario(FRAUD_COSTS))
     assert (report.best.threshold, report.best.flagged) == (0.017, 2797)
     assert report.best.cost == pytest.approx(12_784.42)
-    assert report.roc_auc == pytest.approx(0.948327, abs=1e-3)
+    assert report.model.roc_auc == pytest.approx(0.948327, abs=1e-3)
 
 
 def test_grouping_by_a_band_of_amount_keeps_the_per_case_rule_close():
@@ -49,4 +49,4 @@ def test_grouping_by_a_band_of_amount_keeps_the_per_case_rule_close():
     rows = pd.read_csv(FRAUD).rename(columns={"is_fraud": "actual"})
     banded = reduced(rows, f"{QUERY}, {band}")
     report = mc.evaluate(banded, mc.Scenario(FRAUD_COSTS, capacity=400))
-    assert report.per_case.point.cost == pytest.approx(26_684.09, rel=0.01)
+    assert report.choice.per_case.on_raw_scores.cost == pytest.approx(26_684.09, rel=0.01)

@@ -4,7 +4,7 @@ import argparse
 from typing import Any
 
 from metrics_core.cli.columns import add_column_flags, load_options
-from metrics_core.cli.output import deliver, tell
+from metrics_core.cli.output import deliver, tell_notes, tell_warnings
 from metrics_core.cli.report import refuse_overwriting
 from metrics_core.errors import InputError
 
@@ -60,8 +60,8 @@ def run(args: argparse.Namespace) -> int:
             "was edited, download it again."
         ) from error
     deliver(text, args.output)
-    for note in result.report.predictions.notes:
-        tell(f"Note: {note}")
+    tell_warnings(result.warnings)
+    tell_notes(note for note in result.report.predictions.notes if note not in result.warnings)
     return _STATUS[result.verdict]
 
 

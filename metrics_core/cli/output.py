@@ -1,12 +1,24 @@
 """Where the commands' words go."""
 
 import sys
+from collections.abc import Iterable
 
 from metrics_core.formats import printable
+from metrics_core.notes import Message
 
 
 def tell(message: str) -> None:
     print(printable(message), file=sys.stderr)
+
+
+def tell_warnings(warnings: Iterable[Message]) -> None:
+    for warning in warnings:
+        tell(f"Warning: {warning}")
+
+
+def tell_notes(notes: Iterable[Message]) -> None:
+    for note in notes:
+        tell(f"Note: {note}")
 
 
 def deliver(content: str | bytes, path: str | None) -> None:

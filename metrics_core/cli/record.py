@@ -3,7 +3,7 @@
 import argparse
 from typing import Any
 
-from metrics_core.cli.output import deliver, tell
+from metrics_core.cli.output import deliver, tell_notes, tell_warnings
 from metrics_core.cli.report import add_dialect_flag, check_dialect, code_of, refuse_overwriting
 
 
@@ -29,6 +29,6 @@ def run(args: argparse.Namespace) -> int:
         return 0
     code, notes = code_of(record.policy, args)
     deliver(code, args.output)
-    for note in notes:
-        tell(f"Note: {note}")
+    tell_warnings(record.warnings)
+    tell_notes(notes)
     return 0

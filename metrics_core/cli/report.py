@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from metrics_core.cli.columns import add_column_flags, load_options
-from metrics_core.cli.output import deliver, tell
+from metrics_core.cli.output import deliver, tell_notes, tell_warnings
 from metrics_core.cli.scenario import add_scenario_flags, proposals_of, scenario_of
 from metrics_core.errors import InputError
 from metrics_core.formats import plain, share
@@ -156,10 +156,13 @@ def _of_rule(whole: Report, args: argparse.Namespace) -> tuple[str | bytes, Iter
     from metrics_core.present.exports import cases, choices
 
     report, point = choices.chosen_rule(whole, args.rule or "recommended")
-    notes = [f"The rule: {point.policy.sentence(report.words)}.", *choices.cautions(report, point)]
-    if args.format in ("flagged", "misses"):
-        write = cases.flagged_cases if args.format == "flagged" else cases.costliest_misses
-        return write(report, point), notes
+    notes: list[Message] = [f"The rule: {point.policy.sentence(report.words)}."]
+    notes += choices.cautions(report, point)
+    if args.format == "misses":  # a list to study, and no rule to act on
+        return cases.costliest_misses(report, point), notes
+    report.choice.refuse_unfit(point)
+    if args.format == "flagged":
+        return cases.flagged_cases(report, point), notes
     code, more = code_of(point.policy, args)
     return code, [*notes, *more]
 
@@ -179,6 +182,7 @@ def run(args: argparse.Namespace) -> int:
     else:
         content, notes = _whole(report, args.format)
     deliver(content, args.output)
-    for note in (*report.notes, *notes):
-        tell(f"Note: {note}")
+    tell_warnings(found.note for found in report.warnings)
+    doubts = report.predictions.warnings
+    tell_notes(note for note in (*report.notes, *notes) if note not in doubts)
     return 0

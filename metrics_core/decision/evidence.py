@@ -206,7 +206,7 @@ def evidence(report: BinaryReport, point: Point) -> Evidence:
     if not (report.scenario.is_priced or report.scenario.has_limits):
         raise InputError("A decision needs costs or limits.", Remedy("Give them first", "cost"))
     point = report.follow(point.policy)  # it may have been priced at other costs
-    report.refuse_unfit(point)
+    report.choice.refuse_unfit(point)
     facts = {
         "format": FORMAT,
         "rule": point.policy,
@@ -217,9 +217,9 @@ def evidence(report: BinaryReport, point: Point) -> Evidence:
         "outcomes": point,
         "today": report.current,
         "cheapest": report.best,
-        "baseline": report.baseline,
-        "expected": report.expected_at(point),
-        "workload": report.workload_at(point),
+        "baseline": report.current and report.baseline,
+        "expected": report.uncertainty.expected_at(point),
+        "workload": report.uncertainty.workload_at(point),
         "warnings": [worded(found.note, for_readers) for found in report.warnings],
     }
     return Evidence.from_dict(strict(facts))
@@ -232,7 +232,11 @@ def recorded_file(report: BinaryReport, point: Point) -> RecordedFile:
     reading = predictions.settled_reading()
     file |= {"options": reading.options, "reading": reading}
     marks = marks_of(report.sweep) if point.policy.needs == "score" else []
-    before = report.today_policy.choices(predictions) if report.today_policy else None
+    before = (
+        report.problem.baseline_policy.choices(predictions)
+        if report.problem.baseline_policy
+        else None
+    )
     summary = summarise(predictions, report.scenario, point.policy, marks, before)
     sums = summary.to_dict()
     file["totals"] = {"marks": marks} | {

@@ -138,4 +138,4 @@ def make_record(report: BinaryReport, point: Point | None = None, **meeting: Any
         "responses": [],
         "names": NAMES,
     }
-    return Record.of(evidence(report, point or report.required_rule()), **(blank | meeting))
+    return Record.of(evidence(report, point or report.choice.required()), **(blank | meeting))

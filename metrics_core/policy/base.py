@@ -11,12 +11,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from metrics_core.errors import InputError
+from metrics_core.grid import Grid
 from metrics_core.notes import Remedy
 from metrics_core.policy.python import Python
 from metrics_core.policy.score import Score
 from metrics_core.policy.sql import sql_writer
 from metrics_core.policy.writer import Tests, Writer
-from metrics_core.predictions import Predictions
+from metrics_core.predictions import Floats, Predictions
 from metrics_core.scenario import Words
 from metrics_core.scenario.valid import STRICT
 
@@ -24,6 +25,14 @@ if TYPE_CHECKING:
     import pandas as pd
 
 Choices = NDArray[np.int8]  # for each row: 0 for no action, else the action's number
+
+
+@dataclass(frozen=True)
+class Explanation:
+    """What a reader needs beside a rule's sentence. For a cut on the score, that is nothing."""
+
+    parts: tuple[str | Grid, ...] = ()  # without algebra
+    formula: tuple[str, ...] = ()  # steps for a person to follow
 
 
 @dataclass(frozen=True)
@@ -87,6 +96,19 @@ class Policy(ABC):
     def measures(self) -> tuple[str, ...]:
         """The columns that it reads beside the score."""
         return ()
+
+    @property
+    def label_columns(self) -> tuple[str, ...]:
+        """The columns of labels that it reads."""
+        return ()
+
+    def explanation(self, words: Words) -> Explanation:
+        return Explanation()
+
+    def priority(self, predictions: Predictions) -> Floats:
+        """For each row, a number that is highest for the case that is most worth flagging."""
+        scores = predictions.model.values.astype(float)
+        return -scores if self.score.lower_is_positive else scores
 
     def assumes(self) -> tuple[str, ...]:
         """What must be true of production's table."""

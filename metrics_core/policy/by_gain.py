@@ -1,148 +1,23 @@
-"""The rule that gives each case the choice with the least expected cost."""
+"""The rule that gives each case the choice with the least expected cost: said, and written."""
 
-from __future__ import annotations
-
-from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache, partial
 from typing import Any
 
-import numpy as np
-
-from metrics_core.errors import InputError
-from metrics_core.formats import listed, plain
-from metrics_core.measures import AMOUNT, CASES, column_of, values_of
-from metrics_core.policy.base import Choices, Policy
+from metrics_core.formats import listed
+from metrics_core.measures import AMOUNT, CASES
+from metrics_core.policy.base import Explanation
+from metrics_core.policy.gain_words import explanation_of
+from metrics_core.policy.gains import Gains, Sum
 from metrics_core.policy.writer import Tests, Writer
-from metrics_core.predictions import Floats, Predictions
 from metrics_core.scenario import Words
-from metrics_core.scenario.valid import STRICT
-
-Sum = tuple[tuple[str, float], ...]  # a sum of measures, each times a number
-Columns = Callable[[str], Any]  # a measure's values
-_BLOCK = 1 << 15
-
-
-def added(terms: Sum, columns: Columns) -> Any:
-    return sum(rate if measure == CASES else rate * columns(measure) for measure, rate in terms)
-
-
-@dataclass(frozen=True)
-class Stake:
-    """What an action saves on a positive case, and what it costs on a negative one."""
-
-    benefit: Sum
-    harm: Sum
-
-    __pydantic_config__ = STRICT
-
-    def gain(self, chance: Any, columns: Columns) -> Any:
-        return chance * added(self.benefit, columns) - (1 - chance) * added(self.harm, columns)
-
-    @property
-    def swing(self) -> Sum:
-        """Benefit and harm together: the gain is the chance times this, less the harm."""
-        total = dict(self.benefit)
-        for measure, rate in self.harm:
-            total[measure] = float(f"{total.get(measure, 0.0) + rate:.14g}")
-        return tuple(total.items())
-
-
-@dataclass(frozen=True)
-class Curve:
-    """A logistic curve from scores to chances."""
-
-    intercept: float
-    slope: float
-    of_odds: bool  # the score is a probability, whose log-odds are taken
-
-    __pydantic_config__ = STRICT
-
-    @property
-    def span(self) -> tuple[float, float]:
-        """Scores are held within this, since databases refuse to overflow or take the log of 0."""
-        if self.of_odds:
-            return 1e-6, 1 - 1e-6
-        ends = [(z - self.intercept) / self.slope if self.slope else z for z in (-30, 30)]
-        return float(f"{min(ends):.12g}"), float(f"{max(ends):.12g}")
-
-    def chance(self, scores: Any) -> Any:
-        x = np.clip(scores, *self.span)
-        x = np.log(x / (1 - x)) if self.of_odds else x
-        return 1 / (1 + np.exp(-(self.intercept + self.slope * x)))
-
-    def written(self, writer: Writer, score: str) -> str:
-        low, high = map(writer.number, self.span)
-        x = writer.named("held", writer.choose(f"{score} > {low}", score, low))
-        x = writer.named("held", writer.choose(f"{score} < {high}", x, high))
-        x = writer.call("log", f"{x} / (1 - {x})") if self.of_odds else x
-        power = f"{writer.number(-self.intercept)} + {writer.number(-self.slope)} * {x}"
-        return writer.named("p", f"1 / (1 + {writer.call('exp', power)})")
 
 
 @dataclass(frozen=True, kw_only=True)
-class ByGain(Policy):
-    """An action's gain is what it is expected to save over doing nothing.
-
-    The first action is taken when its gain reaches `least[0]` and, with two, passes the second's
-    by `least[2]`. Failing that, the second is taken when its gain reaches `least[1]`. These are
-    the charge on capacity, zero, and that charge again, each moved a hair to clear the file's
-    cases, which another program could round the other way.
-    """
-
+class ByGain(Gains):
     rule = "per_case"
     needs = "score"
     is_tuned = True
     label = "per case"
-
-    stakes: tuple[Stake, ...]  # for each action, with the charge on spending in them
-    least: tuple[float | None, ...]  # None: never
-    odds: float = 1.0  # what the probability's odds are multiplied by, for a prevalence
-    curve: Curve | None = None  # or else the score goes through this
-    capacity_charge: float | None = 0.0  # what one more of the first action would save
-    budget_charge: float = 0.0  # what one more unit of the budget would save
-    amount: str = "amount"  # the name of the amount's column
-    missing_amount: float | None = None  # what a gap in it was counted as
-    # For explaining it: sizes of its main column, then each other's median.
-    typical: tuple[tuple[str, tuple[float, ...]], ...] = ()
-
-    def __post_init__(self) -> None:
-        if (len(self.stakes), len(self.least)) != ((2, 3) if self.actions else (1, 1)):
-            raise InputError("A per-case rule needs its stakes and least gains for each action.")
-
-    @property
-    def measures(self) -> tuple[str, ...]:
-        terms = (term for stake in self.stakes for term in (*stake.benefit, *stake.harm))
-        return tuple(dict.fromkeys(measure for measure, _ in terms if measure != CASES))
-
-    def name_of(self, measure: str) -> str:
-        return column_of(measure) or self.amount
-
-    def chance(self, scores: Any) -> Any:
-        if self.curve:
-            return self.curve.chance(scores)
-        p = 1 - scores if self.score.lower_is_positive else scores
-        return p if self.odds == 1 else p * self.odds / (p * self.odds + (1 - p))
-
-    def gains(self, scores: Floats, columns: Columns) -> list[Floats]:
-        """In blocks, since making whole columns takes longer than the arithmetic."""
-        gains, whole = np.empty((len(self.stakes), len(scores))), cache(columns)
-        for start in range(0, len(scores), _BLOCK):
-            rows = slice(start, start + _BLOCK)
-            chance, part = self.chance(scores[rows]), {m: whole(m)[rows] for m in self.measures}
-            gains[:, rows] = [stake.gain(chance, part.__getitem__) for stake in self.stakes]
-        return list(gains)
-
-    def chosen(self, gains: list[Floats]) -> Choices:
-        least = [np.inf if value is None else value for value in self.least]
-        first = gains[0] >= least[0]
-        if len(gains) == 1:
-            return first.view(np.int8)
-        first &= gains[0] - gains[1] >= least[2]
-        return np.where(first, np.int8(1), (gains[1] >= least[1]) * np.int8(2))
-
-    def choices(self, predictions: Predictions) -> Choices:
-        return self.chosen(self.gains(predictions.model.values, partial(values_of, predictions)))
 
     def sentence(self, words: Words) -> str:
         verbs = " or ".join(self.actions) or "flag"
@@ -152,51 +27,27 @@ class ByGain(Policy):
             f"from {weighed}"
         )
 
-    def steps(self) -> list[str]:
-        """The formula, for a person to follow."""
-        origin = self.score.source
-        score = self.score.in_words
-        if not self.score.is_a_column and (origin.complement or origin.divisor != 1):
-            score = f"({score})"
-        score = "1 − " * origin.complement + score + " ÷ 100" * (origin.divisor != 1)
-        chance = self._chance_in_words()
-        if self.curve and self.curve.of_odds:  # which have no logarithm at 0 and 1
-            score += ", kept between {} and {}".format(*map(plain, self.curve.span))
-        lines = [f"p = {score}"] if chance == "s" else [f"s = {score}", f"p = {chance}"]
-        if self.missing_amount is not None and self.amount in map(self.name_of, self.measures):
-            lines.append(f"a missing “{self.amount}” counts as {plain(self.missing_amount)}")
-        names = [f"gain of “{name}”" for name in self.actions] or ["gain"]
-        for name, stake in zip(names, self.stakes, strict=True):
-            lines.append(
-                f"{name} = p × {self._in_words(stake.swing)} − {self._in_words(stake.harm)}"
-            )
-        if self.capacity_charge is None:
-            first = f"never {self.actions[0]}" if self.actions else "flag nothing"
-        else:
-            charge = plain(self.capacity_charge)
-            first = f"flag when gain ≥ {charge}"
-            if self.actions:
-                first = f"{self.actions[0]} when its gain is at least {charge} more than both 0 "
-                first += "and the other gain"
-        return [*lines, first, *(f"otherwise {a} when its gain ≥ 0" for a in self.actions[1:])]
+    def explanation(self, words: Words) -> Explanation:
+        return explanation_of(self, words)
 
-    def _chance_in_words(self) -> str:
-        if self.curve:
-            x = "ln(s ÷ (1 − s))" if self.curve.of_odds else "s"
-            line = f"{plain(self.curve.intercept)} + {plain(self.curve.slope)} × {x}"
-            return f"1 ÷ (1 + exp(−({line})))"
-        s, k = "(1 − s)" if self.score.lower_is_positive else "s", plain(self.odds)
-        return s if self.odds == 1 else f"{k} × {s} ÷ ({k} × {s} + 1 − {s})"
+    def simple_terms(self) -> dict[str, Any]:
+        """For the JSON, where there is one action, no curve and no column but the amount.
 
-    def _in_words(self, terms: Sum) -> str:
-        parts = []
-        for measure, rate in sorted(terms, key=lambda term: term[0] == CASES):
-            size = plain(float(f"{abs(rate):.12g}"))
-            if measure != CASES:
-                size = f"{size} × " * (size != "1") + f"“{self.name_of(measure)}”"
-            parts += ["−" if rate < 0 else "+", size] * bool(rate)
-        text = " ".join(parts[1:] if parts[:1] == ["+"] else parts) or "0"
-        return f"({text})" if len(parts) > 2 or parts[:1] == ["−"] else text
+        Flag when p × (benefit + benefit_rate × amount) − (1 − p) × (harm + harm_rate × amount)
+        is at least `min_gain`, where p is the probability with its odds multiplied by `odds`.
+        """
+        if self.actions or self.curve or set(self.measures) - {AMOUNT}:
+            return {}
+        benefit, harm = dict(self.stakes[0].benefit), dict(self.stakes[0].harm)
+        return {
+            "benefit": benefit.get(CASES, 0.0),
+            "benefit_rate": benefit.get(AMOUNT, 0.0),
+            "harm": harm.get(CASES, 0.0),
+            "harm_rate": harm.get(AMOUNT, 0.0),
+            "odds": self.odds,
+            "complement": self.score.lower_is_positive,
+            "min_gain": self.capacity_charge,
+        }
 
     def tests(self, writer: Writer) -> list[tuple[int, Tests]]:
         if all(least is None for least in self.least):
@@ -244,5 +95,7 @@ class ByGain(Policy):
 
     def assumes(self) -> tuple[str, ...]:
         names = listed([f"“{self.name_of(measure)}”" for measure in self.measures])
+        if not names:
+            return self.score.assumes()
         also = f"{names} must be known when the decision is made, and be plain numbers."
-        return (*self.score.assumes(), *[also] * bool(names))
+        return (*self.score.assumes(), also)

@@ -1,6 +1,6 @@
 """The decisions that were really made, as a column of the file records them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -20,6 +20,12 @@ class AsDecided(Policy):
 
     column: str
     labels: tuple[tuple[str, ...], ...]  # for each action, the labels that mean it
+    # Each label with every other way that the file writes it, such as with a full stop.
+    variants: tuple[tuple[str, str], ...] = field(default=(), compare=False)
+
+    @property
+    def label_columns(self) -> tuple[str, ...]:
+        return (self.column,)
 
     def choices(self, predictions: Predictions) -> Choices:
         if self.column not in predictions.kept:
@@ -41,10 +47,12 @@ class AsDecided(Policy):
 
     def tests(self, writer: Writer) -> list[tuple[int, Tests]]:
         numbered = enumerate(self.labels, 1)
-        return [(n, [writer.among(self.column, own)]) for n, own in numbered if own]
+        return [
+            (n, [writer.among(self.column, self._spellings(own))]) for n, own in numbered if own
+        ]
+
+    def _spellings(self, labels: tuple[str, ...]) -> list[str]:
+        return [*labels, *(spelling for label, spelling in self.variants if label in labels)]
 
     def assumes(self) -> tuple[str, ...]:
-        return (
-            f"Any other label in “{self.column}”, or none, is not flagged. That includes a "
-            "variant, such as one with a full stop, which the counts took for the same label.",
-        )
+        return (f"Any other label in “{self.column}”, or none, is not flagged.",)

@@ -34,7 +34,8 @@ class Score:
     def of(cls, predictions: Predictions) -> Score:
         lower = predictions.lower_is_positive and predictions.model.kind == "score"
         origin = predictions.model.origin or Origin(predictions.model.name)
-        return cls(origin, lower, cls.codes_in(predictions.options))
+        headings = tuple(predictions.headings.items())
+        return cls(origin, lower, cls.codes_in(predictions.options), headings)
 
     @staticmethod
     def codes_in(options: Mapping[str, Any]) -> tuple[float, ...]:

@@ -4,25 +4,21 @@ The live panel, the offline report and the workbook all take these columns and c
 only ever multiply the two.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import product
 from typing import Any, TypeVar
 
 import numpy as np
 
-from metrics_core.analysis.choose import search
 from metrics_core.analysis.choose.limits import Limits, parts_of
 from metrics_core.analysis.choose.point import Point
 from metrics_core.analysis.choose.prices import prices_of
-from metrics_core.analysis.choose.sensitivity import ceiling_of
 from metrics_core.analysis.ranking.forms import LinearForm
 from metrics_core.analysis.ranking.ledger import Cell, Ledger
 from metrics_core.analysis.ranking.ordering import Indices
-from metrics_core.analysis.ranking.thinning import thinned
-from metrics_core.errors import InputError
 from metrics_core.evaluation import BinaryReport
-from metrics_core.evaluation.binary import per_case
+from metrics_core.evaluation.binary.kinds import OneCut
 from metrics_core.formats import count, plain
 from metrics_core.lazy import lazy, once, remembered
 from metrics_core.measures import AMOUNT, CASES
@@ -31,9 +27,6 @@ from metrics_core.predictions import Floats
 from metrics_core.scenario.limits import LIMITS
 
 T = TypeVar("T")
-_GRID = 56  # cuts, of which every pair is a candidate
-_FACTORS = (0.5, 2, 0.75, 1.4, 0.25, 4, 0.1, 10)
-_ROWS_TO_REFIT = 2_000_000  # in all, for the per-case rules at other figures
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,7 +87,9 @@ def _sure_of(part: Listed, limits: Limits, key: str) -> Floats:
 
 
 def cells_of(report: BinaryReport) -> list[Cell]:
-    measures = dict.fromkeys([CASES, *[AMOUNT] * report.sweep.has_amounts, *report.measures])
+    measures = dict.fromkeys(
+        [CASES, *[AMOUNT] * report.sweep.has_amounts, *report.problem.measures]
+    )
     choices = (*range(1, report.limits.actions + 1), 0)
     return [Cell(n, side, m) for m, n, side in product(measures, choices, (True, False))]
 
@@ -116,7 +111,9 @@ def _cut_labels(report: BinaryReport, steps: Indices) -> list[str]:
     sweep = report.sweep
     ends = {len(sweep) - 1: Everything.label, 0: Nothing.label} if not report.actions else {0: ""}
     return [
-        ends.get(step, plain(report.shown(cut or 0.0)) if report.has_score else AsPredicted.label)
+        ends.get(
+            step, plain(report.score.shown(cut or 0.0)) if report.has_score else AsPredicted.label
+        )
         for step, cut in zip(steps.tolist(), sweep.written(steps), strict=True)
     ]
 
@@ -130,10 +127,10 @@ def _at_steps(report: BinaryReport, steps: Indices) -> Listed:
 
 
 def _at_points(report: BinaryReport, points: Sequence[Point]) -> Listed:
-    policies = [report.policy_of(p.totals) if p.policy.cuts else p.policy for p in points]
+    policies = [report.problem.policy_of(p.totals) if p.policy.cuts else p.policy for p in points]
     each = [_listing(report, point.totals, []) for point in points]
     bounds: Any = [
-        tuple("" if cut is None else plain(report.shown(cut)) for cut in policy.thresholds)
+        tuple("" if cut is None else plain(report.score.shown(cut)) for cut in policy.thresholds)
         for policy in policies
     ]
     totals = np.reshape([one.totals for one in each], (len(points), len(cells_of(report))))
@@ -142,31 +139,8 @@ def _at_points(report: BinaryReport, points: Sequence[Point]) -> Listed:
     )
 
 
-def _other_prices(report: BinaryReport, most: int) -> Iterator[LinearForm]:
-    """With one figure at a time moved, the nearest first."""
-    scenario = report.scenario
-    for factor, figure in list(product(_FACTORS, scenario.figures))[:most]:
-        value = min(getattr(*figure) * factor, ceiling_of(scenario, figure))
-        try:
-            yield prices_of(scenario.with_figure(figure, value))
-        except InputError:  # beyond the largest figure that can be given
-            continue
-
-
-def _pairs(report: BinaryReport) -> Listed:
-    """A grid, the pairs that just fill a capacity, and the best pairs at other figures."""
-    sweep, limits = report.sweep, report.limits
-    grid = np.union1d(thinned(sweep, _GRID), [0, len(sweep) - 1])
-    pairs = {(int(first), int(second)) for first in grid for second in grid if second <= first}
-    if limits.capacity is not None:
-        flagged, starts = sweep.totals().flagged, thinned(sweep, 600)
-        ends = np.searchsorted(flagged, flagged[starts] + limits.capacity, "right") - 1
-        pairs |= set(zip(ends.tolist(), starts.tolist(), strict=True))
-    for prices in _other_prices(report, 40):
-        if found := search.cheapest(sweep, prices, limits):
-            pairs.add((sweep.step_at(found), sweep.step_at(found.rule_in)))
-    ordered = sorted(pairs)
-    first, second = np.array(ordered).T
+def _at_pairs(report: BinaryReport, first: Indices, second: Indices) -> Listed:
+    sweep, ordered = report.sweep, list(zip(first.tolist(), second.tolist(), strict=True))
     steps = np.union1d(first, second)
     written = dict(zip(steps.tolist(), _cut_labels(report, steps), strict=True))
     mild, strong = report.actions
@@ -179,30 +153,27 @@ def _pairs(report: BinaryReport) -> Listed:
     return _listing(report, sweep.totals(first, second), labels, bounds)
 
 
-def _per_case(report: BinaryReport) -> Listed:
-    assert report.per_case_offer
-    curved = bool(report.per_case_offer.policy.curve)
-    most = min(32, _ROWS_TO_REFIT // report.predictions.rows)
-    points = [per_case.fit(report, curved, prices).point for prices in _other_prices(report, most)]
-    return _at_points(report, [*points, report.flag_nothing, report.flag_everything])
-
-
 def by_one_cut(report: BinaryReport) -> bool:
     """Whether the candidates are thresholds. If not, they are a stated set, and take no steps."""
-    chosen = report.recommended
-    return not report.actions and (chosen is None or bool(chosen.policy.cuts))
+    return isinstance(report.choice.kind, OneCut)
+
+
+def _alternatives(report: BinaryReport) -> tuple[Listed, str]:
+    found = report.choice.kind.alternatives()
+    if found.points:
+        return _at_points(report, found.points), found.description
+    if report.actions:
+        return _at_pairs(report, *found.steps), found.description
+    return _at_steps(report, *found.steps), found.description
 
 
 def _listed(report: BinaryReport, steps: Indices | None) -> tuple[Listed, str]:
-    chosen = report.recommended
-    if chosen and not chosen.policy.cuts:
-        return remembered(report, _per_case), "per-case rules, each the best at figures like these"
-    if report.actions:
-        return remembered(report, _pairs), "pairs of cuts"
+    if not by_one_cut(report):
+        return remembered(report, _alternatives)
     if steps is not None:
         return _at_steps(report, steps), ""
-    key = _at_steps, report.measures, report.sweep.scales
-    return once(report.predictions, key, lambda: _at_steps(report, thinned(report.sweep, 2000))), ""
+    key = _at_steps, report.problem.measures, report.sweep.scales  # no cost changes these
+    return once(report.predictions, key, lambda: _alternatives(report))
 
 
 def candidates(
@@ -213,7 +184,7 @@ def candidates(
     own, (rest, kind) = _at_points(report, list(named.values())), _listed(report, steps)
     totals = np.vstack([own.totals, rest.totals])
     # A rule of another kind than the recommended, such as today's decisions, is only compared.
-    by_cuts = not report.recommended or bool(report.recommended.policy.cuts)
+    by_cuts = report.choice.kind.follows_score
     apart = np.zeros(len(totals), bool)
     apart[: len(named)] = [
         isinstance(p.policy, AsDecided)

@@ -28,7 +28,7 @@ class ClassScores:
 
 
 def scores_of(report: BinaryReport, point: Point | None) -> ClassScores:
-    can_stretch = report.has_probabilities and not report.score.source.complement
+    can_stretch = report.problem.has_probabilities and not report.score.source.complement
     bins = report.sweep.remembered(histogram, can_stretch)
     names = [capital(report.words.many(noun)) for noun in ("positive", "negative")]
     cuts = []
@@ -37,7 +37,12 @@ def scores_of(report: BinaryReport, point: Point | None) -> ClassScores:
             point.policy.actions or ["cut"], point.policy.thresholds, strict=False
         ):
             if cut is not None:
-                cuts.append((f"{capital(name)} at {plain(report.shown(cut))}", report.shown(cut)))
-    edges = [report.shown(edge) for edge in bins.edges.tolist()]
+                cuts.append(
+                    (
+                        f"{capital(name)} at {plain(report.score.shown(cut))}",
+                        report.score.shown(cut),
+                    )
+                )
+    edges = [report.score.shown(edge) for edge in bins.edges.tolist()]
     classes = list(zip(names, (bins.positives, bins.negatives), strict=True))
     return ClassScores(edges, classes, cuts, bins.is_log)

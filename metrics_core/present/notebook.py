@@ -82,11 +82,11 @@ def _binary(report: BinaryReport) -> dict[str, go.Figure]:
             # A page has one key for all four; here each stands alone.
             figure.for_each_trace(lambda trace: trace.update(showlegend=bool(trace.name)))
             figure.update_layout(showlegend=True)
-    if fit := report.calibration:
+    if fit := report.model.calibration:
         found["Reliability"] = calibration.reliability(fit)
         found["Scores by class"] = calibration.score_distribution(fit, report.words)
-    if report.cost_ranges:
-        found["If the costs are wrong"] = cost_ranges(report.cost_ranges, report.words)
+    if report.sensitivity.cost_ranges:
+        found["If the costs are wrong"] = cost_ranges(report.sensitivity.cost_ranges, report.words)
     if report.agreement and has_curves(report):
         found["Agreement"] = cost_curves(report, report.agreement)
     return found

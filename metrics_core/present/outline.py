@@ -51,7 +51,7 @@ def measure_grid(shown: Sequence[measures.Measure]) -> Grid:
 
 
 def band_parts(report: BinaryReport) -> list[str | Grid]:
-    if not report.bands:
+    if not report.model.bands:
         return []
     rows, picked = bands.rows(report), bands.chosen(report)
     return [bands.answer(report, rows), bands.table(rows, picked), bands.note(report, picked)]
@@ -65,33 +65,26 @@ def outline(report: Report) -> list[Section]:
 
 @outline.register
 def _binary(report: BinaryReport) -> list[Section]:
-    chosen, fit, words = verdict.standing(report), report.calibration, report.words
+    chosen, fit, words = verdict.standing(report), report.model.calibration, report.words
     action: list[Any] = [*verdict.recommendation(report), verdict.basis(report)]
     if chosen:
         action += [
             f"The rule: {verdict.rule(chosen, report)}.",
             rules.by_choice(chosen, words),
         ]
-    if chosen and report.is_same(chosen, report.recommended):
+    if chosen and chosen.is_same(report.recommended):
         action += [
             rules.swap(report),
             rules.spending(report),
             answers.expected_saving(report),
             answers.floors(report),
         ]
-    weighed = (
-        report.per_case_offer
-        if report.per_case_wins or (chosen and not chosen.policy.cuts)
-        else None
-    )
     per_case: list[str | Grid] = [*(rules.kinds(report) or ()), answers.per_case(report)]
-    if weighed:
-        per_case += [
-            *(rules.cut_offs(weighed.policy, words) or ()),
-            rules.charges(weighed.policy, words),
-        ]
-        per_case += weighed.policy.steps()
-    ranges = [answers.cost_range(span, words) for span in report.cost_ranges]
+    weighed = report.choice.per_case.offer
+    if weighed and (report.uncertainty.per_case_wins or weighed is chosen):
+        explanation = weighed.policy.explanation(words)
+        per_case += [*explanation.parts, *explanation.formula]
+    ranges = [answers.cost_range(span, words) for span in report.sensitivity.cost_ranges]
     if ranges:
         ranges += answers.range_limits(report)
         ranges.insert(
@@ -163,10 +156,10 @@ def _rules(report: BinaryReport) -> list[Point | None]:
     """Today's rule, unless there is a recommendation and today flags nothing; then the chosen."""
     now, chosen = report.current, report.recommended
     if now is None or chosen is None:
-        return [now or chosen or report.best_f1]
+        return [now or chosen or report.choice.best_f1]
     if not now.flagged:
         return [chosen]
-    return [now] if report.is_same(now, chosen) else [now, chosen]
+    return [now] if now.is_same(chosen) else [now, chosen]
 
 
 def _across(

@@ -201,7 +201,7 @@ def test_a_rival_that_points_the_other_way_does_not_lose():
     report = mc.evaluate(build("binary", predictions.actual, ours, -theirs), COSTS)
     [detail] = [found.message for found in report.findings if found.code == "rival_reversed"]
     headline = comparison.verdict(report)[0]
-    turned = mc.evaluate(predictions).rivals[0].report.roc_auc
+    turned = mc.evaluate(predictions).rivals[0].report.model.roc_auc
     assert headline.startswith("No verdict") and f"{turned:.3f} turned round" in detail
     assert "model_got_worse" not in codes(report)
 

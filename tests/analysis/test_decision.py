@@ -44,16 +44,18 @@ def test_best_limits_and_near_best(seed):
     rows = brute_force(y, scores, amount, as_losses(costs))
     allowed = [n for n, row in enumerate(rows) if meets(row, int(y.sum()), **limits)]
     if "capacity" in limits:
-        assert result.at_capacity.flagged == max(r[0] for r in rows if r[0] <= limits["capacity"])
+        assert result.choice.at_capacity.flagged == max(
+            r[0] for r in rows if r[0] <= limits["capacity"]
+        )
     if not allowed:
         assert result.best is None
         assert "limits_conflict" in [finding.code for finding in result.findings]
-        for name, value in result.conflict.nearest.items():
-            eased = {**result.conflict.limits, name: value}
+        for name, value in result.choice.conflict.nearest.items():
+            eased = {**result.choice.conflict.limits, name: value}
             assert report(y, scores, mc.Scenario(costs, sure=False, **eased), amount=amount).best
         return
     best = min(allowed, key=lambda n: rows[n][2])
-    assert result.conflict is None
+    assert result.choice.conflict is None
     assert (result.best.flagged, result.best.tp) == rows[best][:2]
     assert result.best.cost == pytest.approx(float(brute_force(y, scores, amount, costs)[best][2]))
 
@@ -63,7 +65,7 @@ def test_best_limits_and_near_best(seed):
         first -= 1
     while last + 1 in near:
         last += 1
-    flagged = [int((scores >= cut).sum()) for cut in result.near_best or []]
+    flagged = [int((scores >= cut).sum()) for cut in result.sensitivity.near_best or []]
     assert flagged == ([rows[last][0], rows[max(first, 1)][0]] if last else [])
 
 
@@ -105,12 +107,12 @@ def test_without_costs_a_recall_target_is_met_with_the_fewest_flags():
 
 def test_a_conflict_names_only_the_limits_that_clash_and_the_nearest_that_work():
     limits = mc.Scenario(capacity=2, min_recall=1, min_precision=0.1, sure=False)
-    conflict = report([1, 0, 1, 0, 1, 0], [6, 5, 4, 3, 2, 1], limits).conflict
+    conflict = report([1, 0, 1, 0, 1, 0], [6, 5, 4, 3, 2, 1], limits).choice.conflict
     assert conflict.limits == {"capacity": 2, "min_recall": 1}
     assert conflict.nearest == pytest.approx({"capacity": 5, "min_recall": 1 / 3})
     precision = report(
         [0, 1, 1, 0], [4, 3, 2, 1], mc.Scenario(min_precision=0.9, sure=False)
-    ).conflict
+    ).choice.conflict
     assert precision.nearest == pytest.approx({"min_precision": 2 / 3})
 
 
@@ -156,7 +158,7 @@ def test_cost_ranges_end_exactly_where_the_recommendation_is_five_percent_off():
         y, scores, amount = random_problem(rng, 60)
         amount = np.abs(amount)
         result = report(y, scores, mc.Scenario(random_costs(rng)), amount=amount)
-        for span in result.cost_ranges:
+        for span in result.sensitivity.cost_ranges:
             assert span.low <= span.value <= span.high
             for end in {span.low, span.high} - {0, np.inf}:
                 signed = {span.field: np.copysign(end, getattr(span.line, span.field))}
@@ -174,10 +176,10 @@ def test_implied_ratio_is_the_slope_of_the_hull():
     # Hull corners (false alarms, caught): (0, 2), (1, 3), (4, 4).
     y = [1, 1, 0, 1, 0, 0, 0, 1, 0]
     result = report(y, range(9, 0, -1))
-    assert result.implied_ratio(result.at(6)) == (1, 3)
-    assert result.implied_ratio(result.at(4)) == (3, 3)
-    assert result.implied_ratio(result.at(8)) == (0, 1)
-    assert result.implied_ratio(result.at(2)) == (3, np.inf)
+    assert result.sensitivity.implied_ratio(result.at(6)) == (1, 3)
+    assert result.sensitivity.implied_ratio(result.at(4)) == (3, 3)
+    assert result.sensitivity.implied_ratio(result.at(8)) == (0, 1)
+    assert result.sensitivity.implied_ratio(result.at(2)) == (3, np.inf)
 
 
 def test_prevalence_undoes_downsampled_negatives():
@@ -191,24 +193,32 @@ def test_prevalence_undoes_downsampled_negatives():
     scenario = mc.Scenario(costs, volume=copies.sum(), prevalence=y.sum() / copies.sum())
     corrected = report(y, scores, scenario, amount=amount)
     assert corrected.best.to_dict() == pytest.approx(whole.best.to_dict())
-    assert corrected.average_precision == pytest.approx(whole.average_precision)
+    assert corrected.average_precision == pytest.approx(whole.model.average_precision)
 
 
 def test_the_per_case_rule_flags_break_even_cases_and_never_splits_ties():
     costs = [mc.Cost("flagged", 3), mc.Cost("fn", per_amount=1)]
     rows = {"y": [1, 0, 1, 0], "scores": [0.1, 0.5, 0.5, 0.2], "amount": [30, 100, 100, 10]}
-    assert report(scenario=mc.Scenario(costs), **rows).per_case.point.flagged == 3
+    assert report(scenario=mc.Scenario(costs), **rows).choice.per_case.on_raw_scores.flagged == 3
     assert report(scenario=mc.Scenario(costs, capacity=2), **rows).per_case.rule.min_gain == 47
-    assert report(scenario=mc.Scenario(costs, capacity=1), **rows).per_case.point.flagged == 0
+    assert (
+        report(
+            scenario=mc.Scenario(costs, capacity=1), **rows
+        ).choice.per_case.on_raw_scores.flagged
+        == 0
+    )
 
 
 def test_the_per_case_rule_mirrors_and_is_not_offered_outside_the_limits():
     costs = [mc.Cost("flagged", 3), mc.Cost("fn", per_amount=1)]
     y, p, amount = [1, 0, 1, 0], np.array([0.125, 0.5, 0.75, 0.25]), [100, 2, 2, 10]
     low = report(y, 1 - p, mc.Scenario(costs), amount=amount, lower_is_positive=True)
-    assert (low.per_case.point.flagged, low.per_case.point.cost) == (1, 5)
+    assert (low.choice.per_case.on_raw_scores.flagged, low.choice.per_case.on_raw_scores.cost) == (
+        1,
+        5,
+    )
     floored = report(y, p, mc.Scenario(costs, min_recall=1, sure=False), amount=amount)
-    assert (floored.per_case.meets_limits, floored.per_case_offer) == (False, None)
+    assert (floored.per_case.meets_limits, floored.choice.per_case.offer) == (False, None)
 
 
 def test_a_given_threshold_outranks_the_files_own_cut():

@@ -145,7 +145,7 @@ def test_calibration_is_not_praised_when_the_high_scores_are_off():
         runs = zip(*np.unique(score, return_counts=True), strict=True)
         y = np.concatenate([np.arange(n) < round(n * real.get(s, s)) for s, n in runs])
         report = of(pd.DataFrame({"y": y, "s": score, "g": "a"}))
-        return calibration.verdict(report, report.calibration)[0]
+        return calibration.verdict(report, report.model.calibration)[0]
 
     assert said({}).startswith("Yes, broadly")
     assert said(rates).startswith("Only in part. Scores from 20% to 100% are off")
@@ -153,7 +153,7 @@ def test_calibration_is_not_praised_when_the_high_scores_are_off():
 
 def test_two_stray_bands_do_not_condemn_true_probabilities():
     report = mc.evaluate(mc.load(SAMPLES["churn"].content()))  # its outcomes are drawn from them
-    said, _ = calibration.verdict(report, report.calibration)
+    said, _ = calibration.verdict(report, report.model.calibration)
     assert said.startswith("Mostly.") and "two bands of 10 can do by chance" in said
 
 

@@ -45,7 +45,7 @@ def test_each_segment_equals_a_report_on_its_rows(seed):
         assert part.readings["recall"].value == approx(alone.current.recall)
         assert part.cost.value == approx(alone.current.cost)
     scaled = mc.evaluate(predictions, replace(scenario, volume=1000, prevalence=0.01))
-    for rule in (scaled.current, scaled.flag_nothing, scaled.flag_everything):
+    for rule in (scaled.current, scaled.problem.flag_nothing, scaled.problem.flag_everything):
         parts = breakdown(scaled, report.segments[0].groups, rule).slices
         for key in ("tp", "fp", "cost"):
             assert sum(getattr(p.current, key) for p in parts) == approx(getattr(rule, key))

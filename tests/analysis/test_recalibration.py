@@ -17,7 +17,9 @@ def test_a_large_file(lower, squeeze):
     odds = rng.normal(-2, 2, 250_000)
     y, weight = rng.random(len(odds)) < expit(odds), rng.uniform(0.5, 2, len(odds))
     p = expit(squeeze * odds)
-    found = report(y, 1 - p if lower else p, weight=weight, lower_is_positive=lower).recalibrated
+    found = report(
+        y, 1 - p if lower else p, weight=weight, lower_is_positive=lower
+    ).model.recalibrated
     x = logit(p)[:, None]
     fits = (
         LogisticRegression().fit(x, y, 100 * weight).predict_proba(x)[:, 1],

@@ -42,13 +42,13 @@ def test_the_best_cuts_are_the_brute_forces(seed, two, monkeypatch):
     rows, scenario = rich_problem(np.random.default_rng(seed), two=two)
     result = mc.evaluate(rows, scenario)
     cheapest = min(every_rule(rows, scenario), key=lambda rule: rule[0], default=None)
-    assert (result.best is None) == (cheapest is None) == (result.conflict is not None)
+    assert (result.best is None) == (cheapest is None) == (result.choice.conflict is not None)
     if cheapest:
         assert result.best.cost == approx(float(cheapest[0]), abs=1e-9)
         assert result.best.policy.choices(rows).tolist() == cheapest[1].tolist()
         return
-    for key, value in result.conflict.nearest.items():
-        others = dict.fromkeys(set(scenario.limits) - set(result.conflict.limits))
+    for key, value in result.choice.conflict.nearest.items():
+        others = dict.fromkeys(set(scenario.limits) - set(result.choice.conflict.limits))
         eased = value * (1 - 1e-9 if key.startswith("min") else 1 + 1e-9)
         assert next(
             every_rule(
@@ -102,8 +102,13 @@ def test_each_case_gets_its_cheapest_choice_and_the_charge_is_the_least_that_fit
     y, p, amount = payments(3, 3000)
     expected = np.array([p * (5 + amount), 3 + p * 0.2 * amount, (1 - p) * 0.3 * amount])
     free = report(y, p, TWO, amount=amount)
-    assert (free.per_case.policy.choices(free.predictions) == expected.argmin(axis=0)).all()
-    policy = report(y, p, replace(TWO, capacity=50), amount=amount).per_case.policy
+    assert (
+        free.choice.per_case.on_raw_scores.policy.choices(free.predictions)
+        == expected.argmin(axis=0)
+    ).all()
+    policy = report(
+        y, p, replace(TWO, capacity=50), amount=amount
+    ).choice.per_case.on_raw_scores.policy
     margins = np.sort(expected[[0, 2]].min(axis=0) - expected[1])[::-1]
     assert margins[50] < policy.capacity_charge <= margins[49]
     charged = expected + np.array([[0], [policy.capacity_charge - 1e-9], [0]])
@@ -115,7 +120,7 @@ def test_a_capacity_and_a_budget_both_hold_per_case():
     costs = [*TWO.costs, mc.Cost("flagged", 2, action="decline")]
     point = report(
         y, p, replace(TWO, costs=costs, capacity=40, budget=300), amount=amount
-    ).per_case.point
+    ).choice.per_case.on_raw_scores
     reviewed, declined = (acted.cases for acted in point.actions)
     assert reviewed <= 40
     assert 295 <= point.spend == 3 * reviewed + 2 * declined <= 300
@@ -159,15 +164,15 @@ def test_each_figures_range_ends_where_the_rule_is_5_percent_off(seed):
     rows = replace(rows, amount=np.abs(rows.amount))
     scenario = replace(scenario, **dict.fromkeys(scenario.limits))
     result = mc.evaluate(rows, scenario)
-    assert {span.line.name for span in result.cost_ranges} >= {
+    assert {span.line.name for span in result.sensitivity.cost_ranges} >= {
         n for c in scenario.costs for n in c.assumptions
     }
-    for span in result.cost_ranges:
+    for span in result.sensitivity.cost_ranges:
         sign = np.copysign(1, getattr(span.line, span.field))
         for end in {span.low, span.high} - {0, 1, np.inf}:
             moved = mc.evaluate(rows, scenario.with_figure((span.line, span.field), sign * end))
-            assert moved.loss(moved.follow(result.best.policy)) == approx(
-                1.05 * moved.loss(moved.best)
+            assert moved.problem.loss(moved.follow(result.best.policy)) == approx(
+                1.05 * moved.problem.loss(moved.best)
             )
 
 

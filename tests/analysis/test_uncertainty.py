@@ -16,7 +16,7 @@ def test_rates_have_wilsons_intervals():
     for seed in range(10):
         y, scores, _ = random_problem(np.random.default_rng(seed))
         result = report(y, scores, mc.Scenario(threshold=float(np.median(scores))))
-        now, found = result.current, result.intervals(result.current)
+        now, found = result.current, result.uncertainty.intervals(result.current)
         pairs = {
             "precision": (now.tp, now.fp),
             "recall": (now.tp, now.fn),
@@ -34,7 +34,7 @@ def test_roc_auc_has_delongs_interval():
         wins = (np.sign(scores[y][:, None] - scores[~y]) + 1) / 2
         variance = sum(wins.mean(axis).var(ddof=1) / wins.shape[1 - axis] for axis in (0, 1))
         ends = wins.mean() + np.array([-1, 1]) * stats.norm.ppf(0.975) * variance**0.5
-        assert report(y, scores).roc_auc_interval == pytest.approx(tuple(ends.clip(0, 1)))
+        assert report(y, scores).model.roc_auc_interval == pytest.approx(tuple(ends.clip(0, 1)))
 
 
 def test_average_precisions_interval_is_as_wide_as_the_bootstraps():
@@ -44,7 +44,7 @@ def test_average_precisions_interval_is_as_wide_as_the_bootstraps():
     draws = [
         mc.sweep(y, scores, weight=rng.poisson(1, len(y))).average_precision for _ in range(400)
     ]
-    low, high = report(y, scores).average_precision_interval
+    low, high = report(y, scores).model.average_precision_interval
     assert high - low == pytest.approx(2 * 1.96 * np.std(draws), rel=0.1)
 
 
@@ -137,7 +137,7 @@ def test_a_billion_counted_cases_are_not_written_out():
 def test_workload_allows_for_both_this_sample_and_the_next():
     y = np.arange(1000) < 100
     result = report(y, y * 1.0, mc.Scenario(COSTS, volume=4000, capacity=440))
-    load = result.workload_at(result.best)
+    load = result.uncertainty.workload_at(result.best)
     spread = (4000 * 0.09 + 4000**2 * 0.09 / 1000) ** 0.5
     assert load.interval == pytest.approx(stats.norm.interval(0.95, 400, spread))
     assert load.chance_over_capacity == pytest.approx(stats.norm.sf(440.5, 400, spread))
@@ -188,7 +188,7 @@ def test_recalibrating_recovers_the_true_probabilities_loss():
 def test_recalibration_is_priced_on_cases_it_has_not_seen():
     rng = np.random.default_rng(0)
     result = report(rng.random(200) < 0.5, rng.random(200))
-    assert result.recalibrated[1].brier > result.calibration.brier_baseline
+    assert result.model.recalibrated[1].brier > result.model.calibration.brier_baseline
 
 
 def test_precision_under_a_prevalence_is_as_unsure_as_the_two_rates():
@@ -196,18 +196,18 @@ def test_precision_under_a_prevalence_is_as_unsure_as_the_two_rates():
     scenario = mc.Scenario(prevalence=0.01, volume=10_000)
     result = report([1, 1, 0, 0], [0.9, 0.1, 0.9, 0.1], scenario, count=counts)
     recall, alarms = rng.binomial(200, 0.9, 40_000) / 200, rng.binomial(3000, 0.1, 40_000) / 3000
-    low, high = result.intervals(result.current)["precision"]
+    low, high = result.uncertainty.intervals(result.current)["precision"]
     assert high - low == pytest.approx(3.92 * np.std(recall / (recall + 99 * alarms)), rel=0.05)
 
     next_period = rng.binomial(10_000, 0.01 * recall + 0.99 * alarms)
-    low, high = result.workload_at(result.current).interval
+    low, high = result.uncertainty.workload_at(result.current).interval
     assert high - low == pytest.approx(3.92 * next_period.std(), rel=0.02)
 
 
 def test_workload_under_a_prevalence_ignores_how_the_file_was_mixed():
     y = np.arange(200) < 100  # a perfect model, so only the next period's chance is left
     result = report(y, y * 1.0, mc.Scenario(prevalence=0.1, volume=1000))
-    assert result.workload_at(result.current).interval == pytest.approx(
+    assert result.uncertainty.workload_at(result.current).interval == pytest.approx(
         stats.norm.interval(0.95, 100, 90**0.5)
     )
 
@@ -216,7 +216,7 @@ def test_no_false_alarm_among_heavy_negatives_is_little_comfort():
     y = np.arange(200) < 100
     result = report(y, y * 1.0, weight=np.where(y, 1, 50))
     plain = stats.binomtest(100, 100).proportion_ci(method="wilson").low
-    assert result.intervals(result.current)["precision"][0] == pytest.approx(
+    assert result.uncertainty.intervals(result.current)["precision"][0] == pytest.approx(
         plain / (plain + 50 * (1 - plain))
     )
 

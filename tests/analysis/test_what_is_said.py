@@ -58,7 +58,7 @@ def test_a_figures_range_holds_for_the_recommended_rule_and_its_budget(rule, bud
         least = min(loss(each) for each, fit in zip(called, fits[1:], strict=True) if fit)
         return fits[0] and loss(flagged) <= 1.05 * least + 1e-6
 
-    offer, accepts = result.cost_ranges
+    offer, accepts = result.sensitivity.cost_ranges
     assert holds(offer.low * 1.001, 0.3) and holds(offer.high * 0.999, 0.3)
     assert holds(5, accepts.low * 1.001) and holds(5, accepts.high * 0.999)
     assert not holds(offer.low * 0.8, 0.3) and not holds(offer.high * 1.2, 0.3)
@@ -67,9 +67,9 @@ def test_a_figures_range_holds_for_the_recommended_rule_and_its_budget(rule, bud
 def test_more_capacity_is_priced_under_the_recommended_kind_of_rule():
     y, p, amount = customers()
     result = report(y, p, replace(OFFER, rule="per_case", capacity=100), amount=amount)
-    assert not result.recommended.policy.curve and result.more_capacity
+    assert not result.recommended.policy.curve and result.sensitivity.more_capacity
     gains = (0.3 * amount * y - 5)[np.argsort(-p * amount)]
-    for extra, saving in result.more_capacity:
+    for extra, saving in result.sensitivity.more_capacity:
         assert saving == approx(gains[100 : 100 + int(extra)].sum())
 
 
@@ -127,7 +127,7 @@ def test_a_loss_column_leaks_among_very_few_positives():
     _, p, amount = customers(400)
     y = np.arange(400) < 3
     result = report(y, p, mc.Scenario(FRAUD_COSTS, rule="per_case"), amount=amount * y)
-    assert result.leaking_columns and result.recommended.policy.cuts
+    assert result.choice.per_case.leaking_columns and result.recommended.policy.cuts
 
 
 @pytest.mark.parametrize(
@@ -172,7 +172,7 @@ def test_a_rule_that_is_only_another_threshold_is_seldom_clearly_better():
         p = 1 / (1 + np.exp(-rng.normal(-3.6, 1.6, 1000)))
         amount = rng.lognormal(4, 0.01, 1000)
         result = report(rng.random(1000) < p, p, scenario, amount=amount)
-        wins += result.per_case_wins
+        wins += result.uncertainty.per_case_wins
     assert wins <= 2
 
 
@@ -182,7 +182,7 @@ def test_near_the_best_is_not_passed_off_as_5_percent_of_a_profit(volume):
     found = report(y, p, replace(OFFER, volume=volume), amount=amount)
     said = answers.near_best(found)
     margin = said.partition("comes within ")[2].split()[0]
-    worst = max(point.cost for point in found.near_best_points) - found.best.cost
+    worst = max(point.cost for point in found.sensitivity.near_best_points) - found.best.cost
     assert "5%" not in said and 0.8 < worst / float(margin.replace(",", "")) < 1.001
     assert margin in answers.range_limits(found)[0]
 

@@ -146,7 +146,7 @@ def test_the_costs_page_answers_the_meetings_questions(app):
         "A cut-off for each case is clearly better",
     ):
         assert part in text
-    assert page.work.report.per_case.point.cost == pytest.approx(26_684, abs=0.5)
+    assert page.work.report.choice.per_case.on_raw_scores.cost == pytest.approx(26_684, abs=0.5)
     page.set("radio", "The rule to use", "per_case")
     assert "gain = p × (“amount” + 25) − 3.5\nflag when gain ≥ " in page.test.code[0].value
     chosen = page.work.report.recommended

@@ -145,4 +145,4 @@ def test_a_column_that_a_cost_picks_later_is_saved(app):
     page.test.session_state["work"] = replace(page.work, report=mc.evaluate(picked, scenario))
     page.run()
     for tab in (other.run(), opened(project=project.id)):
-        assert tab.work.report.flag_nothing.cost == column[picked.actual.astype(bool)].sum()
+        assert tab.work.report.problem.flag_nothing.cost == column[picked.actual.astype(bool)].sum()

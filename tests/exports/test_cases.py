@@ -19,8 +19,8 @@ def test_flagged_rows_are_the_files_own(fraud):
     assert listed.score.is_monotonic_decreasing
     assert listed.outcome.value_counts().to_dict() == {"False alarm": 2507, "Caught": 290}
     assert listed.amount.tolist() == original.amount[listed.row - 2].tolist()
-    assert len(read(flagged_cases(report, report.per_case.point))) == 2102
-    assert len(read(flagged_cases(report, report.flag_nothing))) == 0
+    assert len(read(flagged_cases(report, report.choice.per_case.on_raw_scores))) == 2102
+    assert len(read(flagged_cases(report, report.problem.flag_nothing))) == 0
 
 
 def test_misses_come_dearest_first(cli, tmp_path):
@@ -38,7 +38,7 @@ def test_text_stays_text_and_rows_keep_their_numbers():
         source, actual="y", score="s", id="=id", positive="+bad", lower_is_positive=True
     )
     report = mc.evaluate(predictions, mc.Scenario([mc.Cost("tp", -4)]))
-    content = flagged_cases(report, report.flag_everything)
+    content = flagged_cases(report, report.problem.flag_everything)
     listed = pd.read_csv(io.BytesIO(content), dtype=str)
     assert listed["'=id"].tolist() == ["'=1+1", "'@SUM(A1)", "'-2+3", "-7", "007", ids[-1]]
     assert listed.row.tolist() == ["2", "4", "5", "6", "7", "8"]

@@ -71,7 +71,7 @@ def by_steps(policy, number, row):
     """Work through `steps()` as a person with a calculator would."""
     known, gains, charge = {"D": Decimal, "ln": Decimal.ln, "exp": Decimal.exp}, [], None
     cells = {name: row[name] for name in ("amount", "fee")}
-    for line in policy.steps():
+    for line in policy.explanation(mc.Words()).formula:
         if gap := re.fullmatch(f"a missing “(.*)” counts as ({NUMBER})", line):
             if cells[gap[1]] is None or not exactly(cells[gap[1]]).is_finite():
                 cells[gap[1]] = gap[2]
@@ -130,7 +130,7 @@ def test_page_csv_words_python_record_check_and_segments_agree(rules, name):
 
         if policy.rule == "per_case":
             said = [by_steps(policy, way.number(rows[n]), rows[n]) for n in used]
-            assert said == choices[used].tolist(), policy.steps()
+            assert said == choices[used].tolist(), policy.explanation(mc.Words()).formula
         elif policy.is_tuned:
             said = [by_sentence(sentence, policy, way.number(rows[n])) for n in used]
             assert said == choices[used].tolist(), sentence

@@ -139,8 +139,8 @@ def test_a_case_that_just_breaks_even_is_flagged():
     frame = pd.DataFrame({"y": ["no", "yes", "no"], "prob_no": [0.9, 0.81, 0.95], "amount": 100})
     predictions = mc.load(frame, actual="y", score="prob_no", positive="yes", amount="amount")
     report = mc.evaluate(predictions, mc.Scenario([mc.Cost("flagged", 10), mc.Cost("fn", 0, 1)]))
-    assert report.per_case.policy.apply(frame).tolist() == [True, True, False]
-    assert len(duckdb.from_df(frame).filter(report.per_case.policy.sql())) == 2
+    assert report.choice.per_case.on_raw_scores.policy.apply(frame).tolist() == [True, True, False]
+    assert len(duckdb.from_df(frame).filter(report.choice.per_case.on_raw_scores.policy.sql())) == 2
 
 
 def test_apply_keeps_the_index_and_names_what_is_wrong():
@@ -185,7 +185,7 @@ def test_a_threshold_that_could_be_on_either_scale_is_warned_of(cli, tmp_path):
 def test_a_per_case_record_keeps_its_rule(cli, fraud, tmp_path):
     report = mc.evaluate(fraud, mc.Scenario(FRAUD_COSTS))
     path = tmp_path / "decision.json"
-    path.write_text(make_record(report, report.per_case.point).to_json(), "utf-8")
+    path.write_text(make_record(report, report.choice.per_case.on_raw_scores).to_json(), "utf-8")
     assert len(duckdb.from_df(ROWS).filter(cli("record", path, "--format", "sql").out)) == 2102
     assert Record.read(path).policy.apply(ROWS).sum() == 2102
     checked = cli("check", path, FRAUD, "--format", "json")

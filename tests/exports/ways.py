@@ -201,16 +201,21 @@ def rules_on(way, folder):
     """Reports, each with a point of its own: every kind of rule that the file can have."""
     predictions = way.load(folder)
     one = mc.evaluate(predictions, ONE)
-    yield from ((one, point) for point in (one.flag_nothing, one.flag_everything, one.current))
+    yield from (
+        (one, point)
+        for point in (one.problem.flag_nothing, one.problem.flag_everything, one.current)
+    )
     if not one.has_score:
         return
     scores = np.unique(predictions.model.values)
-    yield from ((one, one.point(step)) for step in range(2, len(scores), len(scores) // 5))
-    if one.has_probabilities:  # thresholds that someone typed, and that cases sit on
+    yield from ((one, one.problem.point(step)) for step in range(2, len(scores), len(scores) // 5))
+    if one.problem.has_probabilities:  # thresholds that someone typed, and that cases sit on
         yield from ((one, one.at(threshold)) for threshold in (0.02, 0.81))
     two = mc.evaluate(predictions, replace(TWO, capacity=50))
-    yield from ((two, point) for point in (two.best, two.flag_everything, two.flag_nothing))
-    yield two, two.between(None, two.point(9).threshold)
+    yield from (
+        (two, point) for point in (two.best, two.problem.flag_everything, two.problem.flag_nothing)
+    )
+    yield two, two.problem.between(None, two.problem.point(9).threshold)
     for scenario in (
         replace(ONE, prevalence=0.2),
         mc.Scenario(_FEES, budget=200),
@@ -225,7 +230,7 @@ def rules_on(way, folder):
             report = mc.evaluate(decided, scenario)
             yield report, report.current
         report = mc.evaluate(predictions, replace(ONE, capacity=0))
-        yield report, report.per_case.point
+        yield report, report.choice.per_case.on_raw_scores
 
 
 def counted(report, point):

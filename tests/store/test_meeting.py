@@ -298,10 +298,10 @@ def test_a_threshold_picked_from_the_file_is_promised_less_than_it_saved_there(f
     report = mc.evaluate(fraud, mc.Scenario(FRAUD_COSTS))
     allowance = report.expected.cost - 12_784.42
     assert allowance > 0
-    assert report.expected_at(report.at(0.193)).saving == pytest.approx(
+    assert report.uncertainty.expected_at(report.at(0.193)).saving == pytest.approx(
         54_571.21 - 33_593.59 - allowance
     )
-    assert report.expected_at(report.current).saving_interval == (0, 0)
+    assert report.uncertainty.expected_at(report.current).saving_interval == (0, 0)
 
 
 @pytest.mark.parametrize(

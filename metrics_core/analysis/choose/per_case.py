@@ -13,7 +13,7 @@ from metrics_core.analysis.ranking.thinning import thinned
 from metrics_core.decimals import shortest
 from metrics_core.measures import CASES
 from metrics_core.policy import ByGain, Curve, Stake
-from metrics_core.policy.by_gain import Columns
+from metrics_core.policy.gains import Columns
 from metrics_core.predictions import Floats
 
 _CURVE_POINTS = 1500

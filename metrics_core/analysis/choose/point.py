@@ -85,6 +85,16 @@ class Point:
             actions=_acted(policy, ledger) or None,
         )
 
+    def is_same(self, other: Point | None) -> bool:
+        """Whether both treat the file's cases alike."""
+        if other is None:
+            return False
+        if not (self.policy.cuts and other.policy.cuts):
+            return self.policy == other.policy
+        return all(
+            self.totals.span(1, side) == other.totals.span(1, side) for side in (True, False)
+        )
+
     def to_dict(self) -> dict[str, Any]:
         return {key: value for key, value in vars(self).items() if key not in ("totals", "policy")}
 

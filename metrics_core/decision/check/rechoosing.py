@@ -72,9 +72,11 @@ def threshold_moved(promise: Promise, report: BinaryReport, point: Point) -> Ite
     limits = _with_margin(promise, report, report.best, critical_z(CHANCE) * max(1, widened / 2))
     if cheapest(sweep, prices, limits) is None:
         return
-    rows, repeats = held_out_cuts(report.predictions, sweep, report.measures, prices, limits)
+    rows, repeats = held_out_cuts(
+        report.predictions, sweep, report.problem.measures, prices, limits
+    )
     agreed = point.policy.choices(rows)
-    found = expected(rows, sweep, prices, repeats, agreed, report.fixed_prevalence)
+    found = expected(rows, sweep, prices, repeats, agreed, report.problem.fixed_prevalence)
     if found.saving is None or found.saving_interval is None:
         return
     per = 1000 / sweep.total
@@ -83,7 +85,7 @@ def threshold_moved(promise: Promise, report: BinaryReport, point: Point) -> Ite
     low, high = found.saving_interval
     error = math.hypot((high - low) / (2 * Z) * widened, _one_more_case(report, prices))
     more = found.saving * per - accepted
-    matters = more > (NEAR - 1) * report.loss(report.best) * per
+    matters = more > (NEAR - 1) * report.problem.loss(report.best) * per
     z = more / (error * per) if error else 0.0
     if not found.design_effect.clusters:  # or else the interval already allows for them
         z = promise.then.effects.get("saving_fell", NO_EFFECT).adjusted(z)

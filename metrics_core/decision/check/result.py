@@ -211,7 +211,7 @@ class Check:
         if self.cost is None or report.prices is None:
             return None
         total = priced(rows, report.prices, report.sweep.scales, self.point.policy.choices(rows))
-        variance = total.variance(report.fixed_prevalence, ddof=0)
+        variance = total.variance(report.problem.fixed_prevalence, ddof=0)
         return variance.times(self.per_1000(1) ** 2).interval(self.cost)
 
     @property

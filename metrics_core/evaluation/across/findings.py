@@ -67,7 +67,11 @@ def _rival_finding(rival: Rival) -> Finding:
 def _opposed(rival: Rival) -> Note:
     back = rival.backwards
     other = rival.main if back is rival.report else rival.report
-    name, area, lower = back.predictions.model.name, back.roc_auc, back.sweep.lower_is_positive
+    name, area, lower = (
+        back.predictions.model.name,
+        back.model.roc_auc,
+        back.sweep.lower_is_positive,
+    )
     if_so = f"If its {'high' if lower else 'low'} scores mean positive"
     turned = rival.name in rival.main.predictions.reversed
     remedies = [Remedy(f"{if_so}, turn “{rival.name}” round", "reverse", off=turned)]
@@ -78,7 +82,8 @@ def _opposed(rival: Rival) -> Note:
         ]
     return Note(
         f"“{name}” has a ROC AUC of {ratio(area)} as it stands and {ratio(1 - area)} turned round, "
-        f"against {ratio(other.roc_auc)} for “{other.predictions.model.name}”.",
+        f"against {ratio(other.model.roc_auc)} for "
+        f"“{other.predictions.model.name}”.",
         *remedies,
     )
 

@@ -57,7 +57,7 @@ class Rival:
         pair = (self.main, self.report)
         if self.task != "binary" or not all(own.has_score for own in pair):
             return None
-        found = [own for own in pair if own.is_reversed]
+        found = [own for own in pair if own.model.is_reversed]
         return found[0] if len(found) == 1 else None
 
     @property
@@ -113,13 +113,16 @@ class Rival:
             ours = [main.best.policy.choices(rows)]
             theirs = [self.report.best.policy.choices(self.report.predictions)]
         else:
-            cv = cross_validation(rows, main.measures)
-            rows, fit = cv.predictions, fit_cuts(scales, main.measures, main.prices, main.limits)
+            cv = cross_validation(rows, main.problem.measures)
+            rows, fit = (
+                cv.predictions,
+                fit_cuts(scales, main.problem.measures, main.prices, main.limits),
+            )
             rival = remembered(rows, _alone, rows.models[self._position])
             ours = cross_val_predict(fit, cv)
             theirs = cross_val_predict(fit, replace(cv, predictions=rival))
         saving = mean_priced(rows, main.prices, scales, theirs, ours)
-        return Gain.of(saving.total, saving.variance(main.fixed_prevalence))
+        return Gain.of(saving.total, saving.variance(main.problem.fixed_prevalence))
 
 
 def rivals_of(report: Results) -> list[Rival]:
@@ -140,7 +143,8 @@ def model_curves(report: Any) -> list[Overlay]:
 def _entry(report: Any, rival: Rival | None) -> dict[str, Any]:
     task = report.predictions.task
     if task == "binary":
-        own = {key: getattr(report, key) for key in ("roc_auc", "average_precision", "best")}
+        own = {key: getattr(report.model, key) for key in ("roc_auc", "average_precision")}
+        own["best"] = report.best
         own["lower_is_positive"] = report.sweep.lower_is_positive
     else:
         own = report.summary()

@@ -129,10 +129,10 @@ def _ledgers(report: Any, groups: Groups, policy: Policy) -> list[Ledger]:
     """A rule that does not follow the scores' order is two cuts on its own choices."""
     rows, cuts = report.predictions, policy.cuts
     if cuts:
-        sweeps = remembered(rows, group_sweeps, groups, report.measures)
+        sweeps = remembered(rows, group_sweeps, groups, report.problem.measures)
     else:
         cuts = (1, 2) if policy.actions else (1,)
-        sweeps = group_sweeps(rows, groups, report.measures, policy.choices(rows))
+        sweeps = group_sweeps(rows, groups, report.problem.measures, policy.choices(rows))
     return [curve.with_scales(report.sweep.scales).at(*cuts) for curve in sweeps]
 
 
@@ -142,7 +142,12 @@ def points_in(report: Any, groups: Groups, policy: Policy) -> list[Point]:
 
 def separate_cuts(report: Any, groups: Groups) -> Gain | None:
     """What a cut for each group would save on new cases."""
-    terms = report.measures, report.prices, report.limits.actions, report.fixed_prevalence
+    terms = (
+        report.problem.measures,
+        report.prices,
+        report.limits.actions,
+        report.problem.fixed_prevalence,
+    )
     return separate_saving(report.predictions, groups, report.sweep.scales, *terms)
 
 
@@ -170,7 +175,7 @@ def breakdown(report: Any, groups: Groups, rule: Point | None = None) -> Breakdo
     by_group: list[dict[str, Totals]] = [{}] * size
     if predictions.task == "binary":
         scale, rule = 1.0, rule or report.current
-        sweeps = remembered(predictions, group_sweeps, groups, report.measures)
+        sweeps = remembered(predictions, group_sweeps, groups, report.problem.measures)
         positives = [curve.positive.cases for curve in sweeps]
         if rule:
             points = points_in(report, groups, rule.policy)

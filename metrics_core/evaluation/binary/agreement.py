@@ -1,16 +1,13 @@
 """The proposals' part of a report."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from metrics_core.analysis.choose.compromise import blended, compromise
-from metrics_core.analysis.choose.limits import Limits
 from metrics_core.analysis.choose.point import Point
 from metrics_core.analysis.choose.prices import prices_of
-from metrics_core.analysis.ranking.forms import LinearForm
-from metrics_core.evaluation.binary import per_case
-from metrics_core.evaluation.binary.rules import Rules
+from metrics_core.evaluation.binary.choice import Choice
 from metrics_core.scenario import Scenario
 
 
@@ -31,37 +28,29 @@ class Agreement:
     regret_in_money: bool
 
 
-def proposed(rules: Rules) -> list[Scenario]:
+def proposed(scenario: Scenario, proposals: Sequence[Scenario]) -> list[Scenario]:
     """Each proposal's costs, for the project's own actions."""
-    terms = Scenario(actions=rules.scenario.actions)
-    return [terms.with_costs_of(p) if terms.actions else p for p in rules.proposals]
+    terms = Scenario(actions=scenario.actions)
+    return [terms.with_costs_of(p) if terms.actions else p for p in proposals]
 
 
-def agreement_of(rules: Rules, curved: bool | None = None) -> Agreement | None:
-    """Among cuts or, given whether they go through a curve, among per-case rules."""
-    views = proposed(rules)
+def agreement_of(choice: Choice, proposals: Sequence[Scenario]) -> Agreement | None:
+    """Among rules of the recommended kind or, if none of those suits everyone, among cuts."""
+    if not proposals or choice.obstacle:
+        return None
+    problem, kind = choice.problem, choice.kind
+    views = proposed(problem.scenario, proposals)
     found: Any = None
-    point_of: Callable[[Any], Point] = rules.point_of
-    if curved is not None:
-
-        def best_for(prices: LinearForm, limits: Limits) -> Point | None:
-            # A rule has one charge on spending, so it is fitted to the figures that spend most.
-            spends, everything = (limits.spend, *limits.others_spend), rules.flag_everything.totals
-            for spend in sorted(spends, key=lambda form: -form.at(everything)):
-                alone = limits.changed(spend=spend, others_spend=())
-                rule = per_case.fit(rules, curved, prices, alone)
-                if limits.allow(rule.point.totals):
-                    return rule.point
-            return None
-
-        found = blended(views, rules.limits, best_for, lambda point: point.totals)
+    point_of: Callable[[Any], Point] = problem.point_of
+    if not kind.follows_score:
+        found = blended(views, problem.limits, kind.fit, lambda point: point.totals)
     if found:
         point_of = lambda point: point  # noqa: E731
-    elif not (found := compromise(rules.sweep, views, rules.limits)):
+    elif not (found := compromise(problem.sweep, views, problem.limits)):
         return None
-    stands = []
+    results = []
     for n, (view, own) in enumerate(zip(views, map(point_of, found.own), strict=True)):
-        name = rules.proposals[n].name or f"Proposal {n + 1}"
+        name = proposals[n].name or f"Proposal {n + 1}"
         best = Point.of(own.policy, own.totals, view, prices_of(view))
-        stands.append(ProposalResult(name, best, found.regrets[n], found.given_up[n]))
-    return Agreement(point_of(found.rule), tuple(stands), found.in_money)
+        results.append(ProposalResult(name, best, found.regrets[n], found.given_up[n]))
+    return Agreement(point_of(found.rule), tuple(results), found.in_money)

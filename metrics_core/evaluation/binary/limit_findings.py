@@ -7,7 +7,8 @@ from metrics_core import formats
 from metrics_core.analysis.choose import conflicts
 from metrics_core.analysis.choose.limits import Limit
 from metrics_core.analysis.ranking.ledger import Ledger
-from metrics_core.evaluation.binary.rules import Rules
+from metrics_core.evaluation.binary.choice import Choice
+from metrics_core.evaluation.binary.problem import Problem
 from metrics_core.evaluation.finding import Finding
 from metrics_core.formats import count, counted
 from metrics_core.notes import Note, Remedy
@@ -18,8 +19,8 @@ _WORTH_SAYING = 0.1  # of a ceiling left unused, or of the cases flagged beyond 
 _FEWEST_TIED = 5
 
 
-def quoted_limit(report: Rules, key: str, value: float) -> str:
-    return f"“{limit_words.clause(key, value, report.scenario, report.words, report.scope)}”"
+def quoted_limit(problem: Problem, key: str, value: float) -> str:
+    return f"“{limit_words.clause(key, value, problem.scenario, problem.words, problem.scope)}”"
 
 
 def _typable(key: str, value: float) -> float:
@@ -31,39 +32,40 @@ def _typable(key: str, value: float) -> float:
     return math.ceil(value * 1000 - 1e-9) / 1000
 
 
-def limits_conflict(report: Rules) -> Finding | None:
-    if (clash := report.conflict) is None:
+def limits_conflict(choice: Choice) -> Finding | None:
+    problem = choice.problem
+    if (clash := choice.conflict) is None:
         return None
-    said = partial(quoted_limit, report)
+    said = partial(quoted_limit, problem)
     asked = [said(key, value) for key, value in clash.limits.items()]
     nearest = [said(key, _typable(key, value)) for key, value in clash.nearest.items()]
     text = [f"No rule meets {formats.listed(asked, 'together with')}."]
     text += [
-        _cases_needed(report, limit) for limit in report.limits.each if limit.key in clash.limits
+        _cases_needed(problem, limit) for limit in problem.limits.each if limit.key in clash.limits
     ]
     if nearest:
         text.append(f"The nearest that can be met: {formats.listed(nearest, 'or')}.")
     else:
         text.append("Remove a limit.")
-    if (plain := report.cuts_if(sure=False)) is None:
+    if (plain := choice.cuts_if(sure=False)) is None:
         message = " ".join(filter(None, text))
         return Finding("limits_conflict", "The limits cannot all be met", message, "warning")
-    flagged = counted(plain.flagged, *report.words.forms("case"))
-    text.append(f"Flagging {flagged} meets the limits {report.scope}, but may not on new cases.")
+    flagged = counted(plain.flagged, *problem.words.forms("case"))
+    text.append(f"Flagging {flagged} meets the limits {problem.scope}, but may not on new cases.")
     accept = Remedy("Gather more cases, or take that risk", "no_sure")
     note = Note(" ".join(filter(None, text)), accept)
     return Finding("limits_conflict", "No rule is sure to meet the limits", note, "warning")
 
 
-def _cases_needed(report: Rules, limit: Limit) -> str:
+def _cases_needed(problem: Problem, limit: Limit) -> str:
     """What it takes to be sure of a floor, where the file has too few cases for any rule."""
     if not limit.evidence:
         return ""
     if (needed := limit.cases_needed) is None:
         return "No number of cases can make 100% sure."
     sides = {cell.positive for cell in limit.inside.terms}
-    has = sum(report.sweep.side(positive).cases for positive in sides)
-    among = limit.kind.among.format(**limit_words.nouns(report.words, report.actions))
+    has = sum(problem.sweep.side(positive).cases for positive in sides)
+    among = limit.kind.among.format(**limit_words.nouns(problem.words, problem.actions))
     said = (
         f"To be 95% sure of {formats.share(limit.value)} takes at least {count(needed)} {among} "
         "with no mistake among them"
@@ -71,26 +73,27 @@ def _cases_needed(report: Rules, limit: Limit) -> str:
     return f"{said}, and the file has {count(has)}." if has < needed else f"{said}."
 
 
-def ties_at_the_limit(report: Rules) -> Finding | None:
+def ties_at_the_limit(choice: Choice) -> Finding | None:
     """A cut cannot split equal scores, so a block of them can keep it far from a limit."""
-    chosen, sweep = report.best_cuts, report.sweep
-    if chosen is None or report.actions or not report.has_score:
+    problem = choice.problem
+    chosen, sweep = choice.best_cuts, problem.sweep
+    if chosen is None or problem.actions or not problem.has_score:
         return None
-    aim = report.prices if report.scenario.is_priced else None
-    aim = aim or conflicts.aim_of(report.limits)
+    aim = problem.prices if problem.scenario.is_priced else None
+    aim = aim or conflicts.aim_of(problem.limits)
     step = sweep.step_at(chosen.totals)
     for beside in (step + 1, step - 1):
         if not 0 <= beside < len(sweep):
             continue
         other = sweep.totals(beside)
-        broken = [limit for limit in report.limits.each if not limit.is_met(other)]
+        broken = [limit for limit in problem.limits.each if not limit.is_met(other)]
         if not broken or aim.at(other) >= aim.at(chosen.totals):
             continue
         tied = abs(float(other.flagged) - chosen.flagged)
         usable = tied * min(_room(limit, chosen.totals, other) for limit in broken)
-        in_file = tied * report.predictions.cases / sweep.total
+        in_file = tied * problem.predictions.cases / sweep.total
         if in_file >= _FEWEST_TIED and usable >= _WORTH_SAYING * max(chosen.flagged, 1):
-            return _tie(report, broken[0], max(step, beside), tied, usable, is_short=beside > step)
+            return _tie(problem, broken[0], max(step, beside), tied, usable, is_short=beside > step)
     return None
 
 
@@ -101,11 +104,11 @@ def _room(limit: Limit, allowed: Ledger, beyond: Ledger) -> float:
 
 
 def _tie(
-    report: Rules, limit: Limit, step: int, tied: float, usable: float, *, is_short: bool
+    problem: Problem, limit: Limit, step: int, tied: float, usable: float, *, is_short: bool
 ) -> Finding:
-    score = formats.plain(report.shown(report.sweep.written([step])[0] or 0.0))
-    cases = counted(tied, *report.words.forms("case"))
-    wanted = quoted_limit(report, limit.key, limit.value)
+    score = formats.plain(problem.score.shown(problem.sweep.written([step])[0] or 0.0))
+    cases = counted(tied, *problem.words.forms("case"))
+    wanted = quoted_limit(problem, limit.key, limit.value)
     if is_short:
         effect = f"all are left alone, though {wanted} has room for about {count(usable)} of them"
     else:

@@ -3,22 +3,107 @@
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
+from metrics_core.analysis.choose.point import Point
+from metrics_core.analysis.uncertainty.expected import Expected
 from metrics_core.evaluation.across.segments import points_in
+from metrics_core.evaluation.binary.agreement import Agreement, agreement_of
+from metrics_core.evaluation.binary.assumptions import notes_on
+from metrics_core.evaluation.binary.choice import Choice
 from metrics_core.evaluation.binary.findings import binary_findings
-from metrics_core.evaluation.binary.results import BinaryResults
+from metrics_core.evaluation.binary.model import ModelQuality
+from metrics_core.evaluation.binary.problem import Problem
+from metrics_core.evaluation.binary.sensitivity import Sensitivity
+from metrics_core.evaluation.binary.uncertainty import Uncertainty
 from metrics_core.evaluation.report import Finding, Report, strict
+from metrics_core.lazy import lazy
+from metrics_core.notes import Message
+from metrics_core.policy import ByGain, Policy
+
+_RANKING = (
+    "roc_auc",
+    "average_precision",
+    "roc_auc_interval",
+    "average_precision_interval",
+    "ks",
+    "gini",
+)
 
 
-class BinaryReport(BinaryResults, Report):
-    """Counts and costs are for the cases in the file or, given a volume, for one period."""
+class BinaryReport(Report):
+    """In five parts, each of which rests only on those above it.
+
+    | Part          | Answers                                       |
+    |---------------|-----------------------------------------------|
+    | `problem`     | What does a given rule do and cost?           |
+    | `model`       | How good is the score?                        |
+    | `choice`      | Which rule is recommended?                    |
+    | `sensitivity` | What if the costs or limits were different?   |
+    | `uncertainty` | What will happen on new cases?                |
+    """
+
+    def check(self) -> None:
+        self.problem = problem = Problem(self.predictions, self.scenario, self.proposals)
+        self.model = ModelQuality(problem)
+        self.choice = Choice(problem, self.model)
+        self.sensitivity = Sensitivity(self.choice)
+        self.uncertainty = Uncertainty(self.choice)
+        # The terms that nearly every reader of a report needs.
+        self.sweep, self.score, self.has_score = problem.sweep, problem.score, problem.has_score
+        self.prices, self.limits, self.actions = problem.prices, problem.limits, problem.actions
+        self.baseline, self.question = problem.baseline, problem.question
+
+    # What the manual shows
+
+    @property
+    def current(self) -> Point | None:
+        return self.problem.current
+
+    @property
+    def best(self) -> Point | None:
+        return self.choice.best
+
+    @property
+    def recommended(self) -> Point | None:
+        return self.choice.recommended
+
+    @property
+    def expected(self) -> Expected | None:
+        return self.uncertainty.expected
+
+    @property
+    def saving(self) -> float | None:
+        """Of `best` over the baseline, on this file."""
+        return self.problem.saving_at(self.best)
+
+    @lazy
+    def agreement(self) -> Agreement | None:
+        return agreement_of(self.choice, self.proposals)
+
+    def at(self, threshold: float) -> Point:
+        """The point at any threshold."""
+        return self.problem.at(threshold)
+
+    def follow(self, policy: Policy) -> Point:
+        """The point of any rule, which may have been made on another file."""
+        return self.problem.follow(policy)
+
+    # What every report has
+
+    @property
+    def scope(self) -> str:
+        return self.problem.scope
+
+    @property
+    def notes(self) -> list[Message]:
+        return notes_on(self.problem)
 
     def find(self) -> list[Finding]:
-        return binary_findings(self)
+        return binary_findings(self.choice, self.uncertainty)
 
     def to_dict(self) -> dict[str, Any]:
         # The folds take as long as all the rest, and NumPy lets another core work on them.
         with ThreadPoolExecutor(1) as beside:
-            beside.submit(lambda: self.best and self.expected_at(self.best))
+            beside.submit(lambda: self.best and self.uncertainty.expected_at(self.best))
             data = super().to_dict()
         chosen, entries = self.recommended, iter(data["segments"] or ())
         for groups in (whole.groups for whole in self.segments):
@@ -28,31 +113,39 @@ class BinaryReport(BinaryResults, Report):
         return data
 
     def parts(self) -> dict[str, Any]:
-        chosen, fit, rule = self.recommended, self.calibration, self.per_case
-        ranking = ("roc_auc", "average_precision", "roc_auc_interval", "average_precision_interval")
+        problem, model, choice, sure = self.problem, self.model, self.choice, self.uncertainty
+        chosen, fit = self.recommended, model.calibration
         points = {"current": self.current, "best": self.best}
+        per_case = chosen if choice.kind is choice.per_case else choice.per_case.on_raw_scores
         return {
             "scope": self.scope,
-            "ranking": {key: getattr(self, key) for key in (*ranking, "ks", "gini")},
+            "ranking": {key: getattr(model, key) for key in _RANKING},
+            "baseline": self.current and self.baseline,
             **points,
             "saving": self.saving,
             "recommended": chosen,
-            "swap": self.swap,
-            "return_on_spend": chosen and self.return_on_spend(chosen),
-            "if_not_sure": self.cuts_if(sure=False) if self.limits.sure else None,
-            "at_capacity": self.at_capacity,
-            "best_f1": self.best_f1,
-            "conflict": self.conflict,
-            "intervals": {key: point and self.intervals(point) for key, point in points.items()},
-            "workload": chosen and self.workload_at(chosen),
-            "near_best": self.near_best,
-            "cost_ranges": self.cost_ranges,
+            "if_not_sure": choice.cuts_if(sure=False) if self.limits.sure else None,
+            "swap": choice.swap,
+            "return_on_spend": chosen and problem.return_on_spend(chosen),
+            "at_capacity": choice.at_capacity,
+            "best_f1": choice.best_f1,
+            "conflict": choice.conflict,
+            "intervals": {key: point and sure.intervals(point) for key, point in points.items()},
+            "workload": chosen and sure.workload_at(chosen),
+            "near_best": self.sensitivity.near_best,
+            "cost_ranges": self.sensitivity.cost_ranges,
             "calibration": fit and {k: v for k, v in vars(fit).items() if k != "positive_rate"},
-            "per_case": rule and rule.point,
-            "per_case_rule": rule and rule.terms(),
-            "per_case_gain": self.per_case_gain,
+            "per_case": per_case,
+            "per_case_rule": per_case and self._terms_of(per_case),
+            "per_case_gain": sure.per_case_gain,
             "agreement": self.agreement,
             "expected": self.expected,
-            "bands": self.bands,
-            "net_benefit": self.net_benefit,
+            "bands": model.bands,
+            "net_benefit": model.net_benefit,
         }
+
+    def _terms_of(self, per_case: Point) -> dict[str, Any]:
+        policy = per_case.policy
+        assert isinstance(policy, ByGain)
+        meets_limits = bool(self.limits.allow(per_case.totals))
+        return {**policy.simple_terms(), "meets_limits": meets_limits, "policy": policy}

@@ -100,7 +100,13 @@ def as_decided(predictions: Predictions, scenario: Scenario) -> AsDecided:
             raise Question(question, "today_means", [f"{label}={n}" for n in (*names, _NONE)])
     named = tuple(tuple(label for label in meanings if meanings[label] == n) for n in names)
     actions = tuple(scenario.actions) if scenario.has_two_actions else ()
-    return AsDecided(Score.of(predictions), actions, column=column, labels=named)
+    variants = tuple(
+        (label, spelling)
+        for label in meanings
+        for spelling in predictions.today_spellings.get(label, ())
+        if spelling != label
+    )
+    return AsDecided(Score.of(predictions), actions, column=column, labels=named, variants=variants)
 
 
 def _given_meanings(predictions: Predictions, actions: Sequence[str]) -> dict[str, str]:

@@ -14,7 +14,10 @@ def bands_csv(report: BinaryReport, rows: Sequence[Row], picked: dict[str, Colum
     return as_csv(
         [
             ("Score", pa.array([row.scores for row in rows])),
-            ("Threshold", pa.array([plain(report.shown(row.band.threshold)) for row in rows])),
+            (
+                "Threshold",
+                pa.array([plain(report.score.shown(row.band.threshold)) for row in rows]),
+            ),
             *((name, pa.array(values, pa.float64())) for name, _, values in series(rows, picked)),
         ]
     )

@@ -2,13 +2,10 @@
 
 import io
 from collections.abc import Sequence
-from functools import partial
-from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from numpy.typing import NDArray
 from pyarrow import csv
 
 from metrics_core.analysis.choose.point import Point
@@ -17,8 +14,7 @@ from metrics_core.analysis.ranking.forms import for_each
 from metrics_core.analysis.ranking.ordering import Indices
 from metrics_core.evaluation import BinaryReport
 from metrics_core.measures import CASES, column_of, values_of
-from metrics_core.policy import AsDecided, ByGain, Policy
-from metrics_core.policy.base import Choices
+from metrics_core.policy import Policy
 from metrics_core.present.outcomes import OUTCOMES
 
 Column = tuple[str, pa.Array]
@@ -26,18 +22,10 @@ _FORMULA = r"^(\s*[=+\-@＝＋－＠]|[\t\r\n])"
 _NUMBER = r"^[+-]?\d+(\.\d+)?$"
 
 
-def _ranking(report: BinaryReport, point: Point) -> tuple[NDArray[Any], Choices]:
-    """A key that puts the first case to flag first, and what the rule does to each case."""
-    predictions, policy = report.predictions, point.policy
-    keys = report.sweep.turned(predictions.model.values.astype(float))
-    if isinstance(policy, ByGain):
-        keys = -np.max(policy.gains(predictions.model.values, partial(values_of, predictions)), 0)
-    return keys, policy.choices(predictions)
-
-
 def flagged_cases(report: BinaryReport, point: Point) -> bytes:
     """Every flagged row, the most pressing first."""
-    keys, choices = _ranking(report, point)
+    predictions = report.predictions
+    keys, choices = -point.policy.priority(predictions), point.policy.choices(predictions)
     rows = np.flatnonzero(choices)
     rows = rows[np.argsort(keys[rows], kind="stable")]
     names = pa.array([OUTCOMES["fp"].name, OUTCOMES["tp"].name])
@@ -51,7 +39,7 @@ def flagged_cases(report: BinaryReport, point: Point) -> bytes:
 def costliest_misses(report: BinaryReport, point: Point) -> bytes:
     """Every missed row, the dearest first. A gain that was forgone counts as a cost."""
     predictions = report.predictions
-    keys, choices = _ranking(report, point)
+    keys, choices = -point.policy.priority(predictions), point.policy.choices(predictions)
     rows = np.flatnonzero(predictions.actual & (choices == 0))
     amounts = np.zeros(len(rows)) if predictions.amount is None else predictions.amount[rows]
     rates = losses_of(report.scenario).rates(0, True)
@@ -98,9 +86,7 @@ def _read_by(
     for measure in dict.fromkeys(measures):
         if measure != CASES and (name := column_of(measure)) not in listed:
             columns.append((name, pa.array(values_of(predictions, measure)[rows])))
-    if isinstance(policy, AsDecided):
-        columns.append(_as_text(report, policy.column, rows))
-    return columns
+    return columns + [_as_text(report, name, rows) for name in policy.label_columns]
 
 
 def _inert(cells: pa.Array) -> pa.Array:

@@ -38,7 +38,7 @@ class Curve:
 
 
 def named_points(report: BinaryReport) -> dict[str, Point]:
-    named = {"Today": report.current, "Recommended": report.recommended}
+    named = {report.baseline.label: report.current, "Recommended": report.recommended}
     return {name: point for name, point in named.items() if point}
 
 
@@ -75,7 +75,7 @@ def curves(report: BinaryReport) -> list[Curve]:
     sweep, words = report.sweep, report.words
     if not (report.has_score and sweep.has_both_classes):
         return []
-    trace, rate, points = trace_of(report), report.positive_rate, named_points(report)
+    trace, rate, points = trace_of(report), report.model.positive_rate, named_points(report)
     caught = f"{capital(words.many('positive'))} caught"
     return [
         Curve(
@@ -117,7 +117,7 @@ def curves(report: BinaryReport) -> list[Curve]:
 def scores_and_benefit(report: BinaryReport) -> list[Curve]:
     if not (report.has_score and report.sweep.has_both_classes):
         return []
-    return [_class_scores(report), *([_decision_curve(report)] if report.net_benefit else [])]
+    return [_class_scores(report), *([_decision_curve(report)] if report.model.net_benefit else [])]
 
 
 def _round_ticks(low: float, high: float, write: Callable[[float], str]) -> Ticks:
@@ -155,7 +155,7 @@ def _class_scores(report: BinaryReport) -> Curve:
 
 
 def _decision_curve(report: BinaryReport) -> Curve:
-    curve, top = report.net_benefit or [], 105 * report.positive_rate
+    curve, top = report.model.net_benefit or [], 105 * report.model.positive_rate
     low, x = -top / 4, [benefit.threshold for benefit in curve]
 
     def path(values: Sequence[float]) -> str:

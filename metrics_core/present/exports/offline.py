@@ -5,11 +5,9 @@ from dataclasses import replace
 from datetime import date
 from typing import Any
 
-from metrics_core.analysis.choose.point import Point
 from metrics_core.evaluation import BinaryReport, Finding, Report
 from metrics_core.formats import listed, percent
 from metrics_core.notes import for_readers, worded
-from metrics_core.policy import ByGain
 from metrics_core.present import panel
 from metrics_core.present.exports import drawings, method, reply
 from metrics_core.present.exports.document import asset, render
@@ -60,8 +58,7 @@ def disclosure(report: Report) -> str:
 
 
 def _findings(report: Report) -> list[Finding]:
-    warnings = report.predictions.warnings
-    found = [*(Finding("file", "About the file", w, "warning") for w in warnings), *report.findings]
+    found = [*report.warnings, *(each for each in report.findings if each.level == "advice")]
     return [replace(f, note=worded(f.note, for_readers)) for f in found]
 
 
@@ -81,19 +78,18 @@ def _sliders(slack: float, statement: str, report: BinaryReport) -> str:
 
 
 def _evidence(report: BinaryReport, slack: float, statement: str) -> list[Section]:
-    chosen = report.recommended
     sure, basis = [answers.expected_saving(report), answers.workload(report)], ""
-    leeway = [answers.cost_range(span, report.words) for span in report.cost_ranges]
+    leeway = [answers.cost_range(span, report.words) for span in report.sensitivity.cost_ranges]
     more: list[str] = []
-    if not chosen or chosen.policy.cuts:  # these are about cuts, and say nothing of another rule
+    if report.choice.kind.follows_score:  # these are about cuts, and say nothing of another rule
         sure.append(answers.near_best(report))
         more = [answers.at_capacity(report), answers.more_capacity(report)]
     if leeway:
         leeway.insert(0, "Any one of these can change, and the rule stays within 5% of the best:")
         leeway += answers.range_limits(report)
-    kinds = rules.kinds(report) if report.per_case_wins or statement else None
+    kinds = rules.kinds(report) if report.uncertainty.per_case_wins or statement else None
     if report.current:
-        basis = "The measures that depend on a rule are for today's."
+        basis = f"The measures that depend on a rule are for {report.baseline.rule}."
     how = [*method.choosing(report), _sliders(slack, statement, report), *method.source(report)]
     return sections(
         ("How sure are we?", sure),
@@ -112,15 +108,14 @@ def _detail(report: BinaryReport) -> list[str | tables.Grid]:
     parts = [
         rules.swap(report) if report.current and not report.current.policy.cuts else "",
         rules.spending(report),
-        *(rules.cut_offs(chosen.policy, report.words) or ()),
-        rules.charges(chosen.policy, report.words),
+        *chosen.policy.explanation(report.words).parts,
     ]
     return [part for part in parts if part]
 
 
 def _all_bands(report: BinaryReport) -> list[str | tables.Grid]:
     """Every measure that has a range, and what each is called elsewhere."""
-    if not report.bands:
+    if not report.model.bands:
         return []
     rows, known = bands.rows(report), bands.columns(report)
     ranged = {key: column for key, column in known.items() if key in rows[0].intervals}
@@ -129,11 +124,6 @@ def _all_bands(report: BinaryReport) -> list[str | tables.Grid]:
     threes = ({key: ranged[key] for key in keys[n : n + 3]} for n in range(0, len(keys), 3))
     grids = [bands.table(rows, some, True) for some in threes]  # more would not fit the page
     return [bands.note(report, ranged, True), *grids, bands.glossary(shown)]
-
-
-def _caption(point: Point, report: BinaryReport) -> str:
-    assumed = point is report.current and report.today_is_assumed
-    return verdict.rule(point, report) + " (assumed, since nobody has confirmed it)" * assumed
 
 
 def _line_totals(report: BinaryReport) -> tables.Grid:
@@ -147,7 +137,7 @@ def _with_sliders(report: BinaryReport, question: str, decided: str, project_id:
     data, slack = offline_data(report)
     chosen, findings = report.recommended, _findings(report)
     notes = [answers.expected_saving(report)]
-    if not chosen or chosen.policy.cuts:
+    if report.choice.kind.follows_score:
         notes.append(answers.more_capacity(report))
     if any(found.level == "warning" for found in findings):
         notes.append("Take care: there are warnings about these figures under “Findings” below.")
@@ -176,7 +166,7 @@ def _with_sliders(report: BinaryReport, question: str, decided: str, project_id:
         costs=_line_totals(report) if report.prices and chosen else None,
         basis=verdict.basis(report),
         detail=_detail(report),
-        steps=chosen.policy.steps() if chosen and isinstance(chosen.policy, ByGain) else [],
+        steps=chosen.policy.explanation(report.words).formula if chosen else (),
         heads=choice_heads(report),
         limits=method.limits(report.scenario, report.words, report.scope),
         longest={"name": LONGEST_NAME, "reason": LONGEST_REASON},
@@ -185,13 +175,13 @@ def _with_sliders(report: BinaryReport, question: str, decided: str, project_id:
         scope=report.scope,
         quality=verdict.quality(report),
         matrices=[
-            (name, _caption(point, report), drawings.matrix(report, point))
+            (name, verdict.rule(point, report), drawings.matrix(report, point))
             for name, point in points.items()
         ],
         choices=tables.alternatives(report),
         curves=drawings.curves(report),
         pictures=drawings.scores_and_benefit(report),
-        benefit=bands.benefit(report) if report.net_benefit else "",
+        benefit=bands.benefit(report) if report.model.net_benefit else "",
         bands=[part for part in band_parts(report) if part],
         all_bands=_all_bands(report),
         points=points,

@@ -9,11 +9,11 @@ from metrics_core.decision.evidence import RecordedPoint
 from metrics_core.decision.record import NAMES, Contribution, Record, RecordedProposal
 from metrics_core.errors import InputError, Question
 from metrics_core.formats import DASH, about, capital, counted, listed, plain, span
-from metrics_core.policy import KINDS, Bands, ByGain, Nothing, Score, Threshold
+from metrics_core.policy import KINDS, Bands, Nothing, Score, Threshold
 from metrics_core.present.exports import method
 from metrics_core.present.exports.document import render
 from metrics_core.present.outline import sections
-from metrics_core.present.words import cost_lines, meeting, responses, rules
+from metrics_core.present.words import cost_lines, meeting, responses
 from metrics_core.present.words.tables import Grid
 from metrics_core.scenario import Cost
 from metrics_core.scenario.proposal import name_key, parts
@@ -192,7 +192,7 @@ def record_page(record: Record) -> str:
         why = why[: _ROOM["why"]] + "… (in full in the appendix)"
     costs = meeting.assumptions(agreed, words)
     shown = _fitting(costs, _ROOM["costs"])
-    steps = record.policy.steps() if isinstance(record.policy, ByGain) else []
+    explanation = record.policy.explanation(words)
     basis = (
         f"{file.name or 'The file'}: {counted(file.cases, *words.forms('case'))}, with "
         f"{counted(file.positives, *words.forms('positive'))} (labelled “{file.positive}”)."
@@ -211,7 +211,7 @@ def record_page(record: Record) -> str:
             ("Dates", [dates]),
             *_standing(record),
             ("Why", [why]),
-            ("Cut-offs", rules.cut_offs(record.policy, words) or ()),
+            ("Cut-offs", explanation.parts),
             ("Costs", [("\n" if len(costs) <= _MOST_LISTED else " ").join(shown)]),
             ("Limits", [" ".join(method.limits(agreed, words, record.scope)) or "None"]),
             (f"Outcomes {record.scope}", [_outcomes(record)]),
@@ -221,7 +221,7 @@ def record_page(record: Record) -> str:
         names=record.names,
         appendix=sections(
             ("Why", [str(record.reason)] * long_why),
-            ("The formula", ["\n".join(steps)]),
+            ("The formula", ["\n".join(explanation.formula)]),
             ("The agreed costs", ["\n".join(costs)] * (shown != costs)),
             ("Proposals", _proposals(record)),
             ("Responses", _responses(record)),

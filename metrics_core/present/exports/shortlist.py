@@ -12,7 +12,7 @@ SLACK = 0.0009  # under the 0.1% that is promised
 
 def _answered(report: BinaryReport) -> list[int]:
     """The steps that Python has answered with. A rule that is no threshold has none."""
-    points = (report.current, report.best_cuts, report.at_capacity)
+    points = (report.current, report.choice.best_cuts, report.choice.at_capacity)
     return [report.sweep.step_at(point.totals) for point in points if point and point.policy.cuts]
 
 

@@ -36,7 +36,7 @@ def cost_curves(report: BinaryReport, agreement: Agreement) -> go.Figure:
     # Fewer points each as proposals grow in number, so that the page stays light.
     steps = trace_of(report, 500 if len(stands) <= 12 else 120).steps
     marked = [sweep.step_at(p.totals) for p in (agreement.compromise, *(s.best for s in stands))]
-    log = report.positive_rate < 0.1 and sweep.total > 200
+    log = report.model.positive_rate < 0.1 and sweep.total > 200
     totals = sweep.totals(np.union1d(steps, marked)[int(log) :])
     traces: list[dict[str, Any]] = []
     highest, lowest = -math.inf, 0.0

@@ -41,7 +41,7 @@ def cost_curve(report: BinaryReport, marks: Marks) -> go.Figure:
     flagged, costs, allowed = costs_by_cut(report)
     sign, unit = -1 if in_profit(report) else 1, report.words.unit
     # As in the live panel: rare positives get a log scale, and the dearest end is cut off.
-    log = report.positive_rate < 0.1 and report.sweep.total > 200
+    log = report.model.positive_rate < 0.1 and report.sweep.total > 200
     least = float(max(report.sweep.positives / 30, report.sweep.total / 1e5)) if log else 0.0
     shown = [point.cost or 0 for point in marks.values()]
     low = min(costs.min(), *shown or [np.inf])

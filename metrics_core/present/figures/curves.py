@@ -19,22 +19,26 @@ Marks = Mapping[str, Point]
 _CLICKABLE = 60
 
 # Shapes and sizes differ, so that the markers can be told apart without colour and when they meet.
+_BASELINE = {"symbol": "square", "size": 15, "color": MUTED}  # whatever it is called
 _MARKERS = {
-    "Today": {"symbol": "square", "size": 15, "color": MUTED},
     "Recommended": {"symbol": "diamond", "size": 12, "color": OUTCOMES["tp"].colour},
     "In view": {"symbol": "circle-open", "size": 26, "color": SECOND, "line": {"width": 2.5}},
 }
-_SIGNS = {"Today": "■", "Recommended": "◆", "In view": "◯"}
+_SIGNS = {"Recommended": "◆", "In view": "◯"}
 
 
 def marks_of(report: BinaryReport, in_view: Point | None = None) -> Marks:
-    named = {"Today": report.current, "Recommended": standing(report), "In view": in_view}
+    named = {
+        report.baseline.label: report.current,
+        "Recommended": standing(report),
+        "In view": in_view,
+    }
     return {name: point for name, point in named.items() if point}
 
 
 def places(report: BinaryReport, point: Point) -> dict[str, tuple[Any, Any]]:
     """Where a point lies on each chart."""
-    cut = None if point.threshold is None else report.shown(point.threshold)
+    cut = None if point.threshold is None else report.score.shown(point.threshold)
     return {
         "precision_recall": (point.recall, point.precision),
         "roc": (divide(point.fp, point.fp + point.tn), point.recall),
@@ -95,7 +99,7 @@ def marked(marks: Marks, place: Callable[[Point], tuple[Any, Any]]) -> list[dict
             "x": [place(point)[0]],
             "y": [place(point)[1]],
             "mode": "markers",
-            "marker": _MARKERS[name],
+            "marker": _MARKERS.get(name, _BASELINE),
             "unselected": {"marker": {"opacity": 1}},
             "customdata": [name],
             "cliponaxis": False,
@@ -124,7 +128,9 @@ def plot(traces: list[dict[str, Any]], x: dict[str, Any], y: dict[str, Any]) -> 
 
 def key(marks: Marks) -> list[tuple[str, str, str]]:
     """(sign, colour, meaning) for one key that serves all of the charts."""
-    shown = [(_SIGNS[name], str(_MARKERS[name]["color"]), name) for name in marks]
+    shown = [
+        (_SIGNS.get(name, "■"), str(_MARKERS.get(name, _BASELINE)["color"]), name) for name in marks
+    ]
     return [*shown, ("┄", MUTED, "Guessing")]
 
 
@@ -139,7 +145,7 @@ def _caught_axis(report: BinaryReport) -> dict[str, Any]:
 
 
 def precision_recall(report: BinaryReport, marks: Marks) -> go.Figure:
-    trace, rate = trace_of(report), report.positive_rate
+    trace, rate = trace_of(report), report.model.positive_rate
     # Steps, because average precision is their area. The first reaches back to no recall.
     precision = np.r_[trace.precision[1], trace.precision[1:]]
     return plot(
@@ -185,7 +191,11 @@ def against_threshold(report: BinaryReport, marks: Marks) -> go.Figure:
     cuts = np.array(trace.thresholds, float)
     above_zero = cuts[cuts > 0]
     top = report.score.source.divisor
-    log = report.has_probabilities and len(above_zero) > 1 and np.median(above_zero) < 0.2 * top
+    log = (
+        report.problem.has_probabilities
+        and len(above_zero) > 1
+        and np.median(above_zero) < 0.2 * top
+    )
     axis: dict[str, Any] = {"title": "Threshold"}
     along = cuts / (np.ptp(cuts[1:]) or 1)
     dashed: dict[str, Any] = {"color": OUTCOMES["fp"].colour, "dash": "dash"}

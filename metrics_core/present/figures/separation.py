@@ -44,8 +44,8 @@ def class_scores(report: BinaryReport, point: Point | None) -> go.Figure:
 
 def decision_curve(report: BinaryReport) -> go.Figure:
     """Flagging everything falls without end, so the axis stops a little under zero."""
-    curve = report.net_benefit or []
-    x, top = [b.threshold for b in curve], 100 * report.positive_rate or 1
+    curve = report.model.net_benefit or []
+    x, top = [b.threshold for b in curve], 100 * report.model.positive_rate or 1
     model = {
         "name": "Model",
         "x": x,

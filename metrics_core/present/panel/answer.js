@@ -24,9 +24,9 @@ function solve(data, state, settled) {
   const limited = limitsSet(data, state.limits).length > 0;
   const best = settled ? data.marks.best ?? null : leastAllowed(data, priced ? curve : aimOf(data, state.limits), allowed);
   const today = data.marks.today ?? null;
-  const result = { curve, allowed, priced, limited, today, best: priced || limited ? best : null };
+  const result = { curve, allowed, priced, limited, today, best: (priced || limited) && !data.withheld ? best : null };
   result.saving = result.best === null || today === null ? null : Number((curve[today] - curve[best]).toPrecision(11));
-  result.kind = kindOf(result);
+  result.kind = data.withheld ? "withheld" : kindOf(result);
   if (result.kind === "conflict" && state.limits.sure && allowedRows(data, { ...state, limits: { ...state.limits, sure: false } }).includes(true)) result.kind = "unsure";
   // With floors, the analyst also sees the cut that they would have with "sure" the other way.
   if (data.analyst && limitsSet(data, state.limits).some(([, kind]) => kind.floor)) {

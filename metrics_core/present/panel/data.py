@@ -79,22 +79,24 @@ def panel_data(
     Only the analyst can change the limits or the shape of a given line, and only they see F1.
     """
     scenario, words, chosen = report.scenario, report.words, verdict.standing(report)
-    by_cuts = report.has_score and not (chosen and not chosen.policy.cuts)
+    by_cuts = report.has_score and report.choice.kind.follows_score
     points = {
         "today": report.current,
         "best": report.recommended,
-        "f1": report.best_f1 if analyst and by_cuts else None,
-        "capacity": report.at_capacity if by_cuts else None,
-        "plain": report.cuts_if(sure=False) if analyst and by_cuts else None,
-        "sure": report.cuts_if(sure=True) if analyst and by_cuts else None,
-        "none": report.flag_nothing,
-        "all": report.flag_everything,
+        "f1": report.choice.best_f1 if analyst and by_cuts else None,
+        "capacity": report.choice.at_capacity if by_cuts else None,
+        "plain": report.choice.cuts_if(sure=False) if analyst and by_cuts else None,
+        "sure": report.choice.cuts_if(sure=True) if analyst and by_cuts else None,
+        "none": report.problem.flag_nothing,
+        "all": report.problem.flag_everything,
     }
     rules = candidates(report, points, steps)
     # What gets no action is the rest of the whole, so it need not be sent.
     sent = tuple(n for n, cell in enumerate(rules.cells) if cell.choice)
     whole = {
-        _key(c): float(report.flag_nothing.totals.total(c)) for c in rules.cells if not c.choice
+        _key(c): float(report.problem.flag_nothing.totals.total(c))
+        for c in rules.cells
+        if not c.choice
     }
     headline, outcome = verdict.recommendation(report)
     actions = scenario.actions if scenario.has_two_actions else ()
@@ -125,7 +127,9 @@ def panel_data(
         "limitsInWords": "; ".join(cost_lines.limits(scenario, words, report.scope)),
         "sure": limit_words.SURE,
         "today": report.current.policy.label if report.current else None,
-        "assumed": verdict.assumed(report),
+        "assumed": report.baseline.reminder,
+        "baseline": {key: getattr(report.baseline, key) for key in ("label", "rule", "when")},
+        "withheld": bool(report.choice.obstacle),
         "analyst": analyst,
         "hasScore": report.has_score,
         "hasAmounts": report.sweep.has_amounts,

@@ -46,6 +46,7 @@ function sentences(data, { kind, curve, today, best, saving }) {
     comma: two ? "," : "",
     scope: data.scope,
     assumed: data.assumed,
+    baseline: data.baseline.rule,
     unbeaten: templates[data.rows[data.marks.best]?.[0] === "per case" ? "no_per_case" : data.hasScore ? "no_threshold" : "no_other"],
     saving: size,
     gain: fill(gain, { saving: size, s: "" }),

@@ -19,10 +19,10 @@ from metrics_core.scenario import Words, limit_words
 
 def expected_saving(report: BinaryReport) -> str:
     """The figure to promise. It takes a while on a large file."""
-    if not (report.best and report.scenario.is_priced):
+    if not (report.recommended and report.scenario.is_priced):
         return ""
     found = report.expected
-    return promise(report, found) + (verdict.assumed(report) if found else "")
+    return promise(report, found) + (report.baseline.reminder if found else "")
 
 
 def promise(report: BinaryReport, result: Expected | None) -> str:
@@ -50,7 +50,7 @@ def promise(report: BinaryReport, result: Expected | None) -> str:
         elif low < 0:
             span = f"from a cost of {shown(high)} to a profit of {shown(-low)}"
     elif low == high == 0:
-        return f"On new {words.many('case')}, expect no change from today."
+        return f"On new {words.many('case')}, expect no change from {report.baseline.rule}."
     else:
         gain = "a gain" if result.cost < 0 else "a saving"
         change = gain if result.saving >= 0 else "an extra cost"
@@ -59,7 +59,7 @@ def promise(report: BinaryReport, result: Expected | None) -> str:
             span = f"{formats.span((-high, -low), shown)} more"
         elif low < 0:
             span = f"from an extra cost of {shown(-low)} to {gain} of {shown(high)}"
-    if report.few_cases:
+    if report.model.few_cases:
         return (
             f"With only {evidence}, there is no firm figure for new {words.many('case')}. "
             f"As a rough range: {span} {scope}."
@@ -71,7 +71,7 @@ def workload(report: BinaryReport) -> str:
     chosen = report.recommended
     if chosen is None or not 0 < chosen.flagged < report.sweep.total:
         return ""
-    load, words = report.workload_at(chosen), report.words
+    load, words = report.uncertainty.workload_at(chosen), report.words
     period = report.scenario.period or "period"
     if report.scenario.volume is None:
         period = f"batch of {counted(report.sweep.total, *words.forms('case'))}"
@@ -123,10 +123,10 @@ def floors(report: BinaryReport) -> str:
 
 
 def _price_of_being_sure(report: BinaryReport) -> str:
-    sure, plain_cuts = report.cuts_if(sure=True), report.cuts_if(sure=False)
-    if not (sure and plain_cuts and report.recommended and report.recommended.policy.cuts):
+    sure, plain_cuts = report.choice.cuts_if(sure=True), report.choice.cuts_if(sure=False)
+    if not (sure and plain_cuts and report.recommended and report.choice.kind.follows_score):
         return ""
-    if report.is_same(sure, plain_cuts):
+    if sure.is_same(plain_cuts):
         return ""
     words = report.words
     extra = (sure.cost or 0) - (plain_cuts.cost or 0)
@@ -160,12 +160,13 @@ def range_limits(report: BinaryReport) -> list[str]:
 
 
 def near_best(report: BinaryReport) -> str:
-    chosen = report.recommended
-    if not report.near_best or (chosen and not chosen.policy.cuts):
+    if not (
+        report.sensitivity.near_best and report.recommended and report.choice.kind.follows_score
+    ):
         return ""
     (low, high), (fewest, most) = (
-        sorted(map(report.shown, report.near_best)),
-        report.near_best_points,
+        sorted(map(report.score.shown, report.sensitivity.near_best)),
+        report.sensitivity.near_best_points,
     )
     margin = _margin(report)
     if low == high:
@@ -179,7 +180,7 @@ def near_best(report: BinaryReport) -> str:
 
 
 def at_capacity(report: BinaryReport) -> str:
-    top, words = report.at_capacity, report.words
+    top, words = report.choice.at_capacity, report.words
     if top is None or report.actions:
         return ""
     if not top.flagged:
@@ -190,7 +191,7 @@ def at_capacity(report: BinaryReport) -> str:
         f"all {words.many('positive')}"
     )
     if top.amount_caught is not None:
-        stake = money(report.flag_everything.amount_caught, words.unit)
+        stake = money(report.problem.flag_everything.amount_caught, words.unit)
         text += f", and {money(top.amount_caught, words.unit)} of the {stake} at stake"
     return text + "."
 
@@ -199,9 +200,9 @@ def more_capacity(report: BinaryReport) -> str:
     if report.limits.capacity is None or report.best is None:
         return ""
     words = report.words
-    if not report.more_capacity:
+    if not report.sensitivity.more_capacity:
         return "Up to three times the capacity would save nothing more."
-    (extra, saving), *others = report.more_capacity
+    (extra, saving), *others = report.sensitivity.more_capacity
     text = (
         f"The team is the limit: {count(extra)} more {words.forms('action')[extra != 1]} would "
         f"save about {about(saving, words.unit)} more"
@@ -216,7 +217,7 @@ def more_budget(report: BinaryReport) -> str:
     unit = report.words.unit
     more = [
         f"{money(extra, unit)} more would bring about {about(gain, unit)}"
-        for extra, gain in report.with_more("budget")
+        for extra, gain in report.sensitivity.with_more("budget")
     ]
     return (
         f"The budget is the limit: {', '.join(more)}."
@@ -253,7 +254,7 @@ def most_sensitive(report: BinaryReport) -> str:
             span.high / (span.value or 1e-300), span.value / span.low if span.low else math.inf
         )
 
-    tightest = min(report.cost_ranges, key=room, default=None)
+    tightest = min(report.sensitivity.cost_ranges, key=room, default=None)
     if tightest is None:
         return ""
     if room(tightest) > 3:
@@ -273,11 +274,15 @@ def _alarms(ratio: Interval) -> str:
 def implied_costs(report: BinaryReport) -> list[str]:
     """The reverse reading: what today's threshold, and the best F-beta, silently assume."""
     beta, lines = report.scenario.beta, []
-    named: list[tuple[str, Point | None]] = [("Today's rule", report.current)]
+    named: list[tuple[str, Point | None]] = [
+        (formats.capital(report.baseline.rule), report.current)
+    ]
     if report.has_score:
-        named.append((f"The best F{plain(beta)}{within_limits(report)}", report.best_fbeta(beta)))
+        named.append(
+            (f"The best F{plain(beta)}{within_limits(report)}", report.choice.best_fbeta(beta))
+        )
     for name, point in named:
-        if point and point.flagged and (ratio := report.implied_ratio(point)):
+        if point and point.flagged and (ratio := report.sensitivity.implied_ratio(point)):
             lines.append(f"{name} acts as if one miss cost as much as {_alarms(ratio)}.")
     if report.prices and (ours := mistake_ratio(report.prices, report.sweep)):
         lines.append(f"By your costs, an average miss is worth {_alarms((ours, ours))}.")
@@ -286,11 +291,11 @@ def implied_costs(report: BinaryReport) -> list[str]:
 
 def per_case(report: BinaryReport) -> str:
     """What the per-case rule does on this file, beside the cheapest cuts."""
-    rule, best, words = report.per_case_offer, report.best, report.words
-    if rule is None or best is None or not report.measures:
+    rule, best, words = report.choice.per_case.offer, report.best, report.words
+    if rule is None or best is None or not report.problem.measures:
         return ""
     return (
-        f"Weighing each {words.one('case')}, you {verdict.acts(rule.point, words)} for "
-        f"{formats.result(rule.point.cost or 0, words.unit)} {report.scope}, against "
+        f"Weighing each {words.one('case')}, you {verdict.acts(rule, words)} for "
+        f"{formats.result(rule.cost or 0, words.unit)} {report.scope}, against "
         f"{formats.result(best.cost or 0, words.unit)} by the score alone."
     )

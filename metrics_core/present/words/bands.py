@@ -120,8 +120,11 @@ def usual_columns(report: BinaryReport) -> list[str]:
 def _named(report: BinaryReport) -> list[tuple[str, float]]:
     """Today's cuts and the recommended ones, on the file's scale."""
     return [
-        (name, report.shown(cut))
-        for name, point in (("today", report.current), ("recommended", report.recommended))
+        (name, report.score.shown(cut))
+        for name, point in (
+            (report.baseline.label.lower(), report.current),
+            ("recommended", report.recommended),
+        )
         if point and point.policy.cuts
         for cut in point.policy.thresholds
         if cut is not None
@@ -130,9 +133,9 @@ def _named(report: BinaryReport) -> list[tuple[str, float]]:
 
 def suggested_cuts(report: BinaryReport) -> list[float]:
     """To start from: today's and the recommended, and the best F1 or the middle."""
-    tenths, f1 = report.bands or [], report.best_f1
+    tenths, f1 = report.model.bands or [], report.choice.best_f1
     other = f1.threshold if f1 and f1.threshold is not None else tenths[len(tenths) // 2].threshold
-    return sorted({*(cut for _, cut in _named(report)), report.shown(other)})
+    return sorted({*(cut for _, cut in _named(report)), report.score.shown(other)})
 
 
 def typed_cuts(text: str, mark: str = ".") -> list[float]:
@@ -152,13 +155,13 @@ def typed_cuts(text: str, mark: str = ".") -> list[float]:
 
 def rows(report: BinaryReport, cuts: Iterable[float] | None = None) -> list[Row]:
     """By tenths, or at cuts on the file's own scale."""
-    own = None if cuts is None else [report.typed(cut) for cut in cuts]
-    bands = report.bands or [] if own is None else report.bands_at(own)
+    own = None if cuts is None else [report.score.typed(cut) for cut in cuts]
+    bands = report.model.bands or [] if own is None else report.model.bands_at(own)
     # The file's own scores may run the other way from the model's.
-    rising = (report.shown(1.0) > report.shown(0.0)) == report.sweep.lower_is_positive
-    found, before, overall = [], "", report.positive_rate
+    rising = (report.score.shown(1.0) > report.score.shown(0.0)) == report.sweep.lower_is_positive
+    found, before, overall = [], "", report.model.positive_rate
     for band in bands:
-        cut, point = plain(report.shown(band.threshold)), report.at(band.threshold)
+        cut, point = plain(report.score.shown(band.threshold)), report.at(band.threshold)
         if band is bands[-1] and band.threshold not in (own or ()):
             scores = f"{'Over' if rising else 'Under'} {before}" if before else "All"
         elif not before:
@@ -168,7 +171,7 @@ def rows(report: BinaryReport, cuts: Iterable[float] | None = None) -> list[Row]
         names = dict.fromkeys(name for name, at in _named(report) if plain(at) == cut)
         ends = band.rate_interval
         lift = (ends[0] / overall, ends[1] / overall) if ends and overall else None
-        intervals = report.intervals(point) | {"rate": ends, "band_lift": lift}
+        intervals = report.uncertainty.intervals(point) | {"rate": ends, "band_lift": lift}
         found.append(Row(scores + f" ({', '.join(names)})" * bool(names), band, point, intervals))
         before = cut
     return found
@@ -242,7 +245,7 @@ def glossary(picked: dict[str, Column]) -> Grid:
 
 def benefit(report: BinaryReport) -> str:
     """Where the decision curve lies above both ways of doing without the model."""
-    curve, words = report.net_benefit or [], report.words
+    curve, words = report.model.net_benefit or [], report.words
     wins = [b.threshold for b in curve if b.model > max(b.all, 0) + 1e-12]
     others = "flagging everything and flagging nothing"
     if not wins:

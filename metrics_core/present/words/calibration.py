@@ -27,7 +27,7 @@ def verdict(report: BinaryReport, fit: Calibration) -> tuple[str, str]:
     basis = ""
     if report.predictions.lower_is_positive:
         basis += " Low scores are positive here, so the probability is read as 1 minus the score."
-    if report.fixed_prevalence:
+    if report.problem.fixed_prevalence:
         basis += " This page uses the file's own mix of cases, not the production rate."
     if fit.is_off:
         message = next(found.message for found in report.findings if found.code == "not_calibrated")
@@ -36,7 +36,7 @@ def verdict(report: BinaryReport, fit: Calibration) -> tuple[str, str]:
     detail = (
         f"On average the model says {percent(said)}, and {percent(fit.positive_rate)} happened."
     )
-    if report.few_cases:
+    if report.model.few_cases:
         return "There are too few cases to tell.", detail + basis
     if strays := [b for b in fit.bins if b.strays]:
         worst = max(strays, key=lambda b: abs(b.observed - b.predicted) / b.noise)
@@ -90,11 +90,11 @@ def bin_table(fit: Calibration) -> Grid:
 
 def recalibration(report: BinaryReport, fit: Calibration) -> tuple[str, Grid]:
     rows = [["As it is", ratio(fit.brier, 4), ratio(fit.log_loss, 4)]]
-    rows += [[m.method, ratio(m.brier, 4), ratio(m.log_loss, 4)] for m in report.recalibrated]
+    rows += [[m.method, ratio(m.brier, 4), ratio(m.log_loss, 4)] for m in report.model.recalibrated]
     grid = Grid(["Probabilities", "Brier score", "Log loss"], rows)
-    if not report.recalibrated:
+    if not report.model.recalibrated:
         return "There are too few cases of one class to try it.", grid
-    best = min(report.recalibrated, key=lambda method: method.brier)
+    best = min(report.model.recalibrated, key=lambda method: method.brier)
     if best.brier >= 0.99 * fit.brier:
         return "No. On held-out cases, neither method lowers the Brier score by even 1%.", grid
     gain = percent(1 - best.brier / fit.brier)

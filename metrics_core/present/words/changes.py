@@ -117,5 +117,5 @@ def outside_scores(report: BinaryReport, policy: Policy) -> str:
     outside = [cut for cut in cuts or () if math.isfinite(cut) and not low <= cut <= high]
     if not outside:
         return ""
-    cut, least, most = (plain(report.shown(value)) for value in (outside[0], low, high))
+    cut, least, most = (plain(report.score.shown(value)) for value in (outside[0], low, high))
     return f"The threshold {cut} is outside the scores, which run from {least} to {most}."

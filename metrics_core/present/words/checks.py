@@ -262,14 +262,14 @@ def notes(check: Check) -> list[Message]:
         gap = check.per_1000((check.point.cost or 0) - (best.cost or 0))
         lines.append(
             "It is still the cheapest rule."
-            if report.is_same(check.point, best)
+            if check.point.is_same(best)
             else f"With hindsight, the cheapest cut-off{within_limits(report)} is to "
             f"{best.policy.sentence(words)}. That would have been about "
             f"{about(abs(gap), words.unit)} {'better' if gap >= 0 else 'worse'} {per}."
         )
-    if report.fixed_prevalence:
+    if report.problem.fixed_prevalence:
         text = (
-            f"As in the record, the file was reweighted to {percent(report.positive_rate)} "
+            f"As in the record, the file was reweighted to {percent(report.model.positive_rate)} "
             f"{words.many('positive')}. Its own share is {percent(check.totals.rate.mean)}."
         )
         lines.append(Note(text, Remedy("Use that", "own_rate")))

@@ -6,7 +6,6 @@ from typing import Any
 from metrics_core.analysis.uncertainty.significance import Gain, critical_z
 from metrics_core.evaluation import BinaryReport, Report
 from metrics_core.evaluation.across.rivals import Rival, least_cost
-from metrics_core.evaluation.binary.findings import score_reversed
 from metrics_core.evaluation.quantities import quantity
 from metrics_core.formats import DASH, about, capital, count, money, percent, ratio, span
 from metrics_core.present.words import regression
@@ -138,7 +137,7 @@ def verdict(report: Report) -> tuple[str, str]:
     if (judged := len(comparable(report))) > 1:
         detail += f" “{rival.name}” is the strongest of the {judged} other models."
     for each in (report, *(other.report for other in report.rivals)):
-        if isinstance(each, BinaryReport) and score_reversed(each):
+        if isinstance(each, BinaryReport) and each.model.is_reversed:
             detail += f" “{each.predictions.model.name}” seems to point the wrong way."
     return headline, detail
 
@@ -178,10 +177,13 @@ def _measures(report: Any) -> dict[str, str]:
             "Macro F1": ratio(table.average("f1")),
             "Accuracy": percent(table.accuracy, 1),
         }
-    cells = {"ROC AUC": ratio(report.roc_auc), "Average precision": ratio(report.average_precision)}
+    cells = {
+        "ROC AUC": ratio(report.model.roc_auc),
+        "Average precision": ratio(report.model.average_precision),
+    }
     if not report.has_score:
         cells = {"Balanced accuracy": ratio(report.sweep.roc_auc)}
-    point = report.best_cuts or (None if report.has_score else report.current)
+    point = report.choice.best_cuts or (None if report.has_score else report.current)
     if point:
         cells |= {"Threshold": short_rule(point), "Flagged": count(point.flagged)}
         cells["Caught"] = count(point.tp)

@@ -10,7 +10,7 @@ from metrics_core.present.words import verdict
 def name(point: Point, report: BinaryReport) -> str:
     """the recommended rule, today's rule, or a threshold of 0.2."""
     if point is report.current:
-        return "today's rule"
+        return report.baseline.rule
     if point is report.recommended:
         return "the recommended rule"
     if point.policy.needs == "class":
@@ -35,11 +35,13 @@ def matrix_title(point: Point, report: BinaryReport) -> str:
 def rules(report: BinaryReport, shown: Point) -> list[str]:
     """Today's rule, the one that the headline recommends, and any other that is in view."""
     now, chosen, lines = report.current, verdict.standing(report), []
-    if now:
+    if now and report.baseline.is_assumed:
+        lines.append(f"Default threshold: {now.policy.label}")
+    elif now:
         label = "flag nothing" if now.rule == "none" else now.policy.label
-        lines.append(f"Today: {label}{' (assumed)' * report.today_is_assumed}")
+        lines.append(f"{report.baseline.label}: {label}")
     if chosen:
-        lines.append("Recommended: " + ("keep today's" if chosen is now else chosen.policy.label))
+        lines.append(f"Recommended: {'no change' if chosen is now else chosen.policy.label}")
     if shown is not (chosen or now):
         lines.append(f"In view: {shown.policy.label}")
     return lines

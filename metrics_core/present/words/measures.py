@@ -106,7 +106,7 @@ def of_point(key: str, point: Point, report: BinaryReport) -> Measure:
         f"Undefined, because {metric.undefined}."
         if value is None
         else meaning_of(key, report, point),
-        _span(report.intervals(point).get(key), partial(written, key)),
+        _span(report.uncertainty.intervals(point).get(key), partial(written, key)),
         f"{symbols}\n= {numbers}\n= {'undefined' if value is None else ratio(value, 4)}",
         f"Also called {formats.listed(others, 'or')}." if others else "",
     )
@@ -114,21 +114,22 @@ def of_point(key: str, point: Point, report: BinaryReport) -> Measure:
 
 def of_ranking(report: BinaryReport) -> list[Measure]:
     words = report.words
+    rate = report.model.positive_rate
     measures = [
         (
             "ROC AUC",
-            report.roc_auc,
+            report.model.roc_auc,
             "guessing: 0.5",
             f"How often {formats.a(words.one('positive'))} is ranked ahead of "
             f"{formats.a(words.one('negative'))}.",
-            report.roc_auc_interval,
+            report.model.roc_auc_interval,
         ),
         (
             "Average precision",
-            report.average_precision,
-            f"guessing: {ratio(report.positive_rate, 3 if report.positive_rate > 0.005 else 6)}",
+            report.model.average_precision,
+            f"guessing: {ratio(rate, 3 if rate > 0.005 else 6)}",
             "The share of flags that are right, averaged over all levels of recall.",
-            report.average_precision_interval,
+            report.model.average_precision_interval,
         ),
     ]
     return [_of_score(report, *entry) for entry in measures]
@@ -136,18 +137,18 @@ def of_ranking(report: BinaryReport) -> list[Measure]:
 
 def of_separation(report: BinaryReport) -> list[Measure]:
     """KS and Gini."""
-    words, area = report.words, report.roc_auc_interval
+    words, area = report.words, report.model.roc_auc_interval
     gap = (
         f"The widest gap, at any threshold, between the shares of {words.many('positive')} and of "
         f"{words.many('negative')} that are flagged."
     )
     gini = "Twice the ROC AUC, less 1. A perfect ranking has 1."
     return [
-        _of_score(report, "KS", report.ks, "guessing: near 0", gap, None),
+        _of_score(report, "KS", report.model.ks, "guessing: near 0", gap, None),
         _of_score(
             report,
             "Gini",
-            report.gini,
+            report.model.gini,
             "guessing: 0",
             gini,
             area and (2 * area[0] - 1, 2 * area[1] - 1),

@@ -72,7 +72,9 @@ def disagreement(report: BinaryReport) -> tuple[str, str]:
     slight = all(stand.given_up <= (NEAR - 1) * abs(stand.best.cost or 0) for stand in stands)
     if slight and not agreement.regret_in_money and worst.regret <= NEAR - 1:
         return f"The disagreement hardly matters. All can live with this: {action}.", detail
-    line = driver(report.sweep, proposed(report), report.scenario, report.limits)
+    line = driver(
+        report.sweep, proposed(report.scenario, report.proposals), report.scenario, report.limits
+    )
     cause = f", and “{cost_lines.title(line, words)}” drives it" if line else ""
     return f"The disagreement matters{cause}. The compromise is to {action}.", detail
 
@@ -118,7 +120,7 @@ def how_compared(report: BinaryReport) -> str:
     said = "“Gives up” is how much more the compromise costs them"
     if agreement.regret_in_money:
         said += "."
-    elif any(map(has_gains, proposed(report))):
+    elif any(map(has_gains, proposed(report.scenario, report.proposals))):
         said += (
             ". The share is not of their profit, but of what their own best rule costs when each "
             "gain that it misses is counted as a cost."
@@ -128,7 +130,9 @@ def how_compared(report: BinaryReport) -> str:
     if report.scenario.budget is not None:
         over = [
             stand.name
-            for stand, view in zip(agreement.proposals, proposed(report), strict=True)
+            for stand, view in zip(
+                agreement.proposals, proposed(report.scenario, report.proposals), strict=True
+            )
             if not report.limits.seen_by(view).allow(agreement.compromise.totals)
         ]
         said += (
@@ -170,7 +174,7 @@ def what_it_does(report: BinaryReport, point: Point) -> tuple[str, str]:
     if point.cost is not None and now and now.cost is not None:
         alike = (point.cost < 0) == (now.cost < 0)
         before = money(abs(now.cost), words.unit) if alike else result(now.cost, words.unit)
-        cost += f", against {before} today"
+        cost += f", against {before} {report.baseline.when}"
     detail = (
         f"You catch {count(point.tp)} of {counted(point.tp + point.fn, *words.forms('positive'))} "
         f"and flag {counted(point.fp, *words.forms('negative'))} by mistake.{cost and cost + '.'} "
@@ -181,7 +185,7 @@ def what_it_does(report: BinaryReport, point: Point) -> tuple[str, str]:
     elif extra := _behind_best(report, point):
         does = "makes" if is_profit([point.cost]) else "costs"
         detail += f" It {does} {extra} than the best rule for these costs."
-    return f"{headline} {report.scope}.", detail + verdict.assumed(report)
+    return f"{headline} {report.scope}.", detail
 
 
 def _behind_best(report: BinaryReport, point: Point) -> str:
@@ -225,7 +229,7 @@ def best_name(report: BinaryReport) -> str:
     best = report.recommended
     if best is None or best.cost is None:
         return "Best for these limits"
-    if not best.policy.cuts:  # best on average, so on one file another can be cheaper by luck
+    if not report.choice.kind.follows_score:  # on one file, another rule can be cheaper by luck
         return "Fitted to these costs"
     return f"{'Most profitable' if best.cost < 0 else 'Cheapest'} for these costs"
 
@@ -234,7 +238,7 @@ def beside_cheapest(report: BinaryReport, point: Point) -> Grid:
     named = (
         ("This rule", point),
         (best_name(report) + within_limits(report) * report.scenario.is_priced, report.recommended),
-        ("Today", report.current),
+        (report.baseline.label, report.current),
     )
     rows = [(name + outside_limits(report, p), p.policy.label, p) for name, p in named if p]
     return outcomes(rows, report.words)

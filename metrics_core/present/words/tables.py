@@ -1,22 +1,14 @@
-"""Small tables of text, which the pages, the text report and the exports each lay out."""
+"""The tables that set rules side by side."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
 from html import escape
 
 from metrics_core.analysis.choose.point import Point
 from metrics_core.evaluation import BinaryReport
 from metrics_core.formats import capital, count, money, percent
+from metrics_core.grid import Grid
 from metrics_core.present.words import cost_lines
 from metrics_core.present.words.verdict import in_profit, short_rule
-
-
-@dataclass(frozen=True)
-class Grid:
-    head: Sequence[str]
-    rows: Sequence[Sequence[str]]
-    text_columns: int = 1  # the first so many are words; the rest are numbers, set to the right
 
 
 def as_html(text: str) -> str:
@@ -46,7 +38,7 @@ def total(report: BinaryReport, cost: float | None) -> str:
 
 
 def _side_by_side(report: BinaryReport) -> list[tuple[str, Point]]:
-    named = [("Today", report.current), ("Recommended", report.recommended)]
+    named = [(report.baseline.label, report.current), ("Recommended", report.recommended)]
     return [(name, point) for name, point in named if point]
 
 
@@ -62,12 +54,12 @@ def outside_limits(report: BinaryReport, point: Point) -> str:
 def alternatives(report: BinaryReport) -> Grid:
     """The recommendation beside today and the rules that people fall back on."""
     named = _side_by_side(report)
-    if report.has_score and report.best_f1:
-        named.append(("Best F1" + within_limits(report), report.best_f1))
+    if report.has_score and report.choice.best_f1:
+        named.append(("Best F1" + within_limits(report), report.choice.best_f1))
     every = capital(report.actions[0]) if report.actions else "Flag"
     named += [
-        ("Flag nothing", report.flag_nothing),
-        (f"{every} everything", report.flag_everything),
+        ("Flag nothing", report.problem.flag_nothing),
+        (f"{every} everything", report.problem.flag_everything),
     ]
     head = [
         "Rule",
@@ -100,7 +92,7 @@ def line_totals(report: BinaryReport) -> Grid:
         [
             cost_lines.title(line, words),
             cost_lines.sentence(line, words),
-            *(total(report, report.line_cost(line, point)) for _, point in named),
+            *(total(report, report.problem.line_cost(line, point)) for _, point in named),
         ]
         for line in report.scenario.costs_in_full
     ]

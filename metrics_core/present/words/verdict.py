@@ -6,12 +6,12 @@ The live panel fills the same templates while a slider moves, so the two cannot 
 from metrics_core import formats
 from metrics_core.analysis.choose.point import Acted, Point
 from metrics_core.evaluation import BinaryReport
-from metrics_core.formats import about, count, counted, percent, plain
+from metrics_core.formats import about, count, counted, percent
 from metrics_core.scenario import Words
 
 TEMPLATES = {
     "save": "{Act}{than}{comma} and {gain} {scope}.{assumed}",
-    "stay": "Keep today's rule: {act} {scope}. {unbeaten}{assumed}",
+    "stay": "Keep {baseline}: {act} {scope}. {unbeaten}",
     "no_other": "No other is cheaper.",
     "no_threshold": "No threshold is cheaper.",
     "no_per_case": "The per-case rule is no cheaper.",
@@ -21,6 +21,7 @@ TEMPLATES = {
     "cheapest": "The best rule is to {act}, for {result} {scope}.",
     "limits": "To meet the limits, {act} {scope}.",
     "conflict": "No rule meets all of the limits.",
+    "withheld": "No rule can be recommended from this file as it is read.",
     "unsure": "No rule is sure to meet the limits on new cases.",
     "unpriced": "Say what each kind of mistake costs, and the cheapest rule will appear here.",
     "outcome": "You catch {tp} of {positives}{instead}. You miss {fn}, and flag {fp} by mistake.",
@@ -36,13 +37,15 @@ TEMPLATES = {
 
 def _case(report: BinaryReport) -> str:
     now, chosen = report.current, report.recommended
-    if chosen is None and report.cuts_if(sure=False):
+    if report.choice.obstacle:
+        return "withheld"
+    if chosen is None and report.choice.cuts_if(sure=False):
         return "unsure"
     if chosen is None:
         return "conflict" if report.scenario.has_limits else "unpriced"
     if not report.scenario.is_priced:
         return "limits"
-    if now is None or (saving := report.saving_at(chosen)) is None:
+    if now is None or (saving := report.problem.saving_at(chosen)) is None:
         return "cheapest"
     if report.limits.allow(now.totals):
         return "save" if saving > 1e-9 * abs(now.cost or 0) else "stay"
@@ -58,13 +61,6 @@ def in_profit(report: BinaryReport) -> bool:
     """Whether totals are gains, and so are said as profit."""
     point = report.recommended or report.current
     return bool(point and (point.cost or 0) < 0)
-
-
-def assumed(report: BinaryReport) -> str:
-    """To follow any saving that is measured from a threshold which nobody has confirmed."""
-    if not (report.today_is_assumed and report.today_policy):
-        return ""
-    return f" That assumes today's threshold is {plain(report.shown(report.today or 0))}."
 
 
 def acts(point: Point, words: Words) -> str:
@@ -84,20 +80,23 @@ def recommendation(report: BinaryReport) -> tuple[str, str]:
     if chosen is None:
         return TEMPLATES[case], ""
     changes = now is not None and now.flagged > 0 and count(now.tp) != count(chosen.tp)
-    changes &= not (case == "limits" and report.today_is_assumed)  # whose headline does not say so
+    changes &= not (
+        case == "limits" and report.baseline.is_assumed
+    )  # whose headline does not say so
     unbeaten = "no_threshold" if report.has_score else "no_other"
-    if report.recommended and not report.recommended.policy.cuts:
+    if not report.choice.kind.follows_score:
         unbeaten = "no_per_case"
-    saving = about(abs(report.saving_at(chosen) or 0), words.unit)
+    saving = about(abs(report.problem.saving_at(chosen) or 0), words.unit)
     gain = "saves" if (chosen.cost or 0) >= 0 else "earns" if now and now.cost else "profits"
     compared = now is not None and now.flagged > 0 and not chosen.actions
     values = {
         "act": acts(chosen, words),
         "Act": formats.capital(acts(chosen, words)),
         "than": TEMPLATES["than"].format(today=count(now.flagged)) if now and compared else "",
-        "comma": "," * bool(chosen.actions),
+        "comma": "," if chosen.actions else "",
         "scope": report.scope,
-        "assumed": assumed(report),
+        "assumed": report.baseline.reminder,
+        "baseline": report.baseline.rule,
         "unbeaten": TEMPLATES[unbeaten],
         "saving": saving,
         "gain": TEMPLATES[gain].format(saving=saving, s=""),
@@ -128,8 +127,8 @@ def basis(report: BinaryReport) -> str:
 
 def quality(report: BinaryReport) -> str:
     """Is the model any good, and what does it do today?"""
-    words, now, area = report.words, report.current, report.roc_auc
-    positives, interval = words.many("positive"), report.roc_auc_interval
+    words, now, area = report.words, report.current, report.model.roc_auc
+    positives, interval = words.many("positive"), report.model.roc_auc_interval
     today = ""
     if now and report.sweep.positives:
         real = counted(now.tp + now.fn, *words.forms("positive"))
@@ -140,7 +139,7 @@ def quality(report: BinaryReport) -> str:
     if area is None:
         alarms = counted(now.fp if now else 0, "false alarm", "false alarms")
         return f"The model {today}, with {alarms}."
-    if any(found.code == "score_reversed" for found in report.findings):
+    if report.model.is_reversed:
         return f"As read, the model ranks {positives} last instead of first: check its direction."
     if area < 0.55 or interval is None or interval[0] <= 0.5:
         return f"This file does not show that the model finds {positives} better than guessing."
@@ -149,14 +148,16 @@ def quality(report: BinaryReport) -> str:
         for floor, word in ((0.9, "very well"), (0.8, "well"), (0.7, "fairly well"), (0, "weakly"))
         if area >= floor
     )
-    seems = "seems to pick" if report.few_cases else "picks"
+    seems = "seems to pick" if report.model.few_cases else "picks"
     verdict = f"The model {seems} out {positives} {grade}"
-    if not now or (report.today is None and not now.flagged):
+    if not now or (report.problem.baseline_threshold is None and not now.flagged):
         return verdict + "."
     joint = "but" if area >= 0.7 and (now.recall or 0) < 0.5 else "and"
-    rule = "today's threshold" if report.today is not None else "today's policy"
-    if report.today_is_assumed:
-        rule = f"a threshold of {plain(report.shown(report.today or 0))}"
+    rule = (
+        "today's threshold" if report.problem.baseline_threshold is not None else "today's policy"
+    )
+    if not report.baseline.is_today:
+        rule = report.baseline.name
     return f"{verdict}, {joint} {rule} {today}."
 
 

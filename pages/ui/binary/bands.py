@@ -91,6 +91,10 @@ def show(work: state.Work) -> None:
 
 def decision_curve(work: state.Work) -> None:
     report = work.report
-    if isinstance(report, BinaryReport) and report.net_benefit and report.sweep.has_both_classes:
+    if (
+        isinstance(report, BinaryReport)
+        and report.model.net_benefit
+        and report.sweep.has_both_classes
+    ):
         text.heading("Decision curve", bands.benefit(report))
         widgets.chart(separation.decision_curve(report), "Decision curve")

@@ -17,10 +17,14 @@ _TODAY = {
 
 def threshold_box(report: BinaryReport, key: str, **options: object) -> None:
     def apply(number: float | None) -> None:
-        threshold = None if number is None else report.typed_as_today(number)
+        threshold = None if number is None else report.problem.typed_as_today(number)
         state.change_scenario(threshold=threshold, today="")
 
-    known = None if report.today is None or report.today_is_assumed else report.shown(report.today)
+    known = (
+        None
+        if report.problem.baseline_threshold is None or report.baseline.is_assumed
+        else report.score.shown(report.problem.baseline_threshold)
+    )
     widgets.number_box("Threshold in use today", key, known, apply, **options)  # type: ignore[arg-type]
 
 
@@ -30,7 +34,7 @@ def today(report: BinaryReport) -> None:
         "column"
         if column
         else "nothing"
-        if report.today is None and report.current
+        if report.problem.baseline_threshold is None and report.current
         else "threshold"
     )
     wanted = st.session_state.get(f"today-kind-{work.key}", now)
@@ -67,7 +71,7 @@ def today(report: BinaryReport) -> None:
         )
         rereading.ask(work)
     elif wanted == "threshold" and report.has_score:
-        threshold_box(report, "costs-today", width=320, placeholder=verdict.assumed(report).strip())
+        threshold_box(report, "costs-today", width=320, placeholder="Not given")
     if column and report.current:
         text.say(f"Today's policy is to {verdict.rule(report.current, report)}.", quiet=True)
     text.say(rules.swap(report))

@@ -11,7 +11,7 @@ QUESTION = "Can the probabilities be trusted?"
 
 
 def show(report: BinaryReport) -> None:
-    fit = report.calibration or widgets.empty(
+    fit = report.model.calibration or widgets.empty(
         QUESTION, "This needs scores that are probabilities, from 0 to 1. The file has none."
     )
 

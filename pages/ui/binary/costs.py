@@ -20,7 +20,7 @@ _IN_PANEL = ("limits_conflict", "costs_one_sided", "ties_at_the_limit", "few_cas
 
 def _compared(report: BinaryReport) -> tuple[str, Grid] | None:
     """The advice on the kinds of rule and their table, once they are ready."""
-    if not (report.best and (report.measures or report.scenario.rule == "per_case")):
+    if not (report.best and (report.problem.measures or report.scenario.rule == "per_case")):
         return None
     return (background.later("kinds", report, lambda: [rules.kinds(report)]) or [None])[0]
 
@@ -34,10 +34,14 @@ def _notes(report: BinaryReport) -> list[dict[str, Any]]:
     promise = background.later("promise", report, lambda: answers.expected_saving(report))
     if promise is None:
         return [{"text": "Estimating the saving on new cases…", "pending": True}, *notes]
-    if _compared(report) and report.per_case_wins and report.scenario.rule != "per_case":
+    if (
+        _compared(report)
+        and report.uncertainty.per_case_wins
+        and report.scenario.rule != "per_case"
+    ):
         better = f"A cut-off for each {report.words.one('case')} would do better"
         notes.append({"text": f"{better}. You can choose it under the sliders."})
-    promise = promise.removesuffix(verdict.assumed(report))  # the headline has said it
+    promise = promise.removesuffix(report.baseline.reminder)  # the headline has said it
     return [{"text": promise}, *notes] if promise else notes
 
 
@@ -48,7 +52,7 @@ def _kinds(report: BinaryReport) -> None:
     compared = _compared(report)
     if not (compared or (in_use and report.best)):
         return
-    if in_use or report.per_case_wins:
+    if in_use or report.uncertainty.per_case_wins:
         _choose_kind(report, compared)
     else:
         with widgets.fold("Would another kind of rule do better?"):
@@ -57,13 +61,14 @@ def _kinds(report: BinaryReport) -> None:
 
 def _choose_kind(report: BinaryReport, compared: tuple[str, Grid] | None) -> None:
     chosen, words = report.recommended, report.words
+    names = {kind.key: kind.name for kind in (report.choice.cuts, report.choice.per_case)}
     left, right = st.columns([5, 6], gap="medium")
     with left:
         text.heading(compared[0] if compared else "Which kind of rule?")
         st.radio(
             "The rule to use",
-            rules.KINDS,
-            format_func=lambda kind: text.literal(rules.kind_name(kind, report)),
+            list(names),
+            format_func=lambda kind: text.literal(names[kind]),
             horizontal=True,
             label_visibility="collapsed",
             **widgets.bound(
@@ -73,16 +78,10 @@ def _choose_kind(report: BinaryReport, compared: tuple[str, Grid] | None) -> Non
     if compared:
         with right:
             text.table(compared[1])
-    if chosen and report.per_case_offer and not chosen.policy.cuts:
-        left, right = st.columns([5, 6], gap="medium")
-        said, table = rules.cut_offs(chosen.policy, words) or ("", None)
-        with left:
-            text.say(said, rules.charges(chosen.policy, words))
-            with widgets.fold("The formula"):
-                st.code("\n".join(report.per_case_offer.policy.steps()), None, wrap_lines=True)
-        if table:
-            with right:
-                text.table(table)
+    if chosen and (explanation := chosen.policy.explanation(words)).formula:
+        text.parts(explanation.parts)
+        with widgets.fold("The formula"):
+            st.code("\n".join(explanation.formula), None, wrap_lines=True)
 
 
 def _how_sure(report: BinaryReport) -> None:
@@ -105,19 +104,19 @@ def _how_sure(report: BinaryReport) -> None:
 
 
 def _wrong_costs(report: BinaryReport) -> None:
-    if report.cost_ranges:
+    if report.sensitivity.cost_ranges:
         text.heading(
             answers.most_sensitive(report),
             "Along each bar the recommended rule stays within 5% of the best, with the other "
             "figures unchanged.",
         )
-        if spans := [span for span in report.cost_ranges if span.value]:
+        if spans := [span for span in report.sensitivity.cost_ranges if span.value]:
             widgets.chart(cost_ranges(spans, report.words), "How far each cost can move")
-        each = (answers.cost_range(span, report.words) for span in report.cost_ranges)
+        each = (answers.cost_range(span, report.words) for span in report.sensitivity.cost_ranges)
         text.say(*each, *answers.range_limits(report), quiet=True)
     elif not report.scenario.costs:
         text.say("There are no costs yet. Add one above to see how far it can move.")
-    elif report.recommended and not report.recommended.policy.cuts:
+    elif not report.choice.kind.is_quick:
         text.say("For a per-case rule on a file this large, move the sliders to find out.")
     text.say(*answers.implied_costs(report))
 

@@ -12,17 +12,16 @@ from pages.ui.binary import bands, in_view
 from pages.ui.kit import text, widgets
 from pages.ui.session import state
 
-_MARKED: dict[str, state.View] = {"Today": "today", "Recommended": None}
-
 
 def _clicked(report: BinaryReport, key: str) -> None:
+    marked: dict[str, state.View] = {report.baseline.label: "today", "Recommended": None}
     for point in st.session_state[key]["selection"]["points"][:1]:
         label = point["customdata"]
         label = label if isinstance(label, str) else label[0]
-        if label in _MARKED:
-            in_view.set_view(_MARKED[label])
+        if label in marked:
+            in_view.set_view(marked[label])
         else:
-            cut = report.typed(float(label))
+            cut = report.score.typed(float(label))
             in_view.set_view(in_view.moved(report, state.in_view(report), 0, cut))
 
 
@@ -43,12 +42,12 @@ def show(question: str, report: BinaryReport) -> None:
     charts = (
         (
             curves.precision_recall,
-            f"Precision and recall: area {ratio(report.average_precision)}",
+            f"Precision and recall: area {ratio(report.model.average_precision)}",
             "How many flags are right as more is caught? Click a curve to move the threshold.",
         ),
         (
             curves.roc,
-            f"ROC: area {ratio(report.roc_auc)}",
+            f"ROC: area {ratio(report.model.roc_auc)}",
             "How many false alarms does each catch bring?",
         ),
         (

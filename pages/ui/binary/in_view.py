@@ -41,7 +41,7 @@ def _beyond(report: BinaryReport) -> float:
 def _cuts(report: BinaryReport, point: Point) -> list[float]:
     """One for each action. A rule without cuts has those of the best that has them."""
     if not point.policy.cuts:
-        point = report.best_cuts or report.flag_nothing
+        point = report.choice.best_cuts or report.problem.flag_nothing
     cuts = point.policy.thresholds[: report.limits.actions]
     return [_beyond(report) if cut is None else cut for cut in cuts]
 
@@ -59,12 +59,14 @@ def _slider(report: BinaryReport, action: int, label: str, preview: Preview) -> 
     point, key = state.in_view(report), f"view-slider-{action}"
     own = _cuts(report, point)[action]
     named = (_cuts(report, p)[action] for p in (report.current, report.recommended) if p)
-    cuts = sorted({*threshold_stops(report.sweep), *named, own, _beyond(report)}, key=report.shown)
+    cuts = sorted(
+        {*threshold_stops(report.sweep), *named, own, _beyond(report)}, key=report.score.shown
+    )
     before, known = st.session_state.get(f"{key}-stops", (None, {}))
     known = known if before == (report, preview) else {}
 
     def stop(cut: float) -> str:
-        at = {"cut": cut, "label": plain(report.shown(cut))}
+        at = {"cut": cut, "label": plain(report.score.shown(cut))}
         if cut == own:  # so that coming back to it shows what was there
             return json.dumps(at | preview(report, point))
         view = moved(report, point, action, cut)
@@ -82,7 +84,7 @@ def _slider(report: BinaryReport, action: int, label: str, preview: Preview) -> 
     data = {
         "stops": b64encode(zlib.compress(stops.encode(), 1)).decode(),  # they are much alike
         "position": cuts.index(own),
-        "shown": plain(report.shown(own)) if point.policy.cuts else point.policy.label,
+        "shown": plain(report.score.shown(own)) if point.policy.cuts else point.policy.label,
         "label": label,
         "colour": MAIN,
         "turn": edits.get("turn") if isinstance(edits, dict) else None,
@@ -98,7 +100,9 @@ def control(report: BinaryReport, preview: Preview = lambda report, point: {}) -
     point = state.in_view(report)
 
     def typed(action: int, number: float | None) -> None:
-        set_view(None if number is None else moved(report, point, action, report.typed(number)))
+        set_view(
+            None if number is None else moved(report, point, action, report.score.typed(number))
+        )
 
     labels = [f"{capital(name)} from" for name in report.actions] or ["Threshold in view"]
     for action, label in enumerate(labels):
@@ -109,11 +113,11 @@ def control(report: BinaryReport, preview: Preview = lambda report, point: {}) -
             widgets.number_box(
                 f"Or type it for “{report.actions[action]}”" if report.actions else "Or type it",
                 f"view-box-{action}",
-                report.shown(_cuts(report, point)[action]) if point.policy.cuts else None,
+                report.score.shown(_cuts(report, point)[action]) if point.policy.cuts else None,
                 partial(typed, action),
             )
     with buttons.container(horizontal=True):
         if report.current:
-            st.button("Today's", on_click=set_view, args=("today",))
+            st.button(report.baseline.label, on_click=set_view, args=("today",))
         if verdict.standing(report):
             st.button("Recommended", on_click=set_view, args=(None,))

@@ -1,6 +1,7 @@
 import streamlit as st
 
 from metrics_core.evaluation import BinaryReport
+from metrics_core.formats import capital
 from metrics_core.present.figures import curves
 from metrics_core.present.figures.cost_curve import cost_curve
 from metrics_core.present.figures.matrix import confusion_matrix
@@ -73,7 +74,7 @@ def show(question: str, report: BinaryReport) -> None:
                 f"{outcome} {rule}",
                 "Estimating new cases…"
                 if expected is None
-                else expected.removesuffix(verdict.assumed(report)),  # the headline has said it
+                else expected.removesuffix(report.baseline.reminder),  # the headline has said it
                 answers.floors(report),
             )
     if not report.scenario.costs and not report.scenario.has_limits:
@@ -84,6 +85,8 @@ def show(question: str, report: BinaryReport) -> None:
     if report.recommended and not (now and now.flagged):  # today has nothing to measure
         now = report.recommended
         text.heading("Under the recommended rule")
+    elif now and not report.baseline.is_today:
+        text.heading(capital(report.baseline.when))
     elif now and now.rule == "threshold":
         text.heading(f"At today's threshold, {verdict.short_rule(now)}")
     else:

@@ -142,14 +142,18 @@ def _next_step(work: state.Work) -> None:
         if decided := decisions_column(work.predictions, work.scenario):
             hint = f"Savings are measured against the decisions in {quoted(decided)}."
         elif isinstance(report, BinaryReport) and report.has_score:
-            today = None if report.today is None else report.shown(report.today)
+            today = (
+                None
+                if report.problem.baseline_threshold is None
+                else report.score.shown(report.problem.baseline_threshold)
+            )
             given = work.scenario.threshold is not None
             widgets.number_box(
                 "Threshold in use today",
                 "data-threshold",
                 today if given else None,
                 lambda typed: state.change_scenario(
-                    threshold=None if typed is None else report.typed_as_today(typed)
+                    threshold=None if typed is None else report.problem.typed_as_today(typed)
                 ),
                 placeholder="" if given or today is None else plain(today),
                 width=190,

@@ -75,7 +75,7 @@ def chosen_terms(work: state.Work, record: Record | None) -> tuple[Report, str]:
             text.notice(worded(error.note, for_readers), "warning", title=title)
     if record and isinstance(report, BinaryReport) and (chosen := report.recommended):
         decision = choices.decided_point(record, report)
-        if not (decision and report.is_same(chosen, decision)):
+        if not (decision and chosen.is_same(decision)):
             text.notice(
                 f"The report and workbook show the best rule for these costs, which is to "
                 f"{chosen.policy.sentence(report.words)}. Both open with the decision, which was "

@@ -11,7 +11,7 @@ from metrics_core.errors import InputError
 from metrics_core.evaluation import BinaryReport
 from metrics_core.formats import capital, count, counted, listed
 from metrics_core.notes import for_readers, worded
-from metrics_core.policy import DIALECTS, ByGain, Policy
+from metrics_core.policy import DIALECTS, Policy
 from metrics_core.present.exports import cases, choices
 from pages.ui.export.files import download
 from pages.ui.kit import text
@@ -32,7 +32,7 @@ def _on_offer(report: BinaryReport, record: Record | None) -> dict[str, Callable
     if chosen := report.recommended:
         offers["The recommendation"] = lambda: chosen
     offers[_name_of(state.in_view(report), report)] = partial(state.in_view, report)
-    if choices.offers_per_case(report) and not (chosen and isinstance(chosen.policy, ByGain)):
+    if choices.offers_per_case(report) and report.choice.kind.follows_score:
         offers["The per-case rule"] = lambda: choices.chosen_rule(report, "per-case")[1]
     return offers
 
@@ -76,6 +76,7 @@ def show(work: state.Work, report: BinaryReport, record: Record | None) -> None:
     try:
         with st.spinner("Working out the rule…"):
             point = offers[which]()
+            report.choice.refuse_unfit(point)
     except InputError as error:
         text.notice(worded(error.note, for_readers), "warning")
         return

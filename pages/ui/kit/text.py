@@ -57,6 +57,15 @@ def say(*sentences: Message, quiet: bool = False) -> None:
         st.html("".join(_tag("p", text, "td-quiet" if quiet else "td-text") for text in sentences))
 
 
+def parts(entries: Iterable[Message | Grid]) -> None:
+    """A section of the outline: its sentences and tables, in order."""
+    for part in entries:
+        if isinstance(part, Grid):
+            table(part)
+        else:
+            say(part)
+
+
 def key(entries: Iterable[tuple[str, str, str]]) -> None:
     """A chart's key, from (sign, colour, meaning)."""
     parts = (
@@ -83,9 +92,7 @@ def findings(found: Iterable[Finding]) -> None:
 
 def warnings(report: Report) -> None:
     """What should be read before any of the report's numbers."""
-    for warning in report.predictions.warnings:
-        notice(warning, "warning", "Check how the file was read")
-    findings(found for found in report.findings if found.level == "warning")
+    findings(report.warnings)
 
 
 def cards(measures: Sequence[Measure], *, formulas: bool = True) -> None:

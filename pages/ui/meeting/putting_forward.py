@@ -12,7 +12,7 @@ from metrics_core.decision.meeting import agreeing
 from metrics_core.decision.meeting.agreeing import Choice, Version, choices
 from metrics_core.errors import InputError
 from metrics_core.evaluation import BinaryReport
-from metrics_core.formats import counted, listed
+from metrics_core.formats import capital, counted, listed
 from metrics_core.policy import AsDecided, Policy
 from metrics_core.present.words import cost_lines, verdict
 from metrics_core.present.words import meeting as wording
@@ -71,7 +71,7 @@ class _Form:
         points = {
             "The compromise": agreement.compromise if agreement else None,
             best: agreed.recommended,
-            "Today's": agreed.current,
+            capital(agreed.baseline.rule): agreed.current,
         }
         rules = {"The last rule": motion.policy} if motion else {}
         rules |= {name: point.policy for name, point in points.items() if point}
@@ -91,9 +91,9 @@ class _Form:
         if choice != _TYPED:
             raise InputError("No rule meets the limits with these costs. Choose another threshold.")
         typed = (boxes.read(label, key) for key, label in self.boxes().items())
-        cuts = [None if number is None else agreed.typed(number) for number in typed]
+        cuts = [None if number is None else agreed.score.typed(number) for number in typed]
         if agreed.actions and cuts != [None, None]:
-            return agreed.between(*cuts)
+            return agreed.problem.between(*cuts)
         if cuts[0] is None:
             raise InputError("Type the threshold to put forward.")
         return agreed.at(cuts[0])

@@ -9,7 +9,6 @@ from metrics_core.analysis.uncertainty.expected import Expected
 from metrics_core.evaluation import BinaryReport
 from metrics_core.formats import listed
 from metrics_core.lazy import once
-from metrics_core.policy import ByGain
 from metrics_core.predictions import Predictions
 from metrics_core.present.figures.agreement import cost_curves, has_curves
 from metrics_core.present.words import answers, rules
@@ -74,17 +73,16 @@ def motion(
         detail,
         answers.promise(report, Expected(**dict(expected)) if expected else None) if priced else "",
     )
-    if cut_offs := rules.cut_offs(put.policy, report.words):
-        text.say(cut_offs[0])
-        text.table(cut_offs[1])
+    explanation = put.policy.explanation(report.words)
+    text.parts(explanation.parts)
     text.say(" ".join(wording.assumptions(put.scenario, report.words)), quiet=True)
-    with widgets.fold("Beside the best rule, and today", expanded=unfolded):
+    with widgets.fold(f"Beside the best rule, and {report.baseline.name}", expanded=unfolded):
         text.table(wording.beside_cheapest(report, point))
         if choices := rules.by_choice(point, report.words):
             text.table(choices)
-    if isinstance(put.policy, ByGain):
+    if explanation.formula:
         with widgets.fold("The formula"):
-            text.say("\n".join(put.policy.steps()))
+            text.say("\n".join(explanation.formula))
 
 
 def in_force(predictions: Predictions, meeting: Meeting) -> None:

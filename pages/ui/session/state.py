@@ -97,10 +97,15 @@ def point_at(report: BinaryReport, view: View) -> Point:
     if view == "today" and report.current:
         return report.current
     if report.has_score and isinstance(view, tuple):
-        return report.between(*view) if report.actions else report.at(view[0])
+        return report.problem.between(*view) if report.actions else report.at(view[0])
     if report.has_score and isinstance(view, int | float):
         return report.at(view)
-    return verdict.standing(report) or report.current or report.best_f1 or report.flag_everything
+    return (
+        verdict.standing(report)
+        or report.current
+        or report.choice.best_f1
+        or report.problem.flag_everything
+    )
 
 
 def in_view(report: BinaryReport) -> Point:

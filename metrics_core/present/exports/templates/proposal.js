@@ -24,7 +24,7 @@
   compare(panel.state);
   for (const id of ["name", "reason"]) byId(id).value = kept?.[id] ?? "";
 
-  const shapes = Object.entries({ Today: "■", Recommended: "◆" }).filter(([name]) => document.querySelector(".key")?.textContent.includes(name));
+  const shapes = Object.entries({ [data.baseline.label]: "■", Recommended: "◆" }).filter(([name]) => document.querySelector(".key")?.textContent.includes(name));
   for (const chart of document.querySelectorAll("figure > svg")) {
     const key = chart.closest(".curves") && shapes.length ? ` (${shapes.map(([name, shape]) => `${shape} ${name}`).join(", ")})` : "";
     chart.after(saveButtons(() => [chart, (chart.parentNode.querySelector("figcaption")?.textContent ?? document.title) + key]));

@@ -24,10 +24,10 @@ def workbook(report: Report, question: str = "", decided: str = "") -> bytes:
         costs.write(assumptions, table)
         thresholds.write(rows, table)
         summary.write(front, table, question, decided)
-        if report.bands:
+        if report.model.bands:
             bands.write(Sheet(book, "Bands"), report)
-        if report.ks is not None:
+        if report.model.ks is not None:
             bands.write_scores(Sheet(book, "Scores"), report)
-        if report.net_benefit and report.sweep.has_both_classes:
+        if report.model.net_benefit and report.sweep.has_both_classes:
             bands.write_benefit(Sheet(book, "Net benefit"), report)
     return file.getvalue()

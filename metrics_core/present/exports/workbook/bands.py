@@ -26,7 +26,9 @@ def write(sheet: Sheet, report: BinaryReport) -> None:
     sheet.put("A1", "Each tenth of the scores", "heading")
     sheet.put("B1", bands.answer(report, rows))
     shown = measures.of_separation(report)
-    for row, measure, value in zip((3, 4), shown, (report.ks, report.gini), strict=True):
+    for row, measure, value in zip(
+        (3, 4), shown, (report.model.ks, report.model.gini), strict=True
+    ):
         sheet.put(f"A{row}", measure.name)
         sheet.put(f"B{row}", value, "ratio")
         sheet.put(f"D{row}", measure.meaning, "quiet")
@@ -72,7 +74,7 @@ def write_scores(sheet: Sheet, report: BinaryReport) -> None:
 
 
 def write_benefit(sheet: Sheet, report: BinaryReport) -> None:
-    curve = report.net_benefit or []
+    curve = report.model.net_benefit or []
     sheet.page.set_column("A:C", 28)
     sheet.paragraph(1, "C", bands.benefit(report))
     for column, name in zip(
@@ -88,7 +90,7 @@ def write_benefit(sheet: Sheet, report: BinaryReport) -> None:
         across, up = ([sheet.name, 3, n, last, n] for n in (0, place))
         head = [sheet.name, 2, place]
         chart.add_series({"name": head, "categories": across, "values": up, "line": line})
-    top = report.positive_rate
+    top = report.model.positive_rate
     chart.set_x_axis(
         {
             "name": "Threshold probability",

@@ -17,7 +17,7 @@ def chart_of(book: Any, table: RuleTable, flagged_row: int, cost_row: int) -> An
     """The rows are those of the Summary that give today's point and the cheapest."""
     # Rare positives put everything of interest in the first few percent. A log axis has no zero.
     now, is_a_set = table.report.current, bool(table.rules.statement)
-    log = table.report.positive_rate < 0.1 and len(table.labels) > 20
+    log = table.report.model.positive_rate < 0.1 and len(table.labels) > 20
     log = log and table.report.scenario.today != "nothing"
     line = {"line": {"color": MAIN, "width": 2}, "marker": {"type": "none"}}
     chart = book.add_chart({"type": "scatter", "subtype": "straight_with_markers"})
@@ -30,7 +30,7 @@ def chart_of(book: Any, table: RuleTable, flagged_row: int, cost_row: int) -> An
         }
     )
     best = f"{'Cheapest' if table.sign > 0 else 'Best'} that the limits on the Costs sheet allow"
-    marks = [("Today", "B", "square", MUTED)] * bool(now)
+    marks = [(table.report.baseline.label, "B", "square", MUTED)] if now else []
     for name, column, shape, colour in [*marks, (best, "C", "diamond", OUTCOMES["tp"].colour)]:
         chart.add_series(
             {

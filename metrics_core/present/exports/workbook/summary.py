@@ -5,7 +5,6 @@ from typing import Any
 
 from metrics_core.formats import DASH, count, ratio
 from metrics_core.notes import for_readers, worded
-from metrics_core.policy import ByGain
 from metrics_core.present.exports import method
 from metrics_core.present.exports.workbook.chart import chart_of
 from metrics_core.present.exports.workbook.sheet import Sheet
@@ -52,26 +51,21 @@ def _about(table: RuleTable) -> str:
         said += f" {which_rows(table)}"
     elif report.has_score:
         said += f" A score {side} the threshold is flagged{report.score.aside}."
-    assumed = " Nobody has confirmed today's threshold: it is only the usual one."
-    return said + assumed * report.today_is_assumed
+    return said
 
 
 def _notes(table: RuleTable) -> list[str]:
     report, chosen = table.report, table.report.recommended
     policy = chosen.policy if chosen and table.rules.statement else None
+    formula = policy.explanation(report.words).formula if policy else ()
     return [
         " ".join(verdict.recommendation(report)) if chosen or report.prices else "",
         f"The rule: {policy.sentence(report.words)}." if policy else "",
-        f"Step by step: {'; '.join(policy.steps())}." if isinstance(policy, ByGain) else "",
+        f"Step by step: {'; '.join(formula)}." if formula else "",
         answers.expected_saving(report),
         *meeting.assumptions(report.scenario, report.words),
         *method.limits(report.scenario, report.words, report.scope),
-        *(worded(warning, for_readers) for warning in report.predictions.warnings),
-        *(
-            f"{f.title}. {worded(f.note, for_readers)}"
-            for f in report.findings
-            if f.level == "warning"
-        ),
+        *(f"{found.title}. {worded(found.note, for_readers)}" for found in report.warnings),
         *method.source(report),
     ]
 
@@ -97,7 +91,7 @@ def _headline(sheet: Sheet, table: RuleTable, cost_row: int) -> None:
     if table.today is not None:
         against = (", against " + "a cost of " * (table.sign < 0), ", against a profit of ")
         total, today = _worded(table, f"B{cost_row}", table.today, against)
-        when = " today" + " (assumed)" * table.report.today_is_assumed
+        when = f" {table.report.baseline.when}"
         formula, said = f'{formula}&{total}&"{when}"', f"{said}{today}{when}"
     value = conflict if table.prices.any() else unpriced
     if table.best is not None:
@@ -126,7 +120,7 @@ def _comparison(sheet: Sheet, table: RuleTable) -> int:
         *[spend] * (not table.is_plain and bool(table.spending.any())),
         (f"{table.money}{unit}", COST, table.sign * table.costs + 0.0, "money total"),
     ]
-    heads = ("", "Today", "Cheapest" if table.sign > 0 else "Best", "Change")
+    heads = ("", report.baseline.label, "Cheapest" if table.sign > 0 else "Best", "Change")
     for column, name in zip("ABCD", heads, strict=True):
         sheet.put(f"{column}{_RULE_ROW - 1}", name, "head right")
     sheet.page.set_row(_RULE_ROW - 1, 31 if is_a_set else None)

@@ -93,8 +93,7 @@ def _cheapest(sheet: Sheet, table: RuleTable, least: float, noise: float) -> Non
     terms = f"SUMPRODUCT(ABS(Prices*INDEX({totals},MATCH(LeastCost,{allowed},0),0)))"
     place = DASH if table.best is None else table.best + 1
     first = f'IFERROR(MATCH(0,{extra},0),"{DASH}")'
-    chosen = table.report.recommended
-    if table.best is not None and chosen and not chosen.policy.cuts:
+    if table.best is not None and not table.report.choice.kind.follows_score:
         # A rule fitted to other figures can be cheaper on this file by luck alone.
         sheet.put("A6", "Another rule must win by more than", "quiet")
         sheet.put("B6", float(table.costs[table.best]) - least, "quiet money")
