@@ -14,9 +14,10 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from metrics_core.analysis.ranking.sweep import Sweep, sweep
     from metrics_core.cli.background import serve
+    from metrics_core.decision.loading import load
     from metrics_core.errors import InputError, Question
     from metrics_core.evaluation import Report, evaluate
-    from metrics_core.ingest import from_counts, load
+    from metrics_core.ingest import from_counts
     from metrics_core.policy import Policy
     from metrics_core.predictions import Predictions
     from metrics_core.scenario import Assumption, Cost, Scenario, Words
@@ -46,7 +47,8 @@ _HOMES = {
     "cli.background": ("serve",),
     "errors": ("InputError", "Question"),
     "evaluation": ("Report", "evaluate"),
-    "ingest": ("from_counts", "load"),
+    "decision.loading": ("load",),
+    "ingest": ("from_counts",),
     "predictions": ("Predictions",),
     "scenario": ("Assumption", "Cost", "Scenario", "Words"),
     "policy": ("Policy",),

@@ -17,6 +17,8 @@ from metrics_core.reading import Kind, Origin, Output, Reading
 if TYPE_CHECKING:
     import pandas as pd
 
+    from metrics_core.policy.earlier import EarlierDecision
+
 Task = Literal["binary", "multiclass", "regression"]
 Floats = NDArray[np.float64]
 
@@ -94,6 +96,7 @@ class Predictions:
     scores_without_outcome: Floats | None = None  # the main score of each such row that has one
     has_outcomes: bool = True  # if not, `actual` is all zero and means nothing
     cases_without_score: Floats | None = None  # for each of two classes, where that is known
+    earlier: EarlierDecision | None = None  # the decision in force, which is then the baseline
 
     def __repr__(self) -> str:
         return f"<Predictions {self.name!r}: {self.task}, {self.rows:,} rows>"

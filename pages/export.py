@@ -4,22 +4,24 @@ from metrics_core.evaluation import BinaryReport
 from metrics_core.store import Store
 from pages.ui.export import files, rule
 from pages.ui.kit import text
-from pages.ui.session import needs
+from pages.ui.session import needs, standing
 
 QUESTION = "What can I send, and what goes into production?"
 
 work = needs.work(QUESTION)
 binary = isinstance(work.report, BinaryReport)
 records = Store().decisions(work.project.id) if work.project and binary else []
-latest = records[-1] if records else None
 text.answer(
     QUESTION,
     "A report with live sliders, a workbook, and the rule itself."
     if binary
     else "A report that opens in any browser, with no network.",
 )
-report, question = files.chosen_terms(work, latest)
-files.to_send(work, report, question, latest)
+in_force = standing.strip(work.project)
+# In a new round, what is sent out is about the next decision.
+decided = in_force.record if in_force and in_force.is_of_this_round else None
+report, question = files.chosen_terms(work, decided)
+files.to_send(work, report, question, decided)
 if isinstance(report, BinaryReport):
-    rule.show(work, report, latest)
+    rule.show(work, report, in_force)
     files.decisions(records)

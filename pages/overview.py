@@ -3,11 +3,12 @@
 from metrics_core.evaluation import MulticlassReport, RegressionReport
 from pages.ui.binary import overview
 from pages.ui.other_tasks import multiclass, regression
-from pages.ui.session import needs
+from pages.ui.session import needs, standing
 
 QUESTION = "Is this model any good, and what should I do next?"
 
 work = needs.work(QUESTION)
+standing.strip(work.project)
 if isinstance(work.report, RegressionReport):
     regression.overview(QUESTION, work.report)
 elif isinstance(work.report, MulticlassReport):

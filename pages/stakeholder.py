@@ -12,7 +12,7 @@ from metrics_core.scenario.scenario import LONGEST_REASON
 from metrics_core.store import Meeting, Store, Visit
 from pages.ui.internals import Container
 from pages.ui.kit import text, widgets
-from pages.ui.meeting import responding, views
+from pages.ui.meeting import asked_again, responding, views
 from pages.ui.meeting.own_costs import UNREADABLE, edit
 from pages.ui.meeting.seats import act, take_seat
 from pages.ui.meeting.unsent import NAME, REASON, unsent_for
@@ -136,7 +136,8 @@ text.say(introduction(report), quiet=True)
 with st.container():
     seat.show()
 with st.container():
-    show_moved()
+    if not asked_again.show(seat, report.words):
+        show_moved()
 answers = None
 with st.container():
     with st.spinner("Working out the figures…"):  # the first visit to a large project takes a while

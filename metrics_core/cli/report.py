@@ -45,7 +45,24 @@ def add_to(commands: Any) -> None:
     parser.add_argument("--output", metavar="PATH", help="write here, not to standard output")
     add_column_flags(parser)
     add_scenario_flags(parser)
+    _add_after_flags(parser)
     parser.set_defaults(run=run)
+
+
+def _add_after_flags(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("deciding again")
+    group.add_argument(
+        "--after",
+        metavar="RECORD",
+        help="start from that decision's reading, costs and limits, with its rule as the baseline",
+    )
+    group.add_argument(
+        "--same-model",
+        action="store_true",
+        help="the column that its rule reads is still its model's",
+    )
+    group.add_argument("--new-model", action="store_true", help="that column is a new model's")
+    group.add_argument("--old-score", metavar="COL", help="the column that now holds its model")
 
 
 def add_dialect_flag(parser: argparse.ArgumentParser) -> None:
@@ -77,13 +94,17 @@ def code_of(policy: Policy, args: argparse.Namespace) -> tuple[bytes, list[str]]
 
 
 def report_of(args: argparse.Namespace) -> Report:
+    from metrics_core.decision.loading import ABOUT_THE_MODEL, load
     from metrics_core.evaluation import evaluate
-    from metrics_core.ingest import conventions, load, open_table
+    from metrics_core.ingest import conventions, open_table
 
     scenario, proposals = scenario_of(args), proposals_of(args)  # a typo should not wait for a load
     options, lines = load_options(args), [c for each in (scenario, *proposals) for c in each.costs]
     if named := [line.column for line in lines if line.column]:
         options["keep"] = list(dict.fromkeys([*options.get("keep", ()), *named]))
+    options |= {name: getattr(args, name, None) for name in ABOUT_THE_MODEL}
+    if getattr(args, "after", None):
+        return _report_after(args, options)
     table = open_table(args.file, sheet=args.sheet, encoding=args.encoding)
     predictions = load(table, **options)
     needed = any(line.per_amount and not line.column for line in lines)
@@ -96,6 +117,29 @@ def report_of(args: argparse.Namespace) -> Report:
     del table  # its cached columns are not needed for the calculations
     predictions = _with_doubts(predictions, scenario.threshold, args.threshold or "")
     return evaluate(predictions, scenario, proposals)
+
+
+def _report_after(args: argparse.Namespace, options: dict[str, Any]) -> Report:
+    from metrics_core.decision.loading import load
+    from metrics_core.evaluation import evaluate
+
+    predictions = load(args.file, after=args.after, **options)
+    earlier = predictions.earlier
+    assert earlier
+    scenario = scenario_of(args, earlier.starting_scenario(predictions))
+    if (args.cost or args.cost_per_amount) and not args.scenario:
+        added = f"The costs given are added to those of decision {earlier.number}."
+        note = Note(added, Remedy("To replace them, give them all in a file", "scenario"))
+        predictions = replace(predictions, notes=distinct(predictions.notes, [note]))
+    predictions = _with_doubts(predictions, scenario.threshold, args.threshold or "")
+    report = evaluate(predictions, scenario, proposals_of(args))
+    says_today = args.threshold is not None or args.today_nothing or args.today_column
+    if says_today and earlier.policy_on(predictions, ()):
+        raise InputError(
+            f"With --after, the baseline is decision {earlier.number}. Leave out --threshold, "
+            "--today-nothing and --today-column."
+        )
+    return report
 
 
 def _with_id(table: Table, predictions: Predictions) -> Predictions:
@@ -169,7 +213,7 @@ def _of_rule(whole: Report, args: argparse.Namespace) -> tuple[str | bytes, Iter
 
 def run(args: argparse.Namespace) -> int:
     refuse_overwriting(
-        args.output, (args.file, args.labels, args.rival, args.scenario, *args.proposal)
+        args.output, (args.file, args.labels, args.rival, args.scenario, args.after, *args.proposal)
     )
     if args.format == "xlsx" and args.output is None and sys.stdout.isatty():
         raise InputError("A workbook cannot be shown in a terminal. Add --output report.xlsx.")

@@ -84,8 +84,9 @@ def _costs(args: argparse.Namespace) -> list[Cost]:
     return lines
 
 
-def scenario_of(args: argparse.Namespace) -> Scenario:
-    base = Scenario.read(args.scenario) if args.scenario else Scenario()
+def scenario_of(args: argparse.Namespace, start: Scenario | None = None) -> Scenario:
+    """The flags, on top of the scenario file or else of `start`."""
+    base = Scenario.read(args.scenario) if args.scenario else start or Scenario()
     numbers = {
         name: _number(text, flag(name))
         for name in _NUMBERS

@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
+from metrics_core.analysis.drift.tests import CHANCE
 from metrics_core.formats import listed, percent
 from metrics_core.ingest import Table, open_table, without_missing
 from metrics_core.ingest.cells.labels import key
@@ -13,6 +14,9 @@ from metrics_core.notes import Note
 from metrics_core.options import COLUMN, OPTIONS, SECOND_FILES, Options
 from metrics_core.predictions import Predictions
 from metrics_core.scenario import Scenario, Words
+
+_SAMPLE = 20_000
+_LARGEST_SHIFT = 0.1  # in the share of cases below any one score
 
 
 def with_choice(options: Mapping[str, Any], option: str, value: Any) -> dict[str, Any]:
@@ -119,7 +123,26 @@ def carried_scenario(
     if scenario.threshold is not None and (other_class or _scale(before) != _scale(after)):
         dropped.append(f"Today's threshold was for “{before.model.name}” as it was read before.")
         scenario = replace(scenario, threshold=None)
+    if scenario.threshold is not None and _have_moved(before, after):
+        dropped.append(
+            f"Today's threshold, since the scores in “{after.model.name}” have moved and may be a "
+            "new model's. If it is the same model, give the threshold again."
+        )
+        scenario = replace(scenario, threshold=None)
     return scenario, dropped
+
+
+def _have_moved(before: Predictions, after: Predictions) -> bool:
+    """Whether the negatives' scores in two files differ by much, and by more than chance."""
+    from scipy.stats import ks_2samp
+
+    if before.sha256 == after.sha256 or after.model.kind != "score":
+        return False
+    samples = [rows.model.values[~rows.actual] for rows in (before, after)]
+    if not all(map(len, samples)):
+        return False
+    test = ks_2samp(*(own[:: len(own) // _SAMPLE + 1] for own in samples), method="asymp")
+    return bool(test.statistic > _LARGEST_SHIFT and test.pvalue < CHANCE)
 
 
 def _scale(predictions: Predictions) -> tuple[object, ...]:

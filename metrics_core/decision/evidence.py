@@ -15,6 +15,7 @@ from pydantic import (
 )
 
 from metrics_core.analysis.choose.point import Point
+from metrics_core.analysis.choose.prices import measures_of
 from metrics_core.analysis.drift.effects import to_stored
 from metrics_core.analysis.drift.summary import marks_of
 from metrics_core.baseline import Baseline
@@ -164,10 +165,24 @@ def _in_full(scenario: Scenario) -> dict[str, Any]:
 _Scenario = Annotated[Scenario, PlainValidator(Scenario.from_dict), PlainSerializer(_in_full)]
 
 
+_Policy = Annotated[Policy, PlainValidator(policy_from), _AS_DICT]
+
+
+class RecordedEarlier(Stored):
+    """The decision that was in force, so that a record can say by itself what it changes."""
+
+    number: int
+    policy: _Policy = Field(alias="rule")
+    agreed: _Scenario = Field(alias="scenario")
+    per_1000: dict[str, Money | None]  # its totals on its own file
+    same_model: bool
+    column: str  # of the new file, that held its model's scores. Empty if none did
+
+
 class Evidence(Stored):
     """What is put to a meeting. A `Record` adds what the meeting said."""
 
-    policy: Annotated[Policy, PlainValidator(policy_from), _AS_DICT] = Field(alias="rule")
+    policy: _Policy = Field(alias="rule")
     file: RecordedFile
     agreed: _Scenario = Field(alias="scenario")
     scope: str  # what the totals are for
@@ -176,6 +191,7 @@ class Evidence(Stored):
     today: RecordedPoint | None = None  # under the baseline,
     cheapest: RecordedPoint | None = None  # and under the cheapest cuts for these costs
     baseline: Annotated[Baseline | None, _AS_DICT]
+    earlier: RecordedEarlier | None = None
     expected: RecordedExpectation | None = None
     workload: RecordedWorkload
     warnings: tuple[str, ...]  # about the file and the figures, worded for any reader
@@ -190,6 +206,16 @@ class Evidence(Stored):
         if (self.baseline is None) != (self.today is None):
             raise InputError("Its baseline and the baseline's figures do not go together.")
         return self
+
+    @property
+    def earlier_rule(self) -> Policy | None:
+        """The superseded rule, if it applies as it is to the columns that this one's file had."""
+        earlier = self.earlier
+        if not (earlier and earlier.same_model and earlier.policy.actions == self.policy.actions):
+            return None
+        if not set(earlier.policy.measures) <= set(measures_of(self.agreed)):
+            return None
+        return earlier.policy
 
     def to_dict(self) -> dict[str, Any]:
         return {"format": FORMAT, **super().to_dict()}
@@ -222,6 +248,14 @@ def evidence(report: BinaryReport, point: Point) -> Evidence:
         "workload": report.uncertainty.workload_at(point),
         "warnings": [worded(found.note, for_readers) for found in report.warnings],
     }
+    if earlier := report.predictions.earlier:
+        facts["earlier"] = {
+            "number": earlier.number,
+            "rule": earlier.policy,
+            "scenario": earlier.agreed.to_dict(),
+            "per_1000": earlier.per_1000,
+            **vars(earlier.lineage),
+        }
     return Evidence.from_dict(strict(facts))
 
 

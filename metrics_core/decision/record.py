@@ -45,6 +45,7 @@ class RecordedProposal(Contribution):
     stands_by: tuple[str, ...] | None = None  # the ids of the author's own figures. None: all
     lapsed: tuple[_Part, ...] = ()  # own figures for costs that had since been replaced
     set_aside: bool = False
+    unconfirmed: bool = False  # it was sent for an earlier round, and not confirmed for this one
 
 
 class RecordedStep(Stored):
@@ -138,4 +139,7 @@ def make_record(report: BinaryReport, point: Point | None = None, **meeting: Any
         "responses": [],
         "names": NAMES,
     }
+    if earlier := report.predictions.earlier:
+        blank |= {"project": earlier.project, "question": earlier.question}
+        blank |= {"number": earlier.number + 1, "supersedes": earlier.number}
     return Record.of(evidence(report, point or report.choice.required()), **(blank | meeting))

@@ -39,6 +39,8 @@ def evaluate(
     """
     if not isinstance(predictions, Predictions):
         raise InputError("evaluate() takes what load() returns. Pass your table to load() first.")
+    if scenario is None and predictions.earlier:
+        scenario = predictions.earlier.starting_scenario(predictions)
     report = _REPORTS[predictions.task](predictions, scenario or Scenario(), proposals)
     if ask and report.question:
         raise report.question

@@ -15,6 +15,7 @@ from metrics_core.present.words import (
     breakdowns,
     comparison,
     cost_lines,
+    earlier,
     measures,
     multiclass,
     regression,
@@ -99,6 +100,7 @@ def _binary(report: BinaryReport) -> list[Section]:
         )
     return sections(
         ("What to do", action),
+        earlier.without_baseline(report),
         (f"The choices, {report.scope}", [tables.alternatives(report)]),
         ("Where the cost comes from", [tables.line_totals(report)] if report.best else []),
         ("Assumptions", [f"{cost_lines.sentence(a, words)}." for a in report.scenario.assumptions]),

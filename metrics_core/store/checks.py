@@ -2,7 +2,7 @@
 
 import json
 
-from metrics_core.decision.check.history import Kept
+from metrics_core.decision.check.history import History, Kept, history_of
 from metrics_core.decision.record import Record
 from metrics_core.errors import InputError
 from metrics_core.store import projects, schema
@@ -57,6 +57,11 @@ class CheckStore(ProjectStore):
             return [Kept.from_dict(stored_json(row["totals"])) for row in rows]
         except (KeyError, TypeError, ValueError) as error:
             raise StoreError(DAMAGED) from error
+
+    def check_history(self, record: Record) -> History | None:
+        """None if no check is kept."""
+        kept = self.kept_checks(record)
+        return history_of(record, kept) if kept else None
 
     def set_check_removed(self, record: Record, sha256: str, removed: bool) -> None:
         with self.database.transaction(write=True) as db:

@@ -94,18 +94,21 @@ def read(db: Transaction, project: Project) -> Meeting:
     if decisions:
         latest = Record.from_json(decisions[-1]["record"])
         in_force = _motion(db.last(schema.motions, project=project.id, id=decided[-1]), True)
-    motion = in_force
+    # A decision from an earlier round is not about these rows.
+    motion = in_force if in_force and in_force.round == project.round.number else None
     last = db.last(schema.motions, project=project.id)
     if last and not last["withdrawn"] and last["id"] not in decided:
         motion = _motion(last, False)
     current = motion.id if motion else None
     since = max((number for number in decided if number != current), default=0)
+    responses = db.select(schema.responses, project=project.id)
     answers = [
         _response(row, current)
-        for row in db.each(schema.responses, project=project.id)
+        for row in responses
         if row["motion"] > since and (current is None or row["motion"] <= current)
     ]
-    return Meeting(project, proposals, motion, counted_once(answers), latest, in_force)
+    names = {row["owner"]: row["name"] for row in responses}
+    return Meeting(project, proposals, motion, counted_once(answers), latest, in_force, names)
 
 
 def visitors(db: Transaction, project: Project) -> set[str]:
@@ -188,6 +191,39 @@ def respond(
         at=new.at,
     )
     projects.touch(db, project.id)
+
+
+def insert_motion(
+    db: Transaction, project_id: str, round_number: int, evidence: Row, published: Terms
+) -> int:
+    motion_id = projects.new_id(db, project_id)
+    db.insert(
+        schema.motions,
+        project=project_id,
+        id=motion_id,
+        round=round_number,
+        evidence=json.dumps(evidence),
+        published=published.scenario.to_json(),
+        question=published.question,
+        withdrawn=False,
+        at=now(),
+    )
+    return motion_id
+
+
+def insert_decision(
+    db: Transaction, project_id: str, round_number: int, motion_id: int, record: Record
+) -> None:
+    db.insert(
+        schema.decisions,
+        project=project_id,
+        number=record.number,
+        round=round_number,
+        motion=motion_id,
+        record_id=record.id,
+        record=record.to_json(),
+    )
+    projects.touch(db, project_id, decision=record.number)
 
 
 def withdraw(db: Transaction, project_id: str, motion: Motion) -> None:

@@ -4,14 +4,19 @@ import hashlib
 import json
 import secrets
 from collections.abc import Callable, Collection
+from dataclasses import replace
 from pathlib import Path
 from threading import Condition
 
 from cachetools import LRUCache, cached
 
+from metrics_core.decision.again import earlier_decision
 from metrics_core.decision.meeting.project import Conflict, Project, Round, Terms, merged, overlaid
 from metrics_core.decision.meeting.publishing import Pair, has_begun
+from metrics_core.decision.record import Record
 from metrics_core.errors import InputError
+from metrics_core.lazy import remembered
+from metrics_core.policy.earlier import Lineage
 from metrics_core.predictions import Predictions
 from metrics_core.scenario import Scenario
 from metrics_core.store import additions, chunks, datasets, meeting, projects, schema
@@ -32,6 +37,23 @@ def _shared(edition: Edition, read: Callable[[], Predictions]) -> Predictions:
     An edition never changes, so the copy cannot go stale when another server writes.
     """
     return read()
+
+
+def _with_earlier(
+    rows: Predictions,
+    database: Database,
+    project_id: str,
+    round_number: int,
+    lineage: Lineage | None,
+    decision: int,
+) -> Predictions:
+    with database.transaction() as db:
+        row = db.last(schema.decisions, project=project_id, number=decision)
+    if row is None:
+        raise InputError("That project is not in the store. It may have been deleted.")
+    if lineage is None or row["round"] == round_number:
+        lineage = Lineage(True, rows.model.name)
+    return replace(rows, earlier=earlier_decision(Record.from_json(row["record"]), lineage))
 
 
 class EncodedRows:
@@ -70,14 +92,15 @@ class ProjectStore:
         once: str = "",
     ) -> Project:
         """Calls with the same `once`, as from a double click, make one project between them."""
-        said = {"name": projects.checked_name(name), **projects.checked(Terms(scenario, question))}
+        projects.checked_name(name)  # before the slow part
         key = hashlib.sha256(once.encode()).hexdigest()[:16] if once else secrets.token_hex(8)
+        if predictions.earlier:  # a new project supersedes nothing
+            predictions = replace(predictions, earlier=None)
         rows = EncodedRows(predictions)
         with self.database.transaction(write=True) as db:
             if db.count(schema.projects, id=key):
                 return projects.get(db, key)
-            counters = {"revision": 1, "activity": 0, "last_id": 0}
-            db.insert(schema.projects, id=key, **said, **counters, saved_at=projects.saved_now())
+            projects.insert(db, key, name, Terms(scenario, question))
             written = rows.write(db, key, 1)
             db.insert(schema.rounds, project=key, number=1, started_at=now(), **written)
             project = projects.get(db, key)
@@ -99,7 +122,16 @@ class ProjectStore:
             return projects.get(db, project_id)
 
     def predictions(self, project: Project) -> Predictions:
-        return self.rows_of(project.id, project.round)
+        """The current round's rows, with the decision in force as their baseline."""
+        return self.rows_after(project, project.decision)
+
+    def rows_after(self, project: Project, decision: int | None) -> Predictions:
+        """The current round's rows, with a decision of this round or the last before it."""
+        rows = self.rows_of(project.id, project.round)
+        if decision is None:
+            return rows
+        own = project.id, project.round.number, project.round.lineage, decision
+        return remembered(rows, _with_earlier, self.database, *own)
 
     def rows_of(self, project_id: str, of: Round) -> Predictions:
         """If columns have been added since the round was read, the rows may have them."""

@@ -5,6 +5,7 @@ from typing import Any
 
 from metrics_core.decision.meeting.project import Project, Round, Terms
 from metrics_core.errors import InputError
+from metrics_core.policy.earlier import Lineage
 from metrics_core.scenario import Scenario, valid
 from metrics_core.scenario.costs import LONGEST_NAME
 from metrics_core.scenario.proposal import MOST_PROJECT_LINES
@@ -23,8 +24,17 @@ def _terms(text: str | None) -> Terms | None:
 
 
 def round_from(row: Row) -> Round:
-    about = stored_json(row["dataset"])
-    return Round(row["number"], row["started_at"], about, row["edition"], _terms(row["last_terms"]))
+    handover = stored_json(row["handover"] or "{}")
+    return Round(
+        number=row["number"],
+        started_at=row["started_at"],
+        dataset=stored_json(row["dataset"]),
+        edition=row["edition"],
+        lineage=Lineage(handover["same_model"], handover["column"]) if handover else None,
+        reason=handover.get("reason", ""),
+        last_terms=_terms(row["last_terms"]),
+        last_draft=_terms(row["last_draft"]),
+    )
 
 
 def round_row(db: Transaction, project_id: str, **number: int) -> Row:
@@ -42,6 +52,7 @@ def from_row(db: Transaction, row: Row) -> Project:
         question=row["question"],
         scenario=Scenario.from_dict(stored_json(row["scenario"])),
         round=round_from(round_row(db, row["id"])),
+        decision=row["decision"],
         link=row["link"],
         revision=row["revision"],
         activity=row["activity"],
@@ -93,6 +104,11 @@ def checked(terms: Terms) -> dict[str, str]:
         raise InputError(f"A project can have {MOST_PROJECT_LINES} cost lines. Combine some.")
     question = valid.text(terms.question, "The question", LONGEST_QUESTION)
     return {"question": question, "scenario": terms.scenario.to_json()}
+
+
+def insert(db: Transaction, project_id: str, name: str, terms: Terms) -> None:
+    said = {"name": checked_name(name), **checked(terms), "saved_at": saved_now()}
+    db.insert(schema.projects, id=project_id, **said, revision=1, activity=0, last_id=0)
 
 
 def write_terms(db: Transaction, stored: Project, published: Terms, draft: Terms) -> Project:

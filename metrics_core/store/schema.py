@@ -52,6 +52,7 @@ projects = _sealed(
     _required("scenario", Text),
     Column("draft", Text),
     Column("link", Text, unique=True),
+    Column("decision", Integer),  # the number of the one in force
     _required("revision", Integer),
     _required("activity", Integer),
     _required("last_id", Integer),
@@ -66,8 +67,9 @@ rounds = _sealed(
     _required("dataset", Text),  # describes the rows
     Column("edition", Text),  # new each time that the rows are written; null once deleted
     Column("digest", Text),  # the SHA-256 of their chunks
-    Column("handover", Text),  # how it follows from the decision before. Null for the first round
+    Column("handover", Text),  # its scores' lineage, and why it began. Null with no decision before
     Column("last_terms", Text),  # what was published when it ended. Null for the current round
+    Column("last_draft", Text),
 )
 
 # A round's rows as one Parquet file, in pieces. The round's digest checks them.

@@ -196,7 +196,10 @@ class SqliteDatabase(Database):
 
 
 def _version(connection: sa.Connection) -> int:
-    version, application, tables = connection.exec_driver_sql(
+    ask = connection.exec_driver_sql
+    if ask("PRAGMA user_version").scalar() == schema.VERSION:
+        return schema.VERSION  # `_check_structure` notices another program's tables
+    version, application, tables = ask(
         "SELECT *, (SELECT count(*) FROM sqlite_master) "
         "FROM pragma_user_version, pragma_application_id"
     ).one()

@@ -1,6 +1,5 @@
 """What the analyst can do with saved projects, and in their meetings."""
 
-import json
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import date
@@ -16,12 +15,12 @@ from metrics_core.errors import InputError
 from metrics_core.evaluation import BinaryReport, evaluate
 from metrics_core.scenario import Proposal
 from metrics_core.scenario.proposal import applied
-from metrics_core.store import meeting, projects, schema
-from metrics_core.store.checks import CheckStore
+from metrics_core.store import datasets, meeting, projects, schema
+from metrics_core.store.rounds import RoundStore
 from metrics_core.store.transaction import Transaction, now
 
 
-class Store(CheckStore):
+class Store(RoundStore):
     """A method that returns has made its change durable; one that raises has changed nothing."""
 
     @contextmanager
@@ -48,27 +47,32 @@ class Store(CheckStore):
             for row in db.select(schema.proposals, project=project_id, id=proposal_id):
                 db.update(schema.proposals, row, set_aside=bool(aside))
 
+    def _against_decision(self, project: Project, report: BinaryReport) -> BinaryReport:
+        """A saving is on the current round's rows, and against the decision in force."""
+        rows = report.predictions
+        if project.round.number > 1 and not datasets.is_same_reading(project.dataset, rows):
+            raise Conflict("This project has moved on to another file. Open it again.")
+        if (rows.earlier and rows.earlier.number) == project.decision:
+            return report
+        return BinaryReport(self.predictions(project), report.scenario)
+
     def put_forward(
         self, project_id: str, report: BinaryReport, point: Point, replacing: int | None
     ) -> None:
         """`replacing` is the id of the motion that the analyst saw. Its responses become void."""
-        facts = evidence(report, point)
+        project = self.project(project_id)
+        facts = evidence(self._against_decision(project, report), point)
         with self._chairing(project_id) as (db, seen):
-            before, question = seen.motion, seen.project.question
+            before, stored = seen.motion, seen.project
+            question = stored.question
             if before and not before.decided and before.says(facts) and before.question == question:
                 return
             if (before.id if before else None) != replacing:
                 raise Conflict("Something else was put forward in another tab. Read it first.")
-            db.insert(
-                schema.motions,
-                project=project_id,
-                id=projects.new_id(db, project_id),
-                round=seen.project.round.number,
-                evidence=json.dumps(facts.to_dict()),
-                published=seen.project.scenario.to_json(),
-                question=question,
-                withdrawn=False,
-                at=now(),
+            if (stored.round.number, stored.decision) != (project.round.number, project.decision):
+                raise Conflict("This project has just moved on in another tab. Open it again.")
+            meeting.insert_motion(
+                db, project_id, stored.round.number, facts.to_dict(), stored.published
             )
 
     def withdraw(self, project_id: str, motion_id: int) -> None:
@@ -124,14 +128,8 @@ class Store(CheckStore):
             if record is not seen.latest:
                 if read is not None:
                     refuse_unread(seen, read)
-                db.insert(
-                    schema.decisions,
-                    project=project_id,
-                    number=record.number,
-                    round=seen.project.round.number,
-                    motion=motion_id,
-                    record_id=record.id,
-                    record=record.to_json(),
+                meeting.insert_decision(
+                    db, project_id, seen.project.round.number, motion_id, record
                 )
         return record
 

@@ -4,6 +4,7 @@ import hashlib
 import json
 from collections.abc import Iterable, Iterator, Mapping
 from datetime import UTC, datetime
+from functools import cache
 from typing import Any
 
 import sqlalchemy as sa
@@ -28,7 +29,7 @@ def seal_of(values: Iterable[Any]) -> str:
     return hashlib.sha256(json.dumps(list(values), default=repr).encode()).hexdigest()[:16]
 
 
-def unsealed(row: Mapping[Any, Any]) -> Row:
+def unsealed(row: Mapping[Any, Any] | Iterable[tuple[str, Any]]) -> Row:
     """The row without its checksum, if it has one and that is right."""
     cells = dict(row)
     if "seal" in cells and cells.pop("seal") != seal_of(cells.values()):
@@ -50,8 +51,24 @@ def _sealed(table: sa.Table, values: Mapping[str, Any]) -> Row:
     return row
 
 
-def _matching(table: sa.Table, wanted: Mapping[str, Any]) -> list[sa.ColumnElement[bool]]:
-    return [table.columns[name] == _storable(value) for name, value in wanted.items()]
+class _Statements:
+    """For the rows of a table that have given values in some columns, and null in others.
+
+    Building a statement takes longer than running it, so each is built once.
+    """
+
+    def __init__(self, table: sa.Table, given: tuple[str, ...], null: tuple[str, ...]) -> None:
+        tests = [table.columns[name] == sa.bindparam(f"wanted_{name}") for name in given]
+        tests += [table.columns[name].is_(None) for name in null]
+        rows = table.select().where(*tests)
+        self.each = rows.order_by(*table.primary_key)
+        self.last = rows.order_by(*(column.desc() for column in table.primary_key)).limit(1)
+        self.count = sa.select(sa.func.count()).select_from(table).where(*tests)
+        self.update = table.update().where(*tests)
+        self.delete = table.delete().where(*tests)
+
+
+_statements = cache(_Statements)
 
 
 class Transaction:
@@ -60,23 +77,28 @@ class Transaction:
     def __init__(self, connection: sa.Connection) -> None:
         self.connection = connection
 
+    def _run(self, kind: str, table: sa.Table, wanted: Row, new: Row | None = None) -> Any:
+        given = {name: _storable(value) for name, value in wanted.items() if value is not None}
+        null = tuple(name for name in wanted if name not in given)
+        statement = getattr(_statements(table, tuple(given), null), kind)
+        values = {f"wanted_{name}": value for name, value in given.items()}
+        return self.connection.execute(statement, values | (new or {}))
+
     def each(self, table: sa.Table, **wanted: Any) -> Iterator[Row]:
         """In the order of the primary key."""
-        query = table.select().where(*_matching(table, wanted)).order_by(*table.primary_key)
-        return map(unsealed, self.connection.execute(query).mappings())
+        result = self._run("each", table, wanted)
+        names = tuple(result.keys())
+        return (unsealed(zip(names, row, strict=True)) for row in result)
 
     def select(self, table: sa.Table, **wanted: Any) -> list[Row]:
         return list(self.each(table, **wanted))
 
     def last(self, table: sa.Table, **wanted: Any) -> Row | None:
-        order = [column.desc() for column in table.primary_key]
-        query = table.select().where(*_matching(table, wanted)).order_by(*order).limit(1)
-        row = self.connection.execute(query).mappings().first()
+        row = self._run("last", table, wanted).mappings().first()
         return None if row is None else unsealed(row)
 
     def count(self, table: sa.Table, **wanted: Any) -> int:
-        query = sa.select(sa.func.count()).select_from(table).where(*_matching(table, wanted))
-        return self.connection.execute(query).scalar_one()
+        return self._run("count", table, wanted).scalar_one()
 
     def insert(self, table: sa.Table, **values: Any) -> None:
         self.connection.execute(table.insert(), _sealed(table, values))
@@ -85,8 +107,8 @@ class Transaction:
         """`row` was read, and so checked, in this transaction: no damage gets a new seal."""
         key = {column.name: row[column.name] for column in table.primary_key}
         changed = _sealed(table, row | changes)
-        self.connection.execute(table.update().where(*_matching(table, key)), changed)
+        self._run("update", table, key, changed)
         return unsealed(changed)
 
     def delete(self, table: sa.Table, **wanted: Any) -> None:
-        self.connection.execute(table.delete().where(*_matching(table, wanted)))
+        self._run("delete", table, wanted)

@@ -73,7 +73,8 @@ def _insert(db: Transaction, old: Tables, folder: Path) -> None:
     numbered = (*old["proposals"], *old["motions"], *old["responses"])
     last_id = max((row["id"] for row in numbered), default=0)
     for row in old["projects"]:
-        db.insert(schema.projects, **row, last_id=last_id)
+        numbers = [own["number"] for own in old["decisions"] if own["project"] == row["id"]]
+        db.insert(schema.projects, **row, last_id=last_id, decision=max(numbers, default=None))
         _insert_round(db, row, folder)
     for row in old["proposals"]:
         db.insert(schema.proposals, **row | {"set_aside": bool(row["set_aside"])}, round=1)

@@ -84,6 +84,13 @@ class Visit:
         with self._store.database.transaction(write=True) as db:
             meeting.propose(db, self._project(db), self.owner, proposal)
 
+    def confirm(self) -> None:
+        """Say that one's figures from an earlier round still hold."""
+        with self._store.database.transaction(write=True) as db:
+            project = self._project(db)
+            if entry := meeting.read(db, project).proposal_of(self.owner):
+                meeting.propose(db, project, self.owner, entry.proposal)
+
     def respond(self, motion_id: int, name: str, accepts: bool, comment: str = "") -> None:
         name = self.user or name
         with self._store.database.transaction(write=True) as db:

@@ -19,16 +19,20 @@ _KIT = Path(__file__).parent / "kit"
 _STYLE = f"<style>{(_KIT / 'style.css').read_text('utf-8')}{joined('saving', 'css')}</style>"
 _SCRIPT = f"<script>(() => {{{SAVING}{(_KIT / 'page.js').read_text('utf-8')}}})()</script>"
 _CHECK = Entry("check", "Check a decision", "fact_check")  # needs no file to be loaded
+_PROJECT = Entry("project", "Project", "history")
 _DECISION = (
     Entry("agree", "Agree", "groups", is_binary),
     Entry("export", "Take away", "download"),
     _CHECK,
+    _PROJECT,
 )
 
 
 def _page(entry: Entry, work: state.Work | None) -> st.Page:
     # A page that does not apply is hidden rather than absent, so that its address still explains.
     shown = entry is _CHECK or (work is not None and entry.applies(work.report))
+    if entry is _PROJECT:
+        shown = bool(work and work.project)
     return st.Page(
         f"pages/{entry.name}.py",
         title=entry.title,

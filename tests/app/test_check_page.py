@@ -16,7 +16,9 @@ def checking(app, fraud):
         page.set(
             "file_uploader", "Decision record (JSON)", ("r.json", record.encode(), "text/json")
         )
-        return page.set("file_uploader", "Predictions file", ("next.csv", content, "text/csv"))
+        return page.set(
+            "file_uploader", "Predictions file", ("next.csv", content, "text/csv")
+        ).run()
 
     return start
 
@@ -57,10 +59,10 @@ def test_a_date_column_is_used_unasked(checking):
 
 def test_a_check_that_is_displaced_is_named_outside_any_fold(checking):
     page = checking(north := month(1, hidden=0.6, dated=3))
-    page.test.button[0].click()
+    page.click("Keep this check")
     south = month(2, dated=3).to_csv(index=False).encode()
     page.run().set("file_uploader", "Predictions file", ("south.csv", south, "text/csv"))
-    page.test.button[0].click()
+    page.click("Keep this check")
     caught = (north.score[north.is_fraud == 1] >= 0.193).mean()
     said = "“next.csv” is left out for 2030-03"
     assert (

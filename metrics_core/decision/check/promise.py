@@ -58,7 +58,8 @@ class Promise:
     def saving(self) -> float | None:
         """For each case. None unless there is one, over a rule that later cases can be put to."""
         expected = self.record.expected
-        if expected is None or (expected.saving or 0.0) <= 0 or self.cuts_before is None:
+        is_applicable = self.cuts_before or self.record.earlier_rule
+        if expected is None or (expected.saving or 0.0) <= 0 or not is_applicable:
             return None
         return (expected.saving or 0.0) / self.record.cases
 
@@ -115,7 +116,9 @@ class Promise:
     def summarise(self, rows: Predictions) -> RuleSummary:
         """What the tests need of some later rows."""
         policy, baseline = self.record.policy, None
-        if cuts := self.cuts_before:
+        if earlier := self.record.earlier_rule:
+            baseline = earlier.choices(rows)
+        elif cuts := self.cuts_before:
             scores, lower = rows.model.values, policy.score.lower_is_positive
             reached = [(scores <= cut if lower else scores >= cut).view(np.int8) for cut in cuts]
             baseline = sum(reached[1:], reached[0])

@@ -321,9 +321,17 @@ def _same(then: Any, now: Any) -> bool:
     return bool(then == now)
 
 
+def _under_earlier(record: Record, report: BinaryReport) -> Point | None:
+    """None if that rule read another model's column, whose figures are then carried as recorded."""
+    policy = record.earlier_rule
+    return report.follow(policy) if policy else None
+
+
 def _differences(record: Record, report: BinaryReport, point: Point) -> tuple[Difference, ...]:
     file, pairs = recorded_file(report, point), list[Any]()
     again = {"file": file, "outcomes": point, "today": report.current, "cheapest": report.best}
+    if record.baseline and record.baseline.source == "decision":
+        again["today"] = _under_earlier(record, report) or record.today
     for part, keys in _FIGURES.items():
         sides = getattr(record, part), again[part]
         pairs += [(f"{part}.{key}", *(getattr(side, key, None) for side in sides)) for key in keys]

@@ -1,7 +1,7 @@
 """What people said about a project: proposals, what was put forward, responses and decisions."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from metrics_core.decision.evidence import Evidence
@@ -60,10 +60,11 @@ class Meeting:
 
     project: Project
     proposals: tuple[Submitted, ...]
-    motion: Motion | None  # the open one, or else the one in force
+    motion: Motion | None  # the open one, or else the one in force if it is of this round
     responses: tuple[Response, ...]  # since the decision before this motion
     latest: Record | None
-    in_force: Motion | None = None  # what `latest` records
+    in_force: Motion | None  # what `latest` records
+    names: Mapping[str, str]  # in which each owner last responded, to any decision
 
     def proposal_of(self, owner: str) -> Submitted | None:
         return next((entry for entry in self.proposals if entry.owner == owner), None)
@@ -75,7 +76,11 @@ class Meeting:
         """The name on their proposal, or else on their last response. Empty if they sent none."""
         if entry := self.proposal_of(owner):
             return entry.proposal.name
-        return said[-1].name if (said := self.responses_of(owner)) else ""
+        return self.names.get(owner, "")
+
+    def is_unconfirmed(self, entry: Submitted) -> bool:
+        """Whether a proposal was carried over from an earlier round. It counts all the same."""
+        return entry.round < self.project.round.number
 
     def scenarios(
         self, *, set_aside: bool = False, base: Scenario | Sequence[Cost] | None = None
@@ -130,7 +135,7 @@ class Meeting:
         """What one stakeholder's page depends on, apart from what the others have said."""
         motion = self.motion and (self.motion.id, self.motion.decided)
         own = self.proposal_of(owner), self.responses_of(owner)
-        return self.project.published, self.project.dataset, motion, own
+        return self.project.published, self.project.round, motion, own
 
 
 def entered_for(name: str) -> str:

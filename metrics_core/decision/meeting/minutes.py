@@ -93,6 +93,9 @@ def minutes(
     full = seen.scenarios(set_aside=True, base=base)
     proposals = [_proposal_entry(entry, full[entry.id], base) for entry in seen.proposals]
     responses = [response_entry(entry).to_dict() for entry in seen.responses]
+    for sent, written in zip(seen.proposals, proposals, strict=True):
+        if seen.is_unconfirmed(sent):
+            written["unconfirmed"] = True
     entries = zip((*seen.proposals, *seen.responses), (*proposals, *responses), strict=True)
     for entry, written in entries:
         written.update({"unanswered": True} if entry in waiting else {})

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from metrics_core.errors import InputError
+from metrics_core.policy.earlier import Lineage
 from metrics_core.scenario import Scenario
 
 
@@ -27,7 +28,10 @@ class Round:
     started_at: str
     dataset: dict[str, Any]  # describes its rows, and outlasts them
     edition: str | None  # changes whenever the rows do. None once they are deleted
-    last_terms: Terms | None = None  # what was published when the next round began
+    lineage: Lineage | None  # to the decision that was in force when it began, if there was one
+    reason: str  # why it began, for stakeholders
+    last_terms: Terms | None  # what was published when the next round began,
+    last_draft: Terms | None  # and what the analyst was trying
 
 
 @dataclass(frozen=True)
@@ -37,6 +41,7 @@ class Project:
     question: str  # as published,
     scenario: Scenario  # and so is this
     round: Round  # the current one
+    decision: int | None  # the number of the one in force
     link: str | None  # the secret in the stakeholders' address
     revision: int  # rises when the name, the terms or the draft is saved
     activity: int  # rises with any change at all, so that pages know when to refresh

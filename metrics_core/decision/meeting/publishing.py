@@ -34,7 +34,8 @@ class Overlap:
 
 def has_begun(meeting: Meeting) -> bool:
     """Until someone else is involved there is nobody to keep a draft from."""
-    return bool(meeting.project.link or meeting.proposals or meeting.motion or meeting.responses)
+    said = meeting.proposals or meeting.motion or meeting.responses or meeting.latest
+    return bool(meeting.project.link or said)
 
 
 def _candidates(meeting: Meeting, entry: Submitted, after: Scenario) -> Iterator[Overlap]:

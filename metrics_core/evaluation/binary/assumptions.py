@@ -13,6 +13,8 @@ def notes_on(problem: Problem) -> list[Message]:
     if scenario.columns:  # the costs have their sizes already
         read = tuple(note for note in read if note.code != "no_amount")
     notes: list[Message] = [*read]
+    if problem.baseline.source == "decision":
+        return [*notes, *_on_ceilings(problem)]
     if question := problem.question:
         notes.append(Note(question.note, Remedy("Say which", question.option)))
     elif problem.baseline_policy is None:

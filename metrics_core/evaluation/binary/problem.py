@@ -45,6 +45,9 @@ class Problem:
         self.baseline_threshold = today.threshold_today(predictions, scenario)
         self.question: Question | None = None
         self.baseline, self.baseline_policy = self._baseline()
+        if self.baseline.source == "decision":
+            policy = self.baseline_policy
+            self.baseline_threshold = policy.threshold if policy else None
 
     @property
     def scope(self) -> str:
@@ -60,6 +63,19 @@ class Problem:
     # The baseline
 
     def _baseline(self) -> tuple[Baseline, Policy | None]:
+        earlier = self.predictions.earlier
+        if earlier is None:
+            return self._baseline_without_decision()
+        decision = Baseline("decision", earlier.number)
+        if policy := earlier.policy_on(self.predictions, self.actions):
+            return decision, policy
+        # The rows lack its model. What is known of today will do, but no assumption will.
+        baseline, policy = self._baseline_without_decision()
+        if baseline.is_assumed or not (policy or self.question):
+            return decision, None
+        return baseline, policy
+
+    def _baseline_without_decision(self) -> tuple[Baseline, Policy | None]:
         predictions, scenario = self.predictions, self.scenario
         if today.decisions_column(predictions, scenario):
             try:

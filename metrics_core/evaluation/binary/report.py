@@ -18,6 +18,7 @@ from metrics_core.evaluation.report import Finding, Report, strict
 from metrics_core.lazy import lazy
 from metrics_core.notes import Message
 from metrics_core.policy import ByGain, Policy
+from metrics_core.policy.earlier import per_1000
 
 _RANKING = (
     "roc_auc",
@@ -79,6 +80,21 @@ class BinaryReport(Report):
     def agreement(self) -> Agreement | None:
         return agreement_of(self.choice, self.proposals)
 
+    @property
+    def beside_earlier(self) -> dict[str, Any] | None:
+        """The decision in force as it was recorded, and the recommendation, per 1,000 cases."""
+        earlier, chosen = self.predictions.earlier, self.recommended
+        if earlier is None:
+            return None
+        return {
+            "decision": earlier.number,
+            "same_model": earlier.lineage.same_model,
+            "per_1000": {
+                "recorded": earlier.per_1000,
+                "recommended": chosen and per_1000(chosen, self.sweep.total),
+            },
+        }
+
     def at(self, threshold: float) -> Point:
         """The point at any threshold."""
         return self.problem.at(threshold)
@@ -121,6 +137,7 @@ class BinaryReport(Report):
             "scope": self.scope,
             "ranking": {key: getattr(model, key) for key in _RANKING},
             "baseline": self.current and self.baseline,
+            "earlier": self.beside_earlier,
             **points,
             "saving": self.saving,
             "recommended": chosen,

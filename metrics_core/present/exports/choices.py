@@ -15,6 +15,9 @@ def offers_per_case(report: BinaryReport) -> bool:
 
 def decided_point(record: Record, report: BinaryReport) -> Point | None:
     """None once the project's file is read with another score, class, direction or columns."""
+    earlier = report.predictions.earlier
+    if earlier and earlier.number == record.number:  # the scores may be another model's
+        return report.current if report.baseline.source == "decision" else None
     then, now = record.policy.score, report.score
     if not (
         then.source.same_as(now.source)
@@ -39,6 +42,8 @@ def chosen_rule(report: Report, which: str) -> tuple[BinaryReport, Point]:
         return report, report.choice.required(Remedy("Or take today's rule", "rule", "today"))
     if which == "per-case":
         return report, _per_case_rule(report)
+    if report.current is None and report.baseline.source == "decision":
+        raise InputError(f"This file lacks the scores that {report.baseline.name} reads.")
     if report.current is None:
         raise InputError("No threshold is in use today.", Remedy("Give one", "threshold"))
     return report, report.current

@@ -8,9 +8,9 @@ from collections.abc import Iterable, Sequence
 from metrics_core.decision.evidence import RecordedPoint
 from metrics_core.decision.record import NAMES, Contribution, Record, RecordedProposal
 from metrics_core.errors import InputError, Question
-from metrics_core.formats import DASH, about, capital, counted, listed, plain, span
+from metrics_core.formats import DASH, capital, counted, listed, plain
 from metrics_core.policy import KINDS, Bands, Nothing, Score, Threshold
-from metrics_core.present.exports import method
+from metrics_core.present.exports import method, record_lead
 from metrics_core.present.exports.document import render
 from metrics_core.present.outline import sections
 from metrics_core.present.words import cost_lines, meeting, responses
@@ -53,31 +53,6 @@ def _acted(record: Record) -> str:
     return listed([f"{counted(a.cases, *words.forms('case'))} to {a.name}" for a in actions])
 
 
-def _expectation(record: Record) -> str:
-    words, expected = record.agreed.words, record.expected
-    scope = record.scope
-    if scope == "on this file":
-        scope = f"per {counted(record.cases, *words.forms('case'))}"
-    text = f"That means about {_acted(record)} {scope}"
-    if record.outcomes.cost is None:
-        return f"{text}."
-    if not expected:
-        return f"{text}. The file was too small to say what new {words.many('case')} will cost."
-    sign, kind = (-1, "profit") if expected.cost < 0 else (1, "cost")
-    ends = sorted(sign * end for end in expected.cost_interval)
-    total = about(sign * expected.cost, words.unit, ends)
-    text += (
-        f". On new {words.many('case')}, expect a {kind} of about {total} "
-        f"(95% range {span(ends, lambda end: about(end, words.unit, ends))})"
-    )
-    if (saving := expected.saving) and record.baseline:
-        change = "less" if saving * sign > 0 else "more"
-        text += (
-            f": about {about(abs(saving), words.unit, ends)} {change} than {record.baseline.name}"
-        )
-    return text + "."
-
-
 def _outcomes(record: Record) -> Grid:
     best = "Most profitable" if meeting.is_profit([record.outcomes.cost]) else "Cheapest"
     by_cuts = " pair of cuts" if record.policy.actions else " threshold"
@@ -113,10 +88,15 @@ def _own_figures(record: Record, proposal: RecordedProposal) -> str:
     return "; ".join(said) or "None"
 
 
+def _caveats(entry: RecordedProposal) -> str:
+    caveats = {"set aside": entry.set_aside, "from an earlier round": entry.unconfirmed}
+    return "".join(f", {caveat}" for caveat, applies in caveats.items() if applies)
+
+
 def _proposals(record: Record) -> list[Grid]:
     rows = [
         [
-            _who(record, entry) + ", set aside" * bool(entry.set_aside),
+            _who(record, entry) + _caveats(entry),
             _own_figures(record, entry),
             entry.reason or DASH,
         ]
@@ -204,13 +184,16 @@ def record_page(record: Record) -> str:
         number=record.number,
         made=record.date,
         question=" ".join(str(record.question).split()),
-        rule=capital(rule_in_words(record)) + ".",
-        expectation=_expectation(record),
+        headline=record_lead.headline(record),
+        detail=record_lead.detail(record),
+        chart=record_lead.chart(record),
         summary=sections(
             ("Warnings", record.warnings),
-            ("Dates", [dates]),
+            ("The rule", [capital(rule_in_words(record)) + "."]),
+            (f"Since decision {record.supersedes}", ["\n".join(record_lead.differences(record))]),
             *_standing(record),
             ("Why", [why]),
+            ("Dates", [dates]),
             ("Cut-offs", explanation.parts),
             ("Costs", [("\n" if len(costs) <= _MOST_LISTED else " ").join(shown)]),
             ("Limits", [" ".join(method.limits(agreed, words, record.scope)) or "None"]),

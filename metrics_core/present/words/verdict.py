@@ -5,6 +5,7 @@ The live panel fills the same templates while a slider moves, so the two cannot 
 
 from metrics_core import formats
 from metrics_core.analysis.choose.point import Acted, Point
+from metrics_core.decision.evidence import RecordedPoint
 from metrics_core.evaluation import BinaryReport
 from metrics_core.formats import about, count, counted, percent
 from metrics_core.scenario import Words
@@ -63,7 +64,7 @@ def in_profit(report: BinaryReport) -> bool:
     return bool(point and (point.cost or 0) < 0)
 
 
-def acts(point: Point, words: Words) -> str:
+def acts(point: Point | RecordedPoint, words: Words) -> str:
     """review 500 payments and decline 707."""
     first, *second = point.actions or [Acted(words.one("action"), None, point.flagged, point.tp)]
     values = {"verb": first.name, "flagged": counted(first.cases, *words.forms("case"))}

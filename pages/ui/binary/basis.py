@@ -29,6 +29,10 @@ def threshold_box(report: BinaryReport, key: str, **options: object) -> None:
 
 
 def today(report: BinaryReport) -> None:
+    if report.baseline.source == "decision" and report.current:
+        rule = verdict.rule(report.current, report)
+        text.say(f"The baseline is {report.baseline.name}, which is to {rule}.", rules.swap(report))
+        return
     work, column = st.session_state["work"], decisions_column(report.predictions, report.scenario)
     now = (
         "column"

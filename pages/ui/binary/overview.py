@@ -6,7 +6,7 @@ from metrics_core.present.figures import curves
 from metrics_core.present.figures.cost_curve import cost_curve
 from metrics_core.present.figures.matrix import confusion_matrix
 from metrics_core.present.outcomes import MUTED
-from metrics_core.present.words import answers, in_view, measures, verdict
+from metrics_core.present.words import answers, earlier, in_view, measures, verdict
 from pages.ui.binary import basis, editor
 from pages.ui.kit import text, widgets
 from pages.ui.session import background, state
@@ -55,7 +55,7 @@ def show(question: str, report: BinaryReport) -> None:
             label="Flip the direction on the Data page",
             icon=":material/swap_vert:",
         )
-    if report.current is None:
+    if report.current is None and report.baseline.source != "decision":
         basis.threshold_box(
             report,
             "overview-today",
@@ -79,6 +79,11 @@ def show(question: str, report: BinaryReport) -> None:
             )
     if not report.scenario.costs and not report.scenario.has_limits:
         editor.show(report, only_start=True)
+    title, beside = earlier.without_baseline(report)
+    with st.container():
+        if beside:
+            text.heading(title)
+            text.parts(beside)
     _glance(report)
 
     now = report.current

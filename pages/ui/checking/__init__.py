@@ -1,1 +1,1 @@
-"""The parts of the Check page."""
+"""A decision's later files: checking it on one, and deciding again."""

@@ -1,25 +1,21 @@
-"""The controls of the Check page. What is checked here never replaces the loaded file."""
+"""The controls of the Check page: which decision, which file, and how that file differs."""
 
-from collections.abc import Callable
 from functools import partial
-from typing import Any, NamedTuple, TypeVar
+from typing import Any
 
 import streamlit as st
 
 from metrics_core.decision.check import Check, check
-from metrics_core.decision.later_files import open_as_recorded, read_as_recorded
+from metrics_core.decision.later_files import read_as_recorded
 from metrics_core.decision.record import Record
-from metrics_core.errors import InputError, Question
-from metrics_core.ingest import open_table
-from metrics_core.ingest.table import Table
+from metrics_core.ingest import Table, open_table
 from metrics_core.notes import Message, worded
 from metrics_core.predictions import Predictions
 from metrics_core.store import Store
-from pages.ui.kit import text, widgets
-from pages.ui.kit.options import CHOICES
-from pages.ui.session import state
+from pages.ui.checking import reading
+from pages.ui.kit import widgets
+from pages.ui.session import later, state
 
-T = TypeVar("T")
 _DIFFERS = "If the file differs from the record's"
 _ROLES = {
     "actual": "What happened",
@@ -28,132 +24,117 @@ _ROLES = {
     "amount": "Amount",
 }
 _OFFERED = (*_ROLES, "labels", "id", "date", "volume", "own_rate")
-_NONE = "None: the outcomes have not arrived"
-
-
-class Problem(NamedTuple):
-    headline: str
-    detail: Message = ""
 
 
 def on_page(message: Message) -> str:
-    return worded(
-        message, lambda r: r.action + f" under “{_DIFFERS}”" * (r.option in _OFFERED) + "."
-    )
+    def with_place(remedy: Any) -> str:
+        place = f" under “{_DIFFERS}”" if remedy.option in _OFFERED else ""
+        return f"{remedy.action}{place}."
+
+    return worded(message, with_place)
 
 
-def _latest(name: str, key: object, compute: Callable[[], T]) -> T:
-    """The latest result only, so that a rerun does not read the file again."""
-    slot = f"check-{name}"
-    if slot not in st.session_state or st.session_state[slot][0] != key:
-        st.session_state[slot] = key, compute()
-    return st.session_state[slot][1]
+def _saved_decisions() -> dict[str, tuple[str, Record]]:
+    """By id, each with its label. Within a project, the one in force comes first."""
+    store, found = Store(), {}
+    for project in store.all_projects():
+        for record in reversed(store.decisions(project.id)):
+            standing = "in force" if record.number == project.decision else "superseded"
+            label = f"{project.name}: decision {record.number} of {record.date} ({standing})"
+            found[record.id] = label, record
+    return found
 
 
-def _saved_decision() -> Record | None:
-    """The open project's latest, until another is chosen."""
-    store, work = Store(), state.current()
-    names = {
-        (project.id, record.number): f"{project.name}: decision {record.number}"
-        for project in store.all_projects()
-        for record in reversed(store.decisions(project.id))
-    }
-    if not names:
-        return None
-    own = work.project.id if work and work.project else None
-    choices = sorted(names, key=lambda choice: choice[0] != own)
-    label = "Or a saved decision"
-    project, number = st.selectbox(label, choices, 0, names.__getitem__, key=f"check-saved-{own}")
-    return next((record for record in store.decisions(project) if record.number == number), None)
+def _follow_open_project() -> None:
+    """The open project's decision is the only one that is ever chosen for the analyst."""
+    work = state.current()
+    project = work.project if work else None
+    followed = project and (project.id, project.decision)
+    if st.session_state.get("check-follows", ()) == followed:
+        return
+    st.session_state["check-follows"] = followed
+    record = Store().decisions(project.id)[-1] if project and project.decision else None
+    st.session_state["check-chosen"] = record and record.id
 
 
-def from_controls(asking: Any) -> tuple[Record | None, Check | None, Problem | None]:
-    """The check once both inputs are there, or else any reason why they cannot be used.
+def chosen_decision() -> Record | None:
+    def choose(record_id: str | None) -> None:
+        st.session_state["check-chosen"] = record_id
+        if (file := later.current()) and file.record:  # it was given for the last decision
+            later.put(None)
 
-    Questions about the file are put in `asking`.
-    """
-    left, right = st.columns(2, gap="medium")
-    upload = left.file_uploader("Predictions file", key="check-file")
-    given = right.file_uploader("Decision record (JSON)", key="check-record")
-    record = None
-    try:
-        with right:
-            record = Record.from_json(given.getvalue()) if given else _saved_decision()
-        if record is None or upload is None:
-            for name in ("table", "rows", "result"):
-                st.session_state.pop(f"check-{name}", None)
-            return record, None, None
-        opened = partial(open_as_recorded, record, upload.getvalue(), name=upload.name)
-        with st.spinner("Opening the file…"):
-            table = _latest("table", (record, upload.file_id), opened)
-        return record, _checked(record, table, f"check-{upload.file_id}", asking), None
-    except Question:
-        return record, None, Problem("One question about this file first.")
-    except InputError as error:
-        what = "file" if record else "record"
-        return record, None, Problem(f"This {what} cannot be used as it is.", error.note)
+    saved = _saved_decisions()
+    _follow_open_project()
+    place = st.container()
+    with widgets.fold("Or a record from elsewhere") if saved else st.container():
+        upload = st.file_uploader("Decision record (JSON)", key="check-record")
+    chosen = st.session_state["check-chosen"]
+    chosen = chosen if chosen in saved and not upload else None
+    if saved:
+        place.selectbox(
+            "Which decision",
+            list(saved),
+            None,
+            lambda record_id: saved[record_id][0],
+            placeholder="The record below" if upload else "Choose one",
+            disabled=bool(upload),
+            **widgets.bound("check-decision", chosen, choose),
+        )
+    if upload:
+        return Record.from_json(upload.getvalue())
+    return saved[chosen][1] if chosen else None
 
 
-def _checked(record: Record, table: Table, key: str, asking: Any) -> Check:
+def file_for(record: Record) -> later.LaterFile | None:
+    """A file that was given for one decision is never judged against another."""
+    file = later.current()
+    if file and file.record is None:
+        later.update(record=record)
+    elif file and file.record and file.record.id != record.id:
+        later.put(None)
+    return later.current()
+
+
+def checked(record: Record, file: later.LaterFile, asking: Any) -> tuple[Check, reading.Options]:
+    """The check, and the keywords with which the file was read. Questions go in `asking`."""
+    table = reading.opened(file, record, asking)
+    key = f"check-{file.key}"
     with widgets.fold(_DIFFERS):
         options = _columns(record, table, key)
         outcomes = st.file_uploader("A second file with the outcomes", key=f"{key}-labels")
         if outcomes:
-            options["id"] = st.selectbox("Matched on", table.columns, None, key=f"{key}-id")
+            if matched := st.selectbox("Matched on", table.columns, None, key=f"{key}-id"):
+                options["id"] = matched
+            second = partial(open_table, outcomes.getvalue(), name=outcomes.name)
+            options["labels"] = reading.latest("labels", outcomes.file_id, second)
         settings = _settings(record, key)
-    options = {option: value for option, value in options.items() if value is not None}
-
-    def read() -> Predictions:
-        second = {"labels": open_table(outcomes.getvalue(), name=outcomes.name)} if outcomes else {}
-        return read_as_recorded(record, table, **options, **second)
 
     def judged(rows: Predictions) -> Check:
         result = check(record, rows, **settings)
         result.to_dict()  # all the work, while the spinner shows and an error can be caught
         return result
 
-    answered = set[str]()
-    while True:
-        reading = (record, key, dict(options), outcomes and outcomes.file_id)
-        try:
-            with st.spinner("Checking…"):
-                rows = _latest("rows", reading, read)
-                return _latest("result", (reading, settings), partial(judged, rows))
-        except Question as asked:
-            if asked.question in answered:
-                raise InputError(asked.note) from None
-            answered.add(asked.question)
-            with asking:
-                options |= _answer(asked, options, key)
+    def attempt(given: reading.Options) -> Check:
+        inputs = (record.id, table, given)
+        with st.spinner("Checking…"):
+            rows = reading.latest("rows", inputs, partial(read_as_recorded, record, table, **given))
+            return reading.latest("check", (inputs, settings), partial(judged, rows))
+
+    return reading.with_answers(attempt, options, key, asking)
 
 
-def _answer(asked: Question, options: dict[str, Any], key: str) -> dict[str, Any]:
-    """Raises the question again until it is answered."""
-    shown = {choice: CHOICES.get(asked.option, {}).get(choice, choice) for choice in asked.choices}
-    if any(remedy.option == "no_outcomes" for remedy in asked.note.remedies):
-        shown[_NONE] = _NONE
-    if asked.option == "renamed":
-        shown = {choice: choice.replace("=", " is now ", 1) for choice in shown}
-    label = text.literal(asked.note.text)
-    answer = st.selectbox(label, list(shown), None, shown.__getitem__, key=f"{key}-{label}")
-    if answer is None:
-        raise asked
-    if asked.option == "renamed":
-        return {"renamed": [*options.get("renamed", ()), answer]}
-    return {"no_outcomes": True} if answer == _NONE else {asked.option: answer}
-
-
-def _columns(record: Record, table: Table, key: str) -> dict[str, Any]:
+def _columns(record: Record, table: Table, key: str) -> reading.Options:
     roles = [role for role in _ROLES if record.file.columns.get(role)]
     *places, last = st.columns(len(roles) + 1)
-    chosen = {
-        role: place.selectbox(
+    chosen = {}
+    for role, place in zip(roles, places, strict=True):
+        name = place.selectbox(
             _ROLES[role], table.columns, None, key=f"{key}-{role}", placeholder="As in the record"
         )
-        for role, place in zip(roles, places, strict=True)
-    }
+        if name:
+            chosen[role] = name
     dates = [name for name in table.columns[:200] if table.profile(name).kind == "date"]
-    chosen["date"] = last.selectbox(
+    date = last.selectbox(
         "Date, to judge each period",
         [*dates, ""],
         None,
@@ -161,6 +142,8 @@ def _columns(record: Record, table: Table, key: str) -> dict[str, Any]:
         key=f"{key}-date",
         placeholder="As in the record, or detect",
     )
+    if date is not None:
+        chosen["date"] = date
     return chosen
 
 

@@ -11,11 +11,13 @@ from metrics_core.decision import carrying
 from metrics_core.errors import InputError, Question
 from metrics_core.ingest import Pooled, Table, load, open_table
 from metrics_core.ingest.files.reader import Progress
+from metrics_core.ingest.table import has_column
 from metrics_core.options import OPTIONS
 from metrics_core.predictions import Predictions
 from metrics_core.samples import SAMPLES
 from metrics_core.scenario import Scenario
-from pages.ui.session import state
+from metrics_core.store import Store
+from pages.ui.session import later, project, state
 
 _SCROLL_UP = "<script>document.querySelector('[data-testid=stMain]')?.scrollTo(0, 0) // {}</script>"
 
@@ -116,6 +118,8 @@ def run() -> None:
             attempt = _following(
                 replace(attempt, source=_opened(attempt.source, attempt.options, progress))
             )
+            if _is_for_the_decision(attempt):
+                _hand_over(attempt)
         uploads = {n: given for n, given in attempt.options.items() if isinstance(given, Upload)}
         seconds = {name: _second(upload, progress) for name, upload in uploads.items()}
         table = _opened(attempt.source, attempt.options, progress)
@@ -131,6 +135,25 @@ def run() -> None:
     begin(None)
     gc.collect()  # the app turns off Streamlit's own collection, and the last file may be large
     st.rerun()
+
+
+def _is_for_the_decision(attempt: Attempt) -> bool:
+    """Whether this is a later file with the outcomes or scores of a project that has a decision."""
+    work, table = state.current(), attempt.table
+    if not (work and work.project and work.project.decision and table) or attempt.scenario:
+        return False
+    own = [work.predictions.columns.get("actual", ""), work.predictions.model.name]
+    is_later = table.sha256 != work.predictions.sha256
+    return is_later and any(has_column(name, table) for name in own)
+
+
+def _hand_over(attempt: Attempt) -> None:
+    record = Store().decisions(st.session_state["work"].project.id)[-1]
+    opening = {n: attempt.options[n] for n in ("sheet", "encoding") if n in attempt.options}
+    assert attempt.table
+    later.put(later.LaterFile(attempt.table, attempt.table.name, record, opening))
+    begin(None)
+    st.switch_page("pages/project.py")
 
 
 def _opened(source: Upload | Table, options: Mapping[str, Any], progress: Progress) -> Table:
@@ -187,5 +210,7 @@ def _start(attempt: Attempt, predictions: Predictions) -> None:
     elif work and work.scenario.costs and not (work.sample or attempt.scenario):
         dropped = ["The last file's costs and reading, since this one has other columns."]
     state.start(predictions, scenario, **source)
+    if kept and work and work.project:
+        project.follow_on(work.project)
     st.session_state["data-carried"] = _work_key(), kept, dropped
     st.session_state["data-compare"] = attempt.to_compare

@@ -1,6 +1,9 @@
 """The saved projects, each with its buttons."""
 
+import io
+import zipfile
 from dataclasses import replace
+from functools import partial
 
 import streamlit as st
 
@@ -8,7 +11,7 @@ from metrics_core.formats import counted
 from metrics_core.scenario.costs import LONGEST_NAME
 from metrics_core.store import Project, Store
 from pages.ui.kit import text, widgets
-from pages.ui.session import project, state
+from pages.ui.session import project, standing, state
 
 
 def rename(saved: Project) -> None:
@@ -23,6 +26,14 @@ def delete(saved: Project) -> None:
         state.update(project=None)
 
 
+def records_zip(saved: Project) -> bytes:
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
+        for record in Store().decisions(saved.id):
+            archive.writestr(f"decision-{record.number}.json", record.to_json())
+    return content.getvalue()
+
+
 def entry(saved: Project) -> None:
     about, actions = st.columns([3, 2], vertical_alignment="center")
     rows = counted(saved.dataset["rows"], "row", "rows")
@@ -31,10 +42,18 @@ def entry(saved: Project) -> None:
         text.heading(
             saved.name, f"{saved.dataset['name']}, {rows}, saved {saved.saved_at[:10]}{shared}"
         )
+        if in_force := standing.of(saved):
+            if in_force.has_failed:
+                text.notice(in_force.summary, "error")
+            else:
+                text.say(in_force.summary, quiet=True)
     with actions.container(horizontal=True, horizontal_alignment="right"):
         if st.button("Open", key=f"open-{saved.id}", type="primary"):
             project.open_saved(saved.id)
             st.switch_page("pages/overview.py")
+        if in_force and st.button("Add a file", key=f"add-{saved.id}"):
+            project.open_saved(saved.id)
+            st.switch_page("pages/project.py")
         with (
             st.popover("Rename", key=f"renaming-{saved.id}"),
             st.form(f"form-{saved.id}", border=False),
@@ -43,6 +62,15 @@ def entry(saved: Project) -> None:
             st.form_submit_button("Rename it", on_click=widgets.attempt, args=(rename, saved))
         with st.popover("Delete", key=f"deleting-{saved.id}"):
             text.say("This deletes its rows, proposals and decision records for good.")
+            if in_force:
+                st.download_button(
+                    "Download its records first",
+                    partial(records_zip, saved),
+                    "decision-records.zip",
+                    "application/zip",
+                    key=f"records-{saved.id}",
+                    on_click="ignore",
+                )
             st.button(
                 "Delete for good",
                 key=f"delete-{saved.id}",

@@ -114,6 +114,7 @@ def loaded(work: state.Work) -> None:
     rereading.ask_about_today(work)
     _next_step(work)
     project.offer_columns()
+    project.offer_new_round()
     if work.table is None:
         if work.project:
             roles = (
@@ -139,7 +140,11 @@ def loaded(work: state.Work) -> None:
 def _next_step(work: state.Work) -> None:
     report = work.report
     with st.container(border=True, horizontal=True, vertical_alignment="bottom"):
-        if decided := decisions_column(work.predictions, work.scenario):
+        if isinstance(report, BinaryReport) and report.baseline.source == "decision":
+            hint = f"Savings are measured against {report.baseline.name}."
+            if report.current is None:
+                hint = f"There is no saving to give without the scores of {report.baseline.name}."
+        elif decided := decisions_column(work.predictions, work.scenario):
             hint = f"Savings are measured against the decisions in {quoted(decided)}."
         elif isinstance(report, BinaryReport) and report.has_score:
             today = (

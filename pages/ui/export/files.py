@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import PurePath
 
@@ -10,9 +11,11 @@ import streamlit as st
 from metrics_core.decision.meeting.publishing import has_begun
 from metrics_core.decision.record import Record
 from metrics_core.errors import InputError
-from metrics_core.evaluation import BinaryReport, Report, evaluate
-from metrics_core.lazy import once
+from metrics_core.evaluation import BinaryReport, Report
+from metrics_core.lazy import remembered
 from metrics_core.notes import for_readers, worded
+from metrics_core.policy.earlier import EarlierDecision
+from metrics_core.predictions import Predictions
 from metrics_core.present.exports import choices
 from metrics_core.present.exports.offline import disclosure, offline_report
 from metrics_core.present.exports.record_page import decided, record_page, rule_in_words
@@ -20,6 +23,7 @@ from metrics_core.present.exports.workbook import workbook
 from metrics_core.present.text import as_json
 from metrics_core.store import Store, Terms
 from pages.ui.kit import text, widgets
+from pages.ui.meeting.views import shared_report
 from pages.ui.session import state
 
 _TYPES = {
@@ -59,6 +63,10 @@ def _on_offer(work: state.Work, record: Record | None) -> dict[str, Terms]:
     return offers | {"The starting costs": own}
 
 
+def _against(rows: Predictions, earlier: EarlierDecision | None) -> Predictions:
+    return replace(rows, earlier=earlier)
+
+
 def chosen_terms(work: state.Work, record: Record | None) -> tuple[Report, str]:
     """The report and question that everything on the page is made from."""
     offers, report = _on_offer(work, record), work.report
@@ -66,10 +74,13 @@ def chosen_terms(work: state.Work, record: Record | None) -> tuple[Report, str]:
     if len(offers) > 1:
         which = st.radio("Costs for everything on this page", list(offers), horizontal=True)
     scenario = offers[which].scenario
-    if scenario != report.scenario:
+    rows = work.predictions
+    if record and rows.earlier:  # what the decision saves is against what came before it
+        before = Store().rows_after(work.project, record.supersedes).earlier
+        rows = remembered(rows, _against, before)
+    if scenario != report.scenario or rows is not work.predictions:
         try:
-            # Kept, so that a click does not fit every rule again.
-            report = once(report, scenario.to_json(), partial(evaluate, work.predictions, scenario))
+            report = shared_report(rows, scenario)
         except InputError as error:
             title = "Those costs do not fit this file, so your own are used"
             text.notice(worded(error.note, for_readers), "warning", title=title)
@@ -115,12 +126,14 @@ def decisions(records: Sequence[Record]) -> None:
     text.heading("Decision records", "Keep the JSON: “Check a decision” holds it against any file.")
     for record in reversed(records):
         standing = "" if record is records[-1] else ", superseded"
-        ending = f"decision-{record.number}"
         with st.container(horizontal=True, vertical_alignment="center", border=True):
             text.say(
                 f"Decision {record.number} ({record.date}{standing}): {rule_in_words(record)}."
             )
-            download(
-                "Page to print", partial(record_page, record), record.project, f"{ending}.html"
-            )
-            download("Record (JSON)", record.to_json, record.project, f"{ending}.json")
+            record_downloads(record)
+
+
+def record_downloads(record: Record) -> None:
+    ending = f"decision-{record.number}"
+    download("Page to print", partial(record_page, record), record.project, f"{ending}.html")
+    download("Record (JSON)", record.to_json, record.project, f"{ending}.json")

@@ -16,6 +16,9 @@ from metrics_core.present.exports import cases, choices
 from pages.ui.export.files import download
 from pages.ui.kit import text
 from pages.ui.session import rereading, state
+from pages.ui.session.standing import DecisionInForce
+
+_RECORDED = "The recorded decision"
 
 
 def _name_of(in_view: Point, report: BinaryReport) -> str:
@@ -28,7 +31,7 @@ def _on_offer(report: BinaryReport, record: Record | None) -> dict[str, Callable
     """The first is the default. The per-case rule takes a while, so none is computed here."""
     offers: dict[str, Callable[[], Point]] = {}
     if record and (decision := choices.decided_point(record, report)):
-        offers["The recorded decision"] = lambda: decision
+        offers[_RECORDED] = lambda: decision
     if chosen := report.recommended:
         offers["The recommendation"] = lambda: chosen
     offers[_name_of(state.in_view(report), report)] = partial(state.in_view, report)
@@ -69,10 +72,27 @@ def _sql(policy: Policy) -> None:
     text.say(*(worded(note, for_readers) for note in policy.sql_notes(dialect)), quiet=True)
 
 
-def show(work: state.Work, report: BinaryReport, record: Record | None) -> None:
+def _is_withheld(in_force: DecisionInForce | None, which: str) -> bool:
+    """Any rule from the decision's own file is as much out of date as the decision."""
+    if not (in_force and in_force.has_failed):
+        return False
+    if not (in_force.is_of_this_round or which == _RECORDED):
+        return False
+    number = in_force.record.number
+    text.notice(
+        f"Decision {number} has failed its check on later cases, and this rule rests on the same "
+        "file. Decide again before it goes into production.",
+        "error",
+    )
+    return not st.checkbox("Show it anyway", key=f"anyway-{in_force.record.id}")
+
+
+def show(work: state.Work, report: BinaryReport, in_force: DecisionInForce | None) -> None:
     text.heading("The rule for production")
-    offers = _on_offer(report, record)
+    offers = _on_offer(report, in_force.record if in_force else None)
     which = st.radio("Which rule", list(offers), horizontal=True, label_visibility="collapsed")
+    if _is_withheld(in_force, which):
+        return
     try:
         with st.spinner("Working out the rule…"):
             point = offers[which]()

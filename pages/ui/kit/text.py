@@ -39,6 +39,11 @@ def answer(question: str, headline: str, detail: Message = "") -> None:
     st.html(f'<div class="td-top">{"".join(parts)}</div>')
 
 
+def headline(text: str, detail: str = "") -> None:
+    """A page's answer, where its controls stand between that and the question."""
+    st.html(f'<div class="td-top">{_tag("p", text, "td-answer")}{_tag("p", detail)}</div>')
+
+
 def question(text: str) -> None:
     st.html(_tag("h1", text, "td-question"))
 

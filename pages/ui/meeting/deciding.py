@@ -102,6 +102,7 @@ def show(report: BinaryReport, meeting: Meeting) -> None:
             "Pick the agreed costs and a rule, and put them forward.",
             "Stakeholders then accept or object on their link.",
         )
+        views.in_force(meeting)
         putting_forward.form(together, meeting)
     else:
         tally = responses.tally(meeting)
@@ -115,7 +116,7 @@ def show(report: BinaryReport, meeting: Meeting) -> None:
             text.answer(QUESTION, tally)
         with st.container(border=True):
             views.motion(
-                report.predictions,
+                views.rows_for(meeting, motion),
                 motion,
                 "Decided" if motion.decided else "Put forward",
                 meeting.project.question,

@@ -27,10 +27,12 @@ def show_refusal(form: str) -> None:
 
 def show(seat: Seat, motion: Motion, report: BinaryReport, mine: Proposal | None) -> Container:
     """Returns the place for everyone's responses, which change without the rest of the page."""
-    views.in_force(report.predictions, seat.meeting)
+    views.in_force(seat.meeting)
     with st.container(border=True, key="motion"):
         status = "Decided" if motion.decided else "Up for decision"
-        views.motion(report.predictions, motion, status, seat.meeting.project.question)
+        views.motion(
+            views.rows_for(seat.meeting, motion), motion, status, seat.meeting.project.question
+        )
         if mine:
             theirs = BinaryReport(report.predictions, under(report.scenario, mine.changes))
             text.say(by_own_costs(theirs, motion.policy))

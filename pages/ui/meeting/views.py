@@ -11,11 +11,11 @@ from metrics_core.formats import listed
 from metrics_core.lazy import once
 from metrics_core.predictions import Predictions
 from metrics_core.present.figures.agreement import cost_curves, has_curves
-from metrics_core.present.words import answers, rules
+from metrics_core.present.words import answers, earlier, rules
 from metrics_core.present.words import meeting as wording
 from metrics_core.present.words import responses as answered
 from metrics_core.scenario import Scenario
-from metrics_core.store import Meeting, Motion
+from metrics_core.store import Meeting, Motion, Store
 from pages.ui.kit import text, widgets
 
 _lock = Lock()
@@ -50,6 +50,8 @@ def proposals(report: BinaryReport, meeting: Meeting) -> None:
             + wording.how_compared(report),
             quiet=True,
         )
+    if waiting := [e.proposal.name for e in meeting.proposals if meeting.is_unconfirmed(e)]:
+        text.say(f"From an earlier round, and not yet confirmed: {listed(waiting)}.", quiet=True)
     aside = listed([entry.proposal.name for entry in meeting.proposals if entry.set_aside])
     text.say(aside and f"Set aside, and not counted: {aside}.", quiet=True)
     full = meeting.scenarios(set_aside=True)
@@ -76,6 +78,10 @@ def motion(
     explanation = put.policy.explanation(report.words)
     text.parts(explanation.parts)
     text.say(" ".join(wording.assumptions(put.scenario, report.words)), quiet=True)
+    title, beside = earlier.without_baseline(report)
+    if beside and point.is_same(report.recommended):
+        with widgets.fold(title):
+            text.parts(beside)
     with widgets.fold(f"Beside the best rule, and {report.baseline.name}", expanded=unfolded):
         text.table(wording.beside_cheapest(report, point))
         if choices := rules.by_choice(point, report.words):
@@ -85,15 +91,23 @@ def motion(
             text.say("\n".join(explanation.formula))
 
 
-def in_force(predictions: Predictions, meeting: Meeting) -> None:
+def rows_for(meeting: Meeting, put: Motion) -> Predictions:
+    """With the baseline that it was put forward against: a decision is not its own baseline."""
+    before = put.evidence.earlier
+    return Store().rows_after(meeting.project, before.number if before else None)
+
+
+def in_force(meeting: Meeting) -> None:
     """While something new is open, the last decision still holds."""
-    if meeting.latest and meeting.in_force and meeting.in_force != meeting.motion:
-        report = shared_report(predictions, meeting.in_force.scenario)
-        policy = meeting.in_force.policy
+    if (record := meeting.latest) and meeting.in_force != meeting.motion:
+        rule = record.policy.sentence(record.agreed.words)
+        lineage = meeting.project.round.lineage
+        is_of_old_model = meeting.in_force and meeting.in_force.round < meeting.project.round.number
+        if is_of_old_model and lineage and not lineage.same_model:
+            rule += " by the earlier model"
         text.notice(
-            f"{wording.what_it_does(report, report.follow(policy))[0]} The rule: "
-            f"{policy.sentence(report.words)}. It holds until another decision is recorded.",
-            title=f"In force: decision {meeting.latest.number}, of {meeting.latest.date}",
+            f"The rule: {rule}. It holds until another decision is recorded.",
+            title=f"In force: decision {record.number}, of {record.date}",
         )
 
 

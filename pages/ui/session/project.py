@@ -21,9 +21,18 @@ from metrics_core.store.datasets import is_same_reading
 from metrics_core.store.projects import LONGEST_QUESTION, lacking
 from pages.ui.kit import text, widgets
 from pages.ui.server import gate
-from pages.ui.session import needs, rereading, state
+from pages.ui.session import later, needs, rereading, state
 
 UNSAVED = "Your last change is not saved."
+
+
+class _MovedOn(InputError):
+    """The project is in another round than this tab had."""
+
+
+def _is_same_round(one: Project, other: Project) -> bool:
+    rounds = [(p.round.number, p.round.started_at, p.round.lineage) for p in (one, other)]
+    return rounds[0] == rounds[1]
 
 
 def open_saved(project_id: str) -> None:
@@ -40,12 +49,23 @@ def _with_columns(rows: Predictions, source: Predictions, names: Sequence[str]) 
 
 
 def _adopt(stored: Project) -> None:
-    rows, scenario = st.session_state["work"].predictions, stored.working.scenario
+    work: state.Work = st.session_state["work"]
+    rows, scenario = work.predictions, stored.working.scenario
     if names := [n for n in scenario.columns if n in stored.dataset["kept"] and n not in rows.kept]:
         rows = _with_columns(rows, Store().predictions(stored), names)  # another tab picked them
-        state.update(report=evaluate(rows, st.session_state["work"].scenario, ask=False))
+    if (rows.earlier and rows.earlier.number) != stored.decision:
+        rows = _with_baseline(rows, Store().predictions(stored))
+    if rows is not work.predictions:
+        report = evaluate(rows, work.scenario, ask=False)
+        state.update(report=report, revision=work.revision + 1)
     state.set_scenario(stored.working.scenario)
     state.update(project=stored)
+
+
+def _with_baseline(rows: Predictions, saved: Predictions) -> Predictions:
+    """A decision has been recorded, or the file has been read again without it."""
+    names = [saved.earlier.choices_column] if saved.earlier else []
+    return replace(_with_columns(rows, saved, names), earlier=saved.earlier)
 
 
 def on_screen() -> Terms:
@@ -57,6 +77,12 @@ def save_draft(terms: Terms, seen: Terms | None = None) -> None:
     """Save what this tab changed since it saw the project, and take what other tabs changed."""
     store, before = Store(), st.session_state["work"].project
     stored = store.project(before.id)
+    if not _is_same_round(before, stored):
+        open_saved(stored.id)
+        raise _MovedOn(
+            f"“{stored.name}” was moved to {stored.dataset['name']} in another tab, so this tab "
+            "now shows that. Any change that you were making was not saved."
+        )
     # A run can be cut short between saving and noting it, and is then not another tab.
     seen = seen or (stored if stored.working == st.session_state.get("saving") else before).working
     if names := lacking(stored, terms.scenario):  # a cost is of no use without its column
@@ -99,6 +125,9 @@ def synchronise() -> str:
     st.session_state.pop("save-once", None)
     try:
         save_draft(on_screen())
+    except _MovedOn as moved:
+        text.notice(moved.note, "warning")
+        return UNSAVED
     except Conflict:
         _ask_whose(Store().project(work.project.id))
         return UNSAVED
@@ -135,6 +164,36 @@ def offer_columns() -> None:
             chosen = listed([f"“{name}”" for name in names])
             text.say(f"Your choice of {chosen} is not in the saved project yet.")
             st.button("Add to the project", on_click=widgets.attempt, args=(_add_columns,))
+
+
+def follow_on(before: Project) -> None:
+    """Note that the loaded file came after this project's, so that it can be offered to it."""
+    if table := st.session_state["work"].table:
+        st.session_state["left-project"] = weakref.ref(table), before
+
+
+def offer_new_round() -> None:
+    """For a later file, or another reading of this one, which would otherwise be a new project."""
+    work = state.current()
+    table, left = st.session_state.get("left-project", (lambda: None, None))
+    with st.container():
+        if not (work and left and work.project is None and work.table and table() is work.table):
+            return
+        with st.container(border=True, horizontal=True, vertical_alignment="center"):
+            text.say(f"This is not part of “{left.name}”, which stays as it was.")
+            if st.button("Decide again on it" if left.decision else "Use it in that project"):
+                _move_on(work, Store().project(left.id))
+
+
+def _move_on(work: state.Work, saved: Project) -> None:
+    if saved.decision is None:
+        started = Store().start_round(saved, work.predictions, work.scenario)
+        state.update(project=started)
+        st.rerun()
+    read = {n: v for n, v in work.predictions.options.items() if not n.startswith("today_")}
+    record = Store().decisions(saved.id)[-1]
+    later.put(later.LaterFile(work.table, work.predictions.name, record, read, True))
+    st.switch_page("pages/project.py")
 
 
 def _ask_whose(stored: Project) -> None:
