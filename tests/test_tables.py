@@ -122,10 +122,10 @@ def test_each_job_has_its_own_measures_and_names():
 
 def test_the_exports_hold_the_tables():
     report = job("retention")
-    for text in (offline_report(report), as_text(report)):
+    for text in (offline_report(report, exact=True), as_text(report)):
         assert "3.47" in text and "Gini" in text and "10% of customers and 35% of leavers" in text
-    assert "Decision curve" in offline_report(report)
-    book = openpyxl.load_workbook(io.BytesIO(workbook(report)))
+    assert "Decision curve" in offline_report(report, exact=True)
+    book = openpyxl.load_workbook(io.BytesIO(workbook(report, exact=True)))
     assert [cell.value for cell in book["Bands"][7][1:4]] == [2000, 905, 0.4525]
     assert book["Bands"]["B3"].value == approx(report.model.ks)
     assert sum(cell.value for cell in book["Scores"]["B"][3:]) == approx(1)

@@ -41,6 +41,11 @@ def add_to(commands: Any) -> None:
         choices=["recommended", "today", "per-case"],
         help="for the last four formats (default: recommended)",
     )
+    parser.add_argument(
+        "--exact",
+        action="store_true",
+        help="html and xlsx hold every threshold's totals, and so disclose single cases",
+    )
     add_dialect_flag(parser)
     parser.add_argument("--output", metavar="PATH", help="write here, not to standard output")
     add_column_flags(parser)
@@ -178,7 +183,7 @@ def refuse_overwriting(output: str | None, sources: Iterable[str | None]) -> Non
                 raise InputError(f"--output would overwrite {source}. Choose another name.")
 
 
-def _whole(report: Report, form: str) -> tuple[str | bytes, Iterable[str]]:
+def _whole(report: Report, form: str, exact: bool) -> tuple[str | bytes, Iterable[str]]:
     """The content, and what to tell its sender."""
     if form == "json":
         from metrics_core.present.text import as_json
@@ -188,12 +193,15 @@ def _whole(report: Report, form: str) -> tuple[str | bytes, Iterable[str]]:
         from metrics_core.present.text import as_text
 
         return as_text(report), ()
-    from metrics_core.present.exports.offline import disclosure, offline_report
+    from metrics_core.present.exports.disclosure import disclosure
+    from metrics_core.present.exports.offline import offline_report
     from metrics_core.present.exports.workbook import workbook
 
+    notes = [disclosure(report, exact=exact)]
+    if form == "xlsx":
+        return workbook(report, exact=exact), notes
     # As bytes, because the page says that it is UTF-8, whatever the console's encoding is.
-    content = offline_report(report).encode() if form == "html" else workbook(report)
-    return content, [disclosure(report)]
+    return offline_report(report, exact=exact).encode(), notes
 
 
 def _of_rule(whole: Report, args: argparse.Namespace) -> tuple[str | bytes, Iterable[Message]]:
@@ -219,12 +227,14 @@ def run(args: argparse.Namespace) -> int:
         raise InputError("A workbook cannot be shown in a terminal. Add --output report.xlsx.")
     if args.rule and args.format not in _OF_A_RULE:
         raise InputError("--rule goes with --format sql, python, flagged or misses. Add one.")
+    if args.exact and args.format not in ("html", "xlsx"):
+        raise InputError("--exact goes with --format html or xlsx. The other formats are exact.")
     check_dialect(args)
     report = report_of(args)
     if args.format in _OF_A_RULE:
         content, notes = _of_rule(report, args)
     else:
-        content, notes = _whole(report, args.format)
+        content, notes = _whole(report, args.format, args.exact)
     deliver(content, args.output)
     tell_warnings(found.note for found in report.warnings)
     doubts = report.predictions.warnings

@@ -44,15 +44,19 @@ def _cut_offs(policy: Gains, words: Words) -> tuple[str | Grid, ...]:
     """A sentence, and the score from which to act at several sizes."""
     if not policy.typical:
         return ()
-    (main, sizes), *others = policy.typical
+    (main, sizes), *rest = policy.typical
+    # One line can call a column the amount while another names it. They are one measure.
+    twins = [measure for measure, _ in rest if policy.name_of(measure) == policy.name_of(main)]
+    others = [(measure, own) for measure, own in rest if measure not in twins]
     ladder, rows = _scores(policy), []
     for size in sizes:
-        values = {main: size, **{measure: own[0] for measure, own in others}}
+        values = dict.fromkeys([main, *twins], size) | {measure: own[0] for measure, own in others}
         columns = {measure: np.full(len(ladder), value) for measure, value in values.items()}
         choices = policy.chosen(policy.gains(ladder, columns.__getitem__))
         earned = (choices == n for n in range(1, len(policy.stakes) + 1))
         rows.append([money(size), *(_cut_off(policy, ladder, chosen) for chosen in earned)])
-    held = listed([f"“{policy.name_of(m)}” at {money(own[0])}" for m, own in others])
+    medians = {policy.name_of(measure): own[0] for measure, own in others}
+    held = listed([f"“{name}” at {money(median)}" for name, median in medians.items()])
     # A fitted curve can run against the direction in which the score was read.
     lowest, highest = (policy.score.shown(float(ladder[n])) for n in (0, -1))
     way = "downwards" if highest < lowest else "upwards"

@@ -172,8 +172,13 @@ def _listed(report: BinaryReport, steps: Indices | None) -> tuple[Listed, str]:
         return remembered(report, _alternatives)
     if steps is not None:
         return _at_steps(report, steps), ""
-    key = _at_steps, report.problem.measures, report.sweep.scales  # no cost changes these
-    return once(report.predictions, key, lambda: _alternatives(report))
+    key = (
+        _at_steps,
+        report.problem.measures,
+        report.sweep.scales,
+        report.score,
+    )  # no cost changes these
+    return once(report.sweep.merged, key, lambda: _alternatives(report))
 
 
 def candidates(

@@ -68,7 +68,7 @@ def test_retention_on_a_budget(visit, server):
     expect(page.locator(".headline")).to_contain_text("1,972 customers")
     expect(page.locator(".td-panel")).not_to_contain_text("−52")
     outcomes = decide_alone(page, server, "Retention").outcomes
-    assert (outcomes["flagged"], outcomes["tp"], round(outcomes["cost"], 2)) == (
+    assert (outcomes.flagged, outcomes.tp, round(outcomes.cost, 2)) == (
         1972,
         899,
         -52383.7,

@@ -43,6 +43,8 @@ def test_the_answer_is_there_without_scripts_and_without_jargon(cli):
     assert "399 cases instead of 122 and save about 21,000" in top
     assert not re.search("precision|recall|false positive|AUC", top, re.I)
     assert all(part in rest for part in ("Left alone", "ROC", "Findings", "How sure", "Method"))
+    assert "totals are pooled" in done.err
+    done = cli("report", FRAUD, *FRAUD_FLAGS, "--exact", "--format", "html")
     assert "amounts, scores and outcomes can be worked out" in done.err
     assert len(rows_of(done.out)) == pd.read_csv(FRAUD).score.nunique() + 1
 
@@ -64,7 +66,7 @@ def test_two_actions_get_a_matrix_of_class_against_choice(cli, tmp_path):
     assert cells == ["217", "57", "204", "490", "443", "28,589"]
     assert "“A reviewer is right” is 87.5%" in words and "(assumed, since nobody" in words
     assert "exact over all those pairs" in words and "pairs of cuts" in words
-    assert "every threshold" not in words and "“chargeback_fee”" in told
+    assert "every threshold" not in words and "pooled" in told
 
 
 def test_a_per_case_rule_is_explained_without_algebra_first(cli, tmp_path):
@@ -129,7 +131,8 @@ def test_on_a_million_rows_the_sliders_are_within_a_thousandth(rate, limits):
     y = rng.random(1_000_000) < rate
     score, amount = rng.normal(y * 2.0), rng.pareto(1.1, len(y))
     page = offline_report(
-        support.report(y, score, mc.Scenario(FRAUD_COSTS, sure=False, **limits), amount=amount)
+        support.report(y, score, mc.Scenario(FRAUD_COSTS, sure=False, **limits), amount=amount),
+        exact=True,
     )
     assert len(page.encode()) < 6_000_000
 
@@ -155,7 +158,7 @@ def test_scores_that_are_long_to_write_still_fit(monkeypatch):
     monkeypatch.setattr("metrics_core.present.exports.sliders._MOST_BYTES", 200_000)
     rng = np.random.default_rng(4)
     y = rng.random(5_000) < 0.5
-    page = offline_report(support.report(y, 10 ** -rng.uniform(30, 40, len(y))))
+    page = offline_report(support.report(y, 10 ** -rng.uniform(30, 40, len(y))), exact=True)
     assert len(data_of(page)["rows"]) <= 200_000
     assert "a selection of thresholds" in page
 

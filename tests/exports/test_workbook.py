@@ -4,7 +4,7 @@ import shutil
 import subprocess
 import zipfile
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 import openpyxl
@@ -151,7 +151,7 @@ def books(fraud, tmp_path_factory):
         **_richer_cases(),
         "classes": (mc.evaluate(mc.load(DATA / "ten_cases.csv"), mc.Scenario(flat)), {}),
     }
-    folder, written = tmp_path_factory.mktemp("books"), cache(workbook)
+    folder, written = tmp_path_factory.mktemp("books"), cache(partial(workbook, exact=True))
     for name, (source, edits) in cases.items():
         book = opened(written(source))  # saving it again drops every formula's stored value
         for cell, value in edits.items():
@@ -239,7 +239,7 @@ def test_thresholds_are_on_the_files_own_scale():
     costs = mc.Scenario([mc.Cost("fp", 1), mc.Cost("fn", 1.5)])
     read = mc.load(rows, actual="y", score="prob_0", score_is="percent", positive="1")
     report = mc.evaluate(read, costs)
-    book = opened(workbook(report), data_only=True)
+    book = opened(workbook(report, exact=True), data_only=True)
     assert cheapest(book)[:2] == [30, 3] and "at or below" in book["Summary"]["A3"].value
 
 

@@ -109,12 +109,21 @@ class Limit:
             )
         return met
 
+    @staticmethod
+    def _cells(form: LinearForm, ledger: Ledger) -> list[Cell]:
+        return [cell for cell in form.terms if cell.choice < 2 or ledger.second_rows]
+
     def may_be_met(self, starts: Ledger, stops: Ledger) -> Any:
         """For a floor: whether anywhere on each stretch, taking the best of its two ends."""
         assert self.outside is not None
         ends = (starts, stops)
-        inside = np.maximum(*map(self.inside.at, ends))
-        outside = np.minimum(*map(self.outside.at, ends))
+        # Cell by cell, since one of them can rise while another falls.
+        inside = sum(
+            np.maximum(*(end.total(c) for end in ends)) for c in self._cells(self.inside, starts)
+        )
+        outside = sum(
+            np.minimum(*(end.total(c) for end in ends)) for c in self._cells(self.outside, starts)
+        )
         noise = 4 * np.maximum(*map(self.breach.tolerance, ends))
         may = (inside > 0) & (outside * self.value - inside * (1 - self.value) <= noise)
         if not self.evidence:

@@ -82,6 +82,11 @@ class Sweep:
         return bool(len(self.positive) and len(self.negative))
 
     @property
+    def merged(self) -> Merged:
+        """What sweeps with the same steps share, whatever their scales."""
+        return self._rows
+
+    @property
     def corners(self) -> tuple[Indices, Indices, Indices]:
         return self._rows.corners
 
@@ -139,6 +144,11 @@ class Sweep:
             )
 
         return Ledger(self, *rows(threshold), None if second is None else rows(second))
+
+    def counts_at(self, thresholds: Floats) -> tuple[Floats, Floats]:
+        """The positives and negatives that each threshold flags, for a chart."""
+        flagged = self.at(thresholds)
+        return flagged.tp, flagged.fp
 
     def gap(self, ledger: Ledger) -> tuple[float | None, float | None]:
         """The last score that is flagged and the first that is not, where there is one."""

@@ -5,11 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from metrics_core.analysis.ranking.ordering import Indices
+from metrics_core.analysis.ranking.pooled import FEWEST
 from metrics_core.analysis.residuals.errors import Errors
 from metrics_core.predictions import Floats
 
 _CELLS = 110
 _BARS = 40
+_MOST_RUNS = 1000
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,6 +46,18 @@ def cloud(errors: Errors) -> Cloud:
     )
     used = mass > 0
     return Cloud(actual[used] / mass[used], predicted[used] / mass[used], mass[used])
+
+
+def pooled_cloud(errors: Errors) -> Cloud:
+    """A dot for each run of `FEWEST` rows or more in the order of their predictions."""
+    rows = len(errors.predicted)
+    runs = min(_MOST_RUNS, rows // FEWEST) or 1
+    run_of = np.empty(rows, np.intp)
+    run_of[np.argsort(errors.predicted, kind="stable")] = np.arange(rows) * runs // rows
+    mass, actual, predicted = (
+        errors.cases.sums(values, run_of, runs) for values in (1.0, errors.actual, errors.predicted)
+    )
+    return Cloud(actual / mass, predicted / mass, mass)
 
 
 def spread(errors: Errors) -> Spread:

@@ -20,8 +20,9 @@ def net_benefit(sweep: Sweep) -> list[Benefit]:
     """Of a sweep of probabilities, flagging at each threshold itself."""
     hundredths = np.arange(1, 100)
     odds = hundredths / (100 - hundredths)
-    flagged = sweep.at((100 - hundredths if sweep.lower_is_positive else hundredths) / 100)
-    model = (flagged.tp - flagged.fp * odds) / sweep.total
+    cuts = (100 - hundredths if sweep.lower_is_positive else hundredths) / 100
+    caught, alarms = sweep.counts_at(cuts)
+    model = (caught - alarms * odds) / sweep.total
     everything = (sweep.positives - sweep.negatives * odds) / sweep.total
     return [
         Benefit(*row) for row in np.column_stack([hundredths / 100, model, everything]).tolist()

@@ -43,11 +43,11 @@ def histogram(sweep: Sweep, probabilities: bool) -> Histogram:
     else:
         edges = round_steps(low, high, _BINS, whole=high - low > 2 and not (marks % 1).any())
     # A score on an edge goes with the bin that a cut there would flag.
-    flagged = sweep.at(edges[1:-1])
+    caught, alarms = sweep.counts_at(edges[1:-1])
     ends = (0.0, 1.0) if sweep.lower_is_positive else (1.0, 0.0)
     positives, negatives = (
         np.abs(np.diff(np.r_[ends[0], part / whole, ends[1]]))
-        for part, whole in ((flagged.tp, sweep.positives), (flagged.fp, sweep.negatives))
+        for part, whole in ((caught, sweep.positives), (alarms, sweep.negatives))
     )
     return Histogram(edges, positives, negatives, is_log)
 

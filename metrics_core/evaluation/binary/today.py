@@ -32,6 +32,10 @@ class Moved:
 class Swap:
     newly_flagged: Moved
     newly_passed: Moved
+    other_action: Moved | None = None  # with two actions: flagged by both rules, but differently
+
+    def to_dict(self) -> dict[str, Moved]:
+        return {key: moved for key, moved in vars(self).items() if moved}
 
 
 def is_percentage(threshold: float, predictions: Predictions) -> bool:
@@ -143,7 +147,8 @@ def without_outcome(predictions: Predictions, policy: Policy) -> tuple[float, fl
 def swap(
     predictions: Predictions, scales: tuple[float, float], today: Policy, instead: Policy
 ) -> Swap:
-    before, after = (policy.choices(predictions) > 0 for policy in (today, instead))
+    old, new = (policy.choices(predictions) for policy in (today, instead))
+    before, after = old > 0, new > 0
 
     def moved(member: Any) -> Moved:
         rows = member.nonzero()[0]
@@ -151,4 +156,5 @@ def swap(
         sizes = Sample.of(predictions).take(rows).sums(1.0, codes, 2) * scales
         return Moved(tidy(round_sum(sizes.sum())), tidy(round_sum(sizes[0])))
 
-    return Swap(moved(after & ~before), moved(before & ~after))
+    other = moved(before & after & (old != new)) if instead.actions else None
+    return Swap(moved(after & ~before), moved(before & ~after), other)

@@ -105,6 +105,10 @@ class RegressionReport(UnthresholdedReport):
         return remembered(self.predictions, _shape, shapes.cloud)
 
     @property
+    def pooled_cloud(self) -> shapes.Cloud:
+        return remembered(self.predictions, _shape, shapes.pooled_cloud)
+
+    @property
     def spread(self) -> shapes.Spread:
         return remembered(self.predictions, _shape, shapes.spread)
 

@@ -6,10 +6,11 @@ from datetime import date
 from typing import Any
 
 from metrics_core.evaluation import BinaryReport, Finding, Report
-from metrics_core.formats import listed, percent
+from metrics_core.formats import percent
 from metrics_core.notes import for_readers, worded
 from metrics_core.present import panel
 from metrics_core.present.exports import drawings, method, reply
+from metrics_core.present.exports.disclosure import for_sending, pooling
 from metrics_core.present.exports.document import asset, render
 from metrics_core.present.exports.sliders import offline_data
 from metrics_core.present.matrix_cells import choice_heads
@@ -30,31 +31,21 @@ MOST_BYTES = 6_000_000
 
 
 def offline_report(
-    report: Report, question: str = "", decided: str = "", project_id: str = ""
+    report: Report,
+    question: str = "",
+    decided: str = "",
+    project_id: str = "",
+    *,
+    exact: bool = False,
 ) -> str:
-    """Two classes get the live sliders; the other tasks get their outline and figures."""
+    """Two classes get the live sliders; the other tasks get their outline and figures.
+
+    Unless it is `exact`, no single case can be worked out from it.
+    """
     if isinstance(report, BinaryReport):
         question = question or meeting.default_question(report.words)
-        return _with_sliders(report, question, decided, project_id)
-    return _without_sliders(report, question or "How good are these predictions?")
-
-
-def disclosure(report: Report) -> str:
-    """What someone who is sent the file can learn from it."""
-    if not isinstance(report, BinaryReport):
-        return (
-            "An export holds totals and charts, for any segments and periods too, but no ids or "
-            "row numbers. Single cases can show as points in a chart."
-        )
-    columns = [f"“{name}”" for name in report.scenario.columns]
-    single = listed([*columns, *["amounts"] * report.sweep.has_amounts, "scores", "outcomes"])
-    others = "and no ids or other columns"
-    if columns:
-        others = "and no ids or columns that the costs do not use"
-    return (
-        f"An export holds running totals by threshold, {others}. Single cases' {single} can be "
-        "worked out from those totals, so send it only to people who may see them."
-    )
+        return _with_sliders(for_sending(report, exact=exact), question, decided, project_id)
+    return _without_sliders(report, question or "How good are these predictions?", exact)
 
 
 def _findings(report: Report) -> list[Finding]:
@@ -69,11 +60,16 @@ def _sliders(slack: float, statement: str, report: BinaryReport) -> str:
             "numbers the analyst may find a better rule than any of these."
         )
     if not slack:
-        return "The sliders try every threshold, so their answers are exact."
+        return (
+            ""
+            if pooling(report)
+            else "The sliders try every threshold, so their answers are exact."
+        )
+    least = "the least among the pooled ones" if pooling(report) else "the least"
     unless = " while spending stays as it is" * (report.scenario.budget is not None)
     return (
         "To keep this page small, the sliders try a selection of thresholds. Each figure is "
-        f"exact for its threshold, whose cost is within {percent(slack, 1)} of the least{unless}."
+        f"exact for its threshold, whose cost is within {percent(slack, 1)} of {least}{unless}."
     )
 
 
@@ -90,7 +86,12 @@ def _evidence(report: BinaryReport, slack: float, statement: str) -> list[Sectio
     kinds = rules.kinds(report) if report.uncertainty.per_case_wins or statement else None
     if report.current:
         basis = f"The measures that depend on a rule are for {report.baseline.rule}."
-    how = [*method.choosing(report), _sliders(slack, statement, report), *method.source(report)]
+    how = [
+        *method.choosing(report),
+        pooling(report),
+        _sliders(slack, statement, report),
+        *method.source(report),
+    ]
     return sections(
         ("How sure are we?", sure),
         ("How good is the model?", [basis, measure_grid(measures.all_measures(report))]),
@@ -190,13 +191,13 @@ def _with_sliders(report: BinaryReport, question: str, decided: str, project_id:
     )
 
 
-def _without_sliders(report: Report, question: str) -> str:
+def _without_sliders(report: Report, question: str, exact: bool) -> str:
     from plotly.offline import get_plotlyjs
 
     from metrics_core.present.figures.gallery import gallery
 
     figures = []
-    for title, figure in gallery(report):
+    for title, figure in gallery(report, single_cases=exact):
         drawn = json.loads(figure.to_json())
         drawn["layout"].pop("template", None)  # the page has its own light and dark colours
         figures.append((title, drawn))

@@ -3,6 +3,7 @@
 import numpy as np
 import plotly.graph_objects as go
 
+from metrics_core.analysis.residuals.shapes import Cloud
 from metrics_core.evaluation import RegressionReport
 from metrics_core.evaluation.quantities import quantity
 from metrics_core.formats import count, money, percent
@@ -12,8 +13,8 @@ from metrics_core.present.outcomes import MAIN, MUTED, OUTCOMES
 _NUMBERS = {"exponentformat": "none", "separatethousands": True}
 
 
-def predicted_against_actual(report: RegressionReport) -> go.Figure:
-    cloud = report.cloud
+def predicted_against_actual(report: RegressionReport, cloud: Cloud | None = None) -> go.Figure:
+    cloud = cloud or report.cloud
     ends = [float(end(np.r_[cloud.actual, cloud.predicted])) for end in (np.min, np.max)]
     # Where the columns barely overlap, a full diagonal would squeeze the dots into a corner.
     shared = [

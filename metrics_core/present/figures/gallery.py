@@ -2,6 +2,7 @@
 
 import plotly.graph_objects as go
 
+from metrics_core.analysis.ranking.pooled import FEWEST
 from metrics_core.evaluation import MulticlassReport, RegressionReport, Report
 from metrics_core.evaluation.across.rivals import model_curves
 from metrics_core.present.figures import classes, errors, overlays, ranges
@@ -10,9 +11,12 @@ from metrics_core.present.words import breakdowns, multiclass
 Titled = list[tuple[str, go.Figure]]
 
 
-def _regression(report: RegressionReport) -> Titled:
+def _regression(report: RegressionReport, single_cases: bool) -> Titled:
+    title, cloud = "Predicted against actual", report.cloud
+    if not single_cases:
+        title, cloud = f"{title}, as means of {FEWEST} cases or more", report.pooled_cloud
     figures = [
-        ("Predicted against actual", errors.predicted_against_actual(report)),
+        (title, errors.predicted_against_actual(report, cloud)),
         ("The errors", errors.error_distribution(report)),
     ]
     if report.unit_costs:
@@ -40,11 +44,11 @@ def _multiclass(report: MulticlassReport) -> Titled:
     return figures
 
 
-def gallery(report: Report) -> Titled:
+def gallery(report: Report, *, single_cases: bool = True) -> Titled:
     """Titled figures: a regression or multiclass report's own, and any task's rivals and groups."""
     figures: Titled = []
     if isinstance(report, RegressionReport):
-        figures += _regression(report)
+        figures += _regression(report, single_cases)
     if isinstance(report, MulticlassReport):
         figures += _multiclass(report)
     if gains := ranges.gains(report):

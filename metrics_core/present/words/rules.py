@@ -73,8 +73,9 @@ def swap(report: BinaryReport) -> str:
         for part, change in (
             (moved.newly_flagged, "newly be flagged"),
             (moved.newly_passed, "no longer be flagged"),
+            (moved.other_action, "get the other action"),
         )
-        if part.cases
+        if part and part.cases
     ]
     against = f"Against {report.baseline.name}"
     said = f"{against}, {', and '.join(parts)}, {report.scope}."

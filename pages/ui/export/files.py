@@ -17,7 +17,8 @@ from metrics_core.notes import for_readers, worded
 from metrics_core.policy.earlier import EarlierDecision
 from metrics_core.predictions import Predictions
 from metrics_core.present.exports import choices
-from metrics_core.present.exports.offline import disclosure, offline_report
+from metrics_core.present.exports.disclosure import disclosure
+from metrics_core.present.exports.offline import offline_report
 from metrics_core.present.exports.record_page import decided, record_page, rule_in_words
 from metrics_core.present.exports.workbook import workbook
 from metrics_core.present.text import as_json
@@ -98,24 +99,30 @@ def chosen_terms(work: state.Work, record: Record | None) -> tuple[Report, str]:
 def to_send(work: state.Work, report: Report, question: str, record: Record | None) -> None:
     name, project_id = work.predictions.name, work.project.id if work.project else ""
     decision = decided(record) if record else ""
-    binary = isinstance(report, BinaryReport)
+    binary, exact = isinstance(report, BinaryReport), bool(st.session_state.get("exact"))
     left, right = st.columns(2, gap="medium", border=True)
     with left:
         about = "One file to email. It needs no server, and prints cleanly."
         if binary:
             about = "One file to email. Readers try their own costs, and send back a proposal."
         text.heading("The report", about)
-        build = partial(offline_report, report, question, decision, project_id)
+        build = partial(offline_report, report, question, decision, project_id, exact=exact)
         download("Report (HTML)", build, name, "report.html", main=True)
     with right:
         if binary:
             text.heading("The workbook", "For finance: change a cost, and the formulas follow.")
-            sheets = partial(workbook, report, question, decision)
+            sheets = partial(workbook, report, question, decision, exact=exact)
             download("Workbook (Excel)", sheets, name, "costs.xlsx")
         else:
             text.heading("The figures", "For scripts: every number in the report.")
             download("Figures (JSON)", lambda: as_json(report.to_dict()), name, "report.json")
-    text.notice(disclosure(report), title="Before you send it")
+    if binary or report.predictions.task == "regression":
+        st.checkbox("Exact totals, which disclose single cases", key="exact")
+    said = disclosure(report, exact=exact)
+    if exact:
+        text.notice(said, "warning", "Before you send it")
+    else:
+        text.say(said, quiet=True)
 
 
 def decisions(records: Sequence[Record]) -> None:

@@ -8,6 +8,7 @@ from metrics_core.analysis.choose.limits import Limits
 from metrics_core.analysis.choose.point import Point
 from metrics_core.analysis.ranking.forms import LinearForm
 from metrics_core.analysis.ranking.ledger import Ledger
+from metrics_core.analysis.ranking.sweep import sweep_of
 from metrics_core.analysis.ranking.thinning import thinned
 from metrics_core.analysis.uncertainty.cross_validation import Fit
 from metrics_core.evaluation.binary.kinds.base import Alternatives, RuleKind
@@ -36,7 +37,8 @@ class Cuts(RuleKind):
 
     @property
     def _scores(self) -> str:
-        return f"the file's {count(len(self.problem.sweep) - 1)} distinct scores"
+        every = sweep_of(self.problem.predictions, self.problem.measures)  # not a pooled one
+        return f"the file's {count(len(every) - 1)} distinct scores"
 
     @property
     def _picking(self) -> str:

@@ -36,6 +36,7 @@ _ROWS_FOR_ALTERNATIVES = 2_000_000  # in all, over the rules that are fitted at 
 class PerCase(RuleKind):
     key = "per_case"
     follows_score = False
+    description = "per-case rules, each the best at figures like these"
 
     @property
     def name(self) -> str:
@@ -116,7 +117,7 @@ class PerCase(RuleKind):
         points = [self._fitted(self._needs_curve, prices) for prices in self.other_prices(most)]
         return Alternatives(
             points=[*points, problem.flag_nothing, problem.flag_everything],
-            description="per-case rules, each the best at figures like these",
+            description=self.description,
         )
 
     def method(self) -> str:

@@ -5,12 +5,16 @@ import io
 from metrics_core.errors import InputError
 from metrics_core.evaluation import BinaryReport, Report
 from metrics_core.notes import Remedy
+from metrics_core.present.exports.disclosure import for_sending
 from metrics_core.present.exports.workbook import bands, costs, summary, thresholds
 from metrics_core.present.exports.workbook.sheet import Sheet
 from metrics_core.present.exports.workbook.table import table_of
 
 
-def workbook(report: Report, question: str = "", decided: str = "") -> bytes:
+def workbook(
+    report: Report, question: str = "", decided: str = "", *, exact: bool = False
+) -> bytes:
+    """Unless it is `exact`, no single case can be worked out from it."""
     import xlsxwriter
 
     if not isinstance(report, BinaryReport):
@@ -18,6 +22,7 @@ def workbook(report: Report, question: str = "", decided: str = "") -> bytes:
             "The workbook is a table of rules, so it needs a file with two classes.",
             Remedy("Take the HTML report instead", "format", "html"),
         )
+    report = for_sending(report, exact=exact)
     file, table = io.BytesIO(), table_of(report)
     with xlsxwriter.Workbook(file, {"in_memory": True}) as book:
         front, assumptions, rows = (Sheet(book, n) for n in ("Summary", "Costs", "Thresholds"))

@@ -6,6 +6,7 @@ from typing import Any
 from metrics_core.formats import DASH, count, ratio
 from metrics_core.notes import for_readers, worded
 from metrics_core.present.exports import method
+from metrics_core.present.exports.disclosure import pooling
 from metrics_core.present.exports.workbook.chart import chart_of
 from metrics_core.present.exports.workbook.sheet import Sheet
 from metrics_core.present.exports.workbook.table import RuleTable, as_cell
@@ -66,6 +67,7 @@ def _notes(table: RuleTable) -> list[str]:
         *meeting.assumptions(report.scenario, report.words),
         *method.limits(report.scenario, report.words, report.scope),
         *(f"{found.title}. {worded(found.note, for_readers)}" for found in report.warnings),
+        pooling(report),
         *method.source(report),
     ]
 

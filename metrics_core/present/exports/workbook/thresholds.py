@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from metrics_core.evaluation.binary.pooled import PooledReport
 from metrics_core.formats import DASH, count, percent
 from metrics_core.present.exports.workbook import limits
 from metrics_core.present.exports.workbook.sheet import Sheet, letter
@@ -34,9 +35,10 @@ def which_rows(table: RuleTable) -> str:
             f"The table holds {table.rules.statement}, with the recommended one among them. For "
             "other figures it gives the best of these, and Threshold Desk may find a better."
         )
+    kind = "pooled threshold" if isinstance(table.report, PooledReport) else "threshold"
     if rows == every:
-        return "Every threshold has a row."
-    some = f"{count(rows)} of the {count(every)} thresholds have a row"
+        return f"Every {kind} has a row."
+    some = f"{count(rows)} of the {count(every)} {kind}s have a row"
     if not table.slack:
         return f"{some}: those between them only add false alarms."
     near = percent(np.ceil(table.slack * 1000) / 1000, 1)
