@@ -98,7 +98,7 @@ def test_retention_with_class_weighted_probabilities():
     curved = job("retention", read, budget=None, rule="per_case")
     assert curved.recommended.cost == approx(-113_200, rel=0.01)
     assert curved.expected.cost == approx(-113_200, rel=0.02)
-    said, table = rules.cut_offs(curved.recommended.policy, curved.words)
+    said, table, *_ = curved.recommended.policy.explanation(curved.words).parts
     assert "customer_value" in said
     rows = curved.predictions
     for size, cut in table.rows:

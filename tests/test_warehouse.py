@@ -30,7 +30,7 @@ def test_every_threshold_of_the_reduced_file_is_exact_on_the_rows(digits):
     report = mc.evaluate(reduced(rows), mc.Scenario(FRAUD_COSTS))
     assert report.predictions.rows < report.predictions.cases == 18_000
     scores, loss = rows.score.to_numpy(), (rows.actual * (25 + rows.amount)).to_numpy()
-    for point in report.points(range(1, len(report.sweep))):
+    for point in map(report.problem.point, range(1, len(report.sweep))):
         flagged = scores >= point.threshold
         assert point.flagged == flagged.sum()
         assert point.cost == pytest.approx(3.5 * flagged.sum() + loss[~flagged].sum(), rel=1e-9)

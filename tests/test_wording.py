@@ -54,7 +54,7 @@ def test_the_headline_gives_the_limit_as_the_reason_when_today_breaks_it(fraud):
     )
     assert verdict.recommendation(result)[0].startswith("To stay within the limits")
     text = as_text(result)
-    assert "Today (outside the limits)" in text
+    assert "Default 0.5 (outside the limits)" in text
     assert "Best F1 within the limits" in text
 
 

@@ -200,7 +200,12 @@ def test_the_per_case_rule_flags_break_even_cases_and_never_splits_ties():
     costs = [mc.Cost("flagged", 3), mc.Cost("fn", per_amount=1)]
     rows = {"y": [1, 0, 1, 0], "scores": [0.1, 0.5, 0.5, 0.2], "amount": [30, 100, 100, 10]}
     assert report(scenario=mc.Scenario(costs), **rows).choice.per_case.on_raw_scores.flagged == 3
-    assert report(scenario=mc.Scenario(costs, capacity=2), **rows).per_case.rule.min_gain == 47
+    assert (
+        report(
+            scenario=mc.Scenario(costs, capacity=2), **rows
+        ).choice.per_case.on_raw_scores.policy.capacity_charge
+        == 47
+    )
     assert (
         report(
             scenario=mc.Scenario(costs, capacity=1), **rows
@@ -218,7 +223,10 @@ def test_the_per_case_rule_mirrors_and_is_not_offered_outside_the_limits():
         5,
     )
     floored = report(y, p, mc.Scenario(costs, min_recall=1, sure=False), amount=amount)
-    assert (floored.per_case.meets_limits, floored.choice.per_case.offer) == (False, None)
+    assert (floored.to_dict()["per_case_rule"]["meets_limits"], floored.choice.per_case.offer) == (
+        False,
+        None,
+    )
 
 
 def test_a_given_threshold_outranks_the_files_own_cut():

@@ -155,7 +155,10 @@ def test_a_column_that_gives_the_outcome_away_enters_no_rule(loss, leaks):
     scenario = mc.Scenario(FRAUD_COSTS, rule="per_case")
     result = report(y, p, scenario, amount=loss(y, amount, np.random.default_rng(0)))
     assert ("column_leaks_outcome" in {found.code for found in result.findings}) == leaks
-    assert (result.per_case is None, result.recommended == result.best) == (leaks, leaks)
+    assert (result.choice.per_case.offer is None, result.recommended == result.best) == (
+        leaks,
+        leaks,
+    )
 
 
 @pytest.mark.parametrize("seed", range(12))

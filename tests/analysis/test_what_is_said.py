@@ -143,7 +143,8 @@ def test_a_loss_column_leaks_among_very_few_positives():
 )
 def test_two_actions_need_something_to_hold_each_side(terms, said):
     y, p, _ = customers(200)
-    gap = report(y, p, mc.Scenario(actions=TWO.actions, **terms)).one_sided_actions
+    findings = report(y, p, mc.Scenario(actions=TWO.actions, **terms)).findings
+    gap = "".join(found.message for found in findings if found.code == "costs_one_sided")
     assert gap.startswith(said) and bool(gap) == bool(said)
 
 
@@ -161,7 +162,7 @@ def test_the_cut_offs_say_which_way_the_rule_really_goes(lower, turned):
     y, p, amount = customers()
     scores, scenario = 600 + 100 * (-p if turned else p), replace(OFFER, rule="per_case")
     result = report(y, scores, scenario, amount=amount, lower_is_positive=lower)
-    said, _ = rules.cut_offs(result.recommended.policy, result.words)
+    said, *_ = result.recommended.policy.explanation(result.words).parts
     assert ("downwards" if turned else "upwards") in said
 
 

@@ -130,7 +130,7 @@ def test_percentages_with_the_dust_of_arithmetic(scale):
     name = "prob_no" if scale(0) else "prob_yes"
     frame = pd.DataFrame({"y": np.where(p > 0.6, "yes", "no"), name: scale(p)})
     report = mc.evaluate(mc.load(frame, actual="y", score=name, positive="yes"))
-    for point in report.points(range(len(report.sweep))):
+    for point in map(report.problem.point, range(len(report.sweep))):
         assert point.policy.apply(frame).sum() == point.flagged
         assert len(duckdb.from_df(frame).filter(point.policy.sql())) == point.flagged
 
