@@ -185,7 +185,7 @@ def test_a_saving_against_an_assumed_threshold_says_so(fraud):
         headline, _ = verdict.recommendation(
             mc.evaluate(fraud, mc.Scenario(FRAUD_COSTS, threshold))
         )
-        assert ("assumes today's threshold is 0.5" in headline) == says
+        assert ("against the default threshold of 0.5" in headline) == says
 
 
 @pytest.mark.parametrize("by_column", [True, False])

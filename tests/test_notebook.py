@@ -83,7 +83,7 @@ def test_a_report_shows_itself_and_users_text_stays_text():
     [
         ("demand.csv", "Predicted against actual"),
         ("released/classes.csv", "Confusion matrix"),
-        ("awkward/one_class.csv", "Confusion matrix: today"),
+        ("awkward/one_class.csv", "Confusion matrix: default 0.5"),
     ],
 )
 def test_every_task_gives_figures_and_tables(file, figure):

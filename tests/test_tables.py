@@ -77,7 +77,7 @@ def test_tied_counted_and_mirrored_scores_agree_with_plain_counting(seed):
 
 def test_a_production_rate_reweights_the_tenths():
     y, score = np.r_[[1] * 100, [0] * 100], np.arange(200, 0, -1) / 200
-    top, second, *_ = of(y, score, mc.Scenario(volume=1000, prevalence=0.1)).bands
+    top, second, *_ = of(y, score, mc.Scenario(volume=1000, prevalence=0.1)).model.bands
     assert (top.cases, top.positives, top.lift, second.positives) == approx((100, 100, 10, 0))
 
 

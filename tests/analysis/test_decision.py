@@ -97,7 +97,7 @@ def test_best_fbeta(beta):
         y, scores, amount = random_problem(np.random.default_rng(seed), 60)
         b2, rows = exact(beta) ** 2, brute_force(y, scores, amount, [])
         best = max(rows, key=lambda row: (1 + b2) * row[1] / (b2 * int(y.sum()) + row[0]))
-        assert report(y, scores).best_fbeta(beta).flagged == best[0]
+        assert report(y, scores).choice.best_fbeta(beta).flagged == best[0]
 
 
 def test_without_costs_a_recall_target_is_met_with_the_fewest_flags():
@@ -193,7 +193,7 @@ def test_prevalence_undoes_downsampled_negatives():
     scenario = mc.Scenario(costs, volume=copies.sum(), prevalence=y.sum() / copies.sum())
     corrected = report(y, scores, scenario, amount=amount)
     assert corrected.best.to_dict() == pytest.approx(whole.best.to_dict())
-    assert corrected.average_precision == pytest.approx(whole.model.average_precision)
+    assert corrected.model.average_precision == pytest.approx(whole.model.average_precision)
 
 
 def test_the_per_case_rule_flags_break_even_cases_and_never_splits_ties():

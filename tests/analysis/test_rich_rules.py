@@ -166,6 +166,8 @@ def test_each_figures_range_ends_where_the_rule_is_5_percent_off(seed):
     rows, scenario = rich_problem(np.random.default_rng(seed), two=seed % 2 == 0)
     rows = replace(rows, amount=np.abs(rows.amount))
     scenario = replace(scenario, **dict.fromkeys(scenario.limits))
+    if mc.evaluate(rows).model.is_reversed:
+        rows = replace(rows, lower_is_positive=not rows.lower_is_positive)
     result = mc.evaluate(rows, scenario)
     assert {span.line.name for span in result.sensitivity.cost_ranges} >= {
         n for c in scenario.costs for n in c.assumptions

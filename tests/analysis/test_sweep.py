@@ -92,7 +92,7 @@ def test_low_scores_as_positive_mirror_high_ones():
         costs = random_costs(rng)
         high = report(y, scores, mc.Scenario(costs, 0.3), amount=amount)
         low = report(y, -scores, mc.Scenario(costs, -0.3), amount=amount, lower_is_positive=True)
-        assert (low.roc_auc, low.expected) == (high.roc_auc, high.expected)
+        assert (low.model.roc_auc, low.expected) == (high.model.roc_auc, high.expected)
         for a, b in ((low.best, high.best), (low.current, high.current)):
             assert (a.flagged, a.cost, a.threshold) == (
                 b.flagged,

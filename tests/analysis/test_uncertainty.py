@@ -153,8 +153,8 @@ def test_brier_and_log_loss_equal_scikit_learns():
     y, p, rng = calibrated(0, 2000)
     y[:2], p[:2], weight = (False, True), (1.0, 0.0), rng.uniform(0.5, 2, 2000)
     for fit in (
-        report(y, p, weight=weight).calibration,
-        report(y, 1 - p, weight=weight, lower_is_positive=True).calibration,
+        report(y, p, weight=weight).model.calibration,
+        report(y, 1 - p, weight=weight, lower_is_positive=True).model.calibration,
     ):
         assert fit.brier == pytest.approx(sk.brier_score_loss(y, p, sample_weight=weight))
         assert fit.log_loss == pytest.approx(sk.log_loss(y, p, sample_weight=weight))
@@ -168,20 +168,20 @@ def test_brier_and_log_loss_equal_scikit_learns():
 
 
 def test_equal_scores_make_one_bin():
-    (only,) = report([1, 0, 0, 0] * 3, [0.7] * 12).calibration.bins
+    (only,) = report([1, 0, 0, 0] * 3, [0.7] * 12).model.calibration.bins
     assert (only.predicted, only.observed, only.cases) == pytest.approx((0.7, 0.25, 12))
 
 
 def test_miscalibration_is_found_and_chance_is_not():
     for seed in range(10):
         y, p, _ = calibrated(seed)
-        assert not report(y, p).calibration.is_off
-        assert report(y, np.sqrt(p)).calibration.is_off
+        assert not report(y, p).model.calibration.is_off
+        assert report(y, np.sqrt(p)).model.calibration.is_off
 
 
 def test_recalibrating_recovers_the_true_probabilities_loss():
     y, p, _ = calibrated(1)
-    for method in report(y, np.sqrt(p)).recalibrated:
+    for method in report(y, np.sqrt(p)).model.recalibrated:
         assert method.brier == pytest.approx(sk.brier_score_loss(y, p), rel=0.03)
 
 
@@ -229,4 +229,4 @@ def test_big_groups_with_one_score_keep_their_own_amounts():
 
 
 def test_a_slight_miscalibration_is_not_a_finding_however_certain():
-    assert not report([1, 0], [0.51, 0.51], count=[5e6, 5e6]).calibration.is_off
+    assert not report([1, 0], [0.51, 0.51], count=[5e6, 5e6]).model.calibration.is_off

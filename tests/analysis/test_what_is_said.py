@@ -87,7 +87,7 @@ def test_an_assumed_threshold_is_never_passed_off_as_today():
     assert f"instead of {(y & (p >= 0.5)).sum()}." in verdict.recommendation(known)[1]
     assert rules.swap(known).startswith("Against today, ")
     priced = report(y, p, mc.Scenario(FRAUD_COSTS), amount=amount)
-    assert rules.swap(priced).startswith("Against an assumed threshold of 0.5, ")
+    assert rules.swap(priced).startswith("Against the default threshold of 0.5, ")
 
 
 def test_a_flagged_label_means_the_action_that_has_none():
@@ -162,7 +162,7 @@ def test_the_cut_offs_say_which_way_the_rule_really_goes(lower, turned):
     y, p, amount = customers()
     scores, scenario = 600 + 100 * (-p if turned else p), replace(OFFER, rule="per_case")
     result = report(y, scores, scenario, amount=amount, lower_is_positive=lower)
-    said, *_ = result.recommended.policy.explanation(result.words).parts
+    said, *_ = result.choice.per_case.offer.policy.explanation(result.words).parts
     assert ("downwards" if turned else "upwards") in said
 
 
@@ -201,7 +201,7 @@ def test_a_per_case_rule_outside_the_limits_names_only_the_limit_that_it_breaks(
     rows = {"y": [0, 1, 0, 1], "scores": [0.2, 0.4, 0.6, 0.8], "amount": [100, 200, 300, 100]}
     scenario = mc.Scenario(costs, rule="per_case", max_share=0.5, min_precision=0.5, sure=False)
     found = report(scenario=scenario, **rows)
-    reason = "a capacity or a budget, and here it does not meet “flag at most 50% of cases”."
+    reason = "a capacity or a budget, and here misses “flag at most 50% of cases”."
     assert reason in next(f.message for f in found.findings if f.code == "per_case_unavailable")
     as_capacity = report(scenario=replace(scenario, max_share=None, capacity=2), **rows)
     assert as_capacity.recommended.policy.rule == "per_case"
@@ -212,4 +212,4 @@ def test_the_loans_sample_says_why_it_has_no_per_case_rule():
     loans = SAMPLES["loans"]
     found = mc.evaluate(mc.load(BytesIO(loans.content()), **loans.options), loans.scenario)
     with pytest.raises(mc.InputError, match="does not meet “approve at least 80% of applications”"):
-        chosen_rule(found, "per-case")
+        found.choice.refuse_unfit(chosen_rule(found, "per-case")[1])

@@ -45,7 +45,7 @@ def test_with_no_costs_the_overview_asks(app):
 
 
 def test_the_matrix_shows_counts_money_and_worked_formulas(app):
-    page = app("fraud").go("matrix").click("Today's")
+    page = app("fraud").go("matrix").click("Default 0.5")
     notes = " ".join(
         n["text"]
         for n in json.loads(page.test.get("plotly_chart")[0].proto.spec)["layout"]["annotations"]
@@ -64,7 +64,7 @@ def test_the_recommendation_is_in_view_until_the_user_moves_it(app):
     assert "In view" not in page.text
     page.set("text_input", "Or type it", "0.193")
     assert "At 0.193, you catch 43%" in page.go("curves").text
-    assert "Today: 0.5 Recommended: 0.017 In view: 0.193" in page.text
+    assert "Default threshold: 0.5 Recommended: 0.017 In view: 0.193" in page.text
     assert "'high' is not a number" in page.set("text_input", "Or type it", "high").text
     assert page.work.view == 0.193
     assert "At 0.017, you catch 91%" in page.click("Recommended").text
@@ -142,7 +142,7 @@ def test_the_costs_page_answers_the_meetings_questions(app):
         "Of the top 400 cases, 138",
         "36,826 of the 64,523",
         "exceeds the capacity of 400",
-        "Today's rule acts as if",
+        "The default threshold of 0.5 acts as if",
         "A cut-off for each case is clearly better",
     ):
         assert part in text

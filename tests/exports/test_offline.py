@@ -64,7 +64,7 @@ def test_two_actions_get_a_matrix_of_class_against_choice(cli, tmp_path):
     assert "Decline Review Leave alone" in matrix
     cells = re.findall(r"(?:Caught|Missed|False alarm|Left alone) ([\d,]+) ", matrix)[:6]
     assert cells == ["217", "57", "204", "490", "443", "28,589"]
-    assert "“A reviewer is right” is 87.5%" in words and "(assumed, since nobody" in words
+    assert "“A reviewer is right” is 87.5%" in words and "Default 0.5" in words
     assert "exact over all those pairs" in words and "pairs of cuts" in words
     assert "every threshold" not in words and "pooled" in told
 

@@ -107,7 +107,7 @@ class Choice:
 
     def required(self, *instead: Remedy) -> Point:
         """The recommended rule, or an error that says why there is none."""
-        self._refuse_obstacle()
+        self.refuse_obstacle()
         if self.recommended:
             return self.recommended
         if self.problem.scenario.has_limits:
@@ -117,7 +117,7 @@ class Choice:
 
     def refuse_unfit(self, point: Point) -> None:
         """Every export of a rule, and every decision, passes through here."""
-        self._refuse_obstacle()
+        self.refuse_obstacle()
         if broken := self.limits_broken_by(point):
             raise InputError(
                 f"This rule does not meet {broken}. Take another rule, or change the limit.",
@@ -132,7 +132,7 @@ class Choice:
         clauses = [f"“{limit_words.clause(limit.key, limit.value, *terms)}”" for limit in broken]
         return formats.listed(clauses, "or")
 
-    def _refuse_obstacle(self) -> None:
+    def refuse_obstacle(self) -> None:
         if found := self.obstacle:
             note = Note(found.note, code=found.code)
             raise InputError(note.after(f"{found.title}, so no rule can be given. "))

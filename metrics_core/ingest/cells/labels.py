@@ -226,8 +226,16 @@ def parse_labels(cells: pa.Array) -> Labels:
     return Labels(
         table[indices.to_numpy()],
         tuple(tidy(written[members[0]]) for members in classes),
-        tuple(tuple(written[index] for index in members) for members in classes),
+        tuple(_spellings(cells.dictionary, written, members) for members in classes),
     )
+
+
+def _spellings(cells: pa.Array, written: list[str], members: list[int]) -> tuple[str, ...]:
+    """Trimmed, and then with any tab or no-break space around it, which SQL's TRIM would leave."""
+    trimmed = [written[index] for index in members]
+    raw = (cells[index].as_py() for index in members)
+    padded = [cell for cell in raw if isinstance(cell, str) and cell.strip(" ") != cell.strip()]
+    return (*trimmed, *padded)
 
 
 def _numbers_or_answers(keys: Iterable[str]) -> bool:
