@@ -51,13 +51,16 @@ def usual_width(rows: Iterable[list[str]]) -> int:
 
 def sniff(text: str, given: str | None, escaped: str) -> tuple[str, str | None]:
     """The separator, or "" for one column, and the escape. `escaped` has lines that may use one."""
-    import clevercsv
-
     lines = [line.strip(" ") for line in text[:200_000].splitlines()[:60] if line.strip()]
     sample = "\n".join(line for line in [*lines, *escaped.splitlines()] if len(line) < 100_000)
-    # Titles and headings have spaces too, so a space separates only if the last line has one.
-    possible = [mark for mark in NAMES if mark != " " or " " in "".join(lines[-1:])]
-    found = clevercsv.Sniffer().sniff(sample.replace("\0", ""), [given] if given else possible)
+    possible = [given] if given else [mark for mark in ",\t;|" if mark in text[:200_000]]
+    if not given and lines and " " in lines[-1] and not set(possible) & set(lines[-1]):
+        possible.append(" ")  # text has spaces too, so they separate only where nothing else does
+    if len(possible) < 2 and not escaped:
+        return "".join(possible), None
+    import clevercsv  # slow to import, so only where there is a choice
+
+    found = clevercsv.Sniffer().sniff(sample.replace("\0", ""), possible)
     escape = "\\" if escaped and found and found.escapechar == "\\" else None
     return given or (found and found.delimiter) or "", escape
 

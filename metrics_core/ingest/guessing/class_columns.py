@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import takewhile
 from typing import Any
 
@@ -20,7 +21,7 @@ from metrics_core.ingest.guessing import evidence
 from metrics_core.notes import Remedy
 from metrics_core.reading import Origin
 
-_EDGE = r"(?<![^\W_]){}(?![^\W_])"
+_START, _END = re.compile(r"(?<![^\W_])"), re.compile(r"(?![^\W_])")  # of a run of words
 
 
 @dataclass(frozen=True)
@@ -43,22 +44,32 @@ class ClassSet:
         return dict(zip(map(key, self.labels), self.origins, strict=True)).get(key(label))
 
 
-def class_in_name(name: str, labels: Sequence[str], target: str) -> tuple[str, str] | None:
-    """The label that a column's name mentions, and the rest of the name."""
+def class_in_name(name: str, labels: tuple[str, ...], target: str) -> tuple[str, str] | None:
+    """The longest label that a column's name mentions, and the rest of the name."""
     # SAS runs the target and the level together: P_BADYES.
     level_of = re.escape(spaced(target).removeprefix("f "))
     text = re.sub(rf"^p ({level_of})(?=\S)", r"p \1 ", spaced(name))
-    for label in sorted(labels, key=len, reverse=True):
-        said, forms = truth(key(label)), [spaced(label)]
-        if len(labels) <= 2 and None not in map(truth, map(key, labels)):
-            forms += ["true", "yes", "1"] if said else ["false", "no", "0"]
-        suffix = r"(?: 0)?" if number_of(label) is not None else ""  # p_1.0
-        for form in (form for form in forms if form and form in text):
-            if found := list(re.finditer(_EDGE.format(re.escape(form) + suffix), text)):
-                return label, words(text[: found[-1].start()] + " " + text[found[-1].end() :])
-        if len(name) < 200 and re.fullmatch(rf"(?i)p{re.escape(label)}", name):  # H2O's p-1
-            return label, "p"
-    return None
+    forms = _forms(labels)
+    # Each run of whole words is looked up, so the time does not grow with the number of labels.
+    starts, ends = ([m.start() for m in edge.finditer(text)] for edge in (_START, _END))
+    spans = [(a, b) for a in starts for b in ends if a < b and text[a:b] in forms]
+    if spans:
+        a, b = max(spans, key=lambda span: (len(forms[text[slice(*span)]]), span[1], -span[0]))
+        return forms[text[a:b]], words(f"{text[:a]} {text[b:]}")
+    label = forms.get(spaced(name[1:])) if name[:1] in ("p", "P") else None  # H2O's p-1 and pyes
+    return (label, "p") if label and label.casefold() == name[1:].casefold() else None
+
+
+@lru_cache(maxsize=8)
+def _forms(labels: tuple[str, ...]) -> dict[str, str]:
+    """The label that each wording in a column's name stands for."""
+    forms = {spaced(label): label for label in reversed(labels)}
+    forms |= {f"{spaced(n)} 0": n for n in labels if number_of(n) is not None}  # p_1.0
+    answers = [truth(key(label)) for label in labels]
+    if len(labels) <= 2 and None not in answers:
+        for label, said in zip(labels, answers, strict=True):
+            forms |= dict.fromkeys(("true", "yes", "1") if said else ("false", "no", "0"), label)
+    return forms
 
 
 def has_class_columns(frame: Frame, name: str) -> bool:
@@ -111,17 +122,19 @@ def _named_sets(
     frame: Frame, names: Sequence[str], labels: Sequence[str], target: str
 ) -> list[dict[str, str]]:
     groups: dict[str, dict[str, str]] = {}
+    known = tuple(labels)
     for name in names:
-        if found := class_in_name(name, labels, target):
+        if found := class_in_name(name, known, target):
             groups.setdefault(found[1], {}).setdefault(found[0], name)
     sets = []
     for rest, group in groups.items():
         # A class that never occurs still has its column.
-        spare = (name for name in names if says(rest, "output") and name not in group.values())
+        if len(group) < len(labels):
+            continue
+        taken = set(group.values())
+        spare = (name for name in names if says(rest, "output") and name not in taken)
         others = {label: name for name in spare if (label := _other_class(name, rest))}
-        fuller = [
-            each for each in (group, group | others) if len(each) > 1 and len(group) == len(labels)
-        ]
+        fuller = [each for each in (group, group | others) if len(each) > 1]
         whole = [each for each in fuller if sums_to_one(frame, list(each.values()))]
         # Logits, and a score for each of several classes, need not add up.
         free = says(rest, "logit") or (
@@ -179,7 +192,7 @@ def sums_to_one(frame: Frame, names: Sequence[str]) -> bool:
 
 def named_class(name: str, names: Sequence[str], labels: Sequence[str], target: str) -> str | None:
     """The class that a lone score column is for. `model_1` and `score_0` number models instead."""
-    if (found := class_in_name(name, labels, target)) is None:
+    if (found := class_in_name(name, tuple(labels), target)) is None:
         return None
     label, rest = found
     if stem(rest) not in ("", stem(target)):
