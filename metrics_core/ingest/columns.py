@@ -157,16 +157,17 @@ class Columns:
 
     def dates(self, name: str, order: str | None) -> Dates:
         if (name, order) not in self._dates:
-            self._dates[name, order] = parse_dates(self.cells(name, "text"), name, order)
+            self._dates[name, order] = parse_dates(self.cells(name, "date"), name, order)
         return self._dates[name, order]
 
     def keys(self, name: str) -> Keys:
         if name not in self._keys:
-            cells = encoded(self.cells(name, "text"))
-            text = as_text(cells.dictionary)
-            written = pc.if_else(among(text, GAPS | MAYBE_GAPS), None, text).dictionary_encode()
-            codes = written.indices.take(cells.indices).fill_null(-1).to_numpy()
-            self._keys[name] = Keys(codes, written.dictionary)
+            cells = self.cells(name, "text" if (name, "text") in self._cells else "key")
+            if not pa.types.is_integer(cells.type):
+                text = as_text(cells)
+                cells = pc.if_else(among(text, GAPS | MAYBE_GAPS), None, text)
+            cells = cells.dictionary_encode()
+            self._keys[name] = Keys(cells.indices.fill_null(-1).to_numpy(), cells.dictionary)
         return self._keys[name]
 
     def vector(self, name: str, labels_in: str | None = None) -> Vector:

@@ -35,6 +35,8 @@ def kinds_of(o: Options) -> dict[str, Kind]:
 
 
 def use_for(frame: Frame, name: str, kind: Kind) -> Use:
+    if kind in ("date", "group"):
+        return "date" if kind == "date" else "key"
     return "label" if kind == "auto" and frame.profile(name).variety < 500 else "text"
 
 

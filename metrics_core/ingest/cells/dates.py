@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from metrics_core.errors import Question
 from metrics_core.formats import listed
+from metrics_core.ingest.cells.labels import encoded
 from metrics_core.ingest.cells.text import GAPS, MAYBE_GAPS, among, as_text, quoted
 
 _FORMATS = {"day-first": "%d-%m-%y", "month-first": "%m-%d-%y", "year-first": "%y-%m-%d"}
@@ -18,10 +19,11 @@ _LANGUAGES = ["en", "de", "fr", "es", "it", "pt", "nl"]
 _MOST_UNREAD = 20  # worded cells that are not dates. dateparser is slow to give up on each
 # The day, a time with its zone, and the year where that comes last, as the C library writes it.
 _DAY_AND_TIME = (
-    r"(?i)^(?P<day>.*?)(?:(?:,? at |[ T,:]+)(?P<hour>[01]?\d|2[0-3]):(?P<minute>[0-5]\d)"
+    r"(?i)^(?P<day>.*?)(?:(?:^|,? at |[ T,:]+)(?P<hour>[01]?\d|2[0-3]):(?P<minute>[0-5]\d)"
     r"(?::(?P<second>[0-6]\d(?:\.\d+)?))?\s*(?:(?P<half>[ap])\.?m\.?)?\s*[a-z]{0,4}"
     r"\s*(?:[+-]\d\d?(?::?\d\d)?)?(?P<year> \d{4})?)?$"
 )
+_NUMERIC_DAY_AND_TIME = r"^(?:\d+[-/.]\d+[-/.]\d+ (?:[01]?\d|2[0-3]):[0-5]\d.*)?$"
 _LOOKS = re.compile(
     r"\d{4}[-/.年]\d{1,2}(?:[-/.月]\d{1,2}.*)?|\d{1,2}[-/.]\d{1,2}[-/.]\d{2,4}(?:[ T].*)?"
     r"|\d{1,2}\.?[ -]?[^\W\d]{3,10}\.?[ -]?\d{2,4}(?:[ :].*)?"
@@ -44,9 +46,11 @@ def parse_dates(cells: pa.Array, name: str, order: str | None) -> Dates:
     if pa.types.is_timestamp(cells.type) or pa.types.is_date(cells.type):
         local = pc.local_timestamp(cells) if getattr(cells.type, "tz", None) else cells
         return Dates(local.cast(pa.timestamp("us"), safe=False).to_pandas(), none)
-    written = as_text(cells).dictionary_encode()
-    rows, gaps = written.indices.to_numpy(), among(written.dictionary, GAPS | MAYBE_GAPS)
-    text = pc.if_else(gaps, None, written.dictionary)
+    cells = encoded(cells)
+    written = pa.concat_arrays([as_text(cells.dictionary), pa.array([""], pa.large_string())])
+    rows = cells.indices.cast(pa.int32()).fill_null(len(written) - 1).to_numpy()
+    gaps = among(written, GAPS | MAYBE_GAPS)
+    text = pc.if_else(gaps, None, written)
     try:  # ISO 8601 is the usual form in long files, and Arrow reads it many times faster
         moments, used = pc.utf8_rtrim(text, "Z").cast(pa.timestamp("us")).to_numpy(False), ""
     except pa.ArrowInvalid:
@@ -55,18 +59,31 @@ def parse_dates(cells: pa.Array, name: str, order: str | None) -> Dates:
 
 
 def _moments(text: pa.Array, name: str, order: str | None) -> tuple[NDArray[np.datetime64], str]:
-    parts = pc.extract_regex(text.fill_null(""), _DAY_AND_TIME)
-    day, hour, minute, second, half, year = parts.flatten()
+    text = text.fill_null("")
+    if pc.all(pc.match_substring_regex(text, _NUMERIC_DAY_AND_TIME)).as_py():
+        # Split at the space, a million moments are a few thousand days and times.
+        padded = pc.if_else(pc.equal(text, ""), " ", text)
+        halves = pc.split_pattern(padded, " ", max_splits=1)
+        day, time = (pc.list_element(halves, half).dictionary_encode() for half in (0, 1))
+        since_midnight = _day_and_time(time.dictionary)[1][time.indices.to_numpy()]
+    else:
+        written, since_midnight = _day_and_time(text)
+        day = written.dictionary_encode()
+    midnights, used = _days(day.dictionary.to_pandas(), name, order)
+    return midnights.to_numpy("datetime64[us]")[day.indices.to_numpy()] + since_midnight, used
+
+
+def _day_and_time(text: pa.Array) -> tuple[pa.Array, NDArray[np.timedelta64]]:
+    day, hour, minute, second, half, year = pc.extract_regex(text, _DAY_AND_TIME).flatten()
     hour, minute, second = (
         pc.if_else(pc.equal(part, ""), "0", part).cast(pa.float64()).to_numpy(False)
         for part in (hour, minute, second)
     )
     half = pc.utf8_lower(half).to_numpy(False)
     hour = np.select([half == "a", half == "p"], [hour % 12, hour % 12 + 12], hour)
-    since_midnight = ((hour * 3600 + minute * 60 + second) * 1e6).round().astype("timedelta64[us]")
-    places, days = pd.factorize(day.fill_null("").to_pandas() + year.fill_null("").to_pandas())
-    midnights, used = _days(pd.Series(days), name, order)
-    return midnights.to_numpy("datetime64[us]")[places] + since_midnight, used
+    seconds = hour * 3600 + minute * 60 + second
+    whole = pc.binary_join_element_wise(day, year, pa.scalar("", day.type)).fill_null("")
+    return whole, (seconds * 1e6).round().astype("timedelta64[us]")
 
 
 def _days(written: pd.Series, name: str, order: str | None) -> tuple[pd.Series, str]:

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 from pyarrow import csv as arrow_csv
 
 from metrics_core.errors import InputError
@@ -18,6 +19,10 @@ from metrics_core.ingest.files.reader import Block, Progress, Reader, Use, whole
 
 _LINE_END = re.compile(rb"\r\n|\r|\n")
 _FAST_GAPS = ["", "NA", "N/A", "?", "#N/A", "NULL", "null", "None"]
+_PLAIN_FORMS = {
+    "date": (r"\d{4}-\d\d-\d\d(?:[ T]\d\d:\d\d(?::\d\d(?:\.\d{1,6})?)?)?", pa.timestamp("us")),
+    "key": (r"0|[1-9]\d{0,17}", pa.int64()),
+}
 _NO_SEPARATOR = "\x1f"  # for one column, such as a list of ids
 _SLICES = 12
 _RUN_BYTES = 64 * PIECE
@@ -139,9 +144,13 @@ class Delimited(Reader):
     def _type(self, name: str, use: Use) -> pa.DataType:
         if use == "label":
             return pa.dictionary(pa.int32(), pa.string())
-        return (
-            pa.float64() if use == "number" and is_plain(self.sample(name)) else pa.large_string()
-        )
+        if use == "number" and is_plain(self.sample(name)):
+            return pa.float64()
+        if use in _PLAIN_FORMS:
+            form, kind = _PLAIN_FORMS[use]
+            if pc.all(pc.match_substring_regex(self.sample(name), f"^(?:{form})?$")).as_py():
+                return kind
+        return pa.large_string()
 
     def _parse(
         self,

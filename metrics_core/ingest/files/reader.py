@@ -17,7 +17,8 @@ from metrics_core.ingest.cells.text import as_text
 from metrics_core.notes import Message
 
 Progress = Callable[[float, str], None]  # the share done, and what is being done
-Use = Literal["number", "label", "text"]  # lets a text format parse a column straight to its type
+# Lets a text format parse a column straight to its type. A key is an id that only groups rows.
+Use = Literal["number", "label", "date", "key", "text"]
 SAMPLE_ROWS = 4_000
 
 

@@ -147,7 +147,7 @@ class Parquet(Reader):
                     size += _unpacked_bytes(piece)
                     bounds.check_size(size, f"the column {quoted(name)}", held=True)
                     pieces.append(piece)
-                if uses[name] != "label" and field in self._text:
+                if uses[name] not in ("label", "date") and field in self._text:
                     pieces = [
                         piece.dictionary.cast(pa.large_string()).take(piece.indices)
                         for piece in pieces

@@ -92,7 +92,13 @@ def is_time(frame: Frame, name: str) -> bool:
 
 
 def codes_in_use(frame: Frame, name: str) -> Codes:
-    return np.asarray(pd.factorize(frame.in_use(frame.columns.keys(name).codes))[0])
+    if name == frame.options.date:
+        values = (
+            frame.columns.dates(name, frame.options.date_order).values.to_numpy().view(np.int64)
+        )
+    else:
+        values = frame.columns.keys(name).codes
+    return np.asarray(pd.factorize(frame.in_use(values))[0])
 
 
 def outcome_codes(frame: Frame) -> Codes:
@@ -128,7 +134,7 @@ class Cases:
         self.keys: dict[str, Codes] = {}
         if self.groups:
             frame.columns.fetch(
-                {n: "label" if n in self.groups else "text" for n in (*self.groups, *times, *keys)}
+                {n: "label" if n in self.groups else "text" for n in (*self.groups, *keys)}
             )
             self.keys = {name: self._column(name, "text") for name in keys}
             self.times = [codes_in_use(frame, name) for name in times]

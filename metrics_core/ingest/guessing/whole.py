@@ -52,10 +52,10 @@ def reading_of(columns: Columns, matches: dict[str, matching.Match], given: Opti
     _check_reversed(given.reverse or (), reading.outputs)
     second_file.doubt_rival(frame, actual)
     hints.note_unused(frame, given.score is not None, reading)
+    clusters.settle_date(frame)
     pooling.check_rows(frame)
     hints.ask_about_sizes(frame)
     audit(frame, replace(reading, options=frame.options), given)
-    clusters.settle_date(frame)
     clusters.settle_group(frame, reading.outputs[0])
     frame.publish_notes()
     return replace(reading, options=frame.options)
@@ -66,8 +66,8 @@ def examined(columns: Columns, reading: Reading) -> Reading:
     frame = Frame(columns, reading.options)
     outcomes.drop_unmatched(frame)
     outcomes.read_outcomes(frame, reading)
-    pooling.check_rows(frame)
     clusters.settle_date(frame)
+    pooling.check_rows(frame)
     if reading.options.actual:
         clusters.settle_group(frame, reading.outputs[0])
     frame.publish_notes()
@@ -79,9 +79,10 @@ def _read_ahead(frame: Frame, actual: str, regression: bool) -> None:
     o = frame.options
     uses: dict[str, Use] = {n: kept.use_for(frame, n, kind) for n, kind in kept.kinds_of(o).items()}
     if o.date is None and (date := clusters.likely_date(frame)):
-        uses[date] = "text"
+        uses[date] = "date"
     if o.group is None:
-        uses |= {name: "text" for name in frame.names[:20] if says(name, "member")}
+        members = [name for name in frame.names[:20] if says(name, "member")]
+        uses = dict.fromkeys(members, "key") | uses
     numbers = [o.amount, o.count, o.weight]
     if regression:
         numbers += [
