@@ -114,6 +114,9 @@ SIGNS = {
     "model": r"(?:ml )?(?:models?|algorithm|algo|classifier|clf|estimator|learner|regressor"
     r"|wflow|checkpoint|config)(?: (?:name|id|type|version))?",
     "algorithm": _has(_ALGORITHM),
+    "run": _has(
+        "epochs?|seed|run|repeats?|repetition|iteration|iter|trial|ckpt|checkpoint|version"
+    ),
     "sex": _has("sex|gender|male|female"),
     "maker": "make|brand|manufacturer|maker",
     "outcome": r"(?:task|target|outcome|endpoint|variable|label|response)(?: (?:name|variable))?",
@@ -128,6 +131,7 @@ SIGNS = {
     "other date": _has(
         r"\w*birth\w*|dob|born|sign ?up|joined|join|registered|registration|since|hired?|first|last"
         r"|expir\w+|due|maturity|end|closed?|resolved|updated|modified|death|churn|cancel\w*"
+        r"|version|release|build"
     ),
     "member": r"(?:customer|cust|client|patient|subject|participant|person|user|member|household"
     r"|account|borrower|student|employee|merchant|kunden?)(?: ?(?:id|no|nr|num|number|key|ref))?",
@@ -138,7 +142,7 @@ SIGNS = {
     "training": rf"(?:\d+ )?(?:{_TRAINING})(?: (?:set|data|sample|\d+))?",
     # These mean training only beside a value that means held out.
     "fitted on": _has(f"{_TRAINING}|tr|fit|development|derivation|analysis"),
-    "held out": _has(f"{_HELD_OUT}|te|assessment|predict"),
+    "held out": _has(f"{_HELD_OUT}|te|assessment|predict|forecast|unseen"),
 }
 # Names that say which other column is the outcome: KNIME, BigQuery ML, DataRobot and SAS.
 _PREDICTS = re.compile(rf"(?:{_PREDICTED}) (.+?)(?: probs| scores)?|(.+) (?:{_PREDICTED})|i (.+)")

@@ -12,6 +12,10 @@ N = 300
 P = RNG.beta(1.5, 2.5, N).round(4)
 Y = (RNG.random(N) < P).astype(int)
 SAID = (P >= 0.4).astype(int)
+THREE = {
+    name: 0.1 + 0.7 * chosen
+    for name, chosen in {"p_a": P > 0.5, "p_b": (P > 0.25) & (P <= 0.5), "p_c": P <= 0.25}.items()
+}
 
 
 def load(columns, **options):
@@ -25,6 +29,9 @@ def load(columns, **options):
         ({"risk": P * 100, "High risk": np.where(SAID, "yes", "no")}, {"score": "risk"}),
         ({"scorecard": (800 - 400 * P).round(1), "bad": SAID}, {}),
         ({"default": SAID, "predicted": SAID}, {}),
+        ({"senior": np.arange(N) % 2, "prediction": SAID, "probability": P}, {}),
+        ({"sales": (900 * P).round(), "forecast": 900 * P}, {}),
+        ({"class": np.where(P > 0.5, "a", np.where(P > 0.25, "b", "c")), **THREE}, {}),
         ({"label": np.where(SAID, "POSITIVE", "NEGATIVE"), "score": np.maximum(P, 1 - P)}, {}),
     ],
 )
@@ -98,6 +105,12 @@ def test_a_column_that_may_multiply_the_rows_is_asked_about(name):
         load(columns)
     assert load(columns, **{asked.value.option: name}).mass.sum() == columns[name].sum()
     assert load(columns, **{asked.value.option: ""}).mass is None
+
+
+def test_a_summary_by_segment_is_asked_about_whatever_its_count_is_called():
+    cases = pd.DataFrame({"actual": Y, "score": P.round(1), "area": RNG.choice(list("NESW"), N)})
+    with pytest.raises(mc.Question, match="Does 'customers' say how many"):
+        load(cases.value_counts().reset_index(name="customers"))
 
 
 def test_a_frequency_among_features_is_not_asked_about():

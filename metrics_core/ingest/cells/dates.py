@@ -52,10 +52,15 @@ def parse_dates(cells: pa.Array, name: str, order: str | None) -> Dates:
     gaps = among(written, GAPS | MAYBE_GAPS)
     text = pc.if_else(gaps, None, written)
     try:  # ISO 8601 is the usual form in long files, and Arrow reads it many times faster
-        moments, used = pc.utf8_rtrim(text, "Z").cast(pa.timestamp("us")).to_numpy(False), ""
+        _iso(text[:20])  # a cast that fails still visits every cell
+        moments, used = _iso(text), ""
     except pa.ArrowInvalid:
         moments, used = _moments(text, name, order)
     return Dates(pd.Series(moments[rows]), (np.isnat(moments) & ~gaps)[rows], used)
+
+
+def _iso(text: pa.Array) -> NDArray[np.datetime64]:
+    return np.asarray(pc.utf8_rtrim(text, "Z").cast(pa.timestamp("us")).to_numpy(False))
 
 
 def _moments(text: pa.Array, name: str, order: str | None) -> tuple[NDArray[np.datetime64], str]:

@@ -151,7 +151,9 @@ def _parse_dressed(original: pa.Array, gap: NDArray[np.bool_], name: str, style:
         if not mark:
             small, large = example[:-4], example[:-4] + example[-3:]
             unsure = f"In {quoted(name)}, {example} could be about {small} or {large}."
-            if "," in example or style.separator == ";" or point.any():
+            # Three decimals are not written beside whole numbers, but thousands are.
+            mixed = point.any() or _matches(text, r"^[+-]?[1-9]\d{1,2}$").any()
+            if "," in example or style.separator == ";" or mixed:
                 raise ask_for_mark(unsure)
         if mark == ",":
             comma |= either

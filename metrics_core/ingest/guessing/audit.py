@@ -13,7 +13,7 @@ from metrics_core.formats import counted
 from metrics_core.ingest import bounds
 from metrics_core.ingest.applying.models import read_model
 from metrics_core.ingest.applying.outcomes import read_outcomes
-from metrics_core.ingest.cells.labels import by_meaning, number_of
+from metrics_core.ingest.cells.labels import leaning
 from metrics_core.ingest.cells.text import quoted, some
 from metrics_core.ingest.conventions import is_named_for, rank, says, subject
 from metrics_core.ingest.frame import Frame
@@ -42,22 +42,24 @@ class _Audit:
     def run(self) -> None:
         task = self.frame.options.task
         self.names_disagree()
-        if self.main.kind == "probabilities":
-            return
         outcomes = read_outcomes(self.frame, self.reading)
         values = read_model(self.frame, self.reading, self.main).values
         rows = evidence.some_rows(self.frame)
         if task == "multiclass":
-            self.classes_are_renumbered(values[rows], outcomes[rows])
+            said = values[rows].argmax(axis=1) if values.ndim == 2 else values[rows]
+            self.outcome_is_a_copy(said, outcomes[rows])
+            self.classes_are_renumbered(said, outcomes[rows])
             return
         link = evidence.link(values[rows].astype(float), outcomes[rows].astype(float))
         if task == "regression":
+            self.outcome_is_a_copy(values[rows], outcomes[rows])
             self.forecast_is_far()
         else:
-            self.outcome_is_a_prediction(self.frame.in_use(values), self.frame.in_use(outcomes))
+            self.outcome_is_a_prediction(values[rows], outcomes[rows])
             self.another_outcome_fits(abs(link))
-        if abs(link) < SUSPECT and len(rows) >= _ENOUGH:
+        if abs(link) < SUSPECT and len(rows) >= _ENOUGH and outcomes[rows].std():
             self.another_model_fits()
+            self.outcome_is_a_feature()
         if self.main.kind == "score":
             self.score_is_upside_down(-link if self.frame.options.lower_is_positive else link)
             self.score_is_saturated(self.frame.in_use(values))
@@ -79,18 +81,38 @@ class _Audit:
             cause = f"{quoted(self.main.name)} is named for {quoted(theirs[0])}"
             self.ask_for_outcome(f"{cause}, not for {quoted(self.actual)}", theirs)
 
+    def may_be_predicted(self, outcomes: np.ndarray) -> bool:
+        is_sure = self.merit is not None and self.merit <= 1  # as `actual` and `true_label` are
+        return not is_sure and len(outcomes) >= _ENOUGH and outcomes.min() < outcomes.max()
+
+    def outcome_is_a_copy(self, said: np.ndarray, outcomes: np.ndarray) -> None:
+        same = (said == outcomes).all() or (np.round(said) == outcomes).all()
+        # Beside a predicted class, `label` and `target` are outcomes, and easy tasks have no errors.
+        is_paired = self.main.kind == "class" and self.merit is not None
+        if same and not is_paired and self.may_be_predicted(outcomes):
+            cause = f"{quoted(self.actual)} is what the model says in every row, as a prediction is"
+            self.ask_for_outcome(cause, [], _SECOND_FILE)
+
+    def outcome_is_a_feature(self) -> None:
+        """Only its values made it the outcome, and the model has nothing to do with it."""
+        if (
+            self.merit is None
+            and not self.given.actual
+            and not is_named_for(self.main.name, self.actual)
+        ):
+            cause = f"{quoted(self.main.name)} has no clear link to {quoted(self.actual)}"
+            self.ask_for_outcome(cause, [], _SECOND_FILE)
+
     def outcome_is_a_prediction(self, values: np.ndarray, outcomes: np.ndarray) -> None:
         """A file without outcomes would show a perfect model, or a meaningless one."""
-        if len(values) < _ENOUGH or outcomes.min() == outcomes.max():
-            return
-        if self.merit is not None and self.merit <= 1:  # `actual` or `true_label` leaves no doubt
+        if not self.may_be_predicted(outcomes):
             return
         actual, model, values = quoted(self.actual), quoted(self.main.name), values.astype(float)
-        others = self.other_outcomes()
         for signed in (values, -values):
             if not cuts.separates(signed, outcomes):
                 continue
             cause = f"{actual} is exactly a cut of {model}, as a prediction is"
+            others = self.other_outcomes()
             passed, flagged = cuts.gap(signed, outcomes)
             # A model that is really perfect leaves a margin between the classes.
             if self.merit == 2 and not others and flagged - passed > 0.1 * np.ptp(values):
@@ -102,7 +124,7 @@ class _Audit:
         if no_class and self.main.is_share and values.min() >= 0.5:
             cause = f"{model} is never under 0.5, so it may be the confidence in a predicted class"
             cause += f", which may be {actual}"
-            self.ask_for_outcome(cause, others, _SECOND_FILE)
+            self.ask_for_outcome(cause, self.other_outcomes(), _SECOND_FILE)
 
     def other_outcomes(self) -> list[str]:
         """The two-way columns that the model fits and that are no cut of it, the closest first."""
@@ -183,7 +205,7 @@ class _Audit:
             "be the other class's score.",
             Remedy("If it runs the other way, change the direction", "lower_is_positive"),
         )
-        if by_meaning(negative, positive) is None or number_of(positive) is not None:
+        if leaning(positive) <= 0:
             question = Note(f"{cause.text} Which class is to be flagged?", *cause.remedies)
             raise Question(question, "positive", [negative, positive])
         frame.note(cause, Remedy("Or change the class to flag", "positive"), warn=True)

@@ -1,6 +1,7 @@
 """The amount, and a word about each column that looks useful and was not used."""
 
 import numpy as np
+import pandas as pd
 
 from metrics_core.errors import Question
 from metrics_core.ingest.cells.text import as_text, quoted, some
@@ -53,14 +54,21 @@ def amount(frame: Frame) -> str | None:
     return name
 
 
-def _is_tally(frame: Frame) -> bool:
-    """Whether each prediction has about one row for each outcome, as a summary of cases has."""
+def _is_tally(frame: Frame, others: list[str]) -> bool:
+    """Whether no two rows are alike but for their numbers, where cases would often be."""
     o = frame.options
-    names = (o.actual or "", *(o.score or o.predicted or ())[:1])
-    if o.task == "regression" or len({frame.columns.places[name].part for name in names}) > 1:
+    names = [o.actual or "", *(o.score or o.predicted or ())[:1]]
+    parts = {frame.columns.places[name].part for name in (*names, *others)}
+    if o.task == "regression" or len(parts) > 1 or len(others) > 8:
         return False
-    outcomes, said = (as_text(frame.profile(name).cells).to_pylist() for name in names)
-    return len(set(zip(outcomes, said, strict=True))) == len(said) >= max(4, 1.5 * len(set(said)))
+    names += [n for n in others if frame.profile(n).is_classes and not frame.profile(n).is_numeric]
+    rows = pd.DataFrame({name: as_text(frame.profile(name).cells) for name in names})
+    if len(rows) < 4 or rows.duplicated().any():
+        return False
+    alike = np.prod([(rows[name].value_counts(normalize=True) ** 2).sum() for name in names])
+    pairs_expected = alike * len(rows) * (len(rows) - 1) / 2
+    cells = len(rows.drop(columns=names[0]).drop_duplicates())  # each has a row for each outcome
+    return bool(pairs_expected >= 8 or len(rows) >= 1.5 * cells)
 
 
 def note_unused(frame: Frame, given_score: bool, reading: Reading) -> None:
@@ -84,8 +92,8 @@ def ask_about_sizes(frame: Frame) -> None:
     o, names = frame.options, free_columns(frame)
     if not names or o.count or o.weight:
         return
-    tallied = _is_tally(frame)
-    for seen in map(frame.profile, (ranked(names, "count") or names * tallied)[:3]):
+    tallied = _is_tally(frame, names)
+    for seen in map(frame.profile, (ranked(names, "count") or names * tallied)[:8]):
         if o.count is None and _varies(seen) and not seen.is_fractional:
             model = frame.profile((*(o.score or ()), *(o.predicted or ()))[0])
             banded = len(names) <= 8 and 2 * model.variety <= len(model.cells)

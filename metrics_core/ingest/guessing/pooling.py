@@ -60,11 +60,17 @@ def _pooled(frame: Frame) -> Pooled | None:
     taken |= {*(o.predicted or ()), *conditions(o.where or (), frame.names), o.models_in}
     parts = (frame.columns.main, frame.columns.joined.get("labels"))
     names = [n for n in frame.names if n not in taken and places[n].part in parts][:LOOKED_AT]
+    for seen in (frame.profile(name) for name in names if says(name, "split")):
+        if seen.variety == 1 and says(_few_values(frame, seen.name)[0], "training"):
+            only = f"{quoted(seen.name)} marks every row as a training row, which flatters a model."
+            frame.note(f"{only} Score cases that it has not seen.", warn=True)
     groups = [name for name in names if 2 <= frame.profile(name).variety <= _MOST_GROUPS]
     for name in (name for name in groups if _is_split(frame, name)):
         return _split(frame, name)
     ordinary = [name for name in groups if says(name, "fold") or is_time(frame, name)]
     groups = [name for name in groups if name not in (*ordinary, o.id, o.group)]
+    if o.group:  # the user has said why its values come again, unless a name says otherwise
+        groups = [n for n in groups if says(n, "model") or says(n, "run") or says(n, "outcome")]
     times = time_columns(frame, names)
     if o.actual and (found := Cases(frame, names, groups, times, ordinary[:3]).stacked()):
         name, cause, of_models = found
@@ -91,6 +97,8 @@ def _split(frame: Frame, name: str) -> Pooled:
     values = sorted(_values(frame, name), key=partial(_use_of, name))
     uses = [_use_of(name, value) for value in values]
     cause = "marks training rows beside held-out ones, and training rows flatter a model"
+    if max(uses) == _HELD_OUT:
+        cause = "marks test rows beside validation rows, on which a model is tuned"
     if min(uses) >= _DEVELOPMENT:
         return Pooled("has outcomes only for training rows, which flatter a model", name, values)
     is_flag = None not in (truth(key(value)) for value in values)
@@ -133,6 +141,8 @@ def _is_split(frame: Frame, name: str) -> bool:
     trained = sum(says(value, "training") for value in values)
     if 0 < trained < len(values) and (says(name, "split") or says(name, "fold")):
         return True
+    if says(name, "split") and {_use_of(name, value) for value in values} == {_TEST, _HELD_OUT}:
+        return True  # the model was tuned on its validation rows
     uses = [(says(value, "fitted on"), says(value, "held out")) for value in values]
     plain = trained > 0 or all(map(any, uses))
     return plain and {(True, False), (False, True)} <= set(uses)

@@ -58,13 +58,22 @@ def _same_sequence(group: Codes, outcome: Codes) -> bool:
     return (rows == rows[0]).all() and all((rows[0, n:] != rows[0, :-n]).sum() > 3 for n in shifts)
 
 
+def _same_tally(group: Codes, outcome: Codes) -> bool:
+    """Whether each group has the same outcomes, in any order. So have stratified folds."""
+    sizes = np.bincount(group)
+    if np.ptp(sizes) or sizes[0] < 12:
+        return False
+    rows = outcome[np.lexsort((outcome, group))].reshape(len(sizes), -1)
+    return bool((rows == rows[0]).all())
+
+
 def _may_stack(frame: Frame, name: str) -> bool:
     """Stacked rows come in groups of one size and, in a long file, in blocks or in turns."""
     codes = _codes(frame.profile(name).cells)
     sizes, steps = np.bincount(codes), np.diff(codes)
     orderly = (steps != 0).mean() < 0.02 or (steps % len(sizes) == 1).mean() > 0.95
     even = sizes.max() <= 4 * sizes.min() or len(sizes) > 8
-    return bool(even and (orderly or frame.columns.size <= SMALL))
+    return bool(even and (orderly or says(name, "run") or frame.columns.size <= SMALL))
 
 
 def _repeats_in_sample(frame: Frame, name: str) -> bool:
@@ -93,9 +102,8 @@ def is_time(frame: Frame, name: str) -> bool:
 
 def codes_in_use(frame: Frame, name: str) -> Codes:
     if name == frame.options.date:
-        values = (
-            frame.columns.dates(name, frame.options.date_order).values.to_numpy().view(np.int64)
-        )
+        dates = frame.columns.dates(name, frame.options.date_order).values
+        values = dates.to_numpy().view(np.int64)
     else:
         values = frame.columns.keys(name).codes
     return np.asarray(pd.factorize(frame.in_use(values))[0])
@@ -152,7 +160,8 @@ class Cases:
                 continue
             if name not in self.ordinary and (found := self._by_id(name, group)):
                 return name, *found
-            if _same_sequence(group, self.outcome):
+            shuffled = says(name, "run") and _same_tally(group, self.outcome)
+            if shuffled or _same_sequence(group, self.outcome):
                 return name, f"has the same outcomes under each value, {_AS_ONE}", True
             if says(name, "outcome") and not (np.ptp(sizes) or self.frame.profile(name).is_numeric):
                 return name, "names several outcomes, which would be scored as one", False
