@@ -116,7 +116,7 @@ def test_without_the_file_the_kept_columns_still_serve(app):
     assert "none of 96" in page.click("Default 0.5").text
     page.go("compare").test.multiselect[0].set_value(["challenger_score"])
     assert "saves about 1,400" in page.run().text
-    page = reopened("tickets", date=None, keep="opened")
+    page = reopened("tickets", date="", keep="opened")
     assert "Over 6 months" in page.go("segments").set("selectbox", "Divide by", "opened").text
     assert "To compare models, load a file" in page.go("compare").text
 
@@ -124,7 +124,7 @@ def test_without_the_file_the_kept_columns_still_serve(app):
 def test_dates_that_could_be_either_way_round_get_a_question(app, tmp_path):
     days = [f"0{day}/0{month}/2025" for day in (1, 2) for month in (3, 4, 5)] * 4
     path = saved(tmp_path, actual=[0, 1, 1] * 8, score=np.linspace(0, 1, 24), when=days)
-    page = app(path).go("segments").set("selectbox", "Divide by", "when")
+    page = app(path, date="").go("segments").set("selectbox", "Divide by", "when")
     assert "Which comes first?" in page.text
     page.click("Day first").set("selectbox", "For each", "month")
     assert all(month in page.text for month in ("2025-03", "2025-04", "2025-05"))
@@ -174,7 +174,7 @@ def test_columns_picked_after_saving_are_added_in_one_click(app, tmp_path):
 
 def test_a_project_keeps_its_rivals_groups_and_dates_unasked_but_no_ids(app, tmp_path):
     frame = pd.read_csv(FRAUD).head(3000)[["is_fraud", "score", "challenger_score", "country_risk"]]
-    names, days = [f"person {n}" for n in range(3000)], ["01/02/2025", "03/04/2025"] * 1500
+    names, days = [f"person {n}" for n in range(3000)], ["13/02/2025", "03/04/2025"] * 1500
     page = app(saved(tmp_path, **frame, customer=names, when=days)).go("projects")
     page = reopen(app, page.click("Save the project").work.project)
     assert set(page.work.predictions.kept) == {"challenger_score", "country_risk", "when"}

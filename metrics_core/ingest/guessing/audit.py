@@ -87,7 +87,7 @@ class _Audit:
 
     def outcome_is_a_copy(self, said: np.ndarray, outcomes: np.ndarray) -> None:
         same = (said == outcomes).all() or (np.round(said) == outcomes).all()
-        # Beside a predicted class, `label` and `target` are outcomes, and easy tasks have no errors.
+        # Beside a predicted class, `label` and `target` are outcomes: a task may be easy.
         is_paired = self.main.kind == "class" and self.merit is not None
         if same and not is_paired and self.may_be_predicted(outcomes):
             cause = f"{quoted(self.actual)} is what the model says in every row, as a prediction is"
