@@ -95,11 +95,8 @@ class _Audit:
 
     def outcome_is_a_feature(self) -> None:
         """Only its values made it the outcome, and the model has nothing to do with it."""
-        if (
-            self.merit is None
-            and not self.given.actual
-            and not is_named_for(self.main.name, self.actual)
-        ):
+        chosen = self.given.actual or "labels" in self.frame.columns.joined
+        if self.merit is None and not chosen and not is_named_for(self.main.name, self.actual):
             cause = f"{quoted(self.main.name)} has no clear link to {quoted(self.actual)}"
             self.ask_for_outcome(cause, [], _SECOND_FILE)
 

@@ -65,8 +65,9 @@ def _is_tally(frame: Frame, others: list[str]) -> bool:
     rows = pd.DataFrame({name: as_text(frame.profile(name).cells) for name in names})
     if len(rows) < 4 or rows.duplicated().any():
         return False
-    alike = np.prod([(rows[name].value_counts(normalize=True) ** 2).sum() for name in names])
-    pairs_expected = alike * len(rows) * (len(rows) - 1) / 2
+    pairs = len(rows) * (len(rows) - 1) / 2
+    sizes = (rows[name].value_counts() for name in names)
+    pairs_expected = pairs * np.prod([(size * (size - 1) / 2).sum() / pairs for size in sizes])
     cells = len(rows.drop(columns=names[0]).drop_duplicates())  # each has a row for each outcome
     return bool(pairs_expected >= 8 or len(rows) >= 1.5 * cells)
 
@@ -117,4 +118,5 @@ def ask_about_sizes(frame: Frame) -> None:
 
 
 def _varies(seen: Profile) -> bool:
-    return seen.is_numeric and seen.finite.min() >= 0 and bool((seen.finite != 1).any())
+    is_flag = seen.is_numeric and bool(np.isin(seen.finite, (0, 1)).all())
+    return seen.is_numeric and not is_flag and seen.finite.min() >= 0
