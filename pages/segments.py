@@ -6,7 +6,7 @@ from metrics_core.evaluation import BinaryReport
 from metrics_core.evaluation.across.segments import breakdown, period_groups, segment_groups
 from metrics_core.present.figures import ranges
 from metrics_core.present.words import breakdowns, gaps, verdict
-from pages.ui.binary import in_view
+from pages.ui.binary import backtest, in_view
 from pages.ui.kit import text, widgets
 from pages.ui.session import needs, project, rereading, state
 
@@ -98,5 +98,7 @@ if isinstance(report, BinaryReport):
 with widgets.fold("All the figures"):
     text.table(breakdowns.table(report, whole))
     text.say(breakdowns.table_note(report, whole), quiet=True)
+if over_time and isinstance(report, BinaryReport):
+    backtest.show(report)
 with st.spinner("Trying a cut for each group…"):
     text.say(gaps.own_cuts(report, whole))

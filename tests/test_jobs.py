@@ -78,7 +78,8 @@ def test_retention():
         (free.best, (9572, 2192, 81_764, -97_546.30)),
     ):
         assert (best.flagged, best.tp, best.spend, best.cost) == approx(figures)
-    headline = "Call 1,972 customers and make a profit of about 52,000 on this file."
+    headline = "Call 1,972 customers and make a profit of about 52,000 "
+    headline += "(47,000 to 59,000) per 20,000 new customers."
     assert verdict.recommendation(result)[0] == headline
     assert result.problem.return_on_spend(result.best) == approx(52_383.70 / 15_950)
     weighed = result.choice.per_case.on_raw_scores

@@ -11,7 +11,7 @@ from metrics_core.analysis.uncertainty.expected import Expected
 from metrics_core.decision.check import check
 from metrics_core.decision.record import make_record
 from metrics_core.present.text import as_text
-from metrics_core.present.words import answers, verdict
+from metrics_core.present.words import answers, promises, verdict
 from metrics_core.present.words.meeting import best_name
 from metrics_core.present.words.summary import data_line
 from tests.support import DATA, FRAUD_COSTS, ROOT, report
@@ -97,7 +97,7 @@ def test_a_rule_says_which_code_means_no_score():
 
 def test_a_narrow_range_is_not_rounded_away(fraud):
     large = Expected(1, (0, 2), 12_768_315, (12_685_726, 12_850_904))
-    said = answers.promise(mc.evaluate(fraud), large)
+    said = promises.promise(mc.evaluate(fraud), large)
     assert "about 12,770,000" in said
     assert "12,690,000 to 12,850,000" in said
 

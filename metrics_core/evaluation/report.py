@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from metrics_core.analysis.uncertainty.variance import DesignEffect
 from metrics_core.evaluation.across.findings import model_got_worse
 from metrics_core.evaluation.across.rivals import Rival, model_entries, rivals_of
 from metrics_core.evaluation.across.segments import (
@@ -58,6 +59,11 @@ class Report(Results):
     @abstractmethod
     def parts(self) -> dict[str, Any]:
         """This task's keys of the JSON form."""
+
+    @property
+    @abstractmethod
+    def design_effect(self) -> DesignEffect:
+        """What the file's clusters do to the variance of the saving, or of the main measure."""
 
     @lazy
     def findings(self) -> list[Finding]:
@@ -125,7 +131,15 @@ class Report(Results):
             "periods": self.periods and self.periods.entries(),
         }
         body = {"scenario": self.scenario, **self.parts(), **across}
+        body["dependence"] = _dependence(self.design_effect)
         return strict({**head, **body, "findings": findings})
+
+
+def _dependence(effect: DesignEffect) -> dict[str, Any] | None:
+    if not effect.clusters:
+        return None
+    ratio = float(f"{max(1.0, effect.ratio):.6g}")
+    return {"column": effect.column, "clusters": effect.clusters, "design_effect": ratio}
 
 
 def strict(value: Any) -> Any:

@@ -4,6 +4,7 @@ from abc import abstractmethod
 from collections.abc import Sequence
 
 from metrics_core.analysis.uncertainty.sample import Sample
+from metrics_core.analysis.uncertainty.variance import NO_EFFECT, DesignEffect, variance_of
 from metrics_core.errors import InputError
 from metrics_core.evaluation.report import Report
 from metrics_core.formats import listed
@@ -41,6 +42,18 @@ class UnthresholdedReport(Report):
     def scale(self) -> float:
         """What a total over the file is multiplied by."""
         return 1.0 if self.scenario.volume is None else self.scenario.volume / self.cases.sum()
+
+    @abstractmethod
+    def saving_effect(self) -> DesignEffect:
+        """No effect where there is no saving."""
+
+    @property
+    def design_effect(self) -> DesignEffect:
+        if not self.cases.clusterings:
+            return NO_EFFECT
+        if (effect := self.saving_effect()).clusters:
+            return effect
+        return variance_of(self.cases.totals(next(iter(self.case_values().values())))).effect
 
     @abstractmethod
     def case_values(self) -> dict[str, Floats]:

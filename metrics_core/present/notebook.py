@@ -71,7 +71,7 @@ def _binary(report: BinaryReport) -> dict[str, go.Figure]:
         f"Confusion matrix: {name.lower()}": confusion_matrix(report, point)
         for name, point in marks.items()
     }
-    if report.has_score and report.sweep.has_both_classes:
+    if report.model.has_curves:
         for title, draw in (
             ("Precision and recall", curves.precision_recall),
             ("ROC", curves.roc),

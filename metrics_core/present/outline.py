@@ -11,10 +11,12 @@ from metrics_core.evaluation import BinaryReport, MulticlassReport, RegressionRe
 from metrics_core.evaluation.across.segments import breakdown
 from metrics_core.present.words import (
     answers,
+    backtest,
     bands,
     breakdowns,
     comparison,
     cost_lines,
+    dependence,
     earlier,
     measures,
     multiclass,
@@ -67,7 +69,9 @@ def outline(report: Report) -> list[Section]:
 @outline.register
 def _binary(report: BinaryReport) -> list[Section]:
     chosen, fit, words = verdict.standing(report), report.model.calibration, report.words
-    action: list[Any] = [*verdict.recommendation(report), verdict.basis(report)]
+    headline, outcome = verdict.recommendation(report)
+    action: list[Any] = [headline, answers.caveat(report), rules.better_rule(report)]
+    action += [outcome, verdict.basis(report)]
     if chosen:
         action += [
             f"The rule: {verdict.rule(chosen, report)}.",
@@ -77,7 +81,6 @@ def _binary(report: BinaryReport) -> list[Section]:
         action += [
             rules.swap(report),
             rules.spending(report),
-            answers.expected_saving(report),
             answers.floors(report),
         ]
     per_case: list[str | Grid] = [*(rules.kinds(report) or ()), answers.per_case(report)]
@@ -116,7 +119,16 @@ def _binary(report: BinaryReport) -> list[Section]:
             ],
         ),
         ("Each tenth of the scores", band_parts(report)),
-        ("How sure", [answers.workload(report), answers.near_best(report)]),
+        (
+            "How sure",
+            [
+                answers.expected_saving(report),
+                dependence.basis(report),
+                answers.workload(report),
+                answers.near_best(report),
+            ],
+        ),
+        (backtest.TITLE, backtest.parts(report)),
         ("If the costs are wrong", [*ranges, *answers.implied_costs(report)]),
         ("A rule for each case", per_case),
         *_across(report, _rules(report)),
@@ -131,6 +143,7 @@ def _regression(report: RegressionReport) -> list[Section]:
     return sections(
         ("The model", [*regression.quality(report), measure_grid(shown)]),
         ("What to do", [*regression.recommendation(report), *costs]),
+        ("How sure", [dependence.caveat(report), dependence.basis(report)]),
         ("The worst cases", worst if report.worst else []),
         ("What the measures mean", [f"{m.name}: {m.meaning}" for m in shown]),
         *_across(report),
@@ -147,6 +160,7 @@ def _multiclass(report: MulticlassReport) -> list[Section]:
     return sections(
         ("The model", [*multiclass.quality(report), measure_grid(shown)]),
         ("What to do", [*multiclass.recommendation(report), *multiclass.costs(report)]),
+        ("How sure", [dependence.caveat(report), dependence.basis(report)]),
         ("Confusions", [multiclass.commonest_mistake(report), mistakes] if mistakes.rows else []),
         (f"Each class, {report.scope}", [multiclass.class_table(report)]),
         ("Each class against the rest", ranking),

@@ -67,7 +67,8 @@ def test_upload_visit_each_page_and_drag_a_cost(visit, server, fraud):
     for settled in ("false", "true"):  # while it is held, and after it is released
         expect(panel).to_have_attribute("data-settled", settled)
         expect(row(page, "Recommended")).to_have_text(expected)
-        expect(page.locator(".headline")).to_have_text(verdict.recommendation(python)[0])
+        headline, _ = verdict.recommendation(python, estimated=settled == "true")
+        expect(page.locator(".headline")).to_have_text(headline)
         expect(page.locator('[data-cell="tp"] b')).to_have_text(str(python.best.tp))
         assert page.locator(".curve.outside").get_attribute("d") != curve
         page.mouse.up()
@@ -94,7 +95,7 @@ def test_a_capacity_always_applies_and_outlasts_a_reload(visit, server):
     page.get_by_label("How many payments does that week have?").fill("1,800")
     page.keyboard.press("Enter")
     expect(page.locator(".headline")).to_contain_text(
-        "Review 280 payments instead of 12 and save about 4,200 per week"
+        "Review 280 payments instead of 12 and save about 4,100 (3,200 to 5,200) per week"
     )
     box = page.get_by_label("Review: for each case, as a number")
     box.fill("cheap")
@@ -162,7 +163,7 @@ def test_the_script_says_what_python_says(visit, fraud):
         )
         parts = (*scenario.costs_in_full, *scenario.assumptions)
         sentences = [cost_lines.sentence(part, python.words) for part in parts]
-        assert live == [*verdict.recommendation(python), sentences], seed
+        assert live == [*verdict.recommendation(python, estimated=False), sentences], seed
 
 
 @pytest.mark.parametrize("screen", [PHONE, LAPTOP], ids=["phone", "laptop"])

@@ -48,7 +48,7 @@ def test_share_propose_restart_accept_record(visit, home):
 
         finance, operations, care = (visit(link, viewport=PHONE) for _ in range(3))
         expect(finance.locator(".headline")).to_contain_text(
-            "2,797 cases instead of 122 and save about 42,000"
+            "2,797 cases instead of 122 and save about 41,000"
         )
         submit(finance, "Finance", "![x](http://127.0.0.1:9/x.png) <b>as given</b>")
         type_cost(operations, "Review", "9")

@@ -57,7 +57,7 @@ def test_the_whole_agreement_works_by_email(visit, fraud, home, tmp_path):
         assert each > 7
         costs = (replace(STORY.costs[0], each=each), STORY.costs[1])
         python = mc.evaluate(fraud, replace(STORY, costs=costs))
-        expect(reader.locator(".headline")).to_have_text(recommendation(python)[0])
+        expect(reader.locator(".headline")).to_have_text(recommendation(python, estimated=False)[0])
         expect(least_cost(reader)).to_have_text(money(python.best.cost, exact=True))
         reader.mouse.up()
 

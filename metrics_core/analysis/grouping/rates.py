@@ -30,10 +30,10 @@ RATES = {
 _ENDS: tuple[Literal["left", "right"], ...] = ("left", "right")
 
 
-def sweep_rows(predictions: Predictions, rows: Indices) -> Sweep:
+def sweep_rows(predictions: Predictions, rows: Indices, clustered: bool = True) -> Sweep:
     """For how well some rows are ranked, so without any amounts."""
     columns = {name: own for name, own in columns_of(predictions).items() if name != AMOUNT}
-    return sweep_with(predictions, columns, rows=rows)
+    return sweep_with(predictions, columns, rows=rows, clustered=clustered)
 
 
 def group_sweeps(
@@ -50,7 +50,7 @@ def sweep_by_rank(predictions: Predictions, periods: list[Indices]) -> Sweep:
     """
     places = np.zeros(predictions.rows)
     for rows in periods:
-        curve = sweep_rows(predictions, rows)
+        curve = sweep_rows(predictions, rows, clustered=False)
         keys, negative = curve.turned(predictions.model.values[rows]), curve.negative
         ahead = (negative.mass_upto(np.searchsorted(negative.keys, keys, end)) for end in _ENDS)
         places[rows] = -sum(ahead) / (negative.total or 1.0)
@@ -77,7 +77,7 @@ def _effective_size(side: Side) -> float:
 
 
 def _fall(curves: list[Sweep], areas: Floats, errors: Floats) -> float:
-    """Few cases that happen to look steady are given the other stretch's noise for each case."""
+    """Few cases can look steady by luck, so each stretch gets the larger variance per case."""
     sizes = np.array(
         [sum(1 / _effective_size(s) for s in (c.positive, c.negative)) for c in curves]
     )

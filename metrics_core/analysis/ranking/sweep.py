@@ -303,6 +303,7 @@ def sweep_with(
     columns: Mapping[str, Floats],
     scores: Any = None,
     rows: Indices | slice = slice(None),
+    clustered: bool = True,
 ) -> Sweep:
     """Of the main model or, given `scores`, of those from high to low. `columns` break ties."""
     model = predictions.model
@@ -312,7 +313,7 @@ def sweep_with(
         np.asarray((model.values if scores is None else scores)[rows], float),
         lower,
         {name: column[rows] for name, column in columns.items()},
-        tuple(clustering.take(rows) for clustering in clusterings_of(predictions)),
+        tuple(clustering.take(rows) for clustering in clusterings_of(predictions) if clustered),
     )
 
 

@@ -10,7 +10,15 @@ import numpy as np
 
 from metrics_core.analysis.ranking.ordering import running
 from metrics_core.analysis.residuals.errors import Errors
-from metrics_core.predictions import Floats
+from metrics_core.analysis.uncertainty.cross_validation import (
+    Fit,
+    Mask,
+    Predict,
+    cross_val_predict,
+    cross_validation,
+    fold_clustering,
+)
+from metrics_core.predictions import Floats, Predictions
 from metrics_core.scenario import Cost
 
 
@@ -47,8 +55,26 @@ def best_offset(errors: Errors, costs: UnitCosts) -> float:
     )
 
 
-def held_out_costs(errors: Errors, costs: UnitCosts) -> Floats:
-    """Each case's cost under the adjustment that is cheapest for all the other cases."""
+def fit_offset(costs: UnitCosts) -> Fit:
+    """The cheapest adjustment, as a rule that gives adjusted forecasts."""
+
+    def fit(predictions: Predictions, train: Mask) -> Predict:
+        offset = best_offset(Errors(predictions.take(np.flatnonzero(train))), costs)
+        return lambda test_idx: predictions.model.values[test_idx] + offset
+
+    return fit
+
+
+def held_out_costs(predictions: Predictions, errors: Errors, costs: UnitCosts) -> Floats:
+    """Each row's cost under an adjustment that was chosen without it, and without its cluster."""
+    if fold_clustering(predictions) is None:
+        return _leave_one_out(errors, costs)
+    repeats = cross_val_predict(fit_offset(costs), cross_validation(predictions))
+    return np.mean([costs.each(adjusted - predictions.actual) for adjusted in repeats], axis=0)
+
+
+def _leave_one_out(errors: Errors, costs: UnitCosts) -> Floats:
+    """Exact, since leaving out one case moves a quantile to a neighbouring value at most."""
     ranked, weight = errors.shortfalls, errors.cases.weight
     own: Any = 1.0 if weight is None else weight[ranked.order]
     needed = costs.level * (ranked.total - own)

@@ -13,5 +13,6 @@ Almost every figure is a total over cases, or behaves like one, so there is one 
 
 A rule that was tuned on a file looks better there than it is. `cross_validation.py` fits it on some
 rows and applies it to the others, `costs.py` totals what those choices cost, and `expected.py`
-turns that into the cost and saving to expect on new cases.
+turns that into the cost and saving to expect on new cases. `backtest.py` does the same in time
+order. `along_sweep.py` gives design effects to the floors that must be sure.
 """

@@ -19,6 +19,7 @@ from metrics_core.analysis.uncertainty.significance import FEWEST_CASES
 from metrics_core.analysis.uncertainty.variance import (
     FEWEST_CLUSTERS,
     DesignEffect,
+    largest,
     variance_of,
 )
 from metrics_core.lazy import remembered
@@ -67,13 +68,16 @@ def has_enough(sweep: Sweep) -> bool:
     return min(sweep.positive.cases, sweep.negative.cases) >= FEWEST_CASES
 
 
-def optimism_is_negligible(predictions: Predictions, rules: int = 1) -> bool:
-    """Whether so many two-class rules, tuned on this file, will do as well on new cases."""
+def optimism_is_negligible(predictions: Predictions) -> bool:
+    """Whether a two-class rule that is tuned on this file will do as well on new cases."""
     rarer = min(predictions.positives, predictions.cases - predictions.positives)
-    if rarer < _NEGLIGIBLE_FROM * rules:
+    if rarer < _NEGLIGIBLE_FROM:
         return False
-    ratios = [effect.ratio for _, effect in remembered(predictions, _effects_on_outcome)]
-    return rarer / max([1.0, *ratios]) >= _NEGLIGIBLE_FROM * rules
+    return rarer / max(1.0, effect_on_outcome(predictions).ratio) >= _NEGLIGIBLE_FROM
+
+
+def effect_on_outcome(predictions: Predictions) -> DesignEffect:
+    return largest([effect for _, effect in remembered(predictions, _effects_on_outcome)])
 
 
 def cross_validation(
@@ -104,10 +108,14 @@ def fold_clustering(predictions: Predictions) -> Clustering | None:
 def _effects_on_outcome(predictions: Predictions) -> list[tuple[Clustering, DesignEffect]]:
     if not clusterings_of(predictions):
         return []
-    totals = Sample.of(predictions).totals(predictions.actual * 1.0)
+    sample, actual = Sample.of(predictions), predictions.actual
+    if predictions.task == "binary":
+        totals = sample.take(actual).totals(1.0) + sample.take(~actual).totals(0.0)
+    else:
+        totals = sample.totals(actual * 1.0)
     return [
-        (sums.clustering, variance_of(replace(totals, by_cluster=(sums,))).effect)
-        for sums in totals.by_cluster
+        (clustering, variance_of(replace(totals, by_cluster=(sums,))).effect)
+        for clustering, sums in zip(sample.clusterings, totals.by_cluster, strict=True)
     ]
 
 

@@ -17,7 +17,8 @@ from metrics_core.decimals import round_sum
 from metrics_core.policy.base import Choices
 from metrics_core.predictions import Predictions
 
-_UNSEEN = 5  # large cases that a file may have missed. benchmarks/coverage.py shows the coverage
+# Large cases that a file may have missed. benchmarks/coverage.py shows what these cover.
+_UNSEEN_IN_SAVING, _UNSEEN_IN_COST = 5, 8
 
 
 @dataclass(frozen=True)
@@ -73,7 +74,7 @@ def expected(
     cost = mean_priced(predictions, prices, sweep.scales, repeats)
     variance = cost.variance(fixed_prevalence)
     low, high = variance.plus(allowance**2).interval(cost.total + Z * allowance)
-    high += _UNSEEN * max(excess for _, excess in sizes)
+    high += _UNSEEN_IN_COST * max(excess for _, excess in sizes)
     found = Expected(*_shifted(cost.total, (low, high)), None, None, variance.effect)
     if baseline is None:
         return found
@@ -90,8 +91,8 @@ def expected(
         sizes, saving.cases_adding, saving.cases_taking, strict=True
     ):
         if adding + taking:
-            low -= _UNSEEN * excess * taking / (adding + taking)
-            high += _UNSEEN * excess * adding / (adding + taking)
+            low -= _UNSEEN_IN_SAVING * excess * taking / (adding + taking)
+            high += _UNSEEN_IN_SAVING * excess * adding / (adding + taking)
     value, interval = _shifted(saving.total, (low, high))
     return replace(found, saving=value, saving_interval=interval)
 

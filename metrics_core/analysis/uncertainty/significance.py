@@ -12,6 +12,8 @@ import numpy as np
 from metrics_core.analysis.uncertainty.sample import Sample
 from metrics_core.analysis.uncertainty.totals import Totals
 from metrics_core.analysis.uncertainty.variance import (
+    NO_EFFECT,
+    DesignEffect,
     Interval,
     Variance,
     Z,
@@ -72,12 +74,13 @@ class Gain:
     value: float
     interval: Interval
     z: float
+    effect: DesignEffect = NO_EFFECT
 
     @classmethod
     def of(cls, value: float, variance: Variance, df: float = math.inf) -> Gain:
         z = value / math.sqrt(variance.plain) if variance.plain else 0.0
         z = min(z * Z / student(df), variance.effect.adjusted(z), key=abs)
-        return cls(value, variance.interval(value, df), z)
+        return cls(value, variance.interval(value, df), z, variance.effect)
 
     def to_dict(self) -> dict[str, Any]:
         return {"value": self.value, "interval": self.interval}

@@ -141,7 +141,9 @@ def _design_effects(
     known = shares[occupied].sum()
     shares = shares[occupied] / known
     residuals = residuals[occupied] - shares * residuals[occupied].sum()
-    for length in dict.fromkeys([1, _block_length(residuals) if clustering.is_time else 1]):
+    longest = _block_length(residuals) if clustering.is_time else 1
+    # Long blocks are few, and can look steady by luck, so shorter ones are tried too.
+    for length in sorted({1, math.ceil(longest / 3), longest}):
         size = len(occupied) // length
         blocks = np.arange(len(occupied)) * size // len(occupied)
         # Each residual is shrunk by its own cluster's pull on the mean, which this undoes (CR2).

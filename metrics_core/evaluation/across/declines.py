@@ -16,8 +16,10 @@ from metrics_core.analysis.grouping.rates import (
     sweep_rows,
 )
 from metrics_core.analysis.ranking.sweep import sweep_of
+from metrics_core.analysis.uncertainty.areas import roc_auc_variance
 from metrics_core.analysis.uncertainty.significance import critical_z
 from metrics_core.analysis.uncertainty.totals import combined
+from metrics_core.analysis.uncertainty.variance import FEWEST_CLUSTERS, variance_of
 from metrics_core.evaluation.across.segments import direct_totals, worse_by
 from metrics_core.lazy import remembered
 from metrics_core.predictions import Predictions
@@ -64,6 +66,11 @@ def _dated(groups: Groups) -> int:
     return len(groups) - groups.has_missing
 
 
+def _has_few_days(groups: Groups, stretches: Sequence[Periods]) -> bool:
+    """Whether neither stretch can show how much days vary, so that the whole file must."""
+    return groups.unit == "day" and max(map(len, stretches)) < FEWEST_CLUSTERS
+
+
 def _ranking_falls(
     predictions: Predictions, groups: Groups, prevalence: float | None
 ) -> list[Fall]:
@@ -71,8 +78,8 @@ def _ranking_falls(
     rate = prevalence or whole.positives / whole.total
 
     def test(*stretches: Periods) -> tuple[float, float, float]:
-        rows = (np.concatenate([groups.rows[n] for n in stretch]) for stretch in stretches)
-        curves = [sweep_rows(predictions, part) for part in rows]
+        rows = [np.concatenate([groups.rows[n] for n in stretch]) for stretch in stretches]
+        curves = [sweep_rows(predictions, part, clustered=False) for part in rows]
         if not all(curve.has_both_classes for curve in curves):
             return 0.0, 0.0, 0.0
         before, after = (curve.scaled(None, rate) for curve in curves)
@@ -80,6 +87,12 @@ def _ranking_falls(
         comparable = predictions.model.kind == "score" or is_dominated(before, after)
         was, now = before.average_precision or 0.0, after.average_precision or 0.0
         z = ranking_fall(before, after) if comparable and now < was else 0.0
+        if z > critical_z(CHANCE):  # clusters can only lower it, and take longer to allow for
+            z = min(z, ranking_fall(*(sweep_rows(predictions, part) for part in rows)))
+            if _has_few_days(groups, stretches) and (
+                variance := whole.remembered(roc_auc_variance)
+            ):
+                z = variance.effect.adjusted(z)
         if z > critical_z(CHANCE) and len(stretches[1]) > 1 and predictions.model.kind == "score":
             ranked = (sweep_by_rank(predictions, [groups.rows[n] for n in s]) for s in stretches)
             z = min(z, ranking_fall(*ranked))
@@ -96,6 +109,9 @@ def falls(report: Any, groups: Groups) -> list[Fall]:
 
     def test(*stretches: Periods) -> tuple[float, float, float]:
         before, after = (combined(totals[n][key] for n in part) for part in stretches)
-        return worse_by(key, after, before), before.mean or 0.0, after.mean or 0.0
+        z = worse_by(key, after, before)
+        if _has_few_days(groups, stretches):
+            z = variance_of(combined(own[key] for own in totals)).effect.adjusted(z)
+        return z, before.mean or 0.0, after.mean or 0.0
 
     return search(_dated(groups), test)

@@ -28,7 +28,12 @@ def _alone(predictions: Predictions, model: Model) -> Predictions:
     columns = {role: name for role, name in predictions.columns.items() if role in roles}
     reading = predictions.reading and replace(predictions.reading, cut=None)
     return replace(
-        predictions, models=(model,), lower_is_positive=lower, reading=reading, columns=columns
+        predictions,
+        models=(model,),
+        lower_is_positive=lower,
+        scores_without_outcome=None,
+        reading=reading,
+        columns=columns,
     )
 
 

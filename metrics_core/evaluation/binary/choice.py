@@ -6,6 +6,10 @@ from metrics_core.analysis.choose.point import Point
 from metrics_core.errors import InputError
 from metrics_core.evaluation.binary import today
 from metrics_core.evaluation.binary.kinds import OneCut, PerCase, RuleKind, TwoCuts
+from metrics_core.evaluation.binary.missing_outcomes import (
+    outcomes_missing_by_score,
+    rests_on_unknown,
+)
 from metrics_core.evaluation.binary.model import ModelQuality
 from metrics_core.evaluation.binary.obstacles import obstacle_in
 from metrics_core.evaluation.binary.problem import Problem
@@ -24,7 +28,11 @@ class Choice:
     @lazy
     def obstacle(self) -> Finding | None:
         """What makes every rule from this file wrong, so that none is recommended or exported."""
-        return obstacle_in(self.model, self.problem.words)
+        if found := obstacle_in(self.model, self.problem.words):
+            return found
+        if self.problem.unknown and rests_on_unknown(self.problem, self.best_cuts):
+            return outcomes_missing_by_score(self.problem, is_obstacle=True)
+        return None
 
     @lazy
     def kind(self) -> RuleKind:

@@ -12,6 +12,7 @@ from metrics_core.evaluation.binary.limit_findings import (
     limits_conflict,
     ties_at_the_limit,
 )
+from metrics_core.evaluation.binary.missing_outcomes import outcomes_missing_by_score
 from metrics_core.evaluation.binary.model import ModelQuality
 from metrics_core.evaluation.binary.problem import Problem
 from metrics_core.evaluation.binary.uncertainty import Uncertainty
@@ -76,6 +77,27 @@ def outcomes_missing_where_flagged(problem: Problem) -> Finding | None:
         "the others. They are left out, so the figures for scores like theirs are not evidence, "
         "and a rule that lets such cases through may cost far more. "
         "To find out, let a random few through.",
+        "warning",
+    )
+
+
+def backtest_fell_short(problem: Problem, uncertainty: Uncertainty) -> Finding | None:
+    if not (found := uncertainty.backtest) or not found.short:
+        return None
+    short, words = found.short, problem.words
+    per_1000 = 1000 / sum(period.cases for period in short)
+    promised = per_1000 * sum(period.promised for period in short)
+    realised = per_1000 * sum(period.realised for period in short)
+    first, last = short[0].period, short[-1].period
+    when = f"for {first}" if first == last else f"for each period from {first} to {last}"
+    return Finding(
+        "backtest_fell_short",
+        "Later periods saved less than was promised",
+        f"Chosen this way {when}, from the {words.many('case')} before it, the rule promised "
+        f"about {formats.about(promised, words.unit)} per 1,000 {words.many('case')} and "
+        f"{'saved' if realised >= 0 else 'lost'} about {formats.about(abs(realised), words.unit)}. "
+        "The seasons or a trend are at work, so do not count on the saving: decide on the periods "
+        "that are most like the next one.",
         "warning",
     )
 
@@ -281,7 +303,8 @@ def binary_findings(choice: Choice, uncertainty: Uncertainty) -> list[Finding]:
     """The most pressing first."""
     problem = choice.problem
     found = (
-        choice.obstacle,
+        choice.obstacle or outcomes_missing_by_score(problem, is_obstacle=False),
+        backtest_fell_short(problem, uncertainty),
         limits_conflict(choice),
         ties_at_the_limit(choice),
         outcomes_missing_where_flagged(problem),

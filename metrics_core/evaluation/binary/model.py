@@ -21,10 +21,16 @@ class ModelQuality:
         self.predictions, self.sweep = problem.predictions, problem.sweep
         self.has_score, self.has_probabilities = problem.has_score, problem.has_probabilities
         self.fixed_prevalence = problem.fixed_prevalence
+        # The curves and their areas need outcomes at all scores.
+        self._has_areas = problem.has_score and problem.unknown is None
 
     @property
     def few_cases(self) -> bool:
         return min(self.sweep.positive.cases, self.sweep.negative.cases) < FEW_CASES
+
+    @property
+    def has_curves(self) -> bool:
+        return self._has_areas and self.sweep.has_both_classes
 
     @property
     def positive_rate(self) -> float:
@@ -37,19 +43,19 @@ class ModelQuality:
 
     @property
     def roc_auc(self) -> float | None:
-        return self.sweep.roc_auc if self.has_score else None
+        return self.sweep.roc_auc if self._has_areas else None
 
     @property
     def average_precision(self) -> float | None:
-        return self.sweep.average_precision if self.has_score else None
+        return self.sweep.average_precision if self._has_areas else None
 
     @property
     def roc_auc_interval(self) -> Interval | None:
-        return remembered(self.sweep, areas.roc_auc_interval) if self.has_score else None
+        return remembered(self.sweep, areas.roc_auc_interval) if self._has_areas else None
 
     @property
     def average_precision_interval(self) -> Interval | None:
-        if not self.has_score:
+        if not self._has_areas:
             return None
         return remembered(self.sweep, areas.average_precision_interval, self.fixed_prevalence)
 
@@ -71,12 +77,14 @@ class ModelQuality:
 
     @lazy
     def net_benefit(self) -> list[Benefit] | None:
-        return net_benefit(self.sweep) if self.has_probabilities else None
+        return net_benefit(self.sweep) if self.has_probabilities and self._has_areas else None
 
     @property
     def is_reversed(self) -> bool:
         """Whether the score clearly ranks the wrong way."""
-        area, interval = self.roc_auc, self.roc_auc_interval
+        if not self.has_score:
+            return False
+        area, interval = self.sweep.roc_auc, remembered(self.sweep, areas.roc_auc_interval)
         return (
             area is not None and area <= 0.45 and (interval[1] < 0.5 if interval else area <= 0.25)
         )

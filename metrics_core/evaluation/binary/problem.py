@@ -1,12 +1,16 @@
 """A file with two classes under one scenario: what any rule does and costs there."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
 
 from metrics_core import formats
 from metrics_core.analysis.choose import policies
 from metrics_core.analysis.choose.limits import Limits
 from metrics_core.analysis.choose.point import Point
 from metrics_core.analysis.choose.prices import losses_of, measures_of, prices_of
+from metrics_core.analysis.metrics import METRICS
+from metrics_core.analysis.missing_outcomes import unknown_range
 from metrics_core.analysis.ranking.forms import LinearForm
 from metrics_core.analysis.ranking.ledger import Ledger
 from metrics_core.analysis.ranking.sweep import Sweep, sweep_of
@@ -16,7 +20,7 @@ from metrics_core.errors import Question
 from metrics_core.evaluation.binary import today
 from metrics_core.evaluation.binary.misfits import refuse_misfits
 from metrics_core.evaluation.nouns import words_for
-from metrics_core.lazy import lazy, once
+from metrics_core.lazy import lazy, once, remembered
 from metrics_core.policy import AsPredicted, Policy, Score
 from metrics_core.predictions import Predictions
 from metrics_core.scenario import Cost, Scenario
@@ -43,6 +47,7 @@ class Problem:
         self.has_probabilities = self.has_score and predictions.model.is_probability
         self.actions = tuple(scenario.actions) if scenario.has_two_actions else ()
         self.baseline_threshold = today.threshold_today(predictions, scenario)
+        self.unknown = remembered(predictions, unknown_range)
         self.question: Question | None = None
         self.baseline, self.baseline_policy = self._baseline()
         if self.baseline.source == "decision":
@@ -58,6 +63,9 @@ class Problem:
         if self.fixed_prevalence:
             cases = formats.counted(self.sweep.total, *self.words.forms("case"))
             return f"per {cases} at a rate of {formats.percent(scenario.prevalence)}"
+        if self.unknown:
+            cases = formats.counted(self.sweep.total, *self.words.forms("case"))
+            return f"among the {cases} with outcomes"
         return "on this file"
 
     # The baseline
@@ -104,7 +112,7 @@ class Problem:
             return self.follow(policy)
         key = policy, self.measures, self.sweep.scales  # no cost changes it, and it takes a sort
         ledger = once(self.predictions, key, lambda: self._ledger(policy))
-        return Point.of(policy, ledger, self.scenario)
+        return self.priced(policy, ledger)
 
     def typed_as_today(self, number: float) -> float:
         """A typed number as `Scenario.threshold`, where anything above 1 counts as a percentage."""
@@ -124,14 +132,23 @@ class Problem:
             return AsPredicted(self.score)
         return policies.at_threshold(self.sweep, self.score, self.actions, threshold)
 
+    def priced(self, policy: Policy, ledger: Ledger, prices: LinearForm | None = None) -> Point:
+        """Where some scores have no outcomes, the metrics that need them are left undefined."""
+        point = Point.of(policy, ledger, self.scenario, prices)
+        if self.unknown is None:
+            return point
+        known = "npv" if self.unknown.is_flagged else "precision"
+        undefined: dict[str, Any] = {key: None for key in METRICS if key != known}
+        return replace(point, **undefined)
+
     def follow(self, policy: Policy, prices: LinearForm | None = None) -> Point:
         """The point of any rule, which may have been made on another file."""
         policy.check_fits(self.predictions)
-        return Point.of(policy, self._ledger(policy), self.scenario, prices)
+        return self.priced(policy, self._ledger(policy), prices)
 
     def point_of(self, ledger: Ledger, prices: LinearForm | None = None) -> Point:
         """Cuts of the sweep as a point, at the scenario's prices unless others are given."""
-        return Point.of(self.policy_of(ledger), ledger, self.scenario, prices)
+        return self.priced(self.policy_of(ledger), ledger, prices)
 
     def point(self, step: int, prices: LinearForm | None = None) -> Point:
         return self.point_of(self.sweep.totals(step), prices)

@@ -5,6 +5,7 @@ from typing import Any
 
 from metrics_core.analysis.choose.point import Point
 from metrics_core.analysis.uncertainty.expected import Expected
+from metrics_core.analysis.uncertainty.variance import DesignEffect
 from metrics_core.evaluation.across.segments import points_in
 from metrics_core.evaluation.binary.agreement import Agreement, agreement_of
 from metrics_core.evaluation.binary.assumptions import notes_on
@@ -28,6 +29,15 @@ _RANKING = (
     "ks",
     "gini",
 )
+
+
+def _without_misses(data: dict[str, Any]) -> None:
+    """Where some scores have no outcomes, a script must not take the known misses for all."""
+    for point in data.values():
+        if isinstance(point, dict) and "fn" in point:
+            point["fn"] = None
+    for band in data["bands"] or ():
+        band["cumulative_recall"] = None
 
 
 class BinaryReport(Report):
@@ -113,6 +123,10 @@ class BinaryReport(Report):
     def notes(self) -> list[Message]:
         return notes_on(self.problem)
 
+    @property
+    def design_effect(self) -> DesignEffect:
+        return self.uncertainty.design_effect
+
     def find(self) -> list[Finding]:
         return binary_findings(self.choice, self.uncertainty)
 
@@ -126,6 +140,8 @@ class BinaryReport(Report):
             points = points_in(self, groups, chosen.policy) if chosen else [None] * len(groups)
             for point in points:
                 next(entries)["recommended"] = strict(point)
+        if self.problem.unknown:
+            _without_misses(data)
         return data
 
     def parts(self) -> dict[str, Any]:
@@ -157,6 +173,7 @@ class BinaryReport(Report):
             "per_case_gain": sure.per_case_gain,
             "agreement": self.agreement,
             "expected": self.expected,
+            "backtest": sure.backtest and sure.backtest.periods,
             "bands": model.bands,
             "net_benefit": model.net_benefit,
         }

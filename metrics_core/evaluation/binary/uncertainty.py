@@ -6,12 +6,14 @@ from metrics_core.analysis.choose.fitting import held_out_cuts
 from metrics_core.analysis.choose.point import Point
 from metrics_core.analysis.choose.sensitivity import NEAR
 from metrics_core.analysis.uncertainty import intervals
+from metrics_core.analysis.uncertainty.backtest import Backtest, backtest
 from metrics_core.analysis.uncertainty.costs import largest_share
-from metrics_core.analysis.uncertainty.cross_validation import has_enough
+from metrics_core.analysis.uncertainty.cross_validation import effect_on_outcome, has_enough
 from metrics_core.analysis.uncertainty.expected import Expected, corrected, expected
-from metrics_core.analysis.uncertainty.variance import Interval
+from metrics_core.analysis.uncertainty.variance import DesignEffect, Interval
 from metrics_core.analysis.uncertainty.workload import Workload, workload
 from metrics_core.evaluation import calendar
+from metrics_core.evaluation.across.segments import period_groups
 from metrics_core.evaluation.binary.choice import Choice
 from metrics_core.lazy import lazy
 from metrics_core.policy import Policy
@@ -52,6 +54,35 @@ class Uncertainty:
             return found.plus_optimism(per_case.optimism)
         return found.plus_optimism(max(0.0, per_case.optimism))
 
+    @property
+    def design_effect(self) -> DesignEffect:
+        """On the saving or, without one, on the cost or the rate of positives."""
+        if (found := self.expected) and found.design_effect.clusters:
+            return found.design_effect
+        return effect_on_outcome(self._problem.predictions)
+
+    @lazy
+    def backtest(self) -> Backtest | None:
+        """Of the recommended kind of rule. Without a baseline, the saving is over no action."""
+        problem, chosen = self._problem, self._choice.recommended
+        rows, baseline = problem.predictions, problem.baseline_policy
+        if not (chosen and problem.scenario.is_priced and problem.prices):
+            return None
+        if (groups := period_groups(rows)) is None or (found := self.expected) is None:
+            return None
+        # Each period is priced for its own number of cases, whatever the scenario's volume.
+        sweep = problem.sweep
+        to_file = 1.0 if problem.scenario.volume is None else rows.cases / sweep.total
+        return backtest(
+            rows,
+            list(zip(groups.labels, groups.rows, strict=True))[: len(groups) - groups.has_missing],
+            self._choice.kind.refit(),
+            problem.prices,
+            (sweep.scales[0] * to_file, sweep.scales[1] * to_file),
+            (baseline or problem.flag_nothing.policy).choices(rows),
+            (found.cost - (chosen.cost or 0)) * to_file,
+        )
+
     @lazy
     def per_case_gain(self) -> Advantage | None:
         """Over the cheapest cuts."""
@@ -73,7 +104,8 @@ class Uncertainty:
         return gain.interval[0] > 0 and gain.saving > (1 - 1 / NEAR) * self._problem.loss(best)
 
     def intervals(self, point: Point) -> dict[str, Interval | None]:
-        return intervals.rate_intervals(point.totals, self._problem.fixed_prevalence)
+        found = intervals.rate_intervals(point.totals, self._problem.fixed_prevalence)
+        return {key: None if getattr(point, key) is None else ends for key, ends in found.items()}
 
     def workload_at(self, point: Point) -> Workload:
         problem = self._problem

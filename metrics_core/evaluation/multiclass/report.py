@@ -13,7 +13,7 @@ from metrics_core.analysis.uncertainty.intervals import share_interval
 from metrics_core.analysis.uncertainty.sample import Codes, Sample
 from metrics_core.analysis.uncertainty.significance import Gain, paired_gain
 from metrics_core.analysis.uncertainty.totals import Totals, combined
-from metrics_core.analysis.uncertainty.variance import Interval
+from metrics_core.analysis.uncertainty.variance import NO_EFFECT, DesignEffect, Interval
 from metrics_core.decimals import round_sum
 from metrics_core.errors import InputError
 from metrics_core.evaluation.finding import Finding
@@ -41,6 +41,10 @@ class Cheapest:
     saving_interval: Interval | None
     changed: float  # cases that get another class
     accuracy: float
+    effect: DesignEffect  # on the saving
+
+    def to_dict(self) -> dict[str, Any]:
+        return {key: value for key, value in vars(self).items() if key != "effect"}
 
 
 def _matrix(predictions: Predictions) -> Floats:
@@ -158,7 +162,11 @@ class MulticlassReport(UnthresholdedReport):
             gain.interval if gain else None,
             tidy(cases.sum(chosen != self.predicted) * self.scale),
             cases.sum(chosen == actual) / cases.sum(),
+            gain.effect if gain else NO_EFFECT,
         )
+
+    def saving_effect(self) -> DesignEffect:
+        return self.cheapest.effect if self.cheapest else NO_EFFECT
 
     @property
     def saving(self) -> float | None:

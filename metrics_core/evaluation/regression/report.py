@@ -9,7 +9,7 @@ from metrics_core.analysis.residuals import offsets, shapes
 from metrics_core.analysis.residuals.errors import Errors, Fit, Worst, baselines
 from metrics_core.analysis.uncertainty.intervals import mean_interval
 from metrics_core.analysis.uncertainty.significance import Gain, paired_gain
-from metrics_core.analysis.uncertainty.variance import Interval
+from metrics_core.analysis.uncertainty.variance import NO_EFFECT, DesignEffect, Interval
 from metrics_core.decimals import round_sum
 from metrics_core.errors import InputError
 from metrics_core.evaluation.across.segments import Breakdown, breakdown
@@ -167,8 +167,11 @@ class RegressionReport(UnthresholdedReport):
             return None
         return paired_gain(self.cases, now - self.held_out_costs(), self.scale)
 
+    def saving_effect(self) -> DesignEffect:
+        return self.expected_saving.effect if self.expected_saving else NO_EFFECT
+
     def held_out_costs(self) -> Floats:
-        return offsets.held_out_costs(self.errors, self.unit_costs)
+        return offsets.held_out_costs(self.predictions, self.errors, self.unit_costs)
 
     def cost_curve(self) -> tuple[Floats, Floats]:
         adjustments, costs = offsets.cost_curve(self.errors, self.unit_costs)

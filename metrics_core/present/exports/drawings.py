@@ -9,11 +9,12 @@ import numpy as np
 from metrics_core.analysis.choose.point import Point
 from metrics_core.analysis.tables.separation import round_steps
 from metrics_core.evaluation import BinaryReport
-from metrics_core.formats import capital, money, percent, plain, whole
+from metrics_core.formats import capital, count, money, percent, plain, whole
 from metrics_core.present.class_scores import scores_of
 from metrics_core.present.matrix_cells import Held, row_of
 from metrics_core.present.outcomes import OUTCOMES
 from metrics_core.present.trace import trace_of
+from metrics_core.present.words import backtest as backtest_words
 
 _LEFT, _TOP, _WIDTH, _HEIGHT = 58, 12, 266, 200  # the plot's place in the template's viewBox
 Ticks = Sequence[tuple[str, float]]  # each label, and its share of the way along the axis
@@ -73,7 +74,7 @@ def _path(x: Any, y: Any, *, steps: bool = False) -> str:
 
 def curves(report: BinaryReport) -> list[Curve]:
     sweep, words = report.sweep, report.words
-    if not (report.has_score and sweep.has_both_classes):
+    if not report.model.has_curves:
         return []
     trace, rate, points = trace_of(report), report.model.positive_rate, named_points(report)
     caught = f"{capital(words.many('positive'))} caught"
@@ -118,6 +119,29 @@ def scores_and_benefit(report: BinaryReport) -> list[Curve]:
     if not (report.has_score and report.sweep.has_both_classes):
         return []
     return [_class_scores(report), *([_decision_curve(report)] if report.model.net_benefit else [])]
+
+
+def backtest(report: BinaryReport) -> Curve | None:
+    if (found := report.uncertainty.backtest) is None:
+        return None
+    promised, realised = (np.array(values) for values in backtest_words.per_1000(found))
+    low = 1.1 * min(0.0, promised.min(), realised.min())
+    high = 1.1 * max(0.0, promised.max(), realised.max()) or 1.0
+    size = len(found.periods)
+    edges = np.repeat(np.linspace(0, 1, size + 1), 2)[1:-1]
+
+    def steps(values: Any) -> str:
+        return _path(edges, (np.repeat(values, 2) - low) / (high - low))
+
+    labels = [(period.period, (n + 0.5) / size) for n, period in enumerate(found.periods)]
+    return Curve(
+        backtest_words.TITLE,
+        "Period",
+        backtest_words.measure(report),
+        [Line("model", steps(realised), "Saved"), Line("cut dashed", steps(promised), "Promised")],
+        ticks_across=labels[:: (size - 1) // 3 + 1],
+        ticks_up=_round_ticks(low, high, count),
+    )
 
 
 def _round_ticks(low: float, high: float, write: Callable[[float], str]) -> Ticks:

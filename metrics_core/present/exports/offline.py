@@ -17,7 +17,9 @@ from metrics_core.present.matrix_cells import choice_heads
 from metrics_core.present.outline import Section, band_parts, measure_grid, outline, sections
 from metrics_core.present.words import (
     answers,
+    backtest,
     bands,
+    dependence,
     measures,
     meeting,
     rules,
@@ -74,7 +76,10 @@ def _sliders(slack: float, statement: str, report: BinaryReport) -> str:
 
 
 def _evidence(report: BinaryReport, slack: float, statement: str) -> list[Section]:
-    sure, basis = [answers.expected_saving(report), answers.workload(report)], ""
+    sure, basis = (
+        [answers.expected_saving(report), dependence.basis(report), answers.workload(report)],
+        "",
+    )
     leeway = [answers.cost_range(span, report.words) for span in report.sensitivity.cost_ranges]
     more: list[str] = []
     if report.choice.kind.follows_score:  # these are about cuts, and say nothing of another rule
@@ -94,6 +99,7 @@ def _evidence(report: BinaryReport, slack: float, statement: str) -> list[Sectio
     ]
     return sections(
         ("How sure are we?", sure),
+        (backtest.TITLE, backtest.parts(report)),
         ("How good is the model?", [basis, measure_grid(measures.all_measures(report))]),
         ("What if the costs are wrong?", leeway),
         ("What else would help?", more),
@@ -137,7 +143,7 @@ def _line_totals(report: BinaryReport) -> tables.Grid:
 def _with_sliders(report: BinaryReport, question: str, decided: str, project_id: str) -> str:
     data, slack = offline_data(report)
     chosen, findings = report.recommended, _findings(report)
-    notes = [answers.expected_saving(report)]
+    notes = [answers.caveat(report), rules.better_rule(report)]
     if report.choice.kind.follows_score:
         notes.append(answers.more_capacity(report))
     if any(found.level == "warning" for found in findings):
@@ -181,6 +187,7 @@ def _with_sliders(report: BinaryReport, question: str, decided: str, project_id:
         ],
         choices=tables.alternatives(report),
         curves=drawings.curves(report),
+        backtest=drawings.backtest(report),
         pictures=drawings.scores_and_benefit(report),
         benefit=bands.benefit(report) if report.model.net_benefit else "",
         bands=[part for part in band_parts(report) if part],

@@ -3,10 +3,12 @@
 import plotly.graph_objects as go
 
 from metrics_core.analysis.ranking.pooled import FEWEST
-from metrics_core.evaluation import MulticlassReport, RegressionReport, Report
+from metrics_core.evaluation import BinaryReport, MulticlassReport, RegressionReport, Report
 from metrics_core.evaluation.across.rivals import model_curves
 from metrics_core.present.figures import classes, errors, overlays, ranges
+from metrics_core.present.figures.backtest import backtest
 from metrics_core.present.words import breakdowns, multiclass
+from metrics_core.present.words.backtest import TITLE
 
 Titled = list[tuple[str, go.Figure]]
 
@@ -51,6 +53,8 @@ def gallery(report: Report, *, single_cases: bool = True) -> Titled:
         figures += _regression(report, single_cases)
     if isinstance(report, MulticlassReport):
         figures += _multiclass(report)
+    if isinstance(report, BinaryReport) and (found := report.uncertainty.backtest):
+        figures.append((TITLE, backtest(report, found)))
     if gains := ranges.gains(report):
         figures.append(("What changing the model gains", gains))
     if report.rivals and (curves := model_curves(report)):

@@ -72,7 +72,11 @@ def _around_threshold(report: BinaryReport) -> list[str]:
 
 
 def panel_data(
-    report: BinaryReport, *, analyst: bool = False, steps: Indices | None = None
+    report: BinaryReport,
+    *,
+    analyst: bool = False,
+    steps: Indices | None = None,
+    estimated: bool = True,
 ) -> dict[str, Any]:
     """Totals under a selection of rules, with Python's own answer among them.
 
@@ -98,7 +102,7 @@ def panel_data(
         for c in rules.cells
         if not c.choice
     }
-    headline, outcome = verdict.recommendation(report)
+    headline, outcome = verdict.recommendation(report, estimated=estimated)
     actions = scenario.actions if scenario.has_two_actions else ()
     return {
         "rows": f"[{','.join(rules.gathered(lambda part: remembered(part, _texts, sent)))}]",

@@ -7,12 +7,11 @@ from metrics_core import formats
 from metrics_core.analysis.choose.point import Point
 from metrics_core.analysis.choose.prices import has_gains, losses_of, mistake_ratio
 from metrics_core.analysis.choose.sensitivity import NEAR, CostRange
-from metrics_core.analysis.uncertainty.expected import Expected
-from metrics_core.analysis.uncertainty.significance import FEWEST_CASES
 from metrics_core.analysis.uncertainty.variance import Interval
 from metrics_core.evaluation import BinaryReport
 from metrics_core.formats import about, count, counted, money, percent, plain
-from metrics_core.present.words import cost_lines, verdict
+from metrics_core.present.words import cost_lines, dependence, verdict
+from metrics_core.present.words.promises import promise
 from metrics_core.present.words.tables import within_limits
 from metrics_core.scenario import Words, limit_words
 
@@ -25,46 +24,11 @@ def expected_saving(report: BinaryReport) -> str:
     return promise(report, found) + (report.baseline.reminder if found else "")
 
 
-def promise(report: BinaryReport, result: Expected | None) -> str:
-    sweep, words = report.sweep, report.words
-    fewest, noun = min((sweep.negative.cases, "negative"), (sweep.positive.cases, "positive"))
-    evidence = counted(fewest, *words.forms(noun))
-    if result is None:
-        return (
-            f"With {evidence} in the file, nothing can be said of new {words.many('case')}: "
-            f"that takes at least {FEWEST_CASES}."
-        )
-    scope = report.scope
-    if scope == "on this file":
-        scope = f"per {count(sweep.total)} {words.many('case')}"
-    low, high = result.saving_interval or result.cost_interval
-
-    def shown(value: float) -> str:
-        return about(value, words.unit, (low, high))
-
-    span = formats.span((low, high), shown)
-    if result.saving is None:
-        centre = formats.result(result.cost, words.unit, (low, high))
-        if high < 0:
-            span = formats.span((-high, -low), shown)
-        elif low < 0:
-            span = f"from a cost of {shown(high)} to a profit of {shown(-low)}"
-    elif low == high == 0:
-        return f"On new {words.many('case')}, expect no change from {report.baseline.rule}."
-    else:
-        gain = "a gain" if result.cost < 0 else "a saving"
-        change = gain if result.saving >= 0 else "an extra cost"
-        centre = f"{change} of about {shown(abs(result.saving))}"
-        if high < 0:
-            span = f"{formats.span((-high, -low), shown)} more"
-        elif low < 0:
-            span = f"from an extra cost of {shown(-low)} to {gain} of {shown(high)}"
-    if report.model.few_cases:
-        return (
-            f"With only {evidence}, there is no firm figure for new {words.many('case')}. "
-            f"As a rough range: {span} {scope}."
-        )
-    return f"On new {words.many('case')}, expect {centre} {scope} (95% range: {span})."
+def caveat(report: BinaryReport) -> str:
+    """What qualifies the headline's money, beyond its range."""
+    if not (report.recommended and report.scenario.is_priced):
+        return ""
+    return dependence.caveat(report) if report.expected else promise(report, None)
 
 
 def workload(report: BinaryReport) -> str:

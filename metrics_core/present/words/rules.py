@@ -6,7 +6,7 @@ from metrics_core import formats
 from metrics_core.analysis.choose.point import Point
 from metrics_core.evaluation import BinaryReport
 from metrics_core.formats import DASH, about, capital, count, counted, money, whole
-from metrics_core.present.words import verdict
+from metrics_core.present.words import promises, verdict
 from metrics_core.present.words.tables import Grid
 from metrics_core.scenario import Words
 
@@ -53,13 +53,30 @@ def kinds(report: BinaryReport) -> tuple[str, Grid] | None:
     simple, rich = (kind.name.lower() for kind in both)
     advice = f"Keep to {simple}: {rich} is not clearly better."
     if report.uncertainty.per_case_wins:
-        scope = f"{report.scope}, on new {cases}"
-        if report.scenario.volume is None and not report.problem.fixed_prevalence:
-            scope = f"per {count(report.sweep.total)} new {cases}"
-        advice = f"{capital(rich)} is clearly better: by about {better} {scope}."
+        advice = f"{capital(rich)} is clearly better: by about {better} {promises.scope(report)}."
     if report.predictions.count is not None:
         advice += " Counted rows hold only mean amounts, so single cases could do much better."
     return advice, Grid(["Kind of rule", "Flagged", total, "Better by (95% range)"], rows)
+
+
+def better_rule(report: BinaryReport) -> str:
+    """Where cuts are recommended and the per-case rule is clearly better. It takes a while."""
+    if not report.choice.kind.follows_score or not report.uncertainty.per_case_wins:
+        return ""
+    gain, unit = report.uncertainty.per_case_gain, report.words.unit
+    assert gain
+    ends = formats.span(gain.interval, lambda end: about(end, unit, gain.interval))
+    return (
+        f"{report.choice.per_case.name} would {'earn' if verdict.in_profit(report) else 'save'} "
+        f"about {about(gain.saving, unit, gain.interval)} more ({ends}) {promises.scope(report)}."
+    )
+
+
+def given_up(report: BinaryReport, point: Point) -> str:
+    """For a decision on cuts."""
+    if point.policy.cuts and (better := better_rule(report)):
+        return f"{better} This rule gives that up."
+    return ""
 
 
 def swap(report: BinaryReport) -> str:

@@ -1,17 +1,22 @@
 """The answer in a sentence.
 
-The live panel fills the same templates while a slider moves, so the two cannot drift apart.
+The live panel fills the same templates while a slider moves, so the two cannot drift apart. It
+fills them with the figures on this file, which stand in until those for new cases are ready.
 """
 
 from metrics_core import formats
 from metrics_core.analysis.choose.point import Acted, Point
+from metrics_core.analysis.uncertainty.expected import Expected
 from metrics_core.decision.evidence import RecordedPoint
 from metrics_core.evaluation import BinaryReport
 from metrics_core.formats import about, count, counted, percent
+from metrics_core.present.words import promises
 from metrics_core.scenario import Words
 
 TEMPLATES = {
     "save": "{Act}{than}{comma} and {gain} {scope}.{assumed}",
+    "unproven": "The best rule here is to {act}{than}, but expect no saving {scope}.{assumed}",
+    "rough": "{Act}{than}. {promise}{assumed}",
     "stay": "Keep {baseline}: {act} {scope}. {unbeaten}",
     "no_other": "No other is cheaper.",
     "no_threshold": "No threshold is cheaper.",
@@ -26,6 +31,7 @@ TEMPLATES = {
     "unsure": "No rule is sure to meet the limits on new cases.",
     "unpriced": "Say what each kind of mistake costs, and the cheapest rule will appear here.",
     "outcome": "You catch {tp} of {positives}{instead}. You miss {fn}, and flag {fp} by mistake.",
+    "known_outcome": "You catch {tp}{instead}, and flag {fp} by mistake.",
     "instead": " instead of {today_tp}",
     "than": " instead of {today}",
     "one": "{verb} {flagged}",
@@ -75,8 +81,35 @@ def acts(point: Point | RecordedPoint, words: Words) -> str:
     return TEMPLATES["one"].format(**values)
 
 
-def recommendation(report: BinaryReport) -> tuple[str, str]:
-    """The headline, and a line on what happens then (empty without a recommendation)."""
+def _on_new_cases(report: BinaryReport, case: str, found: Expected) -> tuple[str, dict[str, str]]:
+    """The template, and the values that replace those on this file."""
+    unit, doubt = report.words.unit, promises.may_be_as_good(report, found)
+    values = {"assumed": report.baseline.reminder + (doubt if case == "save" else "")}
+    if report.model.few_cases:
+        return "rough", {
+            "promise": promises.promise(report, found),
+            "assumed": report.baseline.reminder,
+        }
+    scope = promises.scope(report)
+    if found.saving is None:
+        result = formats.result(found.cost, unit, found.cost_interval)
+        return case, {"result": result, "scope": f"({promises.span(report, found)}) {scope}"}
+    if case == "save" and found.saving <= 0:
+        case = "unproven"
+    elif case != "save":
+        case = "comply" if found.saving > 0 else "pay"
+    return case, values | {
+        "saving": about(abs(found.saving), unit, found.saving_interval),
+        "scope": f"({promises.span(report, found)}) {scope}",
+    }
+
+
+def recommendation(report: BinaryReport, *, estimated: bool = True) -> tuple[str, str]:
+    """The headline, and a line on what happens then (empty without a recommendation).
+
+    Its money is for new cases, which takes a while on a large file. Without `estimated`, or with
+    too few cases, it is for this file.
+    """
     case, now, words, chosen = _case(report), report.current, report.words, standing(report)
     if chosen is None:
         return TEMPLATES[case], ""
@@ -100,8 +133,6 @@ def recommendation(report: BinaryReport) -> tuple[str, str]:
         "baseline": report.baseline.rule,
         "unbeaten": TEMPLATES[unbeaten],
         "saving": saving,
-        "gain": TEMPLATES[gain].format(saving=saving, s=""),
-        "gains": TEMPLATES[gain].format(saving=saving, s="s"),
         "result": formats.result(chosen.cost or 0, words.unit, ()),
         "tp": count(chosen.tp),
         "fn": count(chosen.fn),
@@ -109,6 +140,13 @@ def recommendation(report: BinaryReport) -> tuple[str, str]:
         "positives": counted(chosen.tp + chosen.fn, *words.forms("positive")),
         "instead": TEMPLATES["instead"].format(today_tp=count(now.tp)) if now and changes else "",
     }
+    if estimated and case in ("save", "comply", "pay", "cheapest") and report.expected:
+        case, on_new_cases = _on_new_cases(report, case, report.expected)
+        values |= on_new_cases
+    values["gain"] = TEMPLATES[gain].format(saving=values["saving"], s="")
+    values["gains"] = TEMPLATES[gain].format(saving=values["saving"], s="s")
+    if report.problem.unknown:
+        return TEMPLATES[case].format(**values), TEMPLATES["known_outcome"].format(**values)
     return TEMPLATES[case].format(**values), TEMPLATES["outcome"].format(**values)
 
 
@@ -137,6 +175,8 @@ def quality(report: BinaryReport) -> str:
         today += f" {report.scope}" * bool(basis(report))
     if not report.sweep.has_both_classes:
         return "The file has only one class, so it cannot show whether the model is any good."
+    if report.problem.unknown:
+        return "Outcomes are known for only some scores, so the model cannot be graded."
     if area is None:
         alarms = counted(now.fp if now else 0, "false alarm", "false alarms")
         return f"The model {today}, with {alarms}."

@@ -7,14 +7,21 @@ import streamlit as st
 from metrics_core.evaluation import BinaryReport
 from metrics_core.notes import for_readers, worded
 from metrics_core.present.figures.cost_ranges import cost_ranges
-from metrics_core.present.words import answers, rules, verdict
+from metrics_core.present.words import answers, dependence, rules, verdict
 from metrics_core.present.words.tables import Grid
 from pages.ui import scenario_file
 from pages.ui.binary import basis, editor
 from pages.ui.kit import text, widgets
 from pages.ui.session import background, state
 
-_ABOVE = ("one_class", "score_reversed", "outcomes_missing_where_flagged", "per_case_unavailable")
+_ABOVE = (
+    "outcomes_missing_by_score",
+    "backtest_fell_short",
+    "one_class",
+    "score_reversed",
+    "outcomes_missing_where_flagged",
+    "per_case_unavailable",
+)
 _IN_PANEL = ("limits_conflict", "costs_one_sided", "ties_at_the_limit", "few_cases_make_the_money")
 
 
@@ -25,24 +32,18 @@ def _compared(report: BinaryReport) -> tuple[str, Grid] | None:
     return (background.later("kinds", report, lambda: [rules.kinds(report)]) or [None])[0]
 
 
-def _notes(report: BinaryReport) -> list[dict[str, Any]]:
+def _notes(report: BinaryReport, caveat: str | None) -> list[dict[str, Any]]:
     found = [worded(f.note, for_readers) for f in report.findings if f.code in _IN_PANEL]
     said = (*found, answers.floors(report))
     notes: list[dict[str, Any]] = [{"text": note} for note in said if note]
     if report.best is None:
         return notes
-    promise = background.later("promise", report, lambda: answers.expected_saving(report))
-    if promise is None:
+    if caveat is None:
         return [{"text": "Estimating the saving on new cases…", "pending": True}, *notes]
-    if (
-        _compared(report)
-        and report.uncertainty.per_case_wins
-        and report.scenario.rule != "per_case"
-    ):
-        better = f"A cut-off for each {report.words.one('case')} would do better"
-        notes.append({"text": f"{better}. You can choose it under the sliders."})
-    promise = promise.removesuffix(report.baseline.reminder)  # the headline has said it
-    return [{"text": promise}, *notes] if promise else notes
+    first = [caveat]
+    if _compared(report) and (better := rules.better_rule(report)):
+        first.append(f"{better} You can choose it under the sliders.")
+    return [*({"text": note} for note in first if note), *notes]
 
 
 def _kinds(report: BinaryReport) -> None:
@@ -86,6 +87,8 @@ def _choose_kind(report: BinaryReport, compared: tuple[str, Grid] | None) -> Non
 
 def _how_sure(report: BinaryReport) -> None:
     text.say(
+        answers.expected_saving(report),
+        dependence.basis(report),
         verdict.basis(report),
         rules.spending(report),
         answers.workload(report),
@@ -96,7 +99,7 @@ def _how_sure(report: BinaryReport) -> None:
     )
     if report.best:
         text.say(
-            "The headline is for the cases that the rule was tuned on. The figure for new cases "
+            "A rule looks better on the cases that it was tuned on, as in the table. The headline "
             "chooses the rule on nine tenths of the file and prices it on the rest, for each "
             "tenth in turn. It is the one to promise.",
             quiet=True,
@@ -125,7 +128,8 @@ def show(question: str, report: BinaryReport) -> None:
     text.question(question)
     with st.container():
         text.findings(found for found in report.findings if found.code in _ABOVE)
-    editor.show(report, _notes(report))
+    caveat = background.later("promise", report, lambda: answers.caveat(report))
+    editor.show(report, _notes(report, caveat), estimated=caveat is not None)
     with st.container():
         _kinds(report)
 

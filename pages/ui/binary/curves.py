@@ -34,6 +34,8 @@ def show(question: str, report: BinaryReport) -> None:
         widgets.empty(question, "Curves need a score, and this file has only predicted classes.")
     if not report.sweep.has_both_classes:
         widgets.empty(question, "Curves need both classes, and this file has only one.")
+    if not report.model.has_curves:
+        widgets.empty(question, "Curves need outcomes at all scores, and some scores have none.")
     point = state.in_view(report)
     text.answer(question, trade(point, report))
     in_view.control(report, _preview)

@@ -48,7 +48,11 @@ def _apply_and_confirm(edits: Any) -> None:
 
 
 def show(
-    report: BinaryReport, notes: Sequence[dict[str, Any]] = (), *, only_start: bool = False
+    report: BinaryReport,
+    notes: Sequence[dict[str, Any]] = (),
+    *,
+    only_start: bool = False,
+    estimated: bool = True,
 ) -> None:
     work: state.Work = st.session_state["work"]
     columns = sizes.on_offer(work)
@@ -62,4 +66,6 @@ def show(
         "onlyStart": only_start,
     }
     apply = _apply_and_confirm if only_start else _apply
-    live_panel(f"panel-{work.key}", panel_data(report, analyst=True) | extra, apply)
+    live_panel(
+        f"panel-{work.key}", panel_data(report, analyst=True, estimated=estimated) | extra, apply
+    )

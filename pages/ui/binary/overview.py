@@ -1,13 +1,14 @@
 import streamlit as st
 
+from metrics_core.analysis.choose.point import Point
 from metrics_core.evaluation import BinaryReport
 from metrics_core.formats import capital
 from metrics_core.present.figures import curves
 from metrics_core.present.figures.cost_curve import cost_curve
 from metrics_core.present.figures.matrix import confusion_matrix
 from metrics_core.present.outcomes import MUTED
-from metrics_core.present.words import answers, earlier, in_view, measures, verdict
-from pages.ui.binary import basis, editor
+from metrics_core.present.words import answers, earlier, in_view, measures, rules, verdict
+from pages.ui.binary import backtest, basis, editor
 from pages.ui.kit import text, widgets
 from pages.ui.session import background, state
 
@@ -19,7 +20,7 @@ def _glance(report: BinaryReport) -> None:
         marks = curves.marks_of(report, point)
     matrix = confusion_matrix(report, point, small=True)
     charts = [("matrix", "Confusion matrix", matrix, in_view.matrix_title(point, report))]
-    if report.has_score and report.sweep.has_both_classes:
+    if report.model.has_curves:
         title = "Precision and recall"
         charts.append(("curves", title, curves.precision_recall(report, marks), title))
         if report.scenario.is_priced:
@@ -46,6 +47,26 @@ def _glance(report: BinaryReport) -> None:
         text.key([("", "", said), *key])
 
 
+def _answer(report: BinaryReport, chosen: Point) -> None:
+    def estimate() -> tuple[str, str]:
+        return answers.caveat(report), rules.better_rule(report)
+
+    ready = background.later("expected", report, estimate)
+    caveat, better = ready or ("Estimating new cases…", "")
+    headline, outcome = verdict.recommendation(report, estimated=ready is not None)
+    text.heading(headline)
+    text.say(f"{outcome} The rule: {verdict.rule(chosen, report)}.", caveat, answers.floors(report))
+    if better:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.button(
+                "Use the better rule",
+                type="primary",
+                on_click=widgets.attempt,
+                args=(lambda: state.change_scenario(rule=report.choice.per_case.key),),
+            )
+            text.say(better)
+
+
 def show(question: str, report: BinaryReport) -> None:
     text.answer(question, verdict.quality(report), verdict.basis(report))
     text.warnings(report)
@@ -66,17 +87,7 @@ def show(question: str, report: BinaryReport) -> None:
 
     if report.recommended:
         with st.container(border=True, gap="xsmall"):
-            headline, outcome = verdict.recommendation(report)
-            text.heading(headline)
-            expected = background.later("expected", report, lambda: answers.expected_saving(report))
-            rule = f"The rule: {verdict.rule(report.recommended, report)}."
-            text.say(
-                f"{outcome} {rule}",
-                "Estimating new cases…"
-                if expected is None
-                else expected.removesuffix(report.baseline.reminder),  # the headline has said it
-                answers.floors(report),
-            )
+            _answer(report, report.recommended)
     if not report.scenario.costs and not report.scenario.has_limits:
         editor.show(report, only_start=True)
     title, beside = earlier.without_baseline(report)
@@ -97,6 +108,7 @@ def show(question: str, report: BinaryReport) -> None:
     else:
         text.heading("Under today's rule" if now and report.has_score else "The measures")
     text.cards(measures.headline_measures(report, now), formulas=False)
+    backtest.show(report)
     advice = [f for f in report.findings if f.level == "advice"]
     if advice := [f for f in advice if f.code != "no_costs_given" or report.scenario.costs]:
         text.heading("Worth knowing")

@@ -14,7 +14,7 @@ from metrics_core.errors import InputError
 from metrics_core.evaluation import BinaryReport
 from metrics_core.formats import capital, counted, listed
 from metrics_core.policy import AsDecided, Policy
-from metrics_core.present.words import cost_lines, verdict
+from metrics_core.present.words import cost_lines, rules, verdict
 from metrics_core.present.words import meeting as wording
 from metrics_core.present.words.changes import outside_scores
 from metrics_core.scenario import Words
@@ -133,6 +133,8 @@ def _preview(shown: _Form, agreed: BinaryReport) -> None:
         text.notice(outside, "warning")
     if not agreed.limits.allow(point.totals):
         text.notice(f"To {verdict.rule(point, agreed)} is outside the limits.", "warning")
+    if given_up := rules.given_up(agreed, point):
+        text.notice(f"{given_up} To put it forward instead, choose it on Costs.")
     text.table(wording.beside_cheapest(agreed, point))
 
 

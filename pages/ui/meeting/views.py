@@ -11,7 +11,7 @@ from metrics_core.formats import listed
 from metrics_core.lazy import once
 from metrics_core.predictions import Predictions
 from metrics_core.present.figures.agreement import cost_curves, has_curves
-from metrics_core.present.words import answers, earlier, rules
+from metrics_core.present.words import dependence, earlier, promises, rules
 from metrics_core.present.words import meeting as wording
 from metrics_core.present.words import responses as answered
 from metrics_core.scenario import Scenario
@@ -71,10 +71,10 @@ def motion(
         asked = put.question or wording.default_question(report.words)
         text.say(f"This answers the question as it was put, which the record keeps: “{asked}”")
     priced = point.cost is not None
-    text.say(
-        detail,
-        answers.promise(report, Expected(**dict(expected)) if expected else None) if priced else "",
-    )
+    if priced:
+        promise = promises.promise(report, Expected(**dict(expected)) if expected else None)
+        text.say(f"{promise} {dependence.caveat(report)}".strip())
+    text.say(detail)
     explanation = put.policy.explanation(report.words)
     text.parts(explanation.parts)
     text.say(" ".join(wording.assumptions(put.scenario, report.words)), quiet=True)

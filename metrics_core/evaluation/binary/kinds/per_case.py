@@ -166,7 +166,7 @@ class PerCase(RuleKind):
         policy, choices = per_case.cleared(found, rows)
         policy = replace(policy, typical=_typical(read, policy))
         ledger = policies.by_choices(read, choices, sweep, problem.measures, bool(problem.actions))
-        return Point.of(policy, ledger, problem.scenario)
+        return problem.priced(policy, ledger)
 
     def _refit(self, curved: bool) -> Fit:
         problem = self.problem
@@ -199,6 +199,9 @@ class PerCase(RuleKind):
         problem = self.problem
         if not problem.has_probabilities:
             return True
+        # Unless this kind is asked for, it is only a comparison, and not worth loading a library.
+        if problem.scenario.rule != self.key and not self._is_miscalibrated:
+            return False
         if self._is_cross_validated:
             costs = [remembered(self, PerCase._held_out_cost, curved) for curved in (True, False)]
         elif has_enough(problem.sweep) and self._is_miscalibrated:

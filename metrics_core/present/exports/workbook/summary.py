@@ -19,7 +19,7 @@ from metrics_core.present.exports.workbook.thresholds import (
     which_rows,
     whole_column,
 )
-from metrics_core.present.words import answers, meeting, verdict
+from metrics_core.present.words import answers, meeting, rules, verdict
 
 _RULE_ROW, _FLAGGED_ROW, _CHART_HEIGHT = 6, 7, 18
 _UNPRICED = "Enter what each mistake costs on the Costs sheet."
@@ -63,7 +63,8 @@ def _notes(table: RuleTable) -> list[str]:
         " ".join(verdict.recommendation(report)) if chosen or report.prices else "",
         f"The rule: {policy.sentence(report.words)}." if policy else "",
         f"Step by step: {'; '.join(formula)}." if formula else "",
-        answers.expected_saving(report),
+        answers.caveat(report),
+        rules.better_rule(report),
         *meeting.assumptions(report.scenario, report.words),
         *method.limits(report.scenario, report.words, report.scope),
         *(f"{found.title}. {worded(found.note, for_readers)}" for found in report.warnings),
