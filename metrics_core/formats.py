@@ -106,6 +106,17 @@ def ratio(value: float | None, places: int = 3) -> str:
     return DASH if value is None else _fixed(value, places)
 
 
+def quantity(value: float | None, figures: int = 3, *, signed: bool = False) -> str:
+    """At least so many significant figures: 1,204, 120, 3.83, 0.00568."""
+    if value is None:
+        return DASH
+    if value and not 1e-9 < abs(value) < 1e15:
+        return f"{value:{'+' if signed else ''}.{figures}g}"
+    text = ratio(value, max(0, figures - 1 - math.floor(math.log10(abs(value) or 1))))
+    text = text.rstrip("0").removesuffix(".") if "." in text else text
+    return f"+{text}" if signed and value > 0 else text
+
+
 def plain(value: float | None) -> str:
     """Every digit and no exponent, for a threshold that will be copied: 0.017."""
     if value is None:

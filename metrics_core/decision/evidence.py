@@ -25,7 +25,7 @@ from metrics_core.errors import InputError
 from metrics_core.evaluation.binary import BinaryReport
 from metrics_core.evaluation.report import strict
 from metrics_core.notes import Remedy, for_readers, worded
-from metrics_core.policy import Policy, policy_from
+from metrics_core.policy import FlagPolicy, policy_from
 from metrics_core.reading import Reading
 from metrics_core.scenario import Scenario
 from metrics_core.scenario.documents import built
@@ -165,7 +165,7 @@ def _in_full(scenario: Scenario) -> dict[str, Any]:
 _Scenario = Annotated[Scenario, PlainValidator(Scenario.from_dict), PlainSerializer(_in_full)]
 
 
-_Policy = Annotated[Policy, PlainValidator(policy_from), _AS_DICT]
+_Policy = Annotated[FlagPolicy, PlainValidator(policy_from), _AS_DICT]
 
 
 class RecordedEarlier(Stored):
@@ -208,7 +208,7 @@ class Evidence(Stored):
         return self
 
     @property
-    def earlier_rule(self) -> Policy | None:
+    def earlier_rule(self) -> FlagPolicy | None:
         """The superseded rule, if it applies as it is to the columns that this one's file had."""
         earlier = self.earlier
         if not (earlier and earlier.same_model and earlier.policy.actions == self.policy.actions):

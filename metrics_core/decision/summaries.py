@@ -19,8 +19,8 @@ from metrics_core.analysis.uncertainty.sample import Sample
 from metrics_core.analysis.uncertainty.totals import Totals, combined
 from metrics_core.analysis.uncertainty.variance import DesignEffect, largest
 from metrics_core.measures import values_of
-from metrics_core.policy import Policy
-from metrics_core.policy.base import Choices
+from metrics_core.policy import FlagPolicy
+from metrics_core.policy.flagging import Choices
 from metrics_core.predictions import Predictions
 from metrics_core.scenario import Scenario
 
@@ -30,7 +30,7 @@ COLUMN = "column "  # before a measure: the name of that column's sums
 def summarise(
     rows: Predictions,
     scenario: Scenario,
-    policy: Policy,
+    policy: FlagPolicy,
     marks: Sequence[float],
     baseline: Choices | None,
 ) -> RuleSummary:

@@ -11,7 +11,7 @@ from metrics_core.analysis.uncertainty.sample import Sample
 from metrics_core.analysis.uncertainty.variance import student
 from metrics_core.analysis.uncertainty.workload import Workload
 from metrics_core.lazy import remembered
-from metrics_core.policy import Policy
+from metrics_core.policy import FlagPolicy
 from metrics_core.predictions import Floats, Predictions
 
 # period: (pandas frequency, the days that may be missing at either end of a whole one)
@@ -87,7 +87,7 @@ def volume_in(predictions: Predictions, period: str) -> float | None:
 def on_real_periods(
     load: Workload,
     predictions: Predictions,
-    policy: Policy,
+    policy: FlagPolicy,
     scales: tuple[float, float],
     period: str,
     capacity: float | None,

@@ -12,7 +12,7 @@ import numpy as np
 
 from metrics_core.errors import InputError
 from metrics_core.formats import plain
-from metrics_core.policy.base import Choices, Policy
+from metrics_core.policy.flagging import Choices, FlagPolicy
 from metrics_core.policy.score import Gap
 from metrics_core.policy.writer import Tests, Writer
 from metrics_core.predictions import Predictions
@@ -29,7 +29,7 @@ class Cut:
 
 
 @dataclass(frozen=True)
-class _ByScore(Policy):
+class _ByScore(FlagPolicy):
     @property
     @abstractmethod
     def cuts(self) -> tuple[float, ...]: ...

@@ -6,7 +6,7 @@ import numpy as np
 
 from metrics_core.errors import InputError
 from metrics_core.formats import listed
-from metrics_core.policy.base import Choices, Policy
+from metrics_core.policy.flagging import Choices, FlagPolicy
 from metrics_core.policy.labels import forms_of
 from metrics_core.policy.writer import Tests, Writer
 from metrics_core.predictions import Predictions
@@ -14,7 +14,7 @@ from metrics_core.scenario import Words
 
 
 @dataclass(frozen=True, kw_only=True)
-class AsDecided(Policy):
+class AsDecided(FlagPolicy):
     rule = "column"
     label = "as decided"
 

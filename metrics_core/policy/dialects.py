@@ -24,6 +24,7 @@ class Dialect:
     finite: str = "ABS({0}) < 1e308"
     trimmed: str = "TRIM(CAST({0} AS VARCHAR))"
     present: str = "{0} <> ''"
+    greatest: str = "GREATEST({0})"
     exactly: str = ""  # makes a comparison of text tell accents apart
     text_prefix: str = ""
     bound: str = "{0}"  # a number that a column is compared with
@@ -96,6 +97,7 @@ DIALECTS = {
         # that spells a number is converted, and a gap is not.
         finite="{0} = CAST({0} AS REAL) AND ABS({0}) < 1e308",
         bound="CAST({0} AS REAL)",
+        greatest="MAX({0})",
         names_as="mysql",  # in double quotes, a name that no column has is taken for text
     ),
     "duckdb": Dialect(

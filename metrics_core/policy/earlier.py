@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from metrics_core.policy.base import Choices, Policy
 from metrics_core.policy.decided import AsDecided
+from metrics_core.policy.flagging import Choices, FlagPolicy
 from metrics_core.policy.score import Score
 from metrics_core.policy.writer import Tests, Writer
 from metrics_core.predictions import Predictions
@@ -38,7 +38,7 @@ class Inherited(AsDecided):
     Like a column of decisions, it can be priced but is no rule for these costs and scores.
     """
 
-    earlier: Policy
+    earlier: FlagPolicy
 
     @property
     def label_columns(self) -> tuple[str, ...]:
@@ -81,7 +81,7 @@ class EarlierDecision:
     question: str
     number: int
     date: datetime.date
-    policy: Policy  # as recorded
+    policy: FlagPolicy  # as recorded
     agreed: Scenario
     cases: float  # that its totals were for
     per_1000: Mapping[str, float | None]  # on its own file
@@ -102,7 +102,7 @@ class EarlierDecision:
             return replace(scenario, volume=self.cases)
         return scenario
 
-    def policy_on(self, predictions: Predictions, actions: tuple[str, ...]) -> Policy | None:
+    def policy_on(self, predictions: Predictions, actions: tuple[str, ...]) -> FlagPolicy | None:
         """None if the rows lack its model, since a threshold means nothing on another's scores."""
         policy, column, lineage = self.policy, "", self.lineage
         if not policy.needs or (lineage.same_model and predictions.model.name == lineage.column):

@@ -11,7 +11,7 @@ import numpy as np
 
 from metrics_core.errors import InputError
 from metrics_core.measures import CASES, column_of, values_of
-from metrics_core.policy.base import Choices, Policy
+from metrics_core.policy.flagging import Choices, FlagPolicy
 from metrics_core.policy.writer import Writer
 from metrics_core.predictions import Floats, Predictions
 from metrics_core.scenario.valid import STRICT
@@ -79,7 +79,7 @@ class Curve:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Gains(Policy):
+class Gains(FlagPolicy):
     """An action's gain is what it is expected to save over doing nothing.
 
     The first action is taken when its gain reaches `least[0]` and, with two, passes the second's

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from metrics_core.policy.labels import decimals_of, forms_of
-from metrics_core.policy.writer import Headings, Tests
+from metrics_core.policy.writer import Headings, Tests, in_groups
 from metrics_core.reading import Origin
 from metrics_core.scenario.scenario import NO_ACTION
 
@@ -42,11 +42,13 @@ def entries(cell):  # by label, or else by position
 
 
 class Python:
-    """Statements on a DataFrame `df`. The last one sets `flagged`."""
+    """Statements on a DataFrame `df`. The last one sets the rule's answer."""
 
     def __init__(self, headings: Headings) -> None:
         self.headings = dict(headings)
         self._lines: list[str] = []
+        self._lists: dict[tuple[str, str | None], str] = {}  # the variables of parsed columns
+        self._entries = 0
         self.columns: dict[str, bool] = {}  # those that are read, and whether as numbers
 
     def _cells(self, name: str) -> str:
@@ -68,17 +70,27 @@ class Python:
     def value(self, origin: Origin) -> str:
         if origin.element is None:
             return self.column(origin.column)
-        name = "other" if self._lines else "entry"  # of two logits
-        self._lines = self._lines or [_PARSED, _ENTRIES]
-        cells = self._cells(origin.column)
-        found = f"{cells}.map(entries)"
-        if origin.labels_in:
-            paired = "dict(zip(map(str, entries(labels).values()), entries(cell).values()))"
-            found = (
-                f"{cells}.astype(object).combine({self._cells(origin.labels_in)}.astype(object), "
-                f"lambda cell, labels: {paired})"
-            )
-        return self.named(name, f"{found}.map(lambda e: e.get({origin.element!r})).astype(float)")
+        lists, self._entries = self._parsed(origin), self._entries + 1
+        entry = f"{lists}.map(lambda e: e.get({origin.element!r})).astype(float)"
+        return self.named(f"entry_{self._entries}", entry)
+
+    def _parsed(self, origin: Origin) -> str:
+        """A column of lists is parsed once, however many of its entries are read."""
+        key = origin.column, origin.labels_in
+        if key not in self._lists:
+            if not self._lists:
+                self._lines[:0] = [_PARSED, _ENTRIES]
+            cells = self._cells(origin.column)
+            found = f"{cells}.map(entries)"
+            if origin.labels_in:
+                labels = self._cells(origin.labels_in)
+                paired = "dict(zip(map(str, entries(labels).values()), entries(cell).values()))"
+                found = (
+                    f"{cells}.astype(object).combine({labels}.astype(object), "
+                    f"lambda cell, labels: {paired})"
+                )
+            self._lists[key] = self.named(f"lists_{len(self._lists) + 1}", found)
+        return self._lists[key]
 
     def named(self, name: str, expression: str) -> str:
         self._lines.append(f"{name} = {expression}")
@@ -98,6 +110,10 @@ class Python:
         return f"{labels}.isin({forms!r})"
 
     def call(self, function: str, value: str) -> str:
+        if function == "abs":
+            return f"({value}).abs()"
+        if function == "sqrt":
+            return f"({value}).pow(0.5)"
         return f"({value}).transform({function!r})"
 
     def differs(self, left: str, right: str) -> str:
@@ -111,7 +127,7 @@ class Python:
     def _holding(self, tests: Tests) -> str:
         if not tests:
             return "df.assign(flagged=False)['flagged']"
-        return tests[0] if len(tests) == 1 else " & ".join(f"({test})" for test in tests)
+        return tests[0] if len(tests) == 1 else in_groups([f"({t})" for t in tests], " & ".join)
 
     def condition(self, tests: Tests) -> str:
         self.named("flagged", self._holding(tests))
@@ -122,3 +138,15 @@ class Python:
         for name, tests in reversed(branches):
             self.named("action", f"action.mask(({self._holding(tests)}).fillna(False), {name!r})")
         return self.condition([f"action != {NO_ACTION!r}"])
+
+    def highest(self, scores: Sequence[tuple[str, str]]) -> str:
+        self._lines.insert(0, "import numpy as np\n")
+        rows = "".join(f"    {label!r}: {score},\n" for label, score in scores)
+        self.named("by_class", f"{{\n{rows}}}")
+        self.named("best", "np.array(list(by_class))[np.argmax(list(by_class.values()), axis=0)]")
+        return "df.assign(best=best)['best']"
+
+    def result(self, name: str, value: str, known: Sequence[str]) -> str:
+        self.named("known", self._holding(list(known)))
+        self.named(name, f"({value}).where(known)")
+        return "\n".join(self._lines)

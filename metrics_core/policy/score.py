@@ -139,11 +139,15 @@ class Score:
             return writer.named("difference", " - ".join(map(writer.real, values))), known
         return values[0], known
 
-    def converted(self, writer: Writer, value: str) -> str:
-        """The score itself, from what `written` gave."""
+    def as_share(self, writer: Writer, value: str) -> str:
+        """What `written` gave, in 64 bits and no longer a percentage."""
         origin = self.source
         share = value if origin.minus or origin.element is not None else writer.real(value)
-        share = share if origin.divisor == 1 else f"{share} / {writer.number(origin.divisor)}"
+        return share if origin.divisor == 1 else f"{share} / {writer.number(origin.divisor)}"
+
+    def converted(self, writer: Writer, value: str) -> str:
+        """The score itself, from what `written` gave."""
+        origin, share = self.source, self.as_share(writer, value)
         if origin.predicted_column:
             said = writer.among(origin.predicted_column, origin.positive_spellings)
             return writer.named("score", writer.choose(said, share, f"1 - {share}"))
@@ -204,25 +208,32 @@ class Score:
             out, inside = (out, middle) if flags(middle) else (middle, inside)
         return inside
 
-    def assumes(self) -> tuple[str, ...]:
-        """What must be true of production's table."""
+    @property
+    def expected_form(self) -> str:
+        """What production's column must hold."""
         origin = self.source
         name = f"“{origin.column}”"
-        if self.is_class:
-            return (f"Any other label in {name}, or none, is not flagged.",)
         if origin.element is not None:
-            form = f"{name} must hold lists like the file's, with one number for each class."
-        elif origin.divisor != 1:
-            form = (
+            return f"{name} must hold lists like the file's, with one number for each class."
+        if origin.divisor != 1:
+            return (
                 f"{name} must be a number from 0 to 100. If it is text such as “57,3 %”, convert "
                 "that to 57.3 first."
             )
-        else:
-            form = f"{name} must be a number. If it is text such as “0,25”, convert it first."
-        absent = " or ".join(["missing", "infinite", *map(plain, self.no_score)])
-        return form, (
-            f"A case whose score is {absent} is not flagged. One that was left out of the counts "
-            "for another reason is judged by its score."
+        return f"{name} must be a number. If it is text such as “0,25”, convert it first."
+
+    @property
+    def absent(self) -> str:
+        """The values that are no score, in words."""
+        return " or ".join(["missing", "infinite", *map(plain, self.no_score)])
+
+    def assumes(self) -> tuple[str, ...]:
+        """What must be true of production's table, for a rule that flags."""
+        if self.is_class:
+            return (f"Any other label in “{self.source.column}”, or none, is not flagged.",)
+        return self.expected_form, (
+            f"A case whose score is {self.absent} is not flagged. One that was left out of the "
+            "counts for another reason is judged by its score."
         )
 
 

@@ -11,7 +11,7 @@ from metrics_core.formats import listed, plain
 from metrics_core.notes import Remedy
 from metrics_core.policy.dialects import DIALECTS, PORTABLE, Dialect, dialect_named
 from metrics_core.policy.labels import decimals_of, forms_of
-from metrics_core.policy.writer import Headings, Tests
+from metrics_core.policy.writer import Headings, Tests, in_groups
 from metrics_core.reading import Origin
 from metrics_core.scenario.scenario import NO_ACTION
 
@@ -22,6 +22,9 @@ _NILADIC = re.compile(
     r"true|false|null|unknown|default|user|uid|level|rownum|rowid|ora_rowscn|oid",
     re.IGNORECASE,
 )
+
+_FUNCTIONS = {"abs": "Abs", "exp": "Exp", "log": "Ln", "sqrt": "Sqrt"}  # sqlglot's names
+_MOST_IN_PAIRS = 12  # labels. Comparing each with every other grows as the square of their number
 
 
 def _way_in(origin: Origin) -> tuple[str, str]:
@@ -46,6 +49,9 @@ class Sql(ABC):
 
     @abstractmethod
     def call(self, function: str, value: str) -> str: ...
+
+    @abstractmethod
+    def highest(self, scores: Sequence[tuple[str, str]]) -> str: ...
 
     def _refusal(self, why: str, *remedies: Remedy) -> InputError:
         python = Remedy("The Python can do it. Take that", "format", "python")
@@ -110,7 +116,7 @@ class Sql(ABC):
         return self.real(template.format(**parts))
 
     def named(self, name: str, expression: str) -> str:
-        return f"({expression})"
+        return expression if re.fullmatch(r"CAST\([^()]*\)", expression) else f"({expression})"
 
     def finite(self, value: str) -> str:
         return self.dialect.finite.format(value)
@@ -152,6 +158,9 @@ class Sql(ABC):
         ]
         return f"CASE {' '.join(whens)} ELSE {self.text(NO_ACTION)} END"
 
+    def result(self, name: str, value: str, known: Sequence[str]) -> str:
+        return f"CASE WHEN {in_groups(known, ' AND '.join)} THEN {value} END"
+
 
 class PortableSql(Sql):
     """SQL that in every one of `DIALECTS` is right or is an error. Anything else is a question.
@@ -178,7 +187,16 @@ class PortableSql(Sql):
         return f"'{value}'"
 
     def call(self, function: str, value: str) -> str:
-        return f"{'LN' if function == 'log' else 'EXP'}({value})"
+        return f"{_FUNCTIONS[function].upper()}({value})"
+
+    def highest(self, scores: Sequence[tuple[str, str]]) -> str:
+        if len(scores) > _MOST_IN_PAIRS:
+            raise self._question(f"Each has its own way to pick among {len(scores)} classes")
+        whens = []
+        for position, (label, own) in enumerate(scores[:-1], 1):
+            beats = [f"{own} >= {other}" for _, other in scores[position:]]
+            whens.append(f"\n  WHEN {self.condition(beats)} THEN {self.text(label)}")
+        return f"CASE{''.join(whens)}\n  ELSE {self.text(scores[-1][0])} END"
 
     def value(self, origin: Origin) -> str:
         is_readable = any(_way_in(origin) in other.entries for other in DIALECTS.values())
@@ -210,8 +228,16 @@ class DialectSql(Sql):
         return self.dialect.text_prefix + self._exp.Literal.string(value).sql(self.dialect.grammar)
 
     def call(self, function: str, value: str) -> str:
-        kind = self._exp.Ln if function == "log" else self._exp.Exp
+        kind = getattr(self._exp, _FUNCTIONS[function])
         return str(kind(this=self._exp.Var(this=value)).sql(self.dialect.grammar))
+
+    def highest(self, scores: Sequence[tuple[str, str]]) -> str:
+        top = in_groups(
+            [score for _, score in scores],
+            lambda some: self.dialect.greatest.format(", ".join(some)),
+        )
+        whens = "".join(f"\n  WHEN {score} THEN {self.text(label)}" for label, score in scores)
+        return f"CASE {top}{whens} END"
 
 
 def sql_writer(dialect: str | None, headings: Headings) -> Sql:

@@ -1,12 +1,22 @@
 """What a rule needs from a language in order to write itself in it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Protocol
 
 from metrics_core.reading import Origin
 
 Tests = list[str] | None  # all of which must hold. None: never
 Headings = tuple[tuple[str, str], ...]  # columns' names, each with the table's own spelling of it
+
+_GROUP = 50
+
+
+def in_groups(parts: Sequence[str], join: Callable[[Sequence[str]], str]) -> str:
+    """Joins many parts as a shallow tree. Parsers limit a call's arguments and a chain's length."""
+    if len(parts) <= _GROUP:
+        return join(parts) if len(parts) > 1 else parts[0]
+    groups = (parts[start : start + _GROUP] for start in range(0, len(parts), _GROUP))
+    return in_groups([f"({in_groups(group, join)})" for group in groups], join)
 
 
 class Writer(Protocol):
@@ -29,7 +39,7 @@ class Writer(Protocol):
         """Something to use in place of an expression that is needed more than once."""
 
     def call(self, function: str, value: str) -> str:
-        """`exp` or `log`."""
+        """`abs`, `exp`, `log` or `sqrt`."""
 
     def finite(self, value: str) -> str: ...
 
@@ -50,3 +60,9 @@ class Writer(Protocol):
 
     def cases(self, branches: Sequence[tuple[str, Tests]]) -> str:
         """The whole rule, with two: the first action whose tests hold, or none."""
+
+    def highest(self, scores: Sequence[tuple[str, str]]) -> str:
+        """The label whose number is highest. Among equals, the first."""
+
+    def result(self, name: str, value: str, known: Sequence[str]) -> str:
+        """The whole rule, where it gives a value: missing unless all of `known` hold."""

@@ -25,7 +25,7 @@ from metrics_core.analysis.uncertainty.cross_validation import (
 from metrics_core.lazy import remembered
 from metrics_core.measures import values_of
 from metrics_core.policy import ByGain, Curve
-from metrics_core.policy.base import Choices
+from metrics_core.policy.flagging import Choices
 from metrics_core.predictions import Floats, Predictions
 
 

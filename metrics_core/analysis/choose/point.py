@@ -10,7 +10,7 @@ from metrics_core.analysis.metrics import METRICS, Counts
 from metrics_core.analysis.ranking.forms import LinearForm
 from metrics_core.analysis.ranking.ledger import OUTCOME_CELLS, Cell, Ledger
 from metrics_core.decimals import round_sum
-from metrics_core.policy import Policy
+from metrics_core.policy import FlagPolicy
 from metrics_core.scenario import Scenario
 
 
@@ -51,7 +51,7 @@ class Point:
     cost: float | None
     amount_caught: float | None
     totals: Ledger = field(repr=False, compare=False)
-    policy: Policy = field(repr=False)
+    policy: FlagPolicy = field(repr=False)
     npv: float | None
     lift: float | None
     lr_positive: float | None
@@ -61,7 +61,11 @@ class Point:
 
     @classmethod
     def of(
-        cls, policy: Policy, ledger: Ledger, scenario: Scenario, prices: LinearForm | None = None
+        cls,
+        policy: FlagPolicy,
+        ledger: Ledger,
+        scenario: Scenario,
+        prices: LinearForm | None = None,
     ) -> Point:
         """At the scenario's prices, unless others are given."""
         tp, fp, fn, tn = (float(ledger.cases(cell)) for cell in OUTCOME_CELLS)
@@ -99,7 +103,7 @@ class Point:
         return {key: value for key, value in vars(self).items() if key not in ("totals", "policy")}
 
 
-def _acted(policy: Policy, ledger: Ledger) -> tuple[Acted, ...]:
+def _acted(policy: FlagPolicy, ledger: Ledger) -> tuple[Acted, ...]:
     found = []
     for number, (name, threshold) in enumerate(zip(policy.actions, policy.thresholds), 1):  # noqa: B905
         hits, alarms = (float(ledger.total(Cell(number, side))) for side in (True, False))

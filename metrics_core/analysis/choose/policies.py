@@ -9,12 +9,12 @@ from metrics_core.policy import (
     Bands,
     Cut,
     Everything,
+    FlagPolicy,
     Nothing,
-    Policy,
     Score,
     Threshold,
 )
-from metrics_core.policy.base import Choices
+from metrics_core.policy.flagging import Choices
 from metrics_core.predictions import Predictions
 
 
@@ -27,7 +27,7 @@ def by_choices(
 
 
 def ledger_of(
-    policy: Policy, predictions: Predictions, sweep: Sweep, measures: Iterable[str] = ()
+    policy: FlagPolicy, predictions: Predictions, sweep: Sweep, measures: Iterable[str] = ()
 ) -> Ledger:
     """`sweep` is that of the predictions, with those measures."""
     if policy.cuts:
@@ -43,19 +43,23 @@ def _cut_at(sweep: Sweep, threshold: float) -> Cut:
 
 def at_pair(
     sweep: Sweep, score: Score, actions: tuple[str, ...], first: float | None, second: float | None
-) -> Policy:
+) -> FlagPolicy:
     cuts = [None if t is None else _cut_at(sweep, t) for t in (first, second)]
     return Bands(score, actions, first=cuts[0] or cuts[1], second=cuts[1])
 
 
-def at_threshold(sweep: Sweep, score: Score, actions: tuple[str, ...], threshold: float) -> Policy:
+def at_threshold(
+    sweep: Sweep, score: Score, actions: tuple[str, ...], threshold: float
+) -> FlagPolicy:
     """With two actions, a threshold gives the first."""
     if actions:
         return at_pair(sweep, score, actions, threshold, None)
     return Threshold(score, cut=_cut_at(sweep, threshold))
 
 
-def policy_of(ledger: Ledger, score: Score, actions: tuple[str, ...], has_score: bool) -> Policy:
+def policy_of(
+    ledger: Ledger, score: Score, actions: tuple[str, ...], has_score: bool
+) -> FlagPolicy:
     """Each cut is written as the shortest decimal that flags the same cases."""
     sweep: Sweep = ledger.sweep
 

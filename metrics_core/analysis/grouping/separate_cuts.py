@@ -21,7 +21,7 @@ from metrics_core.analysis.uncertainty.cross_validation import (
 )
 from metrics_core.analysis.uncertainty.significance import Gain
 from metrics_core.lazy import remembered
-from metrics_core.policy.base import Choices
+from metrics_core.policy.flagging import Choices
 from metrics_core.predictions import Predictions
 
 # The folds share most of their cases, so the variance over cases misses the luck in the cuts. On

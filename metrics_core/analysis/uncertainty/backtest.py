@@ -15,7 +15,7 @@ from metrics_core.analysis.uncertainty.significance import FEWEST_CASES, critica
 from metrics_core.analysis.uncertainty.totals import combined
 from metrics_core.analysis.uncertainty.variance import Variance, variance_of
 from metrics_core.measures import values_of
-from metrics_core.policy.base import Choices
+from metrics_core.policy.flagging import Choices
 from metrics_core.predictions import Floats, Predictions
 
 _MATTERS = 0.25  # a shortfall, as a share of the promise

@@ -15,7 +15,7 @@ from metrics_core.analysis.uncertainty.sample import Sample
 from metrics_core.analysis.uncertainty.totals import Totals, combined
 from metrics_core.analysis.uncertainty.variance import Variance, variance_by_class
 from metrics_core.measures import values_of
-from metrics_core.policy.base import Choices
+from metrics_core.policy.flagging import Choices
 from metrics_core.predictions import Floats, Predictions
 
 CLASSES = (True, False)

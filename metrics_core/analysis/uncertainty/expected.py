@@ -14,7 +14,7 @@ from metrics_core.analysis.ranking.sweep import Sweep
 from metrics_core.analysis.uncertainty.costs import CLASSES, mean_priced
 from metrics_core.analysis.uncertainty.variance import NO_EFFECT, DesignEffect, Interval, Z
 from metrics_core.decimals import round_sum
-from metrics_core.policy.base import Choices
+from metrics_core.policy.flagging import Choices
 from metrics_core.predictions import Predictions
 
 # Large cases that a file may have missed. benchmarks/coverage.py shows what these cover.

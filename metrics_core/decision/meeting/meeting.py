@@ -9,7 +9,7 @@ from metrics_core.decision.meeting.project import Conflict, Project
 from metrics_core.decision.meeting.responses import Response, Standing
 from metrics_core.decision.record import Record
 from metrics_core.lazy import lazy
-from metrics_core.policy import Policy
+from metrics_core.policy import FlagPolicy
 from metrics_core.scenario import Cost, Proposal, Scenario
 from metrics_core.scenario.proposal import Part, name_key, person, standing
 
@@ -46,7 +46,7 @@ class Motion:
         return self.evidence.agreed
 
     @property
-    def policy(self) -> Policy:
+    def policy(self) -> FlagPolicy:
         return self.evidence.policy
 
     def says(self, other: Evidence) -> bool:

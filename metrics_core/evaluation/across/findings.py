@@ -11,9 +11,8 @@ from metrics_core.evaluation.across.declines import CHANCE, Periods, falls
 from metrics_core.evaluation.across.rivals import Rival
 from metrics_core.evaluation.across.segments import period_groups
 from metrics_core.evaluation.finding import Finding
-from metrics_core.evaluation.quantities import quantity
 from metrics_core.evaluation.results import Results
-from metrics_core.formats import count, listed, percent, ratio
+from metrics_core.formats import count, listed, percent, quantity, ratio
 from metrics_core.notes import Note, Remedy
 
 _MEASURES = {

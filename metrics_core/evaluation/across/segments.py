@@ -23,7 +23,7 @@ from metrics_core.analysis.uncertainty.variance import Interval
 from metrics_core.decimals import round_sum
 from metrics_core.evaluation.across.gaps import Gap, gap_in
 from metrics_core.lazy import remembered
-from metrics_core.policy import Policy
+from metrics_core.policy import FlagPolicy
 from metrics_core.predictions import Predictions
 
 SHARES = ("recall", "precision", "false_alarm_rate", "flagged_share", "accuracy")
@@ -125,7 +125,7 @@ def direct_totals(report: Any, groups: Groups) -> list[dict[str, Totals]]:
     return [dict(zip(values, row, strict=True)) for row in zip(*columns, strict=True)]
 
 
-def _ledgers(report: Any, groups: Groups, policy: Policy) -> list[Ledger]:
+def _ledgers(report: Any, groups: Groups, policy: FlagPolicy) -> list[Ledger]:
     """A rule that does not follow the scores' order is two cuts on its own choices."""
     rows, cuts = report.predictions, policy.cuts
     if cuts:
@@ -136,7 +136,7 @@ def _ledgers(report: Any, groups: Groups, policy: Policy) -> list[Ledger]:
     return [curve.with_scales(report.sweep.scales).at(*cuts) for curve in sweeps]
 
 
-def points_in(report: Any, groups: Groups, policy: Policy) -> list[Point]:
+def points_in(report: Any, groups: Groups, policy: FlagPolicy) -> list[Point]:
     return [Point.of(policy, at, report.scenario) for at in _ledgers(report, groups, policy)]
 
 

@@ -21,7 +21,7 @@ from metrics_core.evaluation.binary import today
 from metrics_core.evaluation.binary.misfits import refuse_misfits
 from metrics_core.evaluation.nouns import words_for
 from metrics_core.lazy import lazy, once, remembered
-from metrics_core.policy import AsPredicted, Policy, Score
+from metrics_core.policy import AsPredicted, FlagPolicy, Score
 from metrics_core.predictions import Predictions
 from metrics_core.scenario import Cost, Scenario
 
@@ -70,7 +70,7 @@ class Problem:
 
     # The baseline
 
-    def _baseline(self) -> tuple[Baseline, Policy | None]:
+    def _baseline(self) -> tuple[Baseline, FlagPolicy | None]:
         earlier = self.predictions.earlier
         if earlier is None:
             return self._baseline_without_decision()
@@ -83,7 +83,7 @@ class Problem:
             return decision, None
         return baseline, policy
 
-    def _baseline_without_decision(self) -> tuple[Baseline, Policy | None]:
+    def _baseline_without_decision(self) -> tuple[Baseline, FlagPolicy | None]:
         predictions, scenario = self.predictions, self.scenario
         if today.decisions_column(predictions, scenario):
             try:
@@ -121,18 +121,18 @@ class Problem:
 
     # Points
 
-    def _ledger(self, policy: Policy) -> Ledger:
+    def _ledger(self, policy: FlagPolicy) -> Ledger:
         return policies.ledger_of(policy, self.predictions, self.sweep, self.measures)
 
-    def policy_of(self, ledger: Ledger) -> Policy:
+    def policy_of(self, ledger: Ledger) -> FlagPolicy:
         return policies.policy_of(ledger, self.score, self.actions, self.has_score)
 
-    def _policy_at(self, threshold: float) -> Policy:
+    def _policy_at(self, threshold: float) -> FlagPolicy:
         if not self.has_score:
             return AsPredicted(self.score)
         return policies.at_threshold(self.sweep, self.score, self.actions, threshold)
 
-    def priced(self, policy: Policy, ledger: Ledger, prices: LinearForm | None = None) -> Point:
+    def priced(self, policy: FlagPolicy, ledger: Ledger, prices: LinearForm | None = None) -> Point:
         """Where some scores have no outcomes, the metrics that need them are left undefined."""
         point = Point.of(policy, ledger, self.scenario, prices)
         if self.unknown is None:
@@ -141,7 +141,7 @@ class Problem:
         undefined: dict[str, Any] = {key: None for key in METRICS if key != known}
         return replace(point, **undefined)
 
-    def follow(self, policy: Policy, prices: LinearForm | None = None) -> Point:
+    def follow(self, policy: FlagPolicy, prices: LinearForm | None = None) -> Point:
         """The point of any rule, which may have been made on another file."""
         policy.check_fits(self.predictions)
         return self.priced(policy, self._ledger(policy), prices)

@@ -18,7 +18,7 @@ from metrics_core.evaluation.binary.uncertainty import Uncertainty
 from metrics_core.evaluation.report import Finding, Report, strict
 from metrics_core.lazy import lazy
 from metrics_core.notes import Message
-from metrics_core.policy import ByGain, Policy
+from metrics_core.policy import ByGain, FlagPolicy
 from metrics_core.policy.earlier import per_1000
 
 _RANKING = (
@@ -109,7 +109,7 @@ class BinaryReport(Report):
         """The point at any threshold."""
         return self.problem.at(threshold)
 
-    def follow(self, policy: Policy) -> Point:
+    def follow(self, policy: FlagPolicy) -> Point:
         """The point of any rule, which may have been made on another file."""
         return self.problem.follow(policy)
 

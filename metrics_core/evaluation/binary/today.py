@@ -11,7 +11,7 @@ from metrics_core.decimals import round_sum
 from metrics_core.errors import Question
 from metrics_core.formats import listed
 from metrics_core.lazy import remembered
-from metrics_core.policy import AsDecided, Policy, Score
+from metrics_core.policy import AsDecided, FlagPolicy, Score
 from metrics_core.predictions import Predictions
 from metrics_core.scenario import Scenario
 
@@ -130,7 +130,7 @@ def _is_form_of(label: str, action: str) -> bool:
     return label.strip().casefold() in (verb, *pasts)
 
 
-def without_outcome(predictions: Predictions, policy: Policy) -> tuple[float, float]:
+def without_outcome(predictions: Predictions, policy: FlagPolicy) -> tuple[float, float]:
     """Of the cases left out for lack of an outcome: how many today's rule flags, and passes."""
     if isinstance(policy, AsDecided):
         missing = predictions.today_without_outcome
@@ -145,7 +145,7 @@ def without_outcome(predictions: Predictions, policy: Policy) -> tuple[float, fl
 
 
 def swap(
-    predictions: Predictions, scales: tuple[float, float], today: Policy, instead: Policy
+    predictions: Predictions, scales: tuple[float, float], today: FlagPolicy, instead: FlagPolicy
 ) -> Swap:
     old, new = (policy.choices(predictions) for policy in (today, instead))
     before, after = old > 0, new > 0

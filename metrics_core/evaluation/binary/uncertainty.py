@@ -16,7 +16,7 @@ from metrics_core.evaluation import calendar
 from metrics_core.evaluation.across.segments import period_groups
 from metrics_core.evaluation.binary.choice import Choice
 from metrics_core.lazy import lazy
-from metrics_core.policy import Policy
+from metrics_core.policy import FlagPolicy
 
 
 @dataclass(frozen=True)
@@ -123,7 +123,7 @@ class Uncertainty:
             return None
         return largest_share(rows, prices, point.policy.choices(rows), baseline.choices(rows), few)
 
-    def _on_this_file(self, policy: Policy, against: Policy | None) -> Expected:
+    def _on_this_file(self, policy: FlagPolicy, against: FlagPolicy | None) -> Expected:
         """With no correction for optimism."""
         problem, rows = self._problem, self._problem.predictions
         assert problem.prices

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from metrics_core.analysis.residuals.errors import Errors, Fit
 from metrics_core.evaluation.finding import Finding
-from metrics_core.evaluation.quantities import quantity
-from metrics_core.formats import count, counted, percent
+from metrics_core.formats import count, counted, percent, quantity
 from metrics_core.scenario import Words
 
 

@@ -14,7 +14,7 @@ from metrics_core.analysis.ranking.forms import for_each
 from metrics_core.analysis.ranking.ordering import Indices
 from metrics_core.evaluation import BinaryReport
 from metrics_core.measures import CASES, column_of, values_of
-from metrics_core.policy import Policy
+from metrics_core.policy import FlagPolicy
 from metrics_core.present.outcomes import OUTCOMES
 
 Column = tuple[str, pa.Array]
@@ -75,7 +75,7 @@ def _columns(report: BinaryReport, rows: Indices) -> list[Column]:
 
 
 def _read_by(
-    report: BinaryReport, policy: Policy, measures: Sequence[str], rows: Indices
+    report: BinaryReport, policy: FlagPolicy, measures: Sequence[str], rows: Indices
 ) -> list[Column]:
     """What else a person needs to see why a row is listed."""
     predictions, origin, columns = report.predictions, report.score.source, []

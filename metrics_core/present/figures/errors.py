@@ -5,8 +5,7 @@ import plotly.graph_objects as go
 
 from metrics_core.analysis.residuals.shapes import Cloud
 from metrics_core.evaluation import RegressionReport
-from metrics_core.evaluation.quantities import quantity
-from metrics_core.formats import count, money, percent
+from metrics_core.formats import count, money, percent, quantity
 from metrics_core.present.figures.style import baseline, figure, literal
 from metrics_core.present.outcomes import MAIN, MUTED, OUTCOMES
 

@@ -10,8 +10,7 @@ from metrics_core.evaluation import MulticlassReport, Report
 from metrics_core.evaluation.across.declines import falls
 from metrics_core.evaluation.across.over_time import changes_in
 from metrics_core.evaluation.across.segments import SHARES, Breakdown, Measured
-from metrics_core.evaluation.quantities import quantity
-from metrics_core.formats import about, percent
+from metrics_core.formats import about, percent, quantity
 from metrics_core.present.figures.labels import label_axis, short
 from metrics_core.present.figures.style import baseline, figure, literal, tint
 from metrics_core.present.outcomes import MAIN, MUTED, OUTCOMES

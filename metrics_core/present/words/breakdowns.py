@@ -6,8 +6,17 @@ from metrics_core.evaluation import BinaryReport, Report
 from metrics_core.evaluation.across.findings import named, period_finding
 from metrics_core.evaluation.across.over_time import changes_in
 from metrics_core.evaluation.across.segments import SHARES, WORSE, Breakdown, Measured, Slice
-from metrics_core.evaluation.quantities import quantity
-from metrics_core.formats import DASH, capital, count, counted, listed, money, percent, span
+from metrics_core.formats import (
+    DASH,
+    capital,
+    count,
+    counted,
+    listed,
+    money,
+    percent,
+    quantity,
+    span,
+)
 from metrics_core.present.words import gaps, verdict
 from metrics_core.present.words.drift_tests import Wording
 from metrics_core.present.words.tables import Grid

@@ -8,7 +8,7 @@ from metrics_core.decision.meeting.project import Terms
 from metrics_core.decision.meeting.publishing import Overlap
 from metrics_core.evaluation import BinaryReport
 from metrics_core.formats import capital, count, listed, plain, price, share
-from metrics_core.policy import Policy
+from metrics_core.policy import FlagPolicy
 from metrics_core.present.words import cost_lines
 from metrics_core.scenario import Cost, Scenario, Words, limit_words
 from metrics_core.scenario.limits import LIMITS
@@ -109,7 +109,7 @@ def same_cost(overlap: Overlap, words: Words) -> str:
     return f"My “{ours}” is the same cost as “{theirs}” from {names}"
 
 
-def outside_scores(report: BinaryReport, policy: Policy) -> str:
+def outside_scores(report: BinaryReport, policy: FlagPolicy) -> str:
     """A warning for a threshold that no score in the file reaches, or that all of them pass."""
     scores = report.predictions.model.values
     low, high = float(scores.min()), float(scores.max())

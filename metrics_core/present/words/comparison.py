@@ -6,8 +6,7 @@ from typing import Any
 from metrics_core.analysis.uncertainty.significance import Gain, critical_z
 from metrics_core.evaluation import BinaryReport, Report
 from metrics_core.evaluation.across.rivals import Rival, least_cost
-from metrics_core.evaluation.quantities import quantity
-from metrics_core.formats import DASH, about, capital, count, money, percent, ratio, span
+from metrics_core.formats import DASH, about, capital, count, money, percent, quantity, ratio, span
 from metrics_core.present.words import regression
 from metrics_core.present.words.tables import Grid, total, total_name
 from metrics_core.present.words.verdict import short_rule

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from metrics_core.analysis.drift.tests import DriftTest, is_short
 from metrics_core.decision.check.unscored import NoScore, is_unscored
 from metrics_core.formats import about, count, counted, money, percent, plain, ratio, result
-from metrics_core.policy import Policy
+from metrics_core.policy import FlagPolicy
 from metrics_core.scenario import Words, limit_words
 from metrics_core.scenario.limits import LIMITS
 
@@ -46,7 +46,7 @@ def in_order(tests: Sequence[DriftTest]) -> list[DriftTest]:
 @dataclass(frozen=True)
 class Wording:
     words: Words
-    policy: Policy
+    policy: FlagPolicy
     scope: str = ""  # what a capacity or a budget is for
     gains: bool = False  # totals are said as profit
 

@@ -11,7 +11,7 @@ from metrics_core.decision.meeting.agreeing import in_play
 from metrics_core.evaluation import BinaryReport
 from metrics_core.evaluation.binary.agreement import proposed
 from metrics_core.formats import DASH, capital, count, counted, listed, money, percent, result, span
-from metrics_core.policy import Policy
+from metrics_core.policy import FlagPolicy
 from metrics_core.present.words import cost_lines, verdict
 from metrics_core.present.words.tables import Grid, outside_limits, within_limits
 from metrics_core.scenario import Cost, Scenario, Words
@@ -196,7 +196,7 @@ def _behind_best(report: BinaryReport, point: Point) -> str:
     return f"{money(extra, report.words.unit)} {way}" if extra > 0 else ""
 
 
-def by_own_costs(theirs: BinaryReport, policy: Policy) -> str:
+def by_own_costs(theirs: BinaryReport, policy: FlagPolicy) -> str:
     """What a rule that is put forward means for one person."""
     if not theirs.scenario.is_priced or policy.actions != theirs.actions:
         return ""

@@ -6,8 +6,7 @@ from metrics_core import formats
 from metrics_core.analysis.residuals.errors import Fit
 from metrics_core.analysis.uncertainty.variance import Interval
 from metrics_core.evaluation import RegressionReport
-from metrics_core.evaluation.quantities import quantity
-from metrics_core.formats import DASH, about, count, counted, money, percent, ratio
+from metrics_core.formats import DASH, about, count, counted, money, percent, quantity, ratio
 from metrics_core.present.words.measures import Measure
 from metrics_core.present.words.tables import Grid
 

@@ -13,7 +13,7 @@ from metrics_core.decision.meeting.agreeing import Choice, Version, choices
 from metrics_core.errors import InputError
 from metrics_core.evaluation import BinaryReport
 from metrics_core.formats import capital, counted, listed
-from metrics_core.policy import AsDecided, Policy
+from metrics_core.policy import AsDecided, FlagPolicy
 from metrics_core.present.words import cost_lines, rules, verdict
 from metrics_core.present.words import meeting as wording
 from metrics_core.present.words.changes import outside_scores
@@ -65,7 +65,7 @@ class _Form:
         picked = [self.picked(c, st.session_state) for c in choices(self.meeting)]  # type: ignore[arg-type]
         return views.shared_report(self.together.predictions, agreeing.agreed(self.meeting, picked))
 
-    def rules(self, agreed: BinaryReport) -> dict[str, Policy]:
+    def rules(self, agreed: BinaryReport) -> dict[str, FlagPolicy]:
         motion, agreement = self.meeting.motion, self.together.agreement
         best = f"The {wording.best_name(agreed).lower()}"
         points = {

@@ -4,8 +4,7 @@ from functools import partial
 from itertools import pairwise
 
 from metrics_core.evaluation import BinaryReport
-from metrics_core.evaluation.quantities import quantity
-from metrics_core.formats import capital, listed, span
+from metrics_core.formats import capital, listed, quantity, span
 from metrics_core.present.class_scores import scores_of
 from metrics_core.present.exports.workbook.sheet import Sheet, letter
 from metrics_core.present.outcomes import MAIN, OUTCOMES, SECOND
