@@ -8,7 +8,7 @@ from pages.ui.session import needs, standing
 QUESTION = "Is this model any good, and what should I do next?"
 
 work = needs.work(QUESTION)
-standing.strip(work.project)
+standing.offer_agreed_costs(standing.strip(work.project))
 if isinstance(work.report, RegressionReport):
     regression.overview(QUESTION, work.report)
 elif isinstance(work.report, MulticlassReport):

@@ -12,7 +12,7 @@ from metrics_core.decision.later_files import open_as_recorded, read_as_recorded
 from metrics_core.decision.record import Record
 from metrics_core.errors import InputError, Question
 from metrics_core.ingest.table import Source, Table, has_column
-from metrics_core.notes import Note, Remedy, distinct
+from metrics_core.notes import Note, Remedy, distinct, flag
 from metrics_core.policy.earlier import CHOICE_LABELS, EarlierDecision, Lineage, per_1000
 from metrics_core.predictions import Predictions
 
@@ -26,7 +26,7 @@ class WhichModel(Question):
         super().__init__(question, "model", ("same-model", "new-model"))
 
     def __str__(self) -> str:
-        return f"{self.note} Answer with --same-model or --new-model."
+        return f"{self.note} Answer with {flag('same_model')} or {flag('new_model')}."
 
 
 def earlier_decision(record: Record, lineage: Lineage) -> EarlierDecision:
@@ -64,7 +64,7 @@ def read_after(
     `old_score` names the column that holds that model, if it has been renamed.
     """
     if same_model and new_model:
-        raise InputError("A model is the same or new. Give --same-model or --new-model, not both.")
+        raise InputError("A model is either the same or new, not both. Say which.")
     opening = {key: given.pop(key) for key in ("sheet", "encoding") if key in given}
     table = open_as_recorded(record, source, **opening)
     role, recorded = model_column(record)

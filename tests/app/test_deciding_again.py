@@ -8,6 +8,7 @@ import pytest
 import metrics_core as mc
 from metrics_core.decision.record import make_record
 from metrics_core.store import Store
+from pages.ui.kit.text import literal
 from tests.app.conftest import App
 from tests.checking.months import SAMPLE, cheapest, cost_of, month, retrained
 from tests.support import FRAUD, FRAUD_COSTS
@@ -73,7 +74,7 @@ def test_a_failed_check_is_in_sight_and_holds_the_rule_back(project_id):
 
     page.go("check").click("Remove this check")
     assert "Not checked yet" in page.go("export").text and page.test.code
-    page.go("check").click("Put back later.csv")
+    page.go("check").click(literal("Put back later.csv"))
     assert "has failed its check" in page.go("overview").text
 
 
@@ -129,3 +130,11 @@ def test_before_any_decision_a_later_file_can_replace_the_first(fraud, frame, ke
     project = page.work.project
     assert (project.link, project.dataset["name"]) == (link, "later.csv")
     assert project.scenario.threshold == kept
+
+
+def test_the_overview_offers_the_costs_that_were_agreed(project_id):
+    page = opened(project_id).go("overview")
+    assert "not the agreed ones" in page.text
+    report = page.click("Use the agreed costs").work.report
+    assert (report.scenario.costs, report.best.cost) == (AGREED.costs, report.current.cost)
+    assert "not the agreed ones" not in page.text

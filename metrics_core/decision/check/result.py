@@ -296,6 +296,8 @@ def check(
     if predictions.task != "binary":
         raise InputError("A decision is about two classes, and this file was not read as such.")
     record.policy.check_fits(predictions)
+    if predictions.earlier:  # the record has its own baseline
+        predictions = replace(predictions, earlier=None)
     same = predictions.has_outcomes and "" != predictions.sha256 == record.file.sha256
     promise, scenario = Promise(record, volume, own_rate), record.agreed
     everyone = predictions.everyone if isinstance(predictions, PartlyKnown) else None

@@ -65,24 +65,26 @@ def headline(record: Record) -> str:
 def detail(record: Record) -> str:
     """What the figures are for, and how sure the saving is."""
     words, expected, baseline = record.agreed.words, record.expected, record.baseline
-    cases = words.many("case")
-    said = [f"Figures are {_scope(record)}."]
+    cases, scope = words.many("case"), _scope(record)
     if baseline and expected and (ends := expected.saving_interval) and _saving(record):
         reach = span(ends, lambda end: about(end, words.unit, ends))
-        said.append(f"The saving is for new {cases}, with a 95% range of {reach}.")
+        said = [f"That is on new {cases}, {scope}, with a 95% range of {reach}."]
         if ends[0] <= 0 < ends[1]:
             said.append(f"That includes no gain, so {baseline.rule} may be as good.")
     elif _saving(record):
-        said.append(f"The saving is on the file, which was too small to measure it on new {cases}.")
-    elif record.earlier and not baseline:
+        said = [
+            f"That is on the file, {scope}. It was too small to say what new {cases} will cost."
+        ]
+    else:
+        said = [f"That is {scope}."]
+        if expected:
+            kind = "profit" if expected.cost < 0 else "cost"
+            total = about(abs(expected.cost), words.unit)
+            said.append(f"On new {cases}, expect a {kind} of about {total}.")
+    if record.earlier and not baseline:
         said.append(
             f"The model is new, and the file lacked decision {record.earlier.number}'s scores, so "
             "there is no saving to give."
-        )
-    if expected:
-        kind = "profit" if expected.cost < 0 else "cost"
-        said.append(
-            f"On new {cases}, expect a {kind} of about {about(abs(expected.cost), words.unit)}."
         )
     return " ".join(said)
 

@@ -57,13 +57,24 @@ def _outcomes(record: Record) -> Grid:
     best = "Most profitable" if meeting.is_profit([record.outcomes.cost]) else "Cheapest"
     by_cuts = " pair of cuts" if record.policy.actions else " threshold"
     among = "" if record.policy.cuts else by_cuts
-    others = [(f"{best}{among} for these costs", record.cheapest)]
-    if record.baseline:
-        others.append(
-            ("Before" if record.baseline.is_today else record.baseline.label, record.today)
-        )
-    rows = [(name, threshold_of(p, record.policy.score), p) for name, p in others if p]
-    agreed = "Agreed", record.policy.label, record.outcomes
+    rows, cheapest = [], record.cheapest
+    if cheapest and (cheapest.flagged, cheapest.cost) == (
+        record.outcomes.flagged,
+        record.outcomes.cost,
+    ):
+        name = f"Agreed, and {best.lower()} for these costs"
+    else:
+        name = "Agreed"
+        if cheapest:
+            label = threshold_of(cheapest, record.policy.score)
+            rows.append((f"{best}{among} for these costs", label, cheapest))
+    if record.baseline and record.today:
+        label = threshold_of(record.today, record.policy.score)
+        if record.earlier and record.baseline.source == "decision":
+            label = record.earlier.policy.label
+        before = "Before" if record.baseline.is_today else record.baseline.label
+        rows.append((before, label, record.today))
+    agreed = name, record.policy.label, record.outcomes
     return meeting.outcomes([agreed, *rows], record.agreed.words)
 
 

@@ -120,7 +120,8 @@ def verdict(check: Check) -> Said:
     if check.verdict == "inconclusive":
         return _inconclusive(file)
     failed = [period for period in history.periods if period.fails] if history else []
-    if file.fails and file.observed.uneven:
+    has_failed_throughout = history and history.periods and history.periods[0].fails
+    if file.fails and (file.observed.uneven or has_failed_throughout):
         return _failed(file)
     # The latest period is the rule as it is now, which the whole file would blur.
     is_latest = (

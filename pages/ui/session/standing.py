@@ -8,7 +8,8 @@ from metrics_core.decision.check.history import History
 from metrics_core.decision.record import Record
 from metrics_core.present.words import checks, rounds
 from metrics_core.store import Project, Store
-from pages.ui.kit import text
+from pages.ui.kit import text, widgets
+from pages.ui.session import sizes, state
 
 
 class DecisionInForce(NamedTuple):
@@ -37,6 +38,25 @@ def of(project: Project | None) -> DecisionInForce | None:
         return None
     is_of_this_round = meeting.in_force.round == meeting.project.round.number
     return DecisionInForce(meeting.latest, store.check_history(meeting.latest), is_of_this_round)
+
+
+def offer_agreed_costs(in_force: DecisionInForce | None) -> None:
+    """A meeting seldom agrees on the analyst's own figures, which the other pages go on using."""
+    work = state.current()
+    with st.container(key="agreed-costs"):
+        if not (work and in_force and in_force.is_of_this_round):
+            return
+        agreed = work.scenario.with_costs_of(in_force.record.agreed)
+        if agreed != work.scenario:
+            with st.container(horizontal=True, vertical_alignment="center"):
+                text.say(
+                    "The figures below are at your own costs, not the agreed ones.", quiet=True
+                )
+                st.button(
+                    "Use the agreed costs",
+                    on_click=widgets.attempt,
+                    args=(sizes.set_scenario, agreed),
+                )
 
 
 def strip(project: Project | None) -> DecisionInForce | None:
