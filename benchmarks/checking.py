@@ -152,6 +152,19 @@ def _others(records: int) -> Iterator[Row]:
         yield Row("check, capacity", name, 100 * times / records, "%", at_most=most)
 
 
+def dated(records: int) -> Iterator[Row]:
+    """Independent rows that have a date: allowing for clusters must cost little power."""
+    rng, failed = np.random.default_rng(1), Counter[str]()
+    changes = DECAYED | {name: change for name, (change, code) in OTHERS.items() if code}
+    for _ in range(records):
+        record = make_record(mc.evaluate(month(rng, months=1), _CAPPED))
+        for name, change in {"healthy": {}, **changes}.items():
+            failed[name] += check(record, month(rng, months=1, **change)).fails
+    for name, times in failed.items():
+        target = {"at_most": 10} if name == "healthy" else {"at_least": 90}
+        yield Row("check, capacity, dated", name, 100 * times / records, "%", **target)
+
+
 def run(_: Path) -> Iterator[Row]:
     """The targets are for all the rules together, since one rule has too few records to tell."""
     together, sizes = Counter[str](), Counter[str]()
@@ -165,3 +178,4 @@ def run(_: Path) -> Iterator[Row]:
         target = {"at_most": 5} if name in HEALTHY else {"at_least": 90}
         yield Row("check, all rules", name, 100 * times / sizes[name], "%", **target)
     yield from _others(2 * RECORDS)
+    yield from dated(2 * RECORDS)

@@ -71,6 +71,13 @@ def run(scratch: Path) -> Iterator[Row]:
         measured = f"{ours:.2f} s; pandas.read_csv {pandas:.2f} s"
         yield Row(f"the same, 1M rows with {name}", measured, ours / pandas, "×", at_most=3)
 
+    undated, dated = csv_file(scratch, MILLION), scratch / "dated.csv"
+    days = pd.date_range("2030-01-01", "2031-01-01", MILLION + 1)[:-1].date
+    pd.read_csv(undated).assign(date=days).to_csv(dated, index=False)
+    (with_dates, _), (without, _) = measure(report(dated), report(undated))
+    measured = f"{with_dates:.2f} s; undated {without:.2f} s"
+    yield Row("the same, 1M dated rows", measured, with_dates / without, "×", at_most=1.5)
+
     small, large = measure(*(report(csv_file(scratch, rows)) for rows in (MILLION, 10 * MILLION)))
     work = "the same, 10M rows against 1M"
     yield Row(work, f"{large[0]:.2f} s; {small[0]:.2f} s", large[0] / small[0], "×", at_most=13)

@@ -141,4 +141,6 @@ def run(scratch: Path) -> Iterator[Row]:
         yield Row(world.name, BELOW, 100 * coverage.pop(BELOW), "%", at_most=5)
         for name, share in coverage.items():
             bounds = (90, np.inf if world.sigma else 98) if name == "saving" else ()
+            if name == "cost":
+                bounds = (90, np.inf)
             yield Row(world.name, f"coverage: {name}", 100 * share, "%", *bounds)
