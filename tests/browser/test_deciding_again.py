@@ -80,7 +80,7 @@ def test_decide_check_fail_retrain_and_decide_again(visit, home, tmp_path):
         analyst.get_by_text("Save this as a project, or open one").click()
         expect(analyst.get_by_text("Last check: fails (2030-05)")).to_be_visible()
         settle(analyst)
-        press(analyst, "Open")
+        analyst.locator(f".st-key-open-{project.id} button").click()
         expect(analyst.get_by_text("Decision 1 has failed its check")).to_be_visible()
         go(analyst, "Take away")
         expect(analyst.locator("code")).to_have_count(0)

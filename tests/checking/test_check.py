@@ -139,9 +139,9 @@ def test_counts_add_evidence_and_weights_do_not():
 def test_rules_without_a_threshold(rule):
     rng = np.random.default_rng(1)
     report = mc.evaluate(month(rng, 20_000), mc.Scenario(FRAUD_COSTS))
-    record = make_record(report, getattr(report, rule))
+    record = make_record(report, getattr(report.problem, rule))
     result = check(record, month(rng, 20_000))
-    assert (result.holds, result.problem.point.flagged) == (True, record.outcomes.flagged)
+    assert (result.holds, result.point.flagged) == (True, record.outcomes.flagged)
     assert f"Flag {'nothing' if rule == 'flag_nothing' else 'every'}" in record_page(record)
 
 
