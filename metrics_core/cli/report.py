@@ -47,6 +47,8 @@ def add_to(commands: Any) -> None:
         help="html and xlsx hold every threshold's totals, and so disclose single cases",
     )
     add_dialect_flag(parser)
+    parser.add_argument("--full", action="store_true", help="all the evidence, in the text format")
+    parser.add_argument("--author", default="", metavar="NAME", help="for the top of the html")
     parser.add_argument("--output", metavar="PATH", help="write here, not to standard output")
     add_column_flags(parser)
     add_scenario_flags(parser)
@@ -183,8 +185,9 @@ def refuse_overwriting(output: str | None, sources: Iterable[str | None]) -> Non
                 raise InputError(f"--output would overwrite {source}. Choose another name.")
 
 
-def _whole(report: Report, form: str, exact: bool) -> tuple[str | bytes, Iterable[str]]:
+def _whole(report: Report, args: argparse.Namespace) -> tuple[str | bytes, Iterable[str]]:
     """The content, and what to tell its sender."""
+    form, exact = args.format, args.exact
     if form == "json":
         from metrics_core.present.text import as_json
 
@@ -192,7 +195,7 @@ def _whole(report: Report, form: str, exact: bool) -> tuple[str | bytes, Iterabl
     if form == "text":
         from metrics_core.present.text import as_text
 
-        return as_text(report), ()
+        return as_text(report, full=args.full), ()
     from metrics_core.present.exports.disclosure import disclosure
     from metrics_core.present.exports.offline import offline_report
     from metrics_core.present.exports.workbook import workbook
@@ -201,7 +204,7 @@ def _whole(report: Report, form: str, exact: bool) -> tuple[str | bytes, Iterabl
     if form == "xlsx":
         return workbook(report, exact=exact), notes
     # As bytes, because the page says that it is UTF-8, whatever the console's encoding is.
-    return offline_report(report, exact=exact).encode(), notes
+    return offline_report(report, exact=exact, author=args.author).encode(), notes
 
 
 def _of_rule(whole: Report, args: argparse.Namespace) -> tuple[str | bytes, Iterable[Message]]:
@@ -234,7 +237,7 @@ def run(args: argparse.Namespace) -> int:
     if args.format in _OF_A_RULE:
         content, notes = _of_rule(report, args)
     else:
-        content, notes = _whole(report, args.format, args.exact)
+        content, notes = _whole(report, args)
     deliver(content, args.output)
     tell_warnings(found.note for found in report.warnings)
     doubts = report.predictions.warnings

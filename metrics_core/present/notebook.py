@@ -11,7 +11,8 @@ from metrics_core.present.figures.agreement import cost_curves, has_curves
 from metrics_core.present.figures.cost_ranges import cost_ranges
 from metrics_core.present.figures.gallery import gallery
 from metrics_core.present.figures.matrix import confusion_matrix
-from metrics_core.present.outline import Section, outline
+from metrics_core.present.outline import outline
+from metrics_core.present.sections import Section
 from metrics_core.present.text import heading, with_findings
 from metrics_core.present.words.tables import Grid
 
@@ -51,7 +52,7 @@ def as_html(report: Report) -> str:
         if report.notes
         else []
     )
-    body = "".join(map(_folded, [*with_findings(report), *read]))
+    body = "".join(map(_folded, [*with_findings(report, outline(report)), *read]))
     return f'<div class="{_NO_FORMULAS}">{_html(heading(report))}{body}</div>'
 
 

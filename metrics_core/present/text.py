@@ -4,10 +4,11 @@ import json
 import textwrap
 from typing import Any
 
-from metrics_core.evaluation import Report
+from metrics_core.evaluation import BinaryReport, Finding, Report
 from metrics_core.formats import printable
-from metrics_core.notes import Message
-from metrics_core.present.outline import Section, outline, sections
+from metrics_core.notes import Message, flag
+from metrics_core.present.outline import brief_outline, outline
+from metrics_core.present.sections import Section, sections
 from metrics_core.present.words.summary import data_line
 from metrics_core.present.words.tables import Grid
 
@@ -42,26 +43,25 @@ def heading(report: Report) -> str:
     return head
 
 
-def with_findings(report: Report) -> list[Section]:
-    """The outline, with warnings before it and advice after it."""
-    predictions = report.predictions
-    said: dict[str, list[str]] = {"warning": [f"- {w}" for w in predictions.warnings], "advice": []}
-    for found in report.findings:
-        said[found.level].append(
-            f"- {found.title}{'.' * found.title[-1].isalnum()} {found.message}"
-        )
-    first, last = (
-        sections(("Read this first", said["warning"])),
-        sections(("Findings", said["advice"])),
+def _line(found: Finding) -> str:
+    title = found.title if found.title.endswith("?") else f"{found.title}."
+    return f"- {title} {found.message}"
+
+
+def with_findings(report: Report, body: list[Section]) -> list[Section]:
+    """With warnings before the sections and advice after them."""
+    advice = [found for found in report.findings if found.level == "advice"]
+    return sections(
+        ("Read this first", map(_line, report.warnings)), *body, ("Findings", map(_line, advice))
     )
-    return [*first, *outline(report), *last]
 
 
-def as_text(report: Report) -> str:
+def as_text(report: Report, *, full: bool = True) -> str:
     lines = lines_of(heading(report))
-    for section in with_findings(report):
-        title = printable(section.title)
-        lines += ["", title, "-" * len(title)]
+    for section in with_findings(report, outline(report) if full else brief_outline(report)):
+        lines += ["", f"== {printable(section.title)}"]
         for part in section.parts:
             lines += lines_of(part)
+    if not full and isinstance(report, BinaryReport):
+        lines += ["", f"For the rest of the evidence, add {flag('full')}."]
     return "\n".join(lines) + "\n"

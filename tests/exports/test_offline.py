@@ -75,7 +75,7 @@ def test_a_per_case_rule_is_explained_without_algebra_first(cli, tmp_path):
     words, _ = job(cli, tmp_path, "retention", *flags, rule="per_case", **weekly)
     assert words.index("depends on “customer_value”") < words.index("The formula")
     assert "logistic curve" in words and "A charge on the budget" in words
-    assert "What happens per week" in words and "Totals are for 5,000 customers per week" in words
+    assert "The choices, per week" in words and "Totals are for 5,000 customers per week" in words
     assert "per-case rules" in words and "Any threshold from" not in words
 
 
@@ -90,7 +90,7 @@ def test_no_id_or_other_column_leaves():
 @pytest.mark.parametrize("classes", [2, 3])
 def test_users_text_is_not_markup(classes):
     labels = [MARKUP, "b", "c"][:classes] * 10
-    frame = pd.DataFrame({"y": labels, MARKUP: labels[::-1]})
+    frame = pd.DataFrame({"y": labels, MARKUP: labels[:25] + labels[25:][::-1]})
     scenario = mc.Scenario(words=mc.Words(*[MARKUP] * 5))
     if classes == 2:
         scenario = mc.Scenario([mc.Cost("fp", 1, name=MARKUP)], words=scenario.words)

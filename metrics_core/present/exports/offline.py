@@ -1,6 +1,7 @@
 """The report as one HTML file that needs no server and no network."""
 
 import json
+from collections.abc import Iterable
 from dataclasses import replace
 from datetime import date
 from typing import Any
@@ -8,19 +9,17 @@ from typing import Any
 from metrics_core.evaluation import BinaryReport, Finding, Report
 from metrics_core.formats import percent
 from metrics_core.notes import for_readers, worded
-from metrics_core.present import panel
+from metrics_core.present import binary_sections, panel
 from metrics_core.present.exports import drawings, method, reply
 from metrics_core.present.exports.disclosure import for_sending, pooling
 from metrics_core.present.exports.document import asset, render
 from metrics_core.present.exports.sliders import offline_data
 from metrics_core.present.matrix_cells import choice_heads
-from metrics_core.present.outline import Section, band_parts, measure_grid, outline, sections
+from metrics_core.present.outline import outline
+from metrics_core.present.sections import Section, sections
 from metrics_core.present.words import (
     answers,
-    backtest,
     bands,
-    dependence,
-    measures,
     meeting,
     rules,
     tables,
@@ -39,20 +38,27 @@ def offline_report(
     project_id: str = "",
     *,
     exact: bool = False,
+    project: str = "",
+    author: str = "",
 ) -> str:
     """Two classes get the live sliders; the other tasks get their outline and figures.
 
     Unless it is `exact`, no single case can be worked out from it.
     """
+    top: dict[str, Any] = {
+        "byline": [project or report.predictions.title, author, date.today().isoformat()],
+        "warnings": _for_readers(report.warnings),
+        "findings": _for_readers(f for f in report.findings if f.level == "advice"),
+    }
     if isinstance(report, BinaryReport):
-        question = question or meeting.default_question(report.words)
-        return _with_sliders(for_sending(report, exact=exact), question, decided, project_id)
-    return _without_sliders(report, question or "How good are these predictions?", exact)
+        top |= {"title": question or meeting.default_question(report.words), "decided": decided}
+        return _with_sliders(for_sending(report, exact=exact), top, project_id)
+    top["title"] = question or "How good are these predictions?"
+    return _without_sliders(report, top, exact)
 
 
-def _findings(report: Report) -> list[Finding]:
-    found = [*report.warnings, *(each for each in report.findings if each.level == "advice")]
-    return [replace(f, note=worded(f.note, for_readers)) for f in found]
+def _for_readers(findings: Iterable[Finding]) -> list[Finding]:
+    return [replace(found, note=worded(found.note, for_readers)) for found in findings]
 
 
 def _sliders(slack: float, statement: str, report: BinaryReport) -> str:
@@ -75,49 +81,10 @@ def _sliders(slack: float, statement: str, report: BinaryReport) -> str:
     )
 
 
-def _evidence(report: BinaryReport, slack: float, statement: str) -> list[Section]:
-    sure, basis = (
-        [answers.expected_saving(report), dependence.basis(report), answers.workload(report)],
-        "",
-    )
-    leeway = [answers.cost_range(span, report.words) for span in report.sensitivity.cost_ranges]
-    more: list[str] = []
-    if report.choice.kind.follows_score:  # these are about cuts, and say nothing of another rule
-        sure.append(answers.near_best(report))
-        more = [answers.at_capacity(report), answers.more_capacity(report)]
-    if leeway:
-        leeway.insert(0, "Any one of these can change, and the rule stays within 5% of the best:")
-        leeway += answers.range_limits(report)
-    kinds = rules.kinds(report) if report.uncertainty.per_case_wins or statement else None
-    if report.current:
-        basis = f"The measures that depend on a rule are for {report.baseline.rule}."
-    how = [
-        *method.choosing(report),
-        pooling(report),
-        _sliders(slack, statement, report),
-        *method.source(report),
-    ]
-    return sections(
-        ("How sure are we?", sure),
-        (backtest.TITLE, backtest.parts(report)),
-        ("How good is the model?", [basis, measure_grid(measures.all_measures(report))]),
-        ("What if the costs are wrong?", leeway),
-        ("What else would help?", more),
-        ("Which kind of rule?", kinds or ()),
-        ("Method", how),
-    )
-
-
-def _detail(report: BinaryReport) -> list[str | tables.Grid]:
-    """What the matrices do not say about the recommended rule."""
-    if (chosen := report.recommended) is None:
-        return []
-    parts = [
-        rules.swap(report) if report.current and not report.current.policy.cuts else "",
-        rules.spending(report),
-        *chosen.policy.explanation(report.words).parts,
-    ]
-    return [part for part in parts if part]
+def _method(report: BinaryReport, slack: float, statement: str) -> list[Section]:
+    sliders = _sliders(slack, statement, report)
+    how = [*method.choosing(report), pooling(report), sliders, *method.source(report)]
+    return sections(("Method", how))
 
 
 def _all_bands(report: BinaryReport) -> list[str | tables.Grid]:
@@ -140,19 +107,10 @@ def _line_totals(report: BinaryReport) -> tables.Grid:
     return tables.Grid(head, rows)
 
 
-def _with_sliders(report: BinaryReport, question: str, decided: str, project_id: str) -> str:
+def _with_sliders(report: BinaryReport, top: dict[str, Any], project_id: str) -> str:
     data, slack = offline_data(report)
-    chosen, findings = report.recommended, _findings(report)
-    notes = [answers.caveat(report), rules.better_rule(report)]
-    if report.choice.kind.follows_score:
-        notes.append(answers.more_capacity(report))
-    if any(found.level == "warning" for found in findings):
-        notes.append("Take care: there are warnings about these figures under “Findings” below.")
-    notes = [note for note in notes if note]
-    agreement: list[Any] = []
-    if report.proposals:
-        agreement = [*meeting.disagreement(report), meeting.side_by_side(report)]
-        agreement += filter(None, [meeting.how_compared(report)])
+    chosen = report.recommended
+    notes = [note for note in (answers.caveat(report), rules.better_rule(report)) if note]
     points = drawings.named_points(report)
     return render(
         "binary.html",
@@ -164,41 +122,35 @@ def _with_sliders(report: BinaryReport, question: str, decided: str, project_id:
             "format": report.scenario.to_dict()["format"],
             "reply": reply.settings(report, project_id),
         },
-        title=question,
-        made=date.today().isoformat(),
-        decided=decided,
         answer=verdict.recommendation(report),
         rule=verdict.rule(chosen, report) if chosen else "",
         notes=notes,
         costs=_line_totals(report) if report.prices and chosen else None,
         basis=verdict.basis(report),
-        detail=_detail(report),
-        steps=chosen.policy.explanation(report.words).formula if chosen else (),
         heads=choice_heads(report),
         limits=method.limits(report.scenario, report.words, report.scope),
         longest={"name": LONGEST_NAME, "reason": LONGEST_REASON},
-        agreement=sections(("The proposals so far", agreement)),
         assumptions=meeting.assumptions(report.scenario, report.words),
-        scope=report.scope,
-        quality=verdict.quality(report),
         matrices=[
             (name, verdict.rule(point, report), drawings.matrix(report, point))
             for name, point in points.items()
         ],
-        choices=tables.alternatives(report),
         curves=drawings.curves(report),
         backtest=drawings.backtest(report),
         pictures=drawings.scores_and_benefit(report),
         benefit=bands.benefit(report) if report.model.net_benefit else "",
-        bands=[part for part in band_parts(report) if part],
         all_bands=_all_bands(report),
         points=points,
-        findings=findings,
-        evidence=_evidence(report, slack, data["statement"]),
+        evidence=[
+            *binary_sections.main_evidence(report),
+            *binary_sections.further_evidence(report),
+        ],
+        method=_method(report, slack, data["statement"]),
+        **top,
     )
 
 
-def _without_sliders(report: Report, question: str, exact: bool) -> str:
+def _without_sliders(report: Report, top: dict[str, Any], exact: bool) -> str:
     from plotly.offline import get_plotlyjs
 
     from metrics_core.present.figures.gallery import gallery
@@ -216,13 +168,11 @@ def _without_sliders(report: Report, question: str, exact: bool) -> str:
             scripts=[get_plotlyjs(), panel.SAVING + asset("figures.js")] if figures else [],
             styles=[panel.joined("saving", "css")],
             data=[drawn for _, drawn in figures],
-            title=question,
-            made=date.today().isoformat(),
             first=first,
             figures=[title for title, _ in figures],
             omitted=omitted,
-            findings=_findings(report),
             rest=[*rest, *sections(("The file", method.source(report)))],
+            **top,
         )
         if len(page.encode()) < MOST_BYTES or not figures:
             return page

@@ -106,7 +106,9 @@ def to_send(work: state.Work, report: Report, question: str, record: Record | No
         if binary:
             about = "One file to email. Readers try their own costs, and send back a proposal."
         text.heading("The report", about)
-        build = partial(offline_report, report, question, decision, project_id, exact=exact)
+        author = st.text_input("Your name, for its top", key="author", persist_state="session")
+        top = {"project": work.project.name if work.project else "", "author": author}
+        build = partial(offline_report, report, question, decision, project_id, exact=exact, **top)
         download("Report (HTML)", build, name, "report.html", main=True)
     with right:
         if isinstance(report, BinaryReport) and not report.choice.obstacle:
