@@ -14,7 +14,7 @@ from metrics_core.formats import capital
 class Held(NamedTuple):
     outcome: str
     cases: float
-    share: float | None  # of the row
+    share: float | None  # of the row, unless some of that row have no outcome
     cost: float
 
 
@@ -37,4 +37,5 @@ def row_of(report: BinaryReport, point: Point, positive: bool) -> Iterator[Held]
         cell = Cell(choice, positive)
         cases = float(point.totals.total(cell))
         own = LinearForm({other: rate for other, rate in terms.items() if other[:2] == cell[:2]})
-        yield Held(outcome_of(cell), cases, divide(cases, total), float(own.at(point.totals)))
+        share = None if report.problem.unknown else divide(cases, total)
+        yield Held(outcome_of(cell), cases, share, float(own.at(point.totals)))

@@ -36,10 +36,11 @@ def outcomes_missing_by_score(problem: Problem, is_obstacle: bool) -> Finding | 
         return None
     words, edge = problem.words, plain(float(f"{problem.score.shown(unknown.edge):.3g}"))
     side = "above" if unknown.is_flagged != problem.score.flags_low else "below"
+    beyond = f"{counted(unknown.rows, *words.forms('case'))} that score {side} {edge}"
+    how_many = "All" if unknown.missing == unknown.rows else f"{count(unknown.missing)} of the"
     text = (
-        f"{count(unknown.missing)} of the {counted(unknown.rows, *words.forms('case'))} that score "
-        f"{side} {edge} have no outcome, so those scores cannot be judged. Recall, the areas under "
-        f"the curves and the number missed are not known for all {words.many('case')}."
+        f"{how_many} {beyond} have no outcome, so those scores cannot be judged. Recall, the areas "
+        f"under the curves and the number missed are not known for all {words.many('case')}."
     )
     if _may_cross(problem, unknown):
         if unknown.is_flagged:

@@ -24,7 +24,9 @@ def _boxes(report: BinaryReport, point: Point, small: bool) -> list[_Box]:
     """Row by row, with the strongest choice first."""
     boxes = []
     for held in (*row_of(report, point, True), *row_of(report, point, False)):
-        detail = formats.percent(held.share) + " of the row" * (not small)
+        detail = formats.percent(held.share) + ("" if small else " of the row")
+        if report.problem.unknown:
+            detail = "that are known"
         if report.prices and not small:
             money = literal(formats.money(abs(held.cost), report.words.unit))
             detail += f"<br>{'gains' if held.cost < 0 else 'costs'} {money}"

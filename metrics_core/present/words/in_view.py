@@ -65,10 +65,11 @@ def what_happens(point: Point, report: BinaryReport) -> str:
     act = f"flag {counted(point.flagged, *words.forms('case'))}"
     if point.actions:
         act = f"{verdict.acts(point, words)},"
+    among = f" {scope(report)}" if verdict.basis(report) or report.problem.unknown else ""
     return (
         f"{_at(point, report)}, you {act} and catch {count(point.tp)} of "
         f"{counted(point.tp + point.fn, *words.forms('positive'))}"
-        f"{f' {scope(report)}' * bool(verdict.basis(report))}.{cost}"
+        f"{among}.{cost}"
     )
 
 

@@ -13,6 +13,7 @@ from metrics_core.formats import DASH, count, percent, ratio
 from metrics_core.scenario.starts import STARTS, Start
 
 _USUAL = ("recall", "precision", "specificity", "accuracy", "balanced_accuracy", "mcc")
+_UNKNOWN = "Unknown, because some scores have no outcomes."
 _PLACES = {"accuracy": 1, "npv": 1, "lift": 2, "lr_positive": 2, "lr_negative": 2}
 
 
@@ -97,6 +98,8 @@ def of_point(key: str, point: Point, report: BinaryReport) -> Measure:
     numbers = metric.formula.format(
         beta=formats.plain(counts.beta), **{cell: count(getattr(point, cell)) for cell in cells}
     )
+    if value is None and report.problem.unknown:
+        return Measure(name_of(key, report), DASH, "", _UNKNOWN)
     others = other_names(key, report)
     base_text = written(key, base).removesuffix(".000").removesuffix(".00")
     return Measure(
@@ -164,6 +167,8 @@ def _of_score(
     meaning: str,
     interval: Interval | None,
 ) -> Measure:
+    if report.problem.unknown:
+        return Measure(name, DASH, "", _UNKNOWN)
     if value is None:
         why = "only one class" if report.has_score else "no score"
         return Measure(name, DASH, baseline, f"Undefined, because the file has {why}.")

@@ -66,7 +66,7 @@ def alternatives(report: BinaryReport) -> Grid:
         "Threshold",
         "Flagged",
         "Caught",
-        "Missed",
+        "Known misses" if report.problem.unknown else "Missed",
         "False alarms",
         "Recall",
         "Precision",
