@@ -10,7 +10,7 @@ from typing import Any, NoReturn
 from metrics_core import __version__
 from metrics_core.cli import backup, check, record, report, serve
 from metrics_core.cli.output import tell
-from metrics_core.cli.processor import prefer_the_faster_sort
+from metrics_core.cli.processor import collect_garbage_rarely, prefer_the_faster_sort
 from metrics_core.errors import InputError
 
 
@@ -43,6 +43,8 @@ def main(argv: Sequence[str] | None = None) -> int:
             stream.reconfigure(errors="replace")  # a label must not crash a narrow console
     try:
         args = parser().parse_args(argv)
+        if args.run in (report.run, check.run):
+            collect_garbage_rarely()
         return args.run(args)
     except InputError as error:
         tell(f"Error: {error}")

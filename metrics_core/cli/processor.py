@@ -1,5 +1,7 @@
-"""NumPy's AVX-512 sort is six times slower than its AVX2 one on AMD's Zen 4."""
+"""Settings that make a process of our own faster."""
 
+import atexit
+import gc
 import os
 import re
 import sys
@@ -9,8 +11,18 @@ from pathlib import Path
 _SETTINGS = ("NPY_DISABLE_CPU_FEATURES", "NPY_ENABLE_CPU_FEATURES")
 
 
+def collect_garbage_rarely() -> None:
+    """For a short command, where scanning the libraries' objects takes a tenth of the time."""
+    if "numpy" not in sys.modules:  # or else this is someone else's process
+        gc.set_threshold(200_000)
+        atexit.register(gc.freeze)  # Python would scan them all again as it exits
+
+
 def prefer_the_faster_sort() -> bool:
-    """For a process of our own, before NumPy loads. Whether it changed anything."""
+    """NumPy's AVX-512 sort is six times slower than its AVX2 one on AMD's Zen 4.
+
+    This must run before NumPy loads. Returns whether it changed anything.
+    """
     if sys.platform != "linux" or "numpy" in sys.modules or os.environ.keys() & _SETTINGS:
         return False
     try:

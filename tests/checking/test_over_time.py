@@ -112,6 +112,12 @@ def segments_answer(frame):
     return " ".join(breakdowns.period_answer(report, whole))
 
 
+def test_a_large_file_still_shows_its_bad_month():
+    year = [month(n, 0.3 * (n == 9), dated=n) for n in range(1, 13)]
+    findings = mc.evaluate(mc.load(pd.concat(year))).findings
+    assert "in 2030-09" in next(f.message for f in findings if f.code == "model_got_worse")
+
+
 def test_segments_by_month_sees_a_fall_at_the_threshold():
     place = np.arange(len(SAMPLE)) % 6 + 1
     frame = SAMPLE.assign(day=[f"2030-0{n}-15" for n in place])

@@ -96,15 +96,15 @@ def ranking_fall(before: Sweep, after: Sweep) -> float:
     # The higher of the two rates: standing a few negatives for many would inflate precision.
     rate = max(positives / (positives + negatives) for positives, negatives in sides)
     curves = [curve.scaled(None, rate) for curve in (before, after)]
-    falls = []
-    for key, ends in (
-        ("roc_auc", [roc_auc_interval(curve) for curve in curves]),
-        ("average_precision", [average_precision_interval(curve, True) for curve in curves]),
-    ):
-        areas = np.array([getattr(curve, key) for curve in curves])
-        reach = np.abs(np.array(ends, float) - areas[:, None]).max(axis=1)
-        falls.append(_fall(curves, areas, reach / Z))
-    return max(falls)
+    areas, errors = np.stack([area_estimates(curve) for curve in curves], axis=-1)
+    return max(_fall(curves, *pair) for pair in zip(areas, errors, strict=True))
+
+
+def area_estimates(curve: Sweep) -> Floats:
+    """ROC AUC and average precision at a fixed rate, and then the standard error of each."""
+    areas = np.array([curve.roc_auc, curve.average_precision], float)
+    ends = np.array([roc_auc_interval(curve), average_precision_interval(curve, True)], float)
+    return np.array([areas, np.abs(ends - areas[:, None]).max(axis=1) / Z])
 
 
 def is_dominated(better: Sweep, worse: Sweep) -> bool:

@@ -41,17 +41,19 @@ class Backtest:
 
 
 def _savings(
-    predictions: Predictions, prices: LinearForm, scales: Scales, baseline: Choices
+    predictions: Predictions, prices: LinearForm, scales: Scales, baseline: Choices, actions: int
 ) -> Floats:
     """What one case of each row saves over the baseline, for each choice that it could get."""
-    costs = np.empty((3, predictions.rows))
-    for choice in range(len(costs)):
-        by_class = (
+    costs = np.empty((1 + actions, predictions.rows))
+    for choice, own in enumerate(costs):
+        if_positive, if_negative = (
             scale * for_each(prices.rates(choice, positive), lambda m: values_of(predictions, m))
             for positive, scale in zip(CLASSES, scales, strict=True)
         )
-        costs[choice] = np.where(predictions.actual, *by_class)
-    return np.choose(baseline, costs) - costs
+        own[:] = if_negative
+        np.copyto(own, if_positive, where=predictions.actual)
+    before = np.take_along_axis(costs, baseline[None].astype(np.intp), axis=0)
+    return np.subtract(before, costs, out=costs)
 
 
 def _rounded(total: float) -> float:
@@ -68,6 +70,7 @@ def backtest(
     scales: Scales,
     baseline: Choices,
     optimism: float,
+    actions: int,
 ) -> Backtest | None:
     """`periods` is each one's label and rows, oldest first. None if no period can be tested.
 
@@ -75,7 +78,7 @@ def backtest(
     file's, and a total's optimism grows as the cube root of the cases.
     """
     sample, actual = Sample.of(predictions), predictions.actual
-    savings = _savings(predictions, prices, scales, baseline)
+    savings = _savings(predictions, prices, scales, baseline, actions)
     row_mass = sample.mass
     mass = row_mass * np.where(actual, *scales)
     totals = savings if predictions.mass is None else savings * predictions.mass
@@ -87,11 +90,8 @@ def backtest(
     for n, (label, test_idx) in enumerate(periods):
         counted = Sample(predictions.rows, predictions.count).take(test_idx)
         if min(positives, cases - positives, counted.sum()) >= FEWEST_CASES:
-            predict, train_idx, earlier = (
-                fit(predictions, train),
-                train.nonzero()[0],
-                sizes[:n].sum(),
-            )
+            predict = fit(predictions, train)
+            train_idx, earlier = np.flatnonzero(train), sizes[:n].sum()
             saved = totals[predict(train_idx), train_idx].sum()
             promised = (saved - optimism * (earlier / sizes.sum()) ** (1 / 3)) * sizes[n] / earlier
             choices = predict(test_idx)

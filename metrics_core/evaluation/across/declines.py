@@ -10,6 +10,7 @@ import numpy as np
 
 from metrics_core.analysis.grouping.groups import Groups
 from metrics_core.analysis.grouping.rates import (
+    area_estimates,
     is_dominated,
     ranking_fall,
     sweep_by_rank,
@@ -17,6 +18,7 @@ from metrics_core.analysis.grouping.rates import (
 )
 from metrics_core.analysis.ranking.sweep import sweep_of
 from metrics_core.analysis.uncertainty.areas import roc_auc_variance
+from metrics_core.analysis.uncertainty.cross_validation import has_enough
 from metrics_core.analysis.uncertainty.significance import critical_z
 from metrics_core.analysis.uncertainty.totals import combined
 from metrics_core.analysis.uncertainty.variance import FEWEST_CLUSTERS, variance_of
@@ -26,6 +28,8 @@ from metrics_core.predictions import Predictions
 
 CHANCE = 0.01  # for each of the two searches below
 _LOOK_BACK = 12
+_SCREENED_FROM = 200_000  # rows
+_WORTH_TESTING = 1.5  # a rough z score, well under any that counts
 
 Periods = Sequence[int]
 Test = Callable[[Periods, Periods], tuple[float, float, float]]  # z, and the measure in each
@@ -71,13 +75,41 @@ def _has_few_days(groups: Groups, stretches: Sequence[Periods]) -> bool:
     return groups.unit == "day" and max(map(len, stretches)) < FEWEST_CLUSTERS
 
 
+def _screen(
+    predictions: Predictions, groups: Groups, rate: float
+) -> Callable[[Periods, Periods], bool]:
+    """A quick test of whether a fall is possible, from the areas of the single periods.
+
+    The full test sorts both stretches again, which is slow on a large file.
+    """
+    if predictions.rows < _SCREENED_FROM:
+        return lambda *_: True
+    rows = groups.rows[: _dated(groups)]
+    curves = [sweep_rows(predictions, own, clustered=False) for own in rows]
+    if not all(map(has_enough, curves)):
+        return lambda *_: True
+    areas, errors = np.stack([area_estimates(c.scaled(None, rate)) for c in curves], axis=1)
+    sizes = np.array([min(curve.positive.cases, curve.negative.cases) for curve in curves])
+
+    def may_fall(earlier: Periods, later: Periods) -> bool:
+        weights = np.zeros(len(curves))
+        for stretch, sign in ((list(earlier), 1), (list(later), -1)):
+            weights[stretch] = sign * sizes[stretch] / sizes[stretch].sum()
+        return bool((weights @ areas > _WORTH_TESTING * np.sqrt(weights**2 @ errors**2)).any())
+
+    return may_fall
+
+
 def _ranking_falls(
     predictions: Predictions, groups: Groups, prevalence: float | None
 ) -> list[Fall]:
     whole = sweep_of(predictions)
     rate = prevalence or whole.positives / whole.total
+    may_fall = _screen(predictions, groups, rate)
 
     def test(*stretches: Periods) -> tuple[float, float, float]:
+        if not may_fall(*stretches):
+            return 0.0, 0.0, 0.0
         rows = [np.concatenate([groups.rows[n] for n in stretch]) for stretch in stretches]
         curves = [sweep_rows(predictions, part, clustered=False) for part in rows]
         if not all(curve.has_both_classes for curve in curves):

@@ -6,6 +6,7 @@ from typing import Any
 from metrics_core.analysis.choose.point import Point
 from metrics_core.analysis.uncertainty.expected import Expected
 from metrics_core.analysis.uncertainty.variance import DesignEffect
+from metrics_core.evaluation.across.findings import model_got_worse
 from metrics_core.evaluation.across.segments import points_in
 from metrics_core.evaluation.binary.agreement import Agreement, agreement_of
 from metrics_core.evaluation.binary.assumptions import notes_on
@@ -131,9 +132,13 @@ class BinaryReport(Report):
         return binary_findings(self.choice, self.uncertainty)
 
     def to_dict(self) -> dict[str, Any]:
-        # The folds take as long as all the rest, and NumPy lets another core work on them.
+        # NumPy releases the GIL, so a second core works on the estimates for new cases, while
+        # this one starts with the periods, which need none of them.
         with ThreadPoolExecutor(1) as beside:
-            beside.submit(lambda: self.best and self.uncertainty.expected_at(self.best))
+            for part in ("expected", "backtest", "per_case_gain"):
+                beside.submit(getattr, self.uncertainty, part)
+            if self.periods:
+                model_got_worse(self)
             data = super().to_dict()
         chosen, entries = self.recommended, iter(data["segments"] or ())
         for groups in (whole.groups for whole in self.segments):

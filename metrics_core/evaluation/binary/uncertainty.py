@@ -81,6 +81,7 @@ class Uncertainty:
             (sweep.scales[0] * to_file, sweep.scales[1] * to_file),
             (baseline or problem.flag_nothing.policy).choices(rows),
             (found.cost - (chosen.cost or 0)) * to_file,
+            problem.limits.actions,
         )
 
     @lazy
