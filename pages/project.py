@@ -26,7 +26,12 @@ def start_afresh(file: later.LaterFile, record: Record) -> None:
 
 def offer(file: later.LaterFile, record: Record) -> None:
     text.heading(f"{file.name}: what is it for?")
-    buttons = st.container(horizontal=True)
+    text.say(
+        f"A check says whether decision {record.number} still holds. Deciding again starts from "
+        "its costs and limits, measures the saving against it, and asks the same stakeholders.",
+        quiet=True,
+    )
+    choices, buttons = st.container(), st.container(horizontal=True)
     if buttons.button("Check the decision", type="primary"):
         st.session_state.pop("check-follows", None)
         st.switch_page("pages/check.py")
@@ -34,13 +39,9 @@ def offer(file: later.LaterFile, record: Record) -> None:
     if buttons.button("Start a new project with it"):
         start_afresh(file, record)
     buttons.button("Cancel", on_click=later.put, args=(None,))
-    text.say(
-        f"A check says whether decision {record.number} still holds. Deciding again starts from "
-        "its costs and limits, measures the saving against it, and asks the same stakeholders.",
-        quiet=True,
-    )
-    table = reading.opened(file, record, st.container())
-    chosen = again.model_choices(record, table, f"choice-{file.key}")
+    with choices:
+        table = reading.opened(file, record, st.container())
+        chosen = again.model_choices(record, table, f"choice-{file.key}")
     if deciding:
         opening = (later.current() or file).options
         later.update(options={**opening, **chosen}, is_for_new_round=True)
@@ -93,7 +94,7 @@ else:
 with st.container(border=bool(given_for)):
     if file and given_for:
         take(file, given_for)
-    elif in_force:
-        reading.uploader("Add a later file, to check the decision or decide again", in_force.record)
+if in_force:
+    reading.uploader("Add a later file, to check the decision or decide again", in_force.record)
 if saved:
     rounds.listing(saved)

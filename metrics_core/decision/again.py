@@ -11,8 +11,10 @@ from metrics_core.decision.check.unscored import is_unscored
 from metrics_core.decision.later_files import open_as_recorded, read_as_recorded
 from metrics_core.decision.record import Record
 from metrics_core.errors import InputError, Question
+from metrics_core.ingest import open_table
 from metrics_core.ingest.table import Source, Table, has_column
 from metrics_core.notes import Note, Remedy, distinct, flag
+from metrics_core.options import SECOND_FILES
 from metrics_core.policy.earlier import CHOICE_LABELS, EarlierDecision, Lineage, per_1000
 from metrics_core.predictions import Predictions
 
@@ -67,6 +69,9 @@ def read_after(
         raise InputError("A model is either the same or new, not both. Say which.")
     opening = {key: given.pop(key) for key in ("sheet", "encoding") if key in given}
     table = open_as_recorded(record, source, **opening)
+    given |= {role: open_table(given[role]) for role in SECOND_FILES if role in given}
+    if isinstance(given.get("keep"), str):
+        given["keep"] = [given["keep"]]
     role, recorded = model_column(record)
     named = given.get("score") or given.get("predicted") or [recorded]
     main = named if isinstance(named, str) else named[0]
@@ -83,8 +88,15 @@ def read_after(
     if same_model or old_score:
         old = read_old()
     elif not new_model and (main == recorded or has_column(recorded, table)):
-        old = read_old()
-        _ask_if_moved(record, old)
+        try:
+            old = read_old()
+        except InputError:
+            if not has_column(recorded, table):
+                raise
+            _read(record, table, shared | {role: [recorded]})  # any other fault is raised again
+            raise _which_model(record, recorded) from None  # the column is on another scale
+        if _have_moved(record, old):
+            raise _which_model(record, recorded)
     if old is not None and main == old_column:
         return replace(old, earlier=earlier_decision(record, Lineage(True, old.model.name)))
 
@@ -128,15 +140,18 @@ def _read(
     return Predictions(**{entry.name: getattr(rows, entry.name) for entry in fields(Predictions)})
 
 
-def _ask_if_moved(record: Record, rows: Predictions) -> None:
+def _have_moved(record: Record, rows: Predictions) -> bool:
     if not record.policy.needs:
-        return
+        return False
     tests = [test for test in check(record, rows).tests if test.fails and not is_unscored(test)]
-    if any(test.code in ("scores_shifted", "scores_reversed") for test in tests):
-        raise WhichModel(
-            f"The scores in “{rows.model.name}” have moved since decision {record.number}. "
-            "Are they from the same model, or has it been retrained?"
-        )
+    return any(test.code in ("scores_shifted", "scores_reversed") for test in tests)
+
+
+def _which_model(record: Record, column: str) -> WhichModel:
+    return WhichModel(
+        f"The scores in “{column}” have moved since decision {record.number}. Are they from the "
+        "same model, or has it been retrained?"
+    )
 
 
 def _no_baseline(record: Record, may_be_renamed: bool) -> Note:

@@ -37,12 +37,9 @@ def back_up(store: Store, target: Path) -> list[Project]:
         target = target.resolve()
         target.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(".part", f"{target.name}.", target.parent) as scratch:
-            (draft := Path(scratch, "copy")).mkdir(0o700)
-            if isinstance(source, SqliteDatabase):
-                source.snapshot(draft)
-            else:
-                _copy(store, Store(draft))
-                Store(draft).database.set_key(source.key())
+            draft = Path(scratch, "copy")
+            with _local_copy(store) as copy:
+                shutil.copytree(copy, draft)
             # Reading an older version upgrades it, and the backup must still open in that release.
             saved = _verified(Store(shutil.copytree(draft, Path(scratch, "trial"))))
             for path in draft.iterdir():
@@ -52,33 +49,39 @@ def back_up(store: Store, target: Path) -> list[Project]:
             draft.rename(target)
     except OSError as error:
         raise InputError(
-            f"Cannot back up to {target}: {error.strerror}. Choose a place that can be written to "
-            "and has room."
+            f"Cannot back up to {target}: {error.strerror or error}. Choose a place that can be "
+            "written to and has room."
         ) from None
     return saved
 
 
 def restore(folder: Path, store: Store) -> list[Project]:
     """Add a data folder's projects to a store, all or none. The folder is left as it is."""
-    with _copy_of(folder) as backup:
-        saved, was_empty = _verified(backup), store.is_empty()
-        _copy(backup, store)
-        if was_empty and (folder / KEY_FILE).exists():
-            store.database.set_key(backup.database.key())
+    try:
+        if not SqliteDatabase(folder).exists():
+            raise InputError(f"{folder} holds no projects. Name a backup, or a data folder.")
+        with _local_copy(Store(folder)) as copy:
+            backup = Store(copy)
+            saved, was_empty = _verified(backup), store.is_empty()
+            _copy(backup, store)
+            if was_empty and (copy / KEY_FILE).exists():
+                store.database.set_key(backup.database.key())
+    except OSError as error:
+        raise InputError(f"Cannot restore from {folder}: {error.strerror}.") from None
     return saved
 
 
 @contextmanager
-def _copy_of(folder: Path) -> Iterator[Store]:
-    source = SqliteDatabase(folder)
-    try:
-        if not source.exists():
-            raise InputError(f"{folder} holds no projects. Name a backup, or a data folder.")
-        with tempfile.TemporaryDirectory() as scratch:
-            source.snapshot(Path(scratch))
-            yield Store(scratch)
-    except OSError as error:
-        raise InputError(f"Cannot restore from {folder}: {error.strerror}.") from None
+def _local_copy(store: Store) -> Iterator[Path]:
+    """A data folder on this machine's disk, so that no writer waits for a slow backup disk."""
+    with tempfile.TemporaryDirectory() as scratch:
+        if isinstance(store.database, SqliteDatabase):
+            store.database.snapshot(Path(scratch))
+        else:
+            copy = Store(scratch)
+            _copy(store, copy)
+            copy.database.set_key(store.database.key())
+        yield Path(scratch)
 
 
 def _copy(source: Store, target: Store) -> None:

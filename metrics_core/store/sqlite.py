@@ -3,6 +3,7 @@
 import errno
 import os
 import secrets
+import shutil
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -112,7 +113,7 @@ class SqliteDatabase(Database):
                 connection.exec_driver_sql("BEGIN IMMEDIATE" if write or outdated else "BEGIN")
                 if outdated:
                     self._bring_up_to_date(db)
-                is_unchecked = version > 0 and self._checked != self._state()
+                is_unchecked = version > 0 and (outdated or self._checked != self._state())
                 if is_unchecked:
                     state = self._state()
                     _check_structure(connection)
@@ -182,17 +183,14 @@ class SqliteDatabase(Database):
                 os.fsync(file.fileno())
 
     def snapshot(self, folder: Path) -> None:
-        """Copy the store as it is at one moment, and at whatever version it has."""
+        """Copy the store as it is at one moment, at whatever version it has. Writers wait."""
         with _explained(write=False), self._file.connect() as connection:
             connection.exec_driver_sql("BEGIN")
             _version(connection)  # takes the lock
-            # Into memory first, so that writers do not wait for a slow backup disk.
-            content = {FILE_NAME: connection.connection.serialize()}
-            for path in (*upgrade.rows_files(self.folder), *self.folder.glob(KEY_FILE)):
-                content[path.name] = path.read_bytes()
-        for name, data in content.items():
-            (folder / name).touch(0o600)
-            (folder / name).write_bytes(data)
+            # The database goes last, since closing that file gives up the lock.
+            for path in (*upgrade.rows_files(self.folder), *self.folder.glob(KEY_FILE), self.path):
+                (folder / path.name).touch(0o600)
+                shutil.copyfile(path, folder / path.name)
 
 
 def _version(connection: sa.Connection) -> int:

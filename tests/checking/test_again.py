@@ -10,9 +10,11 @@ import metrics_core as mc
 from metrics_core.decision.check import check
 from metrics_core.decision.later_files import read_as_recorded
 from metrics_core.decision.record import Record, make_record
+from metrics_core.present.exports.offline import offline_report
 from metrics_core.present.exports.record_page import record_page
+from metrics_core.present.exports.workbook import workbook
 from tests.checking.months import SAMPLE, cheapest, cost_of, month, retrained
-from tests.support import FRAUD_COSTS, REAL
+from tests.support import DATA, FRAUD_COSTS, REAL
 
 CUT = 0.017  # the cheapest on the sample
 LATER = retrained(month(5, hidden=0.6))
@@ -181,3 +183,38 @@ def test_the_flights(after):
     swapped = july.drop(columns="score").rename(columns={"retrained": "score"})
     assert "have moved" in after(first, swapped).err
     assert figures(after(first, swapped, "--new-model", "--format=json")) == (None, 492_150, None)
+
+
+@pytest.mark.parametrize(
+    "scores",
+    [LATER.retrained * 900 - 50, LATER.retrained * 100, 1 - LATER.score, LATER.score**0.5],
+    ids=["points", "percentages", "reversed", "recalibrated"],
+)
+def test_any_new_scale_under_the_old_name_is_asked_about(record, scores):
+    with pytest.raises(mc.Question, match="have moved"):
+        mc.load(LATER.drop(columns="retrained").assign(score=scores), after=record)
+
+
+def test_healthy_months_of_any_size_are_not_asked_about(record):
+    for seed, rows in enumerate((500, 2000, 18_000)):
+        assert mc.load(month(seed).head(rows), after=record).earlier.lineage.same_model
+
+
+@pytest.mark.parametrize("column", ["score", "retrained"])
+@pytest.mark.parametrize("job", ["lending", "payments", "retention"])
+def test_any_kind_of_rule_can_be_the_baseline(job, column):
+    """Two actions, per-case rules and low scores. The exported rule is the independent count."""
+    frame = pd.read_csv(DATA / "jobs" / f"{job}.csv")
+    scenario = mc.Scenario.read(DATA / "jobs" / f"{job}.json")
+    first, later = frame.iloc[::2], frame.iloc[1::2].reset_index(drop=True)
+    scenario = replace(scenario, rule="per_case") if job == "retention" else scenario
+    rows = mc.load(first, keep=list(scenario.columns), lower_is_positive=job == "lending")
+    record, name = make_record(mc.evaluate(rows, scenario)), rows.model.name
+    later = later.assign(retrained=later[name] ** 2)
+    report = mc.evaluate(mc.load(later, after=record, score=name if column == "score" else column))
+    done = record.policy.apply(later)
+    flagged = (done != "none").sum() if record.policy.actions else done.sum()
+    assert report.current.totals.positive_rows + report.current.totals.negative_rows == flagged
+    assert report.current.policy.apply(later).equals(done)
+    assert "decision 1" in record_page(make_record(report))
+    assert "ecision 1" in offline_report(report) and workbook(report)

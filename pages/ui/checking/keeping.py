@@ -6,7 +6,7 @@ from metrics_core.decision.check import Check
 from metrics_core.decision.check.history import History, Kept
 from metrics_core.decision.record import Record
 from metrics_core.present.words import checks
-from metrics_core.store import Store
+from metrics_core.store import Store, StoreError
 from pages.ui.checking import reading
 from pages.ui.kit import text, widgets
 from pages.ui.server import gate
@@ -25,8 +25,10 @@ def keep_once(result: Check) -> None:
         return result  # held, so that no later check can have its id
 
     if not result.same_file and Store().holder_of(result.record):
-        # Not on every run, or the check could not be removed.
-        reading.latest("kept", id(result), keep)
+        try:
+            reading.latest("kept", id(result), keep)  # only once, so that it can be removed
+        except StoreError as error:
+            text.notice(error.note, "error", "This check has not been kept")
 
 
 def button(result: Check, kept: list[Kept]) -> None:

@@ -15,8 +15,8 @@ def _decision(saved: Project, record: Record) -> None:
     standing = "in force" if record.number == saved.decision else "superseded"
     rule = record.policy.sentence(record.agreed.words)
     checked = rounds.last_check(Store().check_history(record))
-    with st.container(horizontal=True, vertical_alignment="center"):
-        text.say(f"Decision {record.number} ({record.date}, {standing}): {rule}. {checked}")
+    text.say(f"Decision {record.number} ({record.date}, {standing}): {rule}. {checked}")
+    with st.container(horizontal=True):
         record_downloads(record)
 
 

@@ -9,7 +9,7 @@ import streamlit as st
 
 from metrics_core.formats import counted
 from metrics_core.scenario.costs import LONGEST_NAME
-from metrics_core.store import Project, Store
+from metrics_core.store import Project, Store, StoreError
 from pages.ui.kit import text, widgets
 from pages.ui.session import project, standing, state
 
@@ -34,6 +34,19 @@ def records_zip(saved: Project) -> bytes:
     return content.getvalue()
 
 
+def _show_standing(saved: Project) -> standing.DecisionInForce | None:
+    try:
+        in_force = standing.of(saved)
+    except StoreError as error:  # one damaged record must not hide every project
+        text.notice(error.note, "error")
+        return None
+    if in_force and in_force.has_failed:
+        text.notice(in_force.summary, "error")
+    elif in_force:
+        text.say(in_force.summary, quiet=True)
+    return in_force
+
+
 def entry(saved: Project) -> None:
     about, actions = st.columns([3, 2], vertical_alignment="center")
     rows = counted(saved.dataset["rows"], "row", "rows")
@@ -42,11 +55,7 @@ def entry(saved: Project) -> None:
         text.heading(
             saved.name, f"{saved.dataset['name']}, {rows}, saved {saved.saved_at[:10]}{shared}"
         )
-        if in_force := standing.of(saved):
-            if in_force.has_failed:
-                text.notice(in_force.summary, "error")
-            else:
-                text.say(in_force.summary, quiet=True)
+        in_force = _show_standing(saved)
     with actions.container(horizontal=True, horizontal_alignment="right"):
         if st.button("Open", key=f"open-{saved.id}", type="primary"):
             project.open_saved(saved.id)

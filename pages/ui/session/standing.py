@@ -1,5 +1,6 @@
 """Where a project's decision stands, wherever its rule or its rows are shown."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 import streamlit as st
@@ -32,8 +33,14 @@ class DecisionInForce(NamedTuple):
 def of(project: Project | None) -> DecisionInForce | None:
     if project is None or project.decision is None:
         return None
+    return _read(Store().database, project.id, project.activity, project.saved_at)
+
+
+@lru_cache(64)
+def _read(_: object, project_id: str, *version: object) -> DecisionInForce | None:
+    """Judging the kept checks is slow, and any change to them changes their project's version."""
     store = Store()
-    meeting = store.meeting_of(project.id)
+    meeting = store.meeting_of(project_id)
     if meeting.latest is None or meeting.in_force is None:
         return None
     is_of_this_round = meeting.in_force.round == meeting.project.round.number
