@@ -121,7 +121,7 @@ class Confusion:
     def mistakes(
         self, most: int, costs: Floats | None = None, *, by_cost: bool = False
     ) -> list[Mistake]:
-        """The commonest confusions, or the dearest."""
+        """The commonest confusions, or the costliest."""
         sizes = (self.wrong * costs if by_cost and costs is not None else self.wrong).ravel()
         cells = np.flatnonzero(sizes > 0)
         cells = cells[np.argsort(-sizes[cells], kind="stable")[:most]]

@@ -14,7 +14,7 @@ from metrics_core.scenario.starts import STARTS
 
 
 @dataclass(frozen=True)
-class Sample:
+class SampleFile:
     key: str
     title: str
     story: str
@@ -43,7 +43,7 @@ def _misrouting(actual: str, predicted: str) -> ClassCost:
 
 
 _ALL = (
-    Sample(
+    SampleFile(
         "fraud",
         "Card fraud",
         "Fraud is rare, a review is cheap, and a missed fraud costs its whole amount.",
@@ -55,14 +55,14 @@ _ALL = (
         ),
         {"actual": "is_fraud", "score": "score", "amount": "amount"},
     ),
-    Sample(
+    SampleFile(
         "screening",
         "Disease screening",
         "No money: rule out safely, treat only when sure, and test those in between.",
         partial(synthetic.scored, "disease", cases=8000, centre=-4.2, spread=1.9, seed=11),
         _from_start("screening", found=0.95, spared=0.99, treat=True, sure=True),
     ),
-    Sample(
+    SampleFile(
         "spam",
         "Spam filter",
         "Spam that gets through wastes seconds, but a false alarm loses real mail, so favour "
@@ -75,7 +75,7 @@ _ALL = (
             words=Words("message", "spam message", "real message", "block", "minutes"),
         ),
     ),
-    Sample(
+    SampleFile(
         "churn",
         "Customer churn",
         "An offer keeps some of the customers who were about to leave, and there is a budget.",
@@ -88,7 +88,7 @@ _ALL = (
         ),
         {"amount": "amount"},
     ),
-    Sample(
+    SampleFile(
         "loans",
         "Loan approvals",
         "A scorecard against the decisions really made, with a floor on the approval rate.",
@@ -106,7 +106,7 @@ _ALL = (
             "today_flagged": "decline",
         },
     ),
-    Sample(
+    SampleFile(
         "demand",
         "Demand forecast",
         "Two forecasts of a number. A lost sale costs five times as much as a unit left over.",
@@ -117,7 +117,7 @@ _ALL = (
         ),
         {"actual": "actual", "predicted": ["typical", "with_big_misses"]},
     ),
-    Sample(
+    SampleFile(
         "tickets",
         "Support tickets",
         "Five queues. Any wrong one wastes a transfer, but an urgent ticket left waiting is dear.",

@@ -95,7 +95,7 @@ def least_pair(sweep: Sweep, objectives: Sequence[LinearForm], limits: Limits) -
         values, floor = np.where(within, np.max([totals[o] for o in objectives], axis=0), np.inf)
         best, order = values.min(), first * size + second
         earliest = order[values <= best + slack].min()
-        if not limits.allow(sweep.totals(*divmod(int(earliest), size))):  # by a rounding's breadth
+        if not limits.allow(sweep.totals(*divmod(int(earliest), size))):  # only by rounding
             best = np.inf
         # A square after the best pair must beat it; one before it need only equal it.
         keep = np.where(order <= earliest, floor <= best + 20 * slack, floor < best - slack)

@@ -25,7 +25,7 @@ def thinned(sweep: Sweep, most: int, keep: Iterable[int | None] = ()) -> Indices
         if len(ends) <= most // 3:
             corners = np.r_[corners, corners - 1]  # the foot of each rise too
     else:
-        # Evenly by recall, and ever closer towards the last misses, which dear misses care about.
+        # Evenly by recall, and ever closer towards the end, which matters if misses are costly.
         shares = np.r_[np.linspace(0, 1, most // 3), 1 - np.geomspace(1 / ends[-1], 1, most // 6)]
         corners = np.searchsorted(caught, np.rint(shares * ends[-1]).astype(caught.dtype))
     # Early on, each single positive makes a visible tooth in the precision curve.

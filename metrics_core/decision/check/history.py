@@ -19,7 +19,7 @@ from metrics_core.lazy import lazy
 _SHARE = 1 / 3  # of one check's false alarms, that all periods may add, and as much the drift
 
 
-class LeftOut(NamedTuple):
+class Superseded(NamedTuple):
     """A kept month that overlaps one which counts instead."""
 
     entry: Kept
@@ -56,7 +56,7 @@ class History:
     promise: Promise  # for what was promised. Each part is judged by its own
     parts: Sequence[tuple[Period, Promise]]  # oldest first
     at_once: bool = True  # as one verdict, so that more periods must not mean more false alarms
-    left_out: Sequence[LeftOut] = ()
+    left_out: Sequence[Superseded] = ()
 
     @lazy
     def periods(self) -> list[Judged]:
@@ -189,7 +189,8 @@ def _without_overlaps(kept: Sequence[Kept]) -> Iterator[tuple[Period, Kept, Kept
     counted = list[tuple[int, Period]]()
     for n, part in sorted(parts, key=claim, reverse=True):
         rival = next((kept[m] for m, other in counted if m != n and _overlap(part, other)), None)
-        counted += [(n, part)] * (rival is None)
+        if rival is None:
+            counted.append((n, part))
         yield part, kept[n], rival
 
 
@@ -200,12 +201,12 @@ def history_of(record: Record, kept: Sequence[Kept]) -> History:
     def promise_for(volume: float | None, own_rate: bool) -> Promise:
         return Promise(record, volume, own_rate)
 
-    months, left_out = dict[object, tuple[Period, Promise]](), list[LeftOut]()
+    months, left_out = dict[object, tuple[Period, Promise]](), list[Superseded]()
     dated = (found for found in _without_overlaps(kept) if found[0].span)
     for part, entry, rival in sorted(dated, key=lambda found: found[0].span or ()):
         promise = promise_for(*(terms := (part.volume or entry.volume, entry.own_rate)))
         if rival:
-            left_out.append(LeftOut(entry, rival, _judged(part, promise)))
+            left_out.append(Superseded(entry, rival, _judged(part, promise)))
             continue
         key = part.label, part.observed.totals.has_outcomes, None if part.volume else terms
         if key in months:

@@ -11,13 +11,13 @@ from metrics_core.present.figures.labels import label_axis, short
 from metrics_core.present.figures.style import baseline, figure, literal
 from metrics_core.present.outcomes import MAIN, MUTED, OUTCOMES
 from metrics_core.present.words import checks
-from metrics_core.present.words.checks import Measure
+from metrics_core.present.words.checks import PromisedFigure
 
 Panel = tuple[list[dict[str, Any]], dict[str, Any], dict[str, Any]]  # traces, and its two axes
 
 
 def _stacked(
-    measures: Sequence[Measure], panels: Sequence[Panel], each: int, gap: int
+    measures: Sequence[PromisedFigure], panels: Sequence[Panel], each: int, gap: int
 ) -> go.Figure:
     """One under another, each below its name. `each` and `gap` are in pixels."""
     height, traces, names = each * len(panels), [], []

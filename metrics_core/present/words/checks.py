@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from metrics_core.analysis.drift.tests import is_short
 from metrics_core.decision.check import Check
-from metrics_core.decision.check.history import History, Kept, LeftOut
+from metrics_core.decision.check.history import History, Kept, Superseded
 from metrics_core.decision.check.judging import Judged
 from metrics_core.decision.check.limitations import has_few, why_inconclusive
 from metrics_core.decision.check.promise import Promise
@@ -25,7 +25,7 @@ class Said:
     remedies: Sequence[str] = ()  # none if the rule holds
 
 
-class Measure(NamedTuple):
+class PromisedFigure(NamedTuple):
     name: str
     promised: float
     values: list[float | None]
@@ -44,7 +44,7 @@ def wording(promise: Promise) -> Wording:
     return Wording(agreed.words, promise.record.policy, scope, (promise.cost or 0) < 0)
 
 
-def measures(promise: Promise, periods: Sequence[Judged]) -> list[Measure]:
+def measures(promise: Promise, periods: Sequence[Judged]) -> list[PromisedFigure]:
     """Share caught, workload and cost: the one baseline of every sentence, table and chart."""
     said, actions = wording(promise), promise.record.policy.actions
     words, way = said.words, -1 if said.gains else 1
@@ -59,13 +59,13 @@ def measures(promise: Promise, periods: Sequence[Judged]) -> list[Measure]:
         name, times, write = kinds[key]
         values = [own[key] * times if key in own else None for own in each]
         if any(value is not None for value in values):
-            found.append(Measure(name, promised * times, values, write, key == "recall"))
+            found.append(PromisedFigure(name, promised * times, values, write, key == "recall"))
     return found
 
 
 def _failed(run: Judged) -> Said:
     said, tests = wording(run.promise), run.tests
-    unsure = ", or outcomes are missing" * is_short(in_order(tests)[0])
+    unsure = ", or outcomes are missing" if is_short(in_order(tests)[0]) else ""
     fact = said.plainest(tests)
     fact = _at(run, fact.replace(" now ", " ", 1) if run.first else fact)
     return Said(f"The rule no longer holds up{unsure}.", fact, said.remedies(tests))
@@ -88,7 +88,9 @@ def _at(run: Judged, fact: str) -> str:
         if is_day and run.span and not run.found_in:
             last = run.span[1].date().isoformat()
         return f"Taken together from {first} to {last}, {fact}."
-    return f"In {'the period from ' * is_day}{first}, {fact}." if first else capital(f"{fact}.")
+    if not first:
+        return capital(f"{fact}.")
+    return f"In the period from {first}, {fact}." if is_day else f"In {first}, {fact}."
 
 
 def _sound(run: Judged) -> str:
@@ -159,7 +161,7 @@ def course(history: History) -> Said:
     return Said(headline, f"{_sound(latest)}{earlier}")
 
 
-def _disagrees(lost: LeftOut) -> bool:
+def _disagrees(lost: Superseded) -> bool:
     """A check that only awaited its outcomes is rightly replaced when they come."""
     run = lost.period
     return run.fails and not is_short(in_order(run.tests)[0])
@@ -167,7 +169,7 @@ def _disagrees(lost: LeftOut) -> bool:
 
 def kept_cautions(history: History, kept: Sequence[Kept]) -> list[str]:
     """What the kept checks leave out, or cannot be trusted for."""
-    groups: dict[tuple[str, str, bool], list[LeftOut]] = {}
+    groups: dict[tuple[str, str, bool], list[Superseded]] = {}
     for lost in history.left_out:
         groups.setdefault((lost.entry.sha256, lost.by.sha256, lost.period.fails), []).append(lost)
     lines = []
@@ -189,23 +191,28 @@ def saving(history: History) -> str:
     promise, record = history.promise, history.promise.record
     words, before = record.agreed.words, "flagging nothing"
     cuts, kind = promise.cuts_before or (), record.today and record.today.rule
-    if shown := [plain(record.policy.score.shown(cut)) for cut in cuts if math.isfinite(cut)]:
+    if record.earlier_rule and record.baseline:
+        before = record.baseline.name
+    elif shown := [plain(record.policy.score.shown(cut)) for cut in cuts if math.isfinite(cut)]:
         is_class = kind == "as_predicted"
         before = "the model's own predictions" if is_class else f"a threshold of {listed(shown)}"
     elif kind == "all":
         before = "flagging everything"
     cases = counted(sum(period.totals.mass for period in history.settled), *words.forms("case"))
     reweighted = [period.promise.prevalence is not None for period in history.settled]
-    rate = f", {'partly ' * (not all(reweighted))}at a rate of {percent(record.agreed.prevalence)}"
+    if any(reweighted):
+        partly = "" if all(reweighted) else "partly "
+        cases += f" whose outcomes are in, {partly}at a rate of {percent(record.agreed.prevalence)}"
+    else:
+        cases += " whose outcomes are in"
     change = "saved" if saved >= 0 else "lost"
-    unknown = kind == "column"
-    why = " The decision's own saving was against the decisions made then, which later cases lack."
-    unsure = len(history.settled) > 1 and any(p.first in history.undated for p in history.settled)
-    twice = " Files without dates are taken to share no case with any other."
-    return (
-        f"So far it has {change} about {about(abs(saved), words.unit)} against {before}, on the "
-        f"{cases} whose outcomes are in{rate * any(reweighted)}.{why * unknown}{twice * unsure}"
-    )
+    amount = about(abs(saved), words.unit)
+    text = f"So far it has {change} about {amount} against {before}, on the {cases}."
+    if kind == "column" and not record.earlier_rule:
+        text += " Its own promise was against the decisions made then, which later cases lack."
+    if len(history.settled) > 1 and any(p.first in history.undated for p in history.settled):
+        text += " Files without dates are taken to share no case with any other."
+    return text
 
 
 def cautions(check: Check) -> list[Message]:
@@ -277,7 +284,7 @@ def notes(check: Check) -> list[Message]:
     return lines
 
 
-def whole(check: Check) -> list[Measure]:
+def whole(check: Check) -> list[PromisedFigure]:
     return measures(check.promise, [check.judged])
 
 

@@ -5,7 +5,17 @@ from dataclasses import dataclass
 
 from metrics_core.analysis.drift.tests import DriftTest, is_short
 from metrics_core.decision.check.unscored import NoScore, is_unscored
-from metrics_core.formats import about, count, counted, money, percent, plain, ratio, result
+from metrics_core.formats import (
+    about,
+    capital,
+    count,
+    counted,
+    money,
+    percent,
+    plain,
+    ratio,
+    result,
+)
 from metrics_core.policy import FlagPolicy
 from metrics_core.scenario import Words, limit_words
 from metrics_core.scenario.limits import LIMITS
@@ -94,7 +104,7 @@ class Wording:
         cases, real, others = (words.many(noun) for noun in ("case", "positive", "negative"))
         per = f"per 1,000 {cases}"
         totals = [result(total, words.unit) for total in (test.value, test.reference)]
-        accepted = f", where the decision gave up {then}" * bool(test.reference)
+        accepted = f", where the decision gave up {then}" if test.reference else ""
         return {
             "no_positives": f"there are no {real}, where about {then} were due",
             "rate_changed": f"{counted(test.value, *words.forms('positive'))} turned up, where "
@@ -169,7 +179,7 @@ class Wording:
         if test.code == "ranking_fell":
             retrain = "Retrain the model. It ranks worse than it did, and no threshold mends that."
             first = " But first check that its data arrive as before, as the scores have shifted."
-            return retrain + first * bool(shift and shift.fails)
+            return retrain + first if shift and shift.fails else retrain
         if shift and shift.fails:
             return f"The scores have shifted. {_FEED} If they do, {again}."
         if test.code in ("recall_fell", "min_recall") and "recall_fell" in by_code:
@@ -183,5 +193,6 @@ class Wording:
                 return f"{_FEED} If they do, {again}."
         if test.code in ("cost_rose", "saving_fell"):
             return "Look for a change in the cases or their amounts, and take the decision again."
-        limit = test.code != "threshold_moved"
-        return f"A{again[1:]}{', or change the limit' * limit}."
+        if test.code == "threshold_moved":
+            return f"{capital(again)}."
+        return f"{capital(again)}, or change the limit."

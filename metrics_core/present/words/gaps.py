@@ -13,7 +13,7 @@ _REFUSALS = ("decline", "reject", "refuse", "deny", "denied")
 _WIDE = 0.8  # a ratio of the favourable decision's rates under which the gap leads the page
 
 
-class Said(NamedTuple):
+class GapWording(NamedTuple):
     text: str = ""
     is_news: bool = False  # it can be the headline, if no group is plainly failed
     leads: bool = False  # it is the headline in any case
@@ -34,13 +34,13 @@ def _times(low: float, high: float) -> str:
     return f"{ratio(low / high, places)} times as often"
 
 
-def in_share(report: Report, whole: Breakdown) -> Said:
+def in_share(report: Report, whole: Breakdown) -> GapWording:
     if (gap := whole.gaps.get("flagged_share")) is None:
-        return Said()
+        return GapWording()
     least, most = (whole.slices[n] for n in (gap.low, gap.high))
     low, high = (part.readings["flagged_share"].value or 0.0 for part in (least, most))
     if low == high:
-        return Said()
+        return GapWording()
     cases, column = report.words.many("case"), whole.groups.column
     # An offer is the favourable decision. Elsewhere it is to be left alone.
     if isinstance(report, BinaryReport) and job_of(report).key == "retention":
@@ -59,11 +59,11 @@ def in_share(report: Report, whole: Breakdown) -> Said:
             f"{percent(low)} where it is “{better.value}”, so they are {done} {_times(*rates)}."
         )
     if not gap.is_clear:
-        return Said(f"{text} That could be chance.")
+        return GapWording(f"{text} That could be chance.")
     is_wide = rates[0] < _WIDE * rates[1]
     # More flags can be right where more is real. Outside lending they lead only if they also harm.
     harms = done == "approved" or (done == "left alone" and "false_alarm_rate" in worse.stands_out)
-    return Said(text, is_wide or done == "approved", is_wide and harms)
+    return GapWording(text, is_wide or done == "approved", is_wide and harms)
 
 
 def share_note(whole: Breakdown) -> str:
@@ -76,21 +76,21 @@ def share_note(whole: Breakdown) -> str:
     )
 
 
-def in_cost(report: Report, whole: Breakdown) -> Said:
+def in_cost(report: Report, whole: Breakdown) -> GapWording:
     """Silent on a slight gap, and on a modest one that could be chance."""
     if (gap := whole.gaps.get("cost")) is None:
-        return Said()
+        return GapWording()
     ends = [
         (whole.slices[n].readings["cost"].value or 0.0, whole.slices[n].value)
         for n in (gap.high, gap.low)
     ]
     (high, dearest), (low, cheapest) = ends
     if high - low <= (0.2 if gap.is_clear else 2 / 3) * max(abs(high), abs(low)):
-        return Said()
+        return GapWording()
     sign, name = (-1, "profit") if in_profit(whole) else (1, "cost")
     worst, best = (money(sign * value + 0.0, report.words.unit) for value in (high, low))
     doubt = "" if gap.is_clear else ", but so few costly cases leave that gap uncertain"
-    return Said(
+    return GapWording(
         f"{capital(name)} per {report.words.one('case')} is {worst} where {whole.groups.column} is "
         f"“{dearest}”, against {best} where it is “{cheapest}”{doubt}.",
         is_news=True,

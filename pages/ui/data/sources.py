@@ -6,7 +6,7 @@ from functools import partial
 import streamlit as st
 
 from metrics_core.ingest import from_counts
-from metrics_core.samples import SAMPLES, Sample
+from metrics_core.samples import SAMPLES, SampleFile
 from metrics_core.scenario import Scenario
 from pages.ui.data import loading
 from pages.ui.data.loading import Attempt, Upload
@@ -85,6 +85,6 @@ def samples() -> None:
                 text.say(sample.story, quiet=True)
 
 
-def _open_sample(sample: Sample) -> None:
+def _open_sample(sample: SampleFile) -> None:
     upload = Upload(sample.content(), sample.file_name)
     loading.begin(Attempt(upload, sample.options, sample.scenario, sample=sample.key))
