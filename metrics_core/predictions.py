@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
+from metrics_core.lazy import lazy
 from metrics_core.notes import Note
 from metrics_core.options import Options
 from metrics_core.reading import Kind, Origin, Output, Reading
@@ -142,11 +142,11 @@ class Predictions:
     def skipped(self) -> int:
         return sum(len(group.row_numbers) for group in self.left_out)
 
-    @cached_property
+    @lazy
     def cases(self) -> int:
         return self.rows if self.count is None else int(self.count.sum())
 
-    @cached_property
+    @lazy
     def positives(self) -> int:
         """Cases of the positive class, in a binary task."""
         if self.count is None:
@@ -157,7 +157,7 @@ class Predictions:
     def positive(self) -> str:
         return self.labels[1]
 
-    @cached_property
+    @lazy
     def mass(self) -> Floats | None:
         """What each row adds to a total: its count times its weight. None where that is 1."""
         if self.count is None or self.weight is None:

@@ -43,7 +43,7 @@ if work and not loading.pending():
     asked = st.query_params.get("step") == "projects"
     label = f"Saved projects ({len(saved)})" if work.project else "Save this as a project"
     with st.expander(
-        label + ", or open one" * bool(saved and not work.project), asked, key="saved"
+        label + (", or open one" if saved and not work.project else ""), asked, key="saved"
     ):
         text.say("A project keeps the columns, nouns and costs, and saves each change.", quiet=True)
         if work.project is None:

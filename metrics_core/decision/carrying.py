@@ -105,7 +105,9 @@ def carried_scenario(
     """Costs belong to a task, a threshold to a score, and a production rate to a class."""
     if before.task != after.task:
         blank = Scenario(words=scenario.words)
-        return blank, ["The costs were for another kind of prediction."] * (scenario != blank)
+        return blank, [] if scenario == blank else [
+            "The costs were for another kind of prediction."
+        ]
     dropped, other_class = (
         [],
         before.task == "binary" and key(before.positive) != key(after.positive),
@@ -154,7 +156,9 @@ def _scale(predictions: Predictions) -> tuple[object, ...]:
 
 def priced_for(scenario: Scenario, predictions: Predictions) -> tuple[Scenario, list[str]]:
     """Without the parts of its costs that need a column which these predictions lack."""
-    usable = {*cost_columns(predictions), *[""] * (predictions.amount is not None)}
+    usable = set(cost_columns(predictions))
+    if predictions.amount is not None:
+        usable.add("")  # a line with no column is on the amount
     lost = [line for line in scenario.costs if line.per_amount and line.column not in usable]
     if not lost:
         return scenario, []

@@ -58,7 +58,7 @@ def check_shape(columns: int, rows: int = 0, noun: str = "rows") -> None:
             "Save it with one row for each case and only the columns you need."
         )
     if rows > 1_000_000 and rows > (most := most_rows()):
-        here = f" with {memory() / 2**30:.3g} GB of memory" * (most < ROWS)
+        here = f" with {memory() / 2**30:.3g} GB of memory" if most < ROWS else ""
         raise InputError(f"The table has {rows:,} {noun}, and the limit is {most:,}{here}.", SHRINK)
 
 

@@ -199,7 +199,7 @@ class Columns:
 
 
 def rows_in_words(numbers: NDArray[np.int64], rest: str = "") -> str:
-    more = [rest or f"{len(numbers) - 5:,} more"] * (len(numbers) > 5)
+    more = [rest or f"{len(numbers) - 5:,} more"] if len(numbers) > 5 else []
     return f"{'row' if len(numbers) == 1 else 'rows'} {listed([*map(str, numbers[:5]), *more])}"
 
 

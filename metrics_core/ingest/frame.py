@@ -1,7 +1,6 @@
 """One pass over the columns, to guess or to apply: the rows still in use, and what was said."""
 
 from dataclasses import replace
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -13,6 +12,7 @@ from metrics_core.ingest.cells.labels import Labels
 from metrics_core.ingest.cells.numbers import Numbers
 from metrics_core.ingest.cells.text import as_text, quoted, some
 from metrics_core.ingest.columns import Columns, Mask
+from metrics_core.lazy import lazy
 from metrics_core.notes import Message, Note, Remedy
 from metrics_core.options import Options
 from metrics_core.predictions import Floats
@@ -30,7 +30,7 @@ class Frame:
     def names(self) -> tuple[str, ...]:
         return tuple(self.columns.places)
 
-    @cached_property
+    @lazy
     def used(self) -> Mask:
         return np.ones(self.columns.size, bool)
 
@@ -48,7 +48,8 @@ class Frame:
     def note(self, text: Message, *remedies: Remedy, warn: bool = False, code: str = "") -> None:
         if (note := Note(text, *remedies, code=code)) not in self.notes:
             self.notes.append(note)
-            self.warnings += [note] * warn
+            if warn:
+                self.warnings.append(note)
 
     def publish_notes(self) -> None:
         """Keep what this pass has said with the columns, for the Predictions that follow."""
@@ -59,7 +60,7 @@ class Frame:
         labels = self.columns.labels(name)
         written = zip(labels.names, map(dict.fromkeys, labels.spellings), strict=True)
         if merged := [f"{some(list(w))} as {quoted(label)}" for label, w in written if len(w) > 1]:
-            more = "; and likewise for other classes" * (len(merged) > 4)
+            more = "; and likewise for other classes" if len(merged) > 4 else ""
             self.note(f"In {quoted(name)}, read {'; '.join(merged[:4])}{more}.")
         return labels
 

@@ -90,7 +90,7 @@ def join(columns: Columns, role: str, other: Table, own: str, theirs: str) -> Ma
     part = columns.joined[role] = Part(other, rows)
     added = {_added_name(n, other, columns.places): n for n in other.columns if n != theirs}
     columns.places |= {name: Place(part, own_name) for name, own_name in added.items()}
-    also = f" and its {quoted(theirs)}" * (words(own) != words(theirs) and bool(added))
+    also = f" and its {quoted(theirs)}" if words(own) != words(theirs) and bool(added) else ""
     columns.notes.append(f"Matched {quoted(other.name)} on {quoted(own)}{also}.")
     columns.notes += [Note(note).after(f"In {quoted(other.name)}: ") for note in other.notes]
     spare = pc.count_distinct(right).as_py() - pc.count_distinct(rows).as_py()
@@ -126,21 +126,24 @@ def complete(match: Match, options: Options) -> None:
             n: p for n, p in columns.places.items() if n not in match.names or n == actual
         }
     if match.spare:
-        doubt = negative and match.spare > 0.1 * (match.spare + match.matched)
-        columns.notes.append(
+        unused = (
             f"Did not use {counted(match.spare, 'row', 'rows')} of {other} with no match in "
             f"{quoted(columns.table.name)}."
-            + " If their ids are only written differently, positives were counted as negative."
-            * doubt
         )
-        columns.warnings += columns.notes[-1:] * doubt
+        if negative and match.spare > 0.1 * (match.spare + match.matched):
+            unused += (
+                " If their ids are only written differently, positives were counted as negative."
+            )
+            columns.warnings.append(unused)
+        columns.notes.append(unused)
     others = int(match.unmatched.sum())
     if listed:
         cells = pa.DictionaryArray.from_arrays(
             (~match.part.lacking).astype(np.int32), ["no", "yes"]
         )
         said = f"{counted(match.matched, 'case', 'cases')} in {other} as positive ('yes')"
-        said += f" and the other {count(others)} as negative ('no')" * negative
+        if negative:
+            said += f" and the other {count(others)} as negative ('no')"
     elif negative and labels:
         if len(labels.names) == 1:
             labels = with_other_class(labels, options.positive, [])

@@ -1,6 +1,5 @@
 """What a sample of a column shows, so that a name can be confirmed by its values."""
 
-from functools import cached_property
 from typing import Literal
 
 import numpy as np
@@ -12,6 +11,7 @@ from metrics_core.ingest.cells.labels import Labels, parse_labels
 from metrics_core.ingest.cells.numbers import Numbers, Style, parse_numbers
 from metrics_core.ingest.cells.text import as_text
 from metrics_core.ingest.cells.vectors import Vector, form_of, is_vector, parse_vector
+from metrics_core.lazy import lazy
 from metrics_core.predictions import Floats
 from metrics_core.reading import Origin
 
@@ -20,28 +20,28 @@ class Profile:
     def __init__(self, name: str, cells: pa.Array) -> None:
         self.name, self.cells = name, cells
 
-    @cached_property
+    @lazy
     def labels(self) -> Labels:
         return parse_labels(self.cells)
 
-    @cached_property
+    @lazy
     def numbers(self) -> Numbers:
         if pa.types.is_nested(self.cells.type):
             return Numbers(np.full(len(self.cells), np.nan))
         return parse_numbers(self.cells, self.name, Style(given="."))
 
-    @cached_property
+    @lazy
     def finite(self) -> Floats:
         return self.numbers.values[np.isfinite(self.numbers.values)]
 
-    @cached_property
+    @lazy
     def vector(self) -> Vector | None:
         try:
             return parse_vector(self.cells, self.name) if is_vector(self.cells) else None
         except InputError:
             return None
 
-    @cached_property
+    @lazy
     def origin(self) -> Origin:
         cell, entry = form_of(self.cells) if self.vector else ("", ())
         return Origin(self.name, cell=cell, entry=entry)
@@ -50,7 +50,7 @@ class Profile:
     def is_numeric(self) -> bool:
         return len(self.finite) > len(self.numbers.text_at)
 
-    @cached_property
+    @lazy
     def is_fractional(self) -> bool:
         return self.is_numeric and bool((self.finite % 1 != 0).any())
 
@@ -59,11 +59,11 @@ class Profile:
         """Numbers from 0 to 1."""
         return self.is_numeric and self.finite.min() >= 0 and self.finite.max() <= 1
 
-    @cached_property
+    @lazy
     def distinct(self) -> int:
         return len(np.unique(self.finite)) if self.is_numeric else len(self.labels.names)
 
-    @cached_property
+    @lazy
     def variety(self) -> int:
         """Different cells as they are written, which is quicker to find than `distinct`."""
         return len(as_text(self.cells).unique())
@@ -75,7 +75,7 @@ class Profile:
             return False
         return 0 < self.distinct <= max(3, 0.7 * len(self.cells))
 
-    @cached_property
+    @lazy
     def is_two_way(self) -> bool:
         """At most two classes, but for a few strays."""
         if not self.is_classes or self.distinct > 5:
@@ -89,7 +89,7 @@ class Profile:
             return False
         return bool(self.finite[0] in (0, 1) and (np.diff(self.finite[:50]) == 1).all())
 
-    @cached_property
+    @lazy
     def kind(self) -> Literal["date", "number", "text"]:
         if pa.types.is_temporal(self.cells.type):
             return "date"

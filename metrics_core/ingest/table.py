@@ -13,7 +13,7 @@ import zlib
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import IO, Any, Protocol, TypeAlias
@@ -32,6 +32,7 @@ from metrics_core.ingest.files import formats, typed
 from metrics_core.ingest.files.blob import Blob, pieces_of
 from metrics_core.ingest.files.reader import Block, Progress, Reader, Use, no_progress
 from metrics_core.ingest.profile import Profile
+from metrics_core.lazy import lazy
 
 _CACHED_COLUMNS = 8
 _DAMAGE = (
@@ -127,7 +128,7 @@ class Table:
         with _reading(self.name):
             return self._reader.sample(name)
 
-    @cached_property
+    @lazy
     def _sampled_data(self) -> pa.Array | None:
         """Which sampled rows are not a repeat of the header."""
         named = [name for name in self.columns if self.headings.get(name)][:3]
@@ -141,7 +142,7 @@ class Table:
             self._profiles[name] = Profile(name, cells if data is None else cells.filter(data))
         return self._profiles[name]
 
-    @cached_property
+    @lazy
     def decimal_mark(self) -> str:
         """The mark that the file's numbers show, or "" if they show none or both."""
         marks: set[str] = set()

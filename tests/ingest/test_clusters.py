@@ -72,6 +72,14 @@ def test_an_id_that_keeps_its_outcome_gets_one_question():
     assert from_csv(frame.assign(image_id=np.arange(N + 200))).columns["group"] == "patient_id"
 
 
+def test_naming_the_patient_answers_for_numbered_slices():
+    slices = {"patient_id": np.arange(N) // 6, "slice": np.arange(N) % 6}
+    frame = BASE.assign(actual=np.repeat(Y[:100], 6), **slices)
+    assert from_csv(frame, group="patient_id").rows == N
+    with pytest.raises(mc.Question, match="'epoch'"):
+        from_csv(frame.rename(columns={"slice": "epoch"}), group="patient_id")
+
+
 def test_a_saved_project_keeps_both(tmp_path):
     loaded = from_csv(BASE.assign(date=DAYS, user_id=[f"u{n}" if n else None for n in PEOPLE]))
     store = Store(tmp_path)

@@ -33,7 +33,7 @@ def drop_unmatched(frame: Frame) -> None:
             )
         elif role in SECOND_FILES:
             reason = f"{quoted(o.id)} has no match in {quoted(part.table.name)}"
-            frame.drop(part.lacking, reason, "no_outcome" * (role == "labels"))
+            frame.drop(part.lacking, reason, "no_outcome" if role == "labels" else "")
         elif any(
             columns.places[name].part is part for name in (*(o.score or ()), *(o.predicted or ()))
         ):

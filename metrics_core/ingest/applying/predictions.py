@@ -90,7 +90,8 @@ def _left_out(frame: Frame, unscored: range) -> tuple[LeftOut, ...]:
             groups.append(
                 LeftOut(reason.text, frame.columns.row_numbers(positions), place in unscored)
             )
-            lost += len(positions) * (reason.code != "no_cases")
+            if reason.code != "no_cases":
+                lost += len(positions)
     for group in groups:
         rows = counted(len(group.row_numbers), "row", "rows")
         which = rows_in_words(group.row_numbers, "others")
@@ -98,7 +99,7 @@ def _left_out(frame: Frame, unscored: range) -> tuple[LeftOut, ...]:
     if lost and (share := lost / (lost + int(frame.used.sum()))) > _MANY_LEFT_OUT:
         most = max(groups, key=lambda group: len(group.row_numbers)).reason
         frame.note(
-            f"{percent(share)} of the rows ({lost:,}) were left out{', most' * (len(groups) > 1)} "
+            f"{percent(share)} of the rows ({lost:,}) were left out{', most' if len(groups) > 1 else ''} "
             f"because {most}. The results hold for the rest, which may not be typical.",
             warn=True,
             code="many_left_out",

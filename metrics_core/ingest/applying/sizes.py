@@ -30,7 +30,7 @@ def _multiplier(frame: Frame, name: str, role: str) -> Floats:
         raise InputError(
             f"A {role} must be {rule}, but {quoted(name)} is {known[wrong][0]:,.15g} at "
             f"{frame.columns.where(np.flatnonzero(wrong)[:1])}. Correct the file.",
-            *[Remedy("Or name it as a weight", "weight")] * (role == "count"),
+            *([Remedy("Or name it as a weight", "weight")] if role == "count" else []),
         )
     frame.drop(known == 0, f"{quoted(name)} is zero", "no_cases")
     return values

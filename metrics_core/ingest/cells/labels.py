@@ -6,7 +6,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from itertools import pairwise
 
 import numpy as np
@@ -15,6 +15,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from metrics_core.ingest.cells.text import GAPS, MAYBE_GAPS, as_text
+from metrics_core.lazy import lazy
 
 
 def _words(text: str) -> frozenset[str]:
@@ -66,11 +67,11 @@ class Labels:
     names: tuple[str, ...]
     spellings: tuple[tuple[str, ...], ...]  # each class as the file writes it
 
-    @cached_property
+    @lazy
     def keys(self) -> list[str]:
         return [key(name) for name in self.names]
 
-    @cached_property
+    @lazy
     def _codes_by_key(self) -> dict[str, int]:
         numbered = reversed(list(enumerate(self.spellings)))  # so that the first class wins
         return {key(spelling): code for code, spellings in numbered for spelling in spellings}

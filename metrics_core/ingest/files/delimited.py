@@ -40,8 +40,11 @@ class Delimited(Reader):
                 f"{quoted(blob.name)} is empty. Choose a file with a row for each case."
             )
         separator = separator or _NO_SEPARATOR
-        notes = [f"Cells are separated by {dialect.NAMES.get(separator, quoted(separator))}."]
-        notes *= separator not in (",", _NO_SEPARATOR)
+        notes = []
+        if separator not in (",", _NO_SEPARATOR):
+            notes.append(
+                f"Cells are separated by {dialect.NAMES.get(separator, quoted(separator))}."
+            )
         self.separator = separator
         if separator == " " and not skip:
             blob, start, separator = dialect.spaces_to_tabs(blob), 0, "\t"
@@ -75,7 +78,7 @@ class Delimited(Reader):
         }
         self.columns = tuple(self._position)
         if place.header:
-            unnamed = [""] * (header[0] != place.header[0])  # R's row names
+            unnamed = [""] if header[0] != place.header[0] else []  # R's row names
             self.spellings = layout.spellings(names, unnamed + found[place.top][0])
             self.headings = {name: header[position] for name, position in self._position.items()}
         self.notes = (*notes, *place.notes, *trailer_notes, *name_notes)
@@ -252,7 +255,9 @@ def _scan(blob: Blob) -> tuple[int, str]:
         if unbroken >= bounds.LINE_BYTES:
             raise bounds.too_long(quoted(blob.name))
         if many and (ends := piece.count(b"\n", 0, 4096)) * blob.size > 2048 * bounds.most_rows():
-            lines, blank = lines + piece.count(b"\n"), blank + len(piece) * (ends > 2000)
+            lines += piece.count(b"\n")
+            if ends > 2000:
+                blank += len(piece)
         if b'"' in piece:
             quotes += piece.count(b'"')
             if not escaped and b'\\"' in piece:

@@ -46,7 +46,7 @@ def records(
 
 def usual_width(rows: Iterable[list[str]]) -> int:
     widths = Counter(len(row) for row in rows if any(row))
-    return max(widths, key=lambda width: (widths[width] * (width > 1), width), default=0)
+    return max(widths, key=lambda width: (width > 1, widths[width], width), default=0)
 
 
 def sniff(text: str, given: str | None, escaped: str) -> tuple[str, str | None]:

@@ -34,10 +34,9 @@ def as_utf8(blob: Blob, given: str | None) -> tuple[Blob, list[Note]]:
             f"{quoted(blob.name)} cannot be read as {quoted(encoding)} text. Save it as CSV UTF-8.",
             Remedy("Or name its encoding, such as cp1251 or shift_jis,", "encoding"),
         ) from error
+    note = Note(f"The text was read as {encoding}.", code="encoding")
     other = Remedy("If its letters look wrong, name the right encoding", "encoding")
-    return recoded, [
-        Note(f"The text was read as {encoding}.", *[other] * (not given), code="encoding")
-    ]
+    return recoded, [note if given else Note(note, other)]
 
 
 def not_a_table(name: str) -> InputError:

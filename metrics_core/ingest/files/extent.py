@@ -130,7 +130,8 @@ def _xlsx(archive: zipfile.ZipFile, names: dict[str, str], sheet: str | None) ->
             if longest > _SHORT:
                 used = np.array(_SHARED.findall(run), "S9").astype(np.int64)
                 text += int(lengths.take(used, mode="clip").sum())
-            text += max(len(run) - 100 * here, 0) * (b"is>" in run)
+            if b"is>" in run:  # text that is written in the cell itself
+                text += max(len(run) - 100 * here, 0)
             yield Reach(cells + area, text, own, width, height, hidden)
         cells += area
 

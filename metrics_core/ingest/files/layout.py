@@ -60,7 +60,7 @@ def find_layout(rows: Sequence[Row], offset: int = 0) -> Layout:
             first = row is rows[used[0]] and not any(
                 seen[at] > 1 for at in _cells(row) if not _number_or_gap(at[1])
             )
-            return text * (named or (text > 1 and first))
+            return text if named or (text > 1 and first) else 0
         if not text and any(c in numeric and len(cell) > 1 for c, cell in _cells(row)):
             return known(row)  # numbers over numbers: a first case, unless a name says otherwise
         rare = copies[tuple(row)] == 1 or any(map(conventions.is_known, row[:_JUDGED_COLUMNS]))
@@ -156,7 +156,7 @@ def _numbered(row: Row, body: Sequence[Row]) -> bool:
 
 def _above(used: list[int], top: int, offset: int) -> list[str]:
     note = f"The table starts at row {offset + top + 1}; the text above it was skipped."
-    return [note] * (used[0] < top)
+    return [note] if used[0] < top else []
 
 
 def _is_orange(below: Sequence[Row]) -> bool:
@@ -241,4 +241,4 @@ def column_names(header: Sequence[str]) -> tuple[list[str], list[str]]:
             name = f"{base} ({uses[base] + 1})"
         names[name] = None
     note = f"More than one column is called {some(list(uses))}; the later ones are numbered."
-    return list(names), [note] * bool(uses)
+    return list(names), [note] if uses else []

@@ -5,7 +5,6 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 from itertools import islice
 from typing import Literal
 
@@ -14,6 +13,7 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from metrics_core.ingest.cells.text import as_text
+from metrics_core.lazy import lazy
 from metrics_core.notes import Message
 
 Progress = Callable[[float, str], None]  # the share done, and what is being done
@@ -95,7 +95,7 @@ class Stacked(Reader):
         self.notes = (f"Read {len(parts):,} parts as one table.",) if len(parts) > 1 else ()
         self.notes += tuple(dict.fromkeys(note for part in parts for note in part.notes))
 
-    @cached_property
+    @lazy
     def _sampled(self) -> list[tuple[Reader, Mapping[str, str]]]:
         """Up to eight parts from all over. Spark writes empty ones too."""
         step = -(-len(self._parts) // 8)

@@ -71,7 +71,7 @@ def pick_table(readers: dict[str, Reader], names: Sequence[str], noun: str) -> R
 
     def merit(reader: Reader) -> tuple[int, bool]:
         rows = len(reader.sample(reader.columns[0])) if reader.columns else 0
-        return conventions.roles_named(reader.columns) * (rows > 1), rows >= 20
+        return (conventions.roles_named(reader.columns) if rows > 1 else 0), rows >= 20
 
     merits = {name: merit(reader) for name, reader in readers.items()}
     best = [name for name in readers if merits[name] == max(merits.values())]

@@ -123,7 +123,7 @@ def named_predictions(frame: Frame, names: Sequence[str]) -> list[str]:
     own = [name for name in names if frame.columns.places[name].name == name]
     models = Counter(name.rpartition(" (")[0] for name in own if not name.endswith(" (2)"))
     found = ranked(names, "predicted") + [name for name in names if models[name] > 1]
-    return found + ["Label"] * ("Label" in names and _label_is_prediction(frame))
+    return [*found, "Label"] if "Label" in names and _label_is_prediction(frame) else found
 
 
 def predicted_classes(frame: Frame, actual: str) -> list[str]:

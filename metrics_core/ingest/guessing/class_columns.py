@@ -146,7 +146,10 @@ def _named_sets(
             raw = all(frame.profile(name).finite.min() < 0 for name in group.values())
             opposed = evidence.link(*evidence.paired(frame, *group.values())) < -evidence.SUSPECT
             free = free or (raw and opposed and rank(rest, "score") is not None)
-        sets += whole[:1] or [group] * (free and numeric and group in fuller)
+        if whole:
+            sets.append(whole[0])
+        elif free and numeric and group in fuller:
+            sets.append(group)
     return sorted(sets, key=lambda found: not sums_to_one(frame, list(found.values())))
 
 
@@ -161,7 +164,9 @@ def _worded_sets(frame: Frame, names: Sequence[str], labels: Sequence[str]) -> l
     chosen = set(names[:200]) | {name for name in names if says(name, "output")}
     numbers = [name for name in frame.names if name in chosen]  # in the file's order
     for kind in ("probability", "logit", "output", ""):
-        columns = [n for n in numbers if says(n, kind)] if kind else numbers * (len(labels) > 2)
+        if not kind and len(labels) == 2:
+            break  # any two features might add up to one
+        columns = [name for name in numbers if not kind or says(name, kind)]
         columns = [name for name in columns if frame.profile(name).is_fractional]
         if len(columns) == len(labels) > 1:
             event = by_meaning(*labels) if len(labels) == 2 else None
@@ -275,7 +280,7 @@ def in_order(frame: Frame, found: ClassSet, classes: Labels, said: Labels | None
             raise evidence.ask_for_order(frame, question, best, found.labels)
         by_place = found.columns != sorted(found.columns) and clear < evidence.BEYOND_CHANCE
         order, warn = list(found.labels), (worse and clear > 1) or by_place
-        why = f", though the outcomes fit {some(best)} better" * (worse and warn)
+        why = f", though the outcomes fit {some(best)} better" if worse and warn else ""
     if tuple(order) != found.labels:
         frame.settle(class_order=evidence.order_text(order))
     change = Remedy("Change it", "class_order")

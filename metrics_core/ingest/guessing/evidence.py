@@ -108,11 +108,10 @@ def given_order(frame: Frame, truth: Labels, size: int) -> list[str] | None:
 
 
 def ask_for_order(frame: Frame, question: str, *orders: Sequence[str]) -> Question:
-    wrong = "The order that was given does not name each class once. " * bool(
-        frame.options.class_order
-    )
+    if frame.options.class_order:
+        question = f"The order that was given does not name each class once. {question}"
     return Question(
-        f"{wrong}{question} The first one offered agrees best with the outcomes.",
+        f"{question} The first one offered agrees best with the outcomes.",
         "class_order",
         list(dict.fromkeys(map(order_text, orders))),
     )

@@ -94,7 +94,7 @@ def ask_about_sizes(frame: Frame) -> None:
     if not names or o.count or o.weight:
         return
     tallied = _is_tally(frame, names)
-    for seen in map(frame.profile, (ranked(names, "count") or names * tallied)[:8]):
+    for seen in map(frame.profile, (ranked(names, "count") or (names if tallied else []))[:8]):
         if o.count is None and _varies(seen) and not seen.is_fractional:
             model = frame.profile((*(o.score or ()), *(o.predicted or ()))[0])
             banded = len(names) <= 8 and 2 * model.variety <= len(model.cells)

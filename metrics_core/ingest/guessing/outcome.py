@@ -69,13 +69,8 @@ def find_actual(frame: Frame, outcomes: Sequence[str]) -> str:
         yes_or_no = all(truth(key) is not None for key in frame.profile(found[0]).labels.keys[:9])
         feature = yes_or_no and len(names) > 4
         why = f", because it is the column that {quoted(main.name)} fits" if by_fit and main else ""
-        frame.note(
-            f"Took {quoted(found[0])} to be what really happened{why}.",
-            _CHANGE,
-            *[Remedy("If it is only a feature, bring the outcomes from a second file", "labels")]
-            * feature,
-            warn=feature or by_fit,
-        )
+        taken = Note(f"Took {quoted(found[0])} to be what really happened{why}.", _CHANGE)
+        frame.note(Note(taken, _SECOND_FILE) if feature else taken, warn=feature or by_fit)
         return found[0]
     if not names:
         raise InputError(
@@ -90,7 +85,8 @@ def find_actual(frame: Frame, outcomes: Sequence[str]) -> str:
         if len(free) > candidates.LOOKED_AT or frame.profile(name).kind != "date"
     ] or free
     others = [name for name in free if name not in [p.name for p in (said, main) if p]]
-    raise ask(frame, "", found, others, *[_SECOND_FILE] * (not (named or outcomes)))
+    remedies = [] if named or outcomes else [_SECOND_FILE]
+    raise ask(frame, "", found, others, *remedies)
 
 
 def ask(
@@ -189,7 +185,7 @@ def _by_value(
     two_way = [name for name in two_way if frame.profile(name).distinct > 1] or two_way
     if len(two_way) == 1 and len(names) > 3:
         # Among many features, a lone two-way column may be one of them.
-        return two_way * is_event(frame.profile(two_way[0])), False
+        return (two_way if is_event(frame.profile(two_way[0])) else []), False
     if two_way or said or (main and len(names) > 3):
         return two_way, False
     return [name for name in names if frame.profile(name).is_classes], False

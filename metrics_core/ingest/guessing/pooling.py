@@ -11,7 +11,7 @@ from metrics_core.ingest.conventions import says, words
 from metrics_core.ingest.frame import Frame
 from metrics_core.ingest.guessing.candidates import LOOKED_AT
 from metrics_core.ingest.guessing.evidence import fit_differs
-from metrics_core.ingest.guessing.repeats import Cases, is_time, time_columns
+from metrics_core.ingest.guessing.repeats import Cases, is_time, keeps_outcome, time_columns
 from metrics_core.ingest.selecting import conditions
 from metrics_core.notes import Note, Remedy
 
@@ -69,7 +69,8 @@ def _pooled(frame: Frame) -> Pooled | None:
         return _split(frame, name)
     ordinary = [name for name in groups if says(name, "fold") or is_time(frame, name)]
     groups = [name for name in groups if name not in (*ordinary, o.id, o.group)]
-    if o.group:  # the user has said why its values come again, unless a name says otherwise
+    if o.actual and o.group and says(o.group, "member") and keeps_outcome(frame, o.group):
+        # Each patient has several cases, so only a column's name can show that runs are stacked.
         groups = [n for n in groups if says(n, "model") or says(n, "run") or says(n, "outcome")]
     times = time_columns(frame, names)
     if o.actual and (found := Cases(frame, names, groups, times, ordinary[:3]).stacked()):

@@ -107,7 +107,7 @@ def _places(said: Labels, classes: Labels) -> list[int]:
         return []
     first = int(numbers[0] != 0 and numbers[-1] == size)
     places = [int(n) - first for n in numbers if n is not None and n in range(first, first + size)]
-    return places * (len(places) == len(numbers) >= min(size, 3))
+    return places if len(places) == len(numbers) >= min(size, 3) else []
 
 
 def _numbered(
@@ -123,7 +123,8 @@ def _numbered(
     meanings = [
         f"{n} as {quoted(order[place])}" for n, place in zip(said.names, places, strict=True)
     ]
-    frame.note(f"In {quoted(name)}, read {listed(meanings[:12])}{', and so on' * (size > 12)}.")
+    more = ", and so on" if size > 12 else ""
+    frame.note(f"In {quoted(name)}, read {listed(meanings[:12])}{more}.")
     return [order[place] for place in places]
 
 
@@ -149,7 +150,7 @@ def _translated(frame: Frame, name: str, said: Labels, classes: Labels, positive
     shown = names.index(classes.names[positive]) if classes.names[positive] in names else 0
     frame.note(
         f"In {quoted(name)}, {quoted(said.names[shown])} was taken to mean {quoted(names[shown])}"
-        f"{', though the opposite fits the outcomes better' * (link < 0)}.",
+        f"{', though the opposite fits the outcomes better' if link < 0 else ''}.",
         Remedy("Change that", "predicted_positive"),
         warn=link < 0,
     )

@@ -116,6 +116,10 @@ def outcome_codes(frame: Frame) -> Codes:
     return np.asarray(pd.factorize(frame.in_use(columns.labels(actual).codes))[0])
 
 
+def keeps_outcome(frame: Frame, name: str) -> bool:
+    return same_cases(codes_in_use(frame, name), outcome_codes(frame))
+
+
 class Cases:
     """What tells the rows in use apart: their ids, their dates and their outcomes."""
 

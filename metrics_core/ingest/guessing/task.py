@@ -240,7 +240,7 @@ def _odd_labels(frame: Frame, actual: str, labels: Labels, has_model: bool) -> I
             "one score can only tell two apart.",
             Remedy("Name the predicted class", "predicted"),
             Remedy("Or set one class against the rest", "task", "binary"),
-            *[Remedy("If it is a quantity, say so", "task", "regression")] * numeric,
+            *([Remedy("If it is a quantity, say so", "task", "regression")] if numeric else []),
         )
     sizes = np.bincount(labels.codes[frame.used])
     order = sorted(range(len(sizes)), key=lambda c: (labels.keys[c] not in UNDECIDED, sizes[c]))

@@ -92,7 +92,8 @@ def _read_ahead(frame: Frame, actual: str, regression: bool) -> None:
     else:
         scores = candidates.scores(frame, actual)[:1] if o.score is None else o.score
         numbers += [name for name in scores if not frame.profile(name).vector]
-        numbers += [hints.likely_amount(frame)] * (o.amount is None)
+        if o.amount is None:
+            numbers.append(hints.likely_amount(frame))
         said = (
             candidates.predicted_classes(frame, actual)[:1] if o.predicted is None else o.predicted
         )

@@ -49,11 +49,13 @@ class Controls:
             self._one("sheet", self.table.sheets, self.table.sheet)
         left, right = st.columns(2)
         with left:
-            self._one("actual", [*self.columns, *[LISTED] * ("labels" in self.given)])
+            self._one("actual", [*self.columns, *([LISTED] if "labels" in self.given else [])])
         with right:
             self._one("task", list(CHOICES["task"]))
         if task != "regression":
-            self._several("score", "Name more than one to compare models." * (task == "binary"))
+            self._several(
+                "score", "Name more than one to compare models." if task == "binary" else ""
+            )
         self._several("predicted", "A predicted number, or a predicted class.")
         self._several("where", "Such as split=test. Choose one, or type it.", self._filters())
         left, right = st.columns(2)
@@ -92,7 +94,7 @@ class Controls:
         if not (option.takes or option.choices):
             st.toggle(LABELS[name], **self._bound(name, bool(self.shown.get(name)), False))
         elif option.several:
-            self._several(name, "Choose or type them." * (option.takes != COLUMN), choices)
+            self._several(name, "Choose or type them." if option.takes != COLUMN else "", choices)
         else:
             self._one(name, choices, empty="None" if option.takes == COLUMN else "Detect or ask")
 

@@ -81,13 +81,14 @@ def _choices(question: Question) -> None:
         if len(question.choices) > _BUTTONS:
             bound = widgets.bound("data-answer", None, partial(loading.answer, question))
             st.selectbox("Your answer", question.choices, index=None, **bound)
-        for index, choice in enumerate(question.choices * (len(question.choices) <= _BUTTONS)):
-            st.button(
-                text.literal(names.get(choice, choice)[:200]),
-                key=f"data-answer-{index}",
-                on_click=loading.answer,
-                args=(question, choice),
-            )
+        else:
+            for index, choice in enumerate(question.choices):
+                st.button(
+                    text.literal(names.get(choice, choice)[:200]),
+                    key=f"data-answer-{index}",
+                    on_click=loading.answer,
+                    args=(question, choice),
+                )
         if isinstance(question, Pooled):
             st.button("Use all the rows", on_click=loading.use_all_rows)
 
@@ -95,7 +96,7 @@ def _choices(question: Question) -> None:
 def _carried(work: state.Work) -> None:
     key, kept, dropped = st.session_state.get("data-carried", (None, False, ()))
     if key == work.key and kept:
-        low = " Low scores are flagged." * work.predictions.lower_is_positive
+        low = " Low scores are flagged." if work.predictions.lower_is_positive else ""
         rest = (
             "the rest of its reading and costs" if dropped else "its reading, costs and threshold"
         )
@@ -190,9 +191,9 @@ def _preview(table: Table, chosen: dict[str, Any]) -> None:
     rows = [
         [cell if len(cell) <= 40 else cell[:39] + "…" for cell in row] for row in frame.to_numpy()
     ]
-    more = f", in {len(names)} of its {len(table.columns):,} columns" * (
-        len(names) < len(table.columns)
-    )
+    more = ""
+    if len(names) < len(table.columns):
+        more = f", in {len(names)} of its {len(table.columns):,} columns"
     text.say(f"The first rows of {quoted(table.name)}{more}", quiet=True)
     with st.container(key="data-preview"):
         text.table(Grid(list(names), rows, text_columns=0))
