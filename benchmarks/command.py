@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from benchmarks.shared import COST_FLAGS, MILLION, Row, csv_file, label
@@ -53,6 +54,16 @@ def report(file: Path) -> tuple[Any, ...]:
     return _OURS, "report", file, "--amount", "amount", *COST_FLAGS, "--format", "json"
 
 
+def _report_on_classes(scratch: Path, classes: int) -> tuple[Any, ...]:
+    names = np.array([f"intent_{number}" for number in range(classes)])
+    chances = np.random.default_rng(0).dirichlet(np.full(classes, 0.05), 5000)
+    table = pd.DataFrame(chances, columns=[f"prob_{name}" for name in names])
+    actual = names[np.r_[np.arange(classes), chances[classes:].argmax(axis=1)]]
+    file = scratch / f"{classes} classes.csv"
+    table.assign(actual=actual).to_csv(file, index=False, float_format="%.6f")
+    return _OURS, "report", file, "--task", "multiclass", "--format", "json"
+
+
 def run(scratch: Path) -> Iterator[Row]:
     rows = 5 * MILLION
     file = csv_file(scratch, rows)
@@ -83,6 +94,10 @@ def run(scratch: Path) -> Iterator[Row]:
     yield Row(work, f"{large[0]:.2f} s; {small[0]:.2f} s", large[0] / small[0], "×", at_most=13)
     memory = f"{large[1] / 1e6:,.0f} MB; {small[1] / 1e6:,.0f} MB"
     yield Row(work, memory, large[1] / small[1], "×", at_most=11)
+
+    few, many = measure(*(_report_on_classes(scratch, classes) for classes in (250, 1000)))
+    work = "class probabilities on 5,000 rows, 1,000 classes against 250"
+    yield Row(work, f"{many[0]:.2f} s; {few[0]:.2f} s", many[0] / few[0], "×", at_most=4)
 
     for work, arguments in (
         ("`--help`", ["-m", "metrics_core", "--help"]),

@@ -69,8 +69,8 @@ def find_actual(frame: Frame, outcomes: Sequence[str]) -> str:
         yes_or_no = all(truth(key) is not None for key in frame.profile(found[0]).labels.keys[:9])
         feature = yes_or_no and len(names) > 4
         why = f", because it is the column that {quoted(main.name)} fits" if by_fit and main else ""
-        taken = Note(f"Took {quoted(found[0])} to be what really happened{why}.", _CHANGE)
-        frame.note(Note(taken, _SECOND_FILE) if feature else taken, warn=feature or by_fit)
+        note = Note(f"Took {quoted(found[0])} to be what really happened{why}.", _CHANGE)
+        frame.note(Note(note, _SECOND_FILE) if feature else note, warn=feature or by_fit)
         return found[0]
     if not names:
         raise InputError(

@@ -81,8 +81,8 @@ def _read_ahead(frame: Frame, actual: str, regression: bool) -> None:
     if o.date is None and (date := clusters.likely_date(frame)):
         uses[date] = "date"
     if o.group is None:
-        members = [name for name in frame.names[:20] if says(name, "member")]
-        uses = dict.fromkeys(members, "key") | uses
+        for name in (name for name in frame.names[:20] if says(name, "member")):
+            uses.setdefault(name, "key")
     numbers = [o.amount, o.count, o.weight]
     if regression:
         numbers += [
