@@ -98,9 +98,10 @@ def _left_out(frame: Frame, unscored: range) -> tuple[LeftOut, ...]:
         frame.note(f"Left out {rows} where {group.reason}: {which}.")
     if lost and (share := lost / (lost + int(frame.used.sum()))) > _MANY_LEFT_OUT:
         most = max(groups, key=lambda group: len(group.row_numbers)).reason
+        because = ", most because" if len(groups) > 1 else " because"
         frame.note(
-            f"{percent(share)} of the rows ({lost:,}) were left out{', most' if len(groups) > 1 else ''} "
-            f"because {most}. The results hold for the rest, which may not be typical.",
+            f"{percent(share)} of the rows ({lost:,}) were left out{because} {most}. The results "
+            "hold for the rest, which may not be typical.",
             warn=True,
             code="many_left_out",
         )

@@ -61,7 +61,9 @@ def reader_for(blob: Blob, request: Request) -> Reader:
             with blob.open() as file, unpack(file) as stream:
                 return reader_for(Blob.spooled(pieces_of(stream), blob.name), inner)
     if head.startswith(b"PAR1"):
-        return typed.Parquet(blob)
+        from metrics_core.ingest.files.parquet import Parquet  # a text file need not wait for it
+
+        return Parquet(blob)
     if head.startswith((b"ARROW1", b"\xff\xff\xff\xff")):
         return typed.read_arrow(blob)
     if found := _STATISTICS.match(head):

@@ -1,45 +1,36 @@
-"""Formats whose cells have types: Parquet, Arrow and DataFrames."""
+"""Formats whose cells have types: Arrow, DataFrames, SAS and Stata."""
 
 import hashlib
 import struct
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Iterable, Mapping
 from typing import IO, Any
 
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
-import pyarrow.parquet as pq
 from pandas.io.sas.sas_constants import sas_date_formats, sas_datetime_formats
 
 from metrics_core.ingest import bounds
-from metrics_core.ingest.cells.text import as_text, quoted, shortened
+from metrics_core.ingest.cells.text import as_text, quoted
 from metrics_core.ingest.files.blob import Blob
 from metrics_core.ingest.files.encoding import not_a_table
 from metrics_core.ingest.files.layout import column_names, spellings
 from metrics_core.ingest.files.reader import (
-    SAMPLE_ROWS,
-    Block,
     Held,
-    Progress,
     Reader,
-    Use,
-    spread,
     whole,
 )
 
-_SAMPLED_TOGETHER = 64
 
-
-def _flat(table: pa.Table) -> pa.Table:
+def flattened(table: pa.Table) -> pa.Table:
     """A record's fields become columns, but Spark's vector stays one."""
     columns, names = list[pa.Array](), list[str]()
     for name, column in zip(table.column_names, table.columns, strict=True):
         if isinstance(column.type, pa.BaseExtensionType):
             column = _without_extension(column)
         if pa.types.is_struct(column.type) and column.type.get_field_index("values") < 0:
-            inner = _flat(pa.table([column], [name]).flatten())
+            inner = flattened(pa.table([column], [name]).flatten())
             columns, names = [*columns, *inner.columns], [*names, *inner.column_names]
         else:
             columns.append(
@@ -78,95 +69,15 @@ def _cast(column: pa.ChunkedArray, kind: pa.DataType) -> pa.Array:
         return pa.array(column.to_pylist(), kind)
 
 
-def _unpacked_bytes(column: pa.Array) -> int:
+def unpacked_bytes(column: pa.Array) -> int:
     """A label is stored once, however many rows have it."""
     if not pa.types.is_dictionary(column.type) or pa.types.is_primitive(column.type.value_type):
         return int(column.get_total_buffer_size())
     return int(pc.sum(pc.binary_length(column.dictionary).take(column.indices)).as_py() or 0)
 
 
-class Parquet(Reader):
-    def __init__(self, blob: Blob) -> None:
-        self._blob = blob
-        with blob.arrow() as source:
-            file = pq.ParquetFile(source)
-            self._metadata, schema = file.metadata, file.schema_arrow
-        bounds.check_shape(len(schema), self._metadata.num_rows)
-        flat = [(f.name, _flat(pa.schema([f]).empty_table()).column_names) for f in schema]
-        names, notes = column_names(header := [name for _, leaves in flat for name in leaves])
-        self.spellings = spellings(names, header)
-        self._field = dict(zip(names, (f for f, leaves in flat for _ in leaves), strict=True))
-        self._text = [f.name for f in schema if f.type in (pa.string(), pa.large_string())]
-        self._samples: dict[str, pa.Array] = {}
-        self.columns, self.notes = tuple(names), tuple(notes)
-
-    @contextmanager
-    def _file(self) -> Iterator[pq.ParquetFile]:
-        with self._blob.arrow() as source:
-            lean = {"pre_buffer": False, "buffer_size": 2**16, "read_dictionary": self._text}
-            yield pq.ParquetFile(source, metadata=self._metadata, **lean)
-
-    def _named(self, table: pa.Table, field: str) -> dict[str, pa.Array]:
-        columns = _flat(table.select(table.schema.get_all_field_indices(field))).columns
-        names = (name for name, own in self._field.items() if own == field)
-        return dict(zip(names, map(whole, columns), strict=True))
-
-    def sample(self, name: str) -> pa.Array:
-        if name not in self._samples:
-            # Opening a wide file is slow, so neighbours are sampled together.
-            start = self.columns.index(name) // _SAMPLED_TOGETHER * _SAMPLED_TOGETHER
-            fields = list(
-                dict.fromkeys(
-                    map(self._field.__getitem__, self.columns[start : start + _SAMPLED_TOGETHER])
-                )
-            )
-            with self._file() as file:
-                self._check_pages(fields, 5 * SAMPLE_ROWS / max(self._metadata.num_rows, 1))
-                table = _some_rows(file, fields)
-            table = table.take(spread(len(table)))
-            for field in fields:
-                self._samples |= {n: shortened(c) for n, c in self._named(table, field).items()}
-        return self._samples[name]
-
-    def _check_pages(self, fields: list[str], share: float) -> None:
-        groups = [self._metadata.row_group(g) for g in range(self._metadata.num_row_groups)]
-        if sum(group.total_byte_size for group in groups) > 2**28:
-            parts = (g.column(c) for g in groups for c in range(g.num_columns))
-            size = sum(p.total_uncompressed_size for p in parts if p.path_in_schema in fields)
-            bounds.check_size(size * min(share, 1), quoted(self._blob.name), held=True)
-
-    def read(self, uses: Mapping[str, Use], progress: Progress) -> Block:
-        cells = {}
-        with self._file() as file:
-            for index, name in enumerate(uses):
-                progress(index / len(uses), "Reading the columns")
-                self._check_pages([field := self._field[name]], 1)
-                pieces, size = [], 0
-                for batch in file.iter_batches(2**18, columns=[field]):
-                    piece = self._named(pa.Table.from_batches([batch]), field)[name]
-                    size += _unpacked_bytes(piece)
-                    bounds.check_size(size, f"the column {quoted(name)}", held=True)
-                    pieces.append(piece)
-                if uses[name] not in ("label", "date") and field in self._text:
-                    pieces = [
-                        piece.dictionary.cast(pa.large_string()).take(piece.indices)
-                        for piece in pieces
-                    ]
-                cells[name] = whole(pa.chunked_array(pieces)) if pieces else self.sample(name)
-        return Block(cells)
-
-
-def _some_rows(file: pq.ParquetFile, fields: list[str]) -> pa.Table:
-    """A small file whole; of a large one, the starts of its first, middle and last row groups."""
-    if file.metadata.num_rows <= 5 * SAMPLE_ROWS:
-        return file.read(fields)
-    groups = [g for g in range(file.num_row_groups) if file.metadata.row_group(g).num_rows]
-    chosen = sorted({groups[0], groups[len(groups) // 2], groups[-1]})
-    return pa.Table.from_batches(next(file.iter_batches(SAMPLE_ROWS, [g], fields)) for g in chosen)
-
-
 def from_arrow(table: pa.Table) -> Held:
-    table = _flat(table)
+    table = flattened(table)
     names, notes = column_names(table.column_names)
     reader = Held(dict(zip(names, map(whole, table.columns), strict=True)))
     reader.notes, reader.spellings = tuple(notes), spellings(names, table.column_names)
@@ -208,8 +119,8 @@ def read_arrow(blob: Blob) -> Reader:
         else:
             file = batches = pa.ipc.open_stream(source)
         table = gathered(batches, file.schema, blob.name)
-    for name, column in zip(table.column_names, _flat(table).columns, strict=False):
-        size = sum(map(_unpacked_bytes, column.chunks))
+    for name, column in zip(table.column_names, flattened(table).columns, strict=False):
+        size = sum(map(unpacked_bytes, column.chunks))
         bounds.check_size(size, f"the column {quoted(name)}", held=True)
     return from_arrow(table)
 
@@ -220,7 +131,7 @@ def read_stream(source: Any) -> tuple[Reader, str]:
         stream = pa.RecordBatchReader.from_stream(source)
     except pa.ArrowInvalid:  # a single column has the interface too
         raise not_a_table(type(source).__name__) from None
-    table = _flat(gathered(stream, stream.schema, "the table"))
+    table = flattened(gathered(stream, stream.schema, "the table"))
     return read_frame(table.to_pandas(types_mapper=pd.ArrowDtype))
 
 
