@@ -6,7 +6,7 @@ from metrics_core.evaluation import MulticlassReport, RegressionReport
 from metrics_core.store import StoreError
 from pages.ui.binary import overview
 from pages.ui.other_tasks import multiclass, regression
-from pages.ui.session import needs, standing
+from pages.ui.session import needs, rereading, standing
 
 QUESTION = "Is this model any good, and what should I do next?"
 
@@ -19,4 +19,5 @@ elif isinstance(work.report, MulticlassReport):
     multiclass.overview(QUESTION, work.report)
 else:
     multiclass.way_back(work)
+    rereading.ask_about_today(work)
     overview.show(QUESTION, needs.binary(QUESTION))

@@ -26,6 +26,7 @@ from metrics_core.evaluation.binary import BinaryReport
 from metrics_core.evaluation.report import strict
 from metrics_core.notes import Remedy, for_readers, worded
 from metrics_core.policy import FlagPolicy, policy_from
+from metrics_core.predictions import titled
 from metrics_core.reading import Reading
 from metrics_core.scenario import Scenario
 from metrics_core.scenario.documents import built
@@ -100,6 +101,10 @@ class RecordedFile(Stored):
     column_totals: dict[str, tuple[ColumnSums, ColumnSums]] = Field(default_factory=dict)
     # By the code of a check's test: the design effect, and its degrees of freedom.
     design_effects: dict[str, tuple[Count, Size]] = Field(default_factory=dict)
+
+    @property
+    def title(self) -> str:
+        return titled(self.name, self.reading.options.where or ())
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:

@@ -147,7 +147,7 @@ def _settled(
     except Marked as marked:
         chosen = replace(given, where=(*(given.where or ()), marked.choices[0]))
         columns, reading = _settled(table, chosen, settle, progress)
-        columns.notes.append(marked.note_of_choice)
+        columns.notes.insert(len(table.notes), marked.note_of_choice)
         return columns, reading
 
 

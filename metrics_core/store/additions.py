@@ -17,6 +17,7 @@ def unsaved(about: dict[str, Any], predictions: Predictions) -> list[str]:
     names = [name for name in predictions.kept if name not in (*about["kept"], *models)]
     names += [name for name in now.get("segment", ()) if name not in saved.get("segment", ())]
     names += [now[role] for role in _ONE if now.get(role) not in (None, "", saved.get(role))]
+    names += [saved[role] for role in _ONE if now.get(role) == "" and saved.get(role)]
     if now.get("date") and now.get("date_order") != saved.get("date_order"):
         names.append(now["date"])
     if now.get("today_column") and any(now.get(key) != saved.get(key) for key in _TODAY):
@@ -28,7 +29,7 @@ def unsaved(about: dict[str, Any], predictions: Predictions) -> list[str]:
 
 
 def merged(saved: Predictions, picked: Predictions) -> Predictions:
-    """Two readings of the same rows. Nothing is taken away: another tab may have added it."""
+    """Two readings of the same rows. No column is taken away: another tab may have added it."""
     models = {model.name: model for model in (*saved.models, *picked.models)}
     roles: dict[str, Any] = {
         role: list(dict.fromkeys([*saved.columns.get(role, ()), *picked.columns.get(role, ())]))
@@ -36,6 +37,7 @@ def merged(saved: Predictions, picked: Predictions) -> Predictions:
     }
     roles |= {role: picked.columns.get(role) or saved.columns.get(role) for role in _ONE}
     roles = {role: names for role, names in roles.items() if names}
+    roles |= {role: "" for role in _ONE if picked.options.get(role) == ""}  # said to be none
     own = {model.name for model in picked.models}
     reverse = [*(name for name in saved.reversed if name not in own), *picked.reversed]
     dated = picked if picked.columns.get("date") else saved

@@ -39,7 +39,10 @@ def describe(predictions: Predictions) -> dict[str, Any]:
     """All but the arrays, as JSON."""
     return strict(
         {
-            **{key: getattr(predictions, key) for key in (*_PLAIN, "labels", "reading", "rows")},
+            **{
+                key: getattr(predictions, key)
+                for key in (*_PLAIN, "labels", "reading", "rows", "title")
+            },
             "checksum": remembered(predictions, _checksum),
             "models": [
                 {key: getattr(model, key) for key in (*_OF_A_MODEL, "class_origins")}

@@ -106,7 +106,9 @@ class RoundStore(CheckStore):
                 )
             name = record.project[:LONGEST_NAME].strip() or "Decision"
             projects.insert(db, key, name, terms)
-            about = json.dumps({"name": file.name, "rows": file.rows, "sha256": file.sha256})
+            about = json.dumps(
+                {"name": file.name, "title": file.title, "rows": file.rows, "sha256": file.sha256}
+            )
             first = {"number": 1, "started_at": str(record.date), "dataset": about}
             db.insert(schema.rounds, project=key, **first)
             second = {

@@ -10,6 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from metrics_core.decision.upgrades import digest, options_of
+from metrics_core.predictions import titled
 from metrics_core.store import chunks, schema
 from metrics_core.store.errors import DAMAGED, StoreError
 from metrics_core.store.transaction import Row, Transaction, stored_json, unsealed
@@ -107,6 +108,7 @@ def _insert_round(db: Transaction, project: Row, folder: Path) -> None:
 def _dataset(old: Row) -> Row:
     """The options and the cut move into a reading. Version 1 kept only the text of each note."""
     about: Row = {"today_without_outcome": {}, "today_spellings": {}, "headings": {}} | old
+    about["title"] = titled(about["name"], about["options"].get("where", ()))
     options, cut, parts = about.pop("options"), about.pop("cut"), about.pop("note_parts", {})
     for key in ("notes", "warnings"):
         whole = (parts.get(text, [text, "", []]) for text in about[key])

@@ -9,6 +9,7 @@ import metrics_core as mc
 from metrics_core.ingest import open_table
 from metrics_core.samples import SAMPLES
 from pages.ui.data.review import left_out_csv
+from tests.app.test_other_tasks import reopen
 from tests.support import DATA, FRAUD, FRAUD_COSTS, dig
 
 CLEAN = "id,actual,score\na,1,0.9\nb,0,0.2\nc,0,0.6\nd,1,0.4\n"
@@ -216,3 +217,22 @@ def test_a_rival_that_lacks_cases_says_so_on_compare(app):
         upload(app(), CLEAN), "id,score\na,0.8\nb,0.1\nd,0.7\n", "new.csv", "Rival model's file"
     )
     assert "25% of the rows (1) were left out because 'id' has no match" in page.go("compare").text
+
+
+def test_a_saved_project_s_group_can_be_cleared_and_chosen_again(app):
+    lines = [f"{n % 20},{int(n % 7 < 2)},{int(n % 9 < 3)},{n / 100}" for n in range(100)]
+    page = upload(app(), "\n".join(["user_id,actual,predicted,score", *lines]))
+    project = page.go("projects").click("Save the project").work.project
+    page = reopen(app, project).go("data")
+    page.set("selectbox", "Cases that belong together", None).click("Add to the project")
+    page = reopen(app, project).go("data")
+    assert "group" not in page.work.predictions.columns
+    page.set("selectbox", "Cases that belong together", "user_id")
+    assert page.work.predictions.columns["group"] == "user_id"
+
+
+def test_a_decision_that_matches_no_action_is_asked_about_on_the_page(app):
+    page = upload(app(), "actual,score,was\n1,0.9,held\n0,0.2,approved\n0,0.7,let go\n1,0.6,held\n")
+    page.set("selectbox", "What was decided today", "was")
+    assert page.work.report.current is None and "does “held” mean" in page.text
+    assert page.click("Check").click("Nothing was done").work.report.current.flagged == 2

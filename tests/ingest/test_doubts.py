@@ -60,7 +60,7 @@ def test_a_second_model_is_named_in_a_warning():
 )
 def test_one_reading_needs_no_question_and_no_warning(columns):
     loaded = mc.load(pd.DataFrame(columns))
-    assert mc.evaluate(loaded).roc_auc == pytest.approx(roc_auc_score(Y, P), abs=1e-4)
+    assert mc.evaluate(loaded).model.roc_auc == pytest.approx(roc_auc_score(Y, P), abs=1e-4)
     assert loaded.warnings == ()
 
 

@@ -52,4 +52,4 @@ def test_a_reopened_project_gives_what_the_file_does(home, tmp_path, columns, op
     assert figures(one) == figures(from_file) == figures(mc.load(content, **one.options))
     if one.model.kind == "score":
         area = roc_auc_score(TRUTH == 1, CHANCES[:, 1], sample_weight=columns.get("n"))
-        assert mc.evaluate(one).roc_auc == pytest.approx(area)
+        assert mc.evaluate(one).model.roc_auc == pytest.approx(area)

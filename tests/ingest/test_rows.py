@@ -20,7 +20,7 @@ DAYS = pd.date_range("2025-01-01", periods=12).astype(str)
 
 
 def area(predictions):
-    return mc.evaluate(predictions).roc_auc
+    return mc.evaluate(predictions).model.roc_auc
 
 
 @pytest.mark.parametrize(

@@ -177,7 +177,7 @@ def test_a_rival_model_from_a_second_file(tmp_path):
 
 def test_every_keyword_has_its_flag():
     add_column_flags(parser := argparse.ArgumentParser())
-    keywords = set(inspect.signature(mc.load).parameters) - {
+    keywords = set(inspect.signature(mc.ingest.load).parameters) - {
         "source",
         "keep",
         "progress",

@@ -50,7 +50,7 @@ def test_one_question_and_then_every_case_counts(listing):
         mc.load(SCORES, labels=listing)
     loaded = mc.load(SCORES, labels=listing, unlisted="negative")
     assert loaded.actual.tolist() == TRUTH.tolist() and not loaded.warnings
-    assert mc.evaluate(loaded).roc_auc == pytest.approx(roc_auc_score(TRUTH, SCORES.score))
+    assert mc.evaluate(loaded).model.roc_auc == pytest.approx(roc_auc_score(TRUTH, SCORES.score))
     assert mc.load(SCORES, labels=listing, **loaded.options).actual.tolist() == TRUTH.tolist()
 
 

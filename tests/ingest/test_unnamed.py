@@ -134,7 +134,7 @@ def test_two_outcomes_with_a_score_each_are_a_question(order):
         mc.load(frame.iloc[:, ::order])
     assert sorted(asked.value.choices) == ["churn", "upsell"]
     chosen = mc.load(frame.iloc[:, ::order], actual="churn")
-    assert mc.evaluate(chosen).roc_auc == pytest.approx(roc_auc_score(Y, GOOD))
+    assert mc.evaluate(chosen).model.roc_auc == pytest.approx(roc_auc_score(Y, GOOD))
 
 
 @pytest.mark.parametrize("said", [{"predicted": [0, 1, 0, 1]}, {"score": [0.1, 0.8, 0.1, 0.8]}])

@@ -176,7 +176,7 @@ class Check:
         parts = self._dated("month") or [Period(rows.name, self.observed)]
         warnings = tuple(worded(note, for_readers) for note in rows.warnings)
         terms = promise.volume, promise.own_rate, warnings, self.verdict
-        kept = Kept(rows.name, rows.sha256, parts, *terms)
+        kept = Kept(rows.title, rows.sha256, parts, *terms)
         if not self.fails or history_of(self.record, [kept]).ever_failed:
             return kept
         return replace(kept, parts=self._with_failure(parts))

@@ -61,7 +61,7 @@ def settle_date(frame: Frame) -> None:
         )
         return
     frame.settle(date=name)
-    another = Remedy("Name another column, or none", "date")
+    another = Remedy("Change or clear that", "date")
     frame.note(f"Took {quoted(name)} to be the date of each case.", another)
 
 
@@ -121,7 +121,7 @@ def settle_group(frame: Frame, main: Output) -> None:
         frame.note(
             f"Took the rows with one {quoted(name)} to belong together, so they do not count as "
             "independent cases in the intervals.",
-            Remedy("Name another column, or none", "group"),
+            Remedy("Change or clear that", "group"),
         )
 
 

@@ -43,7 +43,7 @@ class Marked(Pooled):
 
     @property
     def note_of_choice(self) -> Note:
-        return Note(self.finding, Remedy("Choose other rows, or all", "where"))
+        return Note(self.finding, Remedy("Choose other rows", "where"))
 
 
 def check_rows(frame: Frame) -> None:

@@ -185,7 +185,7 @@ def record_page(record: Record) -> str:
     shown = _fitting(costs, _ROOM["costs"])
     explanation = record.policy.explanation(words)
     basis = (
-        f"{file.name or 'The file'}: {counted(file.cases, *words.forms('case'))}, with "
+        f"{file.title or 'The file'}: {counted(file.cases, *words.forms('case'))}, with "
         f"{counted(file.positives, *words.forms('positive'))} (labelled “{file.positive}”)."
         f"\nSHA-256 {file.sha256 or DASH}"
     )

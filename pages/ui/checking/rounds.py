@@ -69,7 +69,7 @@ def listing(saved: Project) -> None:
         with st.container(border=True):
             with st.container(horizontal=True, vertical_alignment="center"):
                 text.heading(
-                    f"Round {own.number}: {own.dataset['name'] or 'predictions'}",
+                    f"Round {own.number}: {own.dataset['title'] or 'predictions'}",
                     f"{rows}. Added on {own.started_at[:10]}. {own.reason}",
                 )
                 if not is_current and own.edition:

@@ -53,7 +53,7 @@ def entry(saved: Project) -> None:
     with about:
         shared = ", shared" if saved.link else ""
         text.heading(
-            saved.name, f"{saved.dataset['name']}, {rows}, saved {saved.saved_at[:10]}{shared}"
+            saved.name, f"{saved.dataset['title']}, {rows}, saved {saved.saved_at[:10]}{shared}"
         )
         in_force = _show_standing(saved)
     with actions.container(horizontal=True, horizontal_alignment="right"):

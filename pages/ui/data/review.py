@@ -9,6 +9,7 @@ import streamlit as st
 from metrics_core.errors import Question
 from metrics_core.evaluation import BinaryReport
 from metrics_core.evaluation.binary.today import decisions_column
+from metrics_core.evaluation.kept_columns import kind_of
 from metrics_core.formats import counted, plain
 from metrics_core.ingest import Pooled, Table, left_out_rows
 from metrics_core.ingest.cells.text import quoted, some
@@ -119,10 +120,12 @@ def loaded(work: state.Work) -> None:
     if work.table is None:
         if work.project:
             roles = (
-                f"{LABELS[role]}: {some([names] if isinstance(names, str) else names)}"
+                f"{LABELS.get(role, LABELS['today_column'])}: {some([names] if isinstance(names, str) else names)}"
                 for role, names in predictions.columns.items()
+                if role not in ("date", "group")
             )
             text.say(*roles, "To read it another way, load the file again.", quiet=True)
+            _date_and_group(work)
         _notes(predictions, None)
         _words(work)
         return
@@ -136,6 +139,24 @@ def loaded(work: state.Work) -> None:
     _words(work)
     controls.second_files()
     controls.more()
+
+
+def _date_and_group(work: state.Work) -> None:
+    """Without the file, they can be changed among the columns that were kept."""
+
+    def choose(role: str, name: str | None) -> None:
+        rereading.reread(None, **{role: name or ""})
+
+    rows = work.predictions
+    dates = [name for name in rows.kept if kind_of(rows, name) == "date"]
+    choices = {"date": dates, "group": [name for name in rows.kept if name not in dates]}
+    for place, role in zip(st.columns(3), choices, strict=False):
+        if now := rows.columns.get(role):
+            choices[role] = list(dict.fromkeys([now, *choices[role]]))
+        if choices[role]:
+            bound = widgets.bound(f"data-saved-{role}", now, partial(choose, role))
+            place.selectbox(LABELS[role], choices[role], index=None, placeholder="None", **bound)
+    rereading.ask(work)
 
 
 def _next_step(work: state.Work) -> None:

@@ -73,7 +73,7 @@ def strip(project: Project | None) -> DecisionInForce | None:
         if project is None or found is None:
             return None
         if not found.is_of_this_round:
-            title = f"Deciding again, on {project.dataset['name'] or 'a later file'}"
+            title = f"Deciding again, on {project.dataset['title'] or 'a later file'}"
             text.notice(found.summary, title=title)
         elif found.history and found.has_failed:
             fact = checks.course(found.history).fact
