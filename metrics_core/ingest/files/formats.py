@@ -146,7 +146,9 @@ def reader_for_files(blobs: Sequence[Blob], name: str, request: Request) -> Read
             f"The parts of {quoted(name)} do not all have the same columns. "
             "Keep only the parts of one table together."
         )
-    if parts or (alike and all(isinstance(reader, typed.Parquet) for reader in readers.values())):
+    if parts or (
+        alike and all(blob.read(0, 4) == b"PAR1" for blob in blobs if blob.name in readers)
+    ):
         return Stacked(list(readers.values()), [_constants(path) for path in readers])
     return workbook.pick_table(readers, list(readers), "file")
 
