@@ -119,8 +119,9 @@ def loaded(work: state.Work) -> None:
     project.offer_new_round()
     if work.table is None:
         if work.project:
+            labels = LABELS | {"today": LABELS["today_column"]}
             roles = (
-                f"{LABELS.get(role, LABELS['today_column'])}: {some([names] if isinstance(names, str) else names)}"
+                f"{labels[role]}: {some([names] if isinstance(names, str) else names)}"
                 for role, names in predictions.columns.items()
                 if role not in ("date", "group")
             )
