@@ -1,6 +1,7 @@
 """What can I send, and what goes into production?"""
 
 from metrics_core.evaluation import BinaryReport
+from metrics_core.present.exports.answers import AnsweringReport
 from metrics_core.store import Store
 from pages.ui.export import files, rule
 from pages.ui.kit import text
@@ -15,7 +16,7 @@ text.answer(
     QUESTION,
     "A report with live sliders, a workbook, and the rule itself."
     if binary
-    else "A report that opens in any browser, with no network.",
+    else "A report that opens in any browser, with no network, and the rule itself.",
 )
 in_force = standing.strip(work.project)
 # In a new round, what is sent out is about the next decision.
@@ -25,3 +26,5 @@ files.to_send(work, report, question, decided)
 if isinstance(report, BinaryReport):
     rule.show(work, report, in_force)
     files.decisions(records)
+elif isinstance(report, AnsweringReport):
+    rule.show_answers(work, report)

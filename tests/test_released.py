@@ -50,6 +50,9 @@ def test_a_report_keeps_its_keys_and_figures(cli, monkeypatch, path):
     figures = {k: v for k, v in then.items() if v is not None and ".notes." not in k}
     figures.pop(".review_due", None)
     figures.pop(".scenario.format", None)
+    if path.stem == "regression":  # models are now compared with buffers that stop at zero
+        unstopped = now[".models.0.best_cost"] - now[".models.1.best_cost"]
+        assert figures.pop(".models.1.saving") == pytest.approx(unstopped, rel=1e-9)
     # Figures from cross-validation and variances depend on the method; the rest are exact.
     estimated = ("expected", "interval", "per_case_gain", ".z", ".noise", "p_value")
     figures = {k: v for k, v in figures.items() if not any(part in k for part in estimated)}

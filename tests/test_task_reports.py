@@ -13,7 +13,7 @@ import metrics_core as mc
 from metrics_core.present.figures.gallery import gallery
 from metrics_core.present.text import as_text
 from metrics_core.scenario import ClassCost
-from tests.support import FRAUD, FRAUD_COSTS, flat
+from tests.support import DATA, FRAUD, FRAUD_COSTS, flat
 from tests.tasks import build, months, rows_of
 
 SCENARIOS = {
@@ -97,7 +97,7 @@ def test_predicted_numbers_of_any_size(scale):
     ("task", "scenario", "says"),
     [
         ("regression", {"costs": [mc.Cost("fp", 1)]}, "under=5"),
-        ("regression", {"costs": [mc.Cost("under", 0, 1)]}, "cannot depend on an amount"),
+        ("regression", {"costs": [mc.Cost("under", 0, 1)]}, "no amount column is in use"),
         ("regression", {"costs": [mc.Cost("over", -1)]}, "zero or more"),
         ("regression", {"class_costs": [ClassCost("a", "b", 1)]}, "under and over"),
         (
@@ -131,3 +131,23 @@ def test_a_binary_report_imports_nothing_heavy():
     command = [sys.executable, "-c", script, "report", FRAUD, *flags, "--format=json"]
     run = subprocess.run(command, capture_output=True, text=True, cwd=FRAUD.parents[2])
     assert run.returncode == 0, run.stderr
+
+
+def test_the_command_exports_a_buffer_and_the_cheapest_class(cli, tmp_path):
+    demand = ["report", DATA / "demand.csv", "--actual", "actual", "--predicted", "typical"]
+    assert "needs to know what errors cost" in cli(*demand, "--format", "sql").err
+    demand += ["--cost", "under=5", "--cost", "over=1", "--format"]
+    assert "+ 138.59" in cli(*demand, "sql", "--dialect", "mysql").out
+    assert "--format answers" in cli(*demand, "flagged").err
+    (tmp_path / "pets.csv").write_text(
+        "id,actual,prob_ant,prob_bee,prob_cat\nx,ant,.8,.05,.15\ny,bee,.6,.3,.1\nz,cat,.2,.1,.7\n"
+    )
+    costs = [ClassCost("bee", "ant", 9), ClassCost("ant", "bee", 1), ClassCost("ant", "cat", 1)]
+    (tmp_path / "costs.json").write_text(mc.Scenario(class_costs=costs).to_json())
+    pets = ["report", tmp_path / "pets.csv", "--scenario", tmp_path / "costs.json", "--format"]
+    assert cli(*pets, "answers").out.replace('"', "").splitlines()[1:] == [
+        "2,x,ant,ant,ant",
+        "3,y,bee,ant,bee",
+        "4,z,cat,cat,cat",
+    ]
+    assert cli(*pets, "python").out.splitlines()[-1].startswith("cheapest = ")

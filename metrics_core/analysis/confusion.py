@@ -13,8 +13,6 @@ from metrics_core.analysis.metrics import METRICS, Counts, divide
 from metrics_core.analysis.uncertainty.sample import Codes, Sample
 from metrics_core.predictions import Floats, Predictions
 
-_BLOCK = 2**22  # probabilities priced at a time
-
 
 @dataclass(frozen=True)
 class ClassResult:
@@ -41,18 +39,6 @@ def predicted_classes(predictions: Predictions) -> Codes:
     """With probabilities, the likeliest class; among equals, the first."""
     model = predictions.model
     return model.values.argmax(axis=1) if model.kind == "probabilities" else model.values
-
-
-def cheapest_classes(probabilities: Floats, costs: Floats) -> Codes:
-    """The class with the least expected cost; among equals, the likeliest."""
-    chosen = np.empty(len(probabilities), np.intp)
-    step = max(1, _BLOCK // len(costs))
-    for start in range(0, len(probabilities), step):
-        block = probabilities[start : start + step]
-        expected = block @ costs
-        cheap = expected <= expected.min(axis=1, keepdims=True) + 1e-12 * np.abs(costs).max()
-        chosen[start : start + step] = np.where(cheap, block, -1.0).argmax(axis=1)
-    return chosen
 
 
 def matrix_of(predictions: Predictions, predicted: Codes) -> Floats:

@@ -21,9 +21,10 @@ if TYPE_CHECKING:
     from metrics_core.ingest import Table
     from metrics_core.policy import Policy
     from metrics_core.predictions import Predictions
+    from metrics_core.present.exports.answers import AnsweringReport
 
 _OF_THE_REPORT = ("text", "json", "html", "xlsx")
-_OF_A_RULE = ("sql", "python", "flagged", "misses")
+_OF_A_RULE = ("sql", "python", "flagged", "misses", "answers")
 
 
 def add_to(commands: Any) -> None:
@@ -34,12 +35,12 @@ def add_to(commands: Any) -> None:
         "--format",
         choices=[*_OF_THE_REPORT, *_OF_A_RULE],
         default="text",
-        help="html works offline; sql and python give the rule; flagged and misses give CSV",
+        help="html works offline; sql and python give the rule; the last three give CSV",
     )
     parser.add_argument(
         "--rule",
         choices=["recommended", "today", "per-case"],
-        help="for the last four formats (default: recommended)",
+        help="for sql, python, flagged and misses (default: recommended)",
     )
     parser.add_argument(
         "--exact",
@@ -119,7 +120,7 @@ def report_of(args: argparse.Namespace) -> Report:
         # An amount with gaps is passed over until it is named, and then the gaps are asked about.
         for name in conventions.ranked(table.columns, "amount")[:1]:
             predictions = load(table, **options, amount=name)
-    if getattr(args, "format", "") in ("flagged", "misses") and "id" not in options:
+    if getattr(args, "format", "") in ("flagged", "misses", "answers") and "id" not in options:
         predictions = _with_id(table, predictions)
     del table  # its cached columns are not needed for the calculations
     predictions = _with_doubts(predictions, scenario.threshold, args.threshold or "")
@@ -207,9 +208,28 @@ def _whole(report: Report, args: argparse.Namespace) -> tuple[str | bytes, Itera
     return offline_report(report, exact=exact, author=args.author).encode(), notes
 
 
-def _of_rule(whole: Report, args: argparse.Namespace) -> tuple[str | bytes, Iterable[Message]]:
-    from metrics_core.present.exports import cases, choices
+def _of_answers(report: AnsweringReport, args: argparse.Namespace) -> tuple[bytes, list[str]]:
+    from metrics_core.present.exports import answers
 
+    policy = answers.recommended_policy(report)
+    notes = [f"The rule: {policy.sentence(report.words)}.", *answers.cautions(report)]
+    if args.format == "answers":
+        return answers.answers_csv(report), notes
+    code, more = code_of(policy, args)
+    return code, [*notes, *more]
+
+
+def _of_rule(whole: Report, args: argparse.Namespace) -> tuple[str | bytes, Iterable[Message]]:
+    from metrics_core.present.exports import answers, cases, choices
+
+    is_about_flags = args.format in ("flagged", "misses") or args.rule in ("today", "per-case")
+    if isinstance(whole, answers.AnsweringReport) and not is_about_flags:
+        return _of_answers(whole, args)
+    if args.format == "answers":
+        raise InputError(
+            "--format answers lists a buffered forecast or the cheapest of several classes, by "
+            "the recommended rule. For two classes, use --format flagged."
+        )
     report, point = choices.chosen_rule(whole, args.rule or "recommended")
     notes: list[Message] = [f"The rule: {point.policy.sentence(report.words)}."]
     notes += choices.cautions(report, point)

@@ -72,7 +72,7 @@ class Buffer(Policy):
 
     def sentence(self, words: Words) -> str:
         if not self.value:
-            return "add no buffer"
+            return "raise any forecast below zero to zero" if self.stops_at_zero else "add nothing"
         amount = f"{self._amount} times its square root" if self.kind == "root" else self._amount
         if self.value > 0:
             return f"add {amount} to every forecast"

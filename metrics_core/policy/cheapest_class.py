@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,7 +14,8 @@ from metrics_core.lazy import lazy
 from metrics_core.policy.base import Policy
 from metrics_core.policy.score import Score
 from metrics_core.policy.writer import Headings, Writer
-from metrics_core.predictions import Floats
+from metrics_core.predictions import Floats, Model, Predictions
+from metrics_core.reading import Origin
 from metrics_core.scenario import Words
 
 _BLOCK = 2**22  # probabilities priced at a time
@@ -33,7 +34,14 @@ class CheapestClass(Policy):
 
     labels: tuple[str, ...]
     chances: tuple[Score | None, ...]  # each class's probability. None: the model gives it none
-    prices: Floats  # rows are actual classes, and columns answers
+    prices: Floats = field(repr=False)  # rows are actual classes, and columns answers
+
+    @classmethod
+    def of(cls, predictions: Predictions, model: Model, prices: Floats) -> CheapestClass:
+        labels, score = predictions.labels, Score.of(predictions)
+        origins = model.class_origins or [Origin(label) for label in labels]
+        chances = tuple(replace(score, origin=own) if own else None for own in origins)
+        return cls(labels, chances, prices)
 
     @property
     def _read(self) -> dict[int, Score]:

@@ -10,6 +10,7 @@ from metrics_core.present import binary_sections
 from metrics_core.present.sections import Section, measure_grid, sections
 from metrics_core.present.words import (
     breakdowns,
+    buffers,
     comparison,
     dependence,
     multiclass,
@@ -17,6 +18,8 @@ from metrics_core.present.words import (
     verdict,
 )
 from metrics_core.present.words.tables import Grid
+
+Entry = tuple[str, Sequence[str | Grid]]  # a section's title and parts
 
 
 @singledispatch
@@ -48,12 +51,21 @@ def _binary(report: BinaryReport) -> list[Section]:
 @outline.register
 def _regression(report: RegressionReport) -> list[Section]:
     shown = [*regression.headline_measures(report), *regression.more_measures(report)]
-    costs = [regression.cost_table(report)] if report.unit_costs else []
+    model: Entry = ("The model", [*regression.quality(report), measure_grid(shown)])
+    first: list[Entry] = [model, ("What to do", buffers.recommendation(report))]
+    if report.recommended:
+        totals: list[str | Grid] = [buffers.costs(report), buffers.cost_table(report)]
+        covered: list[str | Grid] = [buffers.coverage_table(report), buffers.coverage_note(report)]
+        first = [
+            ("What to do", [*buffers.recommendation(report), *totals]),
+            ("By size of forecast", covered),
+            ("Kinds of buffer", [buffers.kinds_table(report), buffers.kinds_note(report)]),
+            model,
+        ]
     worst: list[str | Grid] = [*regression.worst(report), regression.without_worst(report)]
     return sections(
-        ("The model", [*regression.quality(report), measure_grid(shown)]),
-        ("What to do", [*regression.recommendation(report), *costs]),
-        ("How sure", [dependence.caveat(report), dependence.basis(report)]),
+        *first,
+        ("How sure", _dependence(report)),
         ("The worst cases", worst if report.worst else []),
         ("What the measures mean", [f"{m.name}: {m.meaning}" for m in shown]),
         *_across(report),
@@ -67,15 +79,22 @@ def _multiclass(report: MulticlassReport) -> list[Section]:
     ranking: list[str | Grid] = (
         [multiclass.separation(curves), multiclass.area_table(curves)] if curves else []
     )
+    model: Entry = ("The model", [*multiclass.quality(report), measure_grid(shown)])
+    action: Entry = ("What to do", [*multiclass.recommendation(report), *multiclass.costs(report)])
     return sections(
-        ("The model", [*multiclass.quality(report), measure_grid(shown)]),
-        ("What to do", [*multiclass.recommendation(report), *multiclass.costs(report)]),
-        ("How sure", [dependence.caveat(report), dependence.basis(report)]),
+        *((model, action) if report.cost is None else (action, model)),
+        ("How sure", _dependence(report)),
         ("Confusions", [multiclass.commonest_mistake(report), mistakes] if mistakes.rows else []),
         (f"Each class, {report.scope}", [multiclass.class_table(report)]),
         ("Each class against the rest", ranking),
         *_across(report),
     )
+
+
+def _dependence(report: RegressionReport | MulticlassReport) -> list[str]:
+    """A headline's saving already has the caveat beside it."""
+    is_said = (report.saving or 0) > 0
+    return ["" if is_said else dependence.caveat(report), dependence.basis(report)]
 
 
 def _rules(report: BinaryReport) -> list[Point | None]:
@@ -90,9 +109,9 @@ def _rules(report: BinaryReport) -> list[Point | None]:
 
 def _across(
     report: Report, rules: Sequence[Point | None] = (None,), *, periods: bool = True
-) -> list[tuple[str, Sequence[str | Grid]]]:
+) -> list[Entry]:
     """Rival models, segments under each rule, and periods under the first."""
-    entries: list[tuple[str, Sequence[str | Grid]]] = []
+    entries: list[Entry] = []
     if report.rivals:
         entries.append(("Other models", [*comparison.verdict(report), comparison.table(report)]))
     for usual in filter(None, (*report.segments, report.periods if periods else None)):

@@ -4,6 +4,7 @@ from pytest import approx
 from sklearn import metrics
 
 import metrics_core as mc
+from metrics_core.present.exports.answers import recommended_policy
 from metrics_core.scenario import ClassCost
 from tests.tasks import build, codes
 
@@ -81,3 +82,17 @@ def test_confusions_come_commonest_first():
         ("c", "a", 5, 0.25),
         ("a", "b", 2, 1),
     ]
+
+
+def test_probabilities_that_mislead_are_not_exported():
+    chances = np.tile([0.6, 0.3, 0.1], (60, 1))
+    rows = build("multiclass", [0] * 58 + [1, 2], chances, labels="abc")
+    report = mc.evaluate(
+        rows,
+        mc.Scenario(
+            class_costs=[ClassCost("b", "a", 9), ClassCost("a", "b", 2), ClassCost("a", "c", 3)]
+        ),
+    )
+    assert report.cheapest.saving == 9 - 58 * 2 and report.recommended is None
+    with pytest.raises(mc.InputError, match="would cost 107 more"):
+        recommended_policy(report)

@@ -6,7 +6,7 @@ import pandas as pd
 import metrics_core as mc
 from metrics_core.analysis.grouping.groups import by_value
 from metrics_core.evaluation.across.segments import breakdown, segment_groups
-from metrics_core.present.words import breakdowns, regression
+from metrics_core.present.words import breakdowns, buffers
 
 
 def test_whole_numbers_that_are_codes_are_groups():
@@ -25,9 +25,10 @@ def test_the_chart_starts_on_the_measure_in_the_headline():
     assert breakdowns.leading_measure(report, whole) == "false_alarm_rate"
 
 
-def test_an_adjustment_that_goes_below_zero_says_so():
+def test_a_buffer_that_would_go_below_zero_stops_there():
     table = pd.DataFrame({"actual": [0, 0, 3, 4, 5, 6], "forecast": [0.5, 1.5, 5, 6, 7, 8]})
     costs = [mc.Cost("under", 1), mc.Cost("over", 5)]
     report = mc.evaluate(mc.load(table, task="regression"), mc.Scenario(costs=costs))
     assert (report.best_offset, report.made_negative) == (-2, 2)
-    assert "2 predictions below zero" in regression.recommendation(report)[1]
+    assert "Stop at zero" in buffers.recommendation(report)[1]
+    assert report.recommended.policy.apply(table).tolist() == [0, 0, 3, 4, 5, 6]

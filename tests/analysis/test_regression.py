@@ -69,29 +69,6 @@ def test_measures_equal_scikit_learn(seed):
     assert report.median_baseline.mae == approx(best_constant)
 
 
-@pytest.mark.parametrize("seed", range(20))
-def test_adjustments_equal_brute_force(seed):
-    rng = np.random.default_rng(seed)
-    actual, predicted, weight = problem(rng)
-    under, over = float(rng.integers(1, 6)), float(rng.integers(1, 4))
-    scenario = mc.Scenario([mc.Cost("under", under), mc.Cost("over", over)])
-    report = mc.evaluate(build("regression", actual, predicted, weight=weight), scenario)
-
-    def each(offset):
-        error = predicted + offset - actual
-        return np.where(error < 0, -error * under, error * over)
-
-    candidates = sorted({0.0, *(actual - predicted)})
-    best = min(candidates, key=lambda offset: (weight @ each(offset), abs(offset)))
-    assert (report.best_offset, report.best_cost) == approx((best, weight @ each(best)))
-    offsets, costs = report.cost_curve()
-    assert costs == approx([weight @ each(offset) for offset in offsets])
-    for row, found in enumerate(report.held_out_costs()):
-        others = np.where(np.arange(len(weight)) == row, 0, weight)
-        offset = min(candidates, key=lambda offset: others @ each(offset))
-        assert found == approx(each(offset)[row])
-
-
 def test_a_free_direction_moves_no_further_than_needed():
     predictions = build("regression", [1, 5, 9], [2, 2, 2])
     for on, offset in (("under", 7), ("over", -1)):

@@ -8,7 +8,7 @@ import pytest
 
 import metrics_core as mc
 from metrics_core.present.figures.labels import label_axis
-from metrics_core.present.panel.adjusting import adjusting_data, with_unit_costs
+from metrics_core.present.panel.buffer import buffer_data, with_unit_costs
 from metrics_core.present.text import as_text
 from metrics_core.scenario import ClassCost
 from pages.ui.analysis_pages import ANALYSIS
@@ -38,18 +38,26 @@ def test_only_the_pages_that_apply_are_listed_and_all_open(app, sample, shown, h
         assert "cannot be shown" not in page.text
 
 
-def test_regression_costs_move_the_adjustment(app):
+def test_regression_costs_move_the_buffer(app):
     page = app("demand", mc.Scenario()).go("costs")
-    assert "Say what a unit too low" in adjusting_data(page.work.report)["answer"][0]
-    page = app("demand", with_unit_costs(mc.Scenario(), {"under": 5, "over": 1})).go("costs")
-    assert "445,101.61" in page.text
-    data, rows = adjusting_data(page.work.report), page.work.predictions
-    errors = rows.model.values + np.c_[data["offsets"]] - rows.actual
-    assert data["under"] == pytest.approx(np.maximum(-errors, 0).sum(axis=1), abs=1e-6)
-    assert data["over"] == pytest.approx(np.maximum(errors, 0).sum(axis=1), abs=1e-6)
-    said = page.go("overview").text
-    assert "Add 138.59 to" in said and "too low costs 5, and each unit too high 1" in said
+    assert "Say what a unit too low" in buffer_data(page.work.report)["answer"][0]
+    assert "A buffer needs to know what errors cost" in page.go("export").text
+    terms = [{"on": "under", "column": "", "rate": 5}, {"on": "over", "column": "", "rate": 1}]
+    page = app("demand", with_unit_costs(page.work.report, {"terms": terms})).go("costs")
+    rows = page.work.predictions
+    errors = np.maximum(rows.model.values + page.work.report.best_offset, 0) - rows.actual
+    assert f"{np.maximum(errors, -5 * errors).sum():,.2f}" in page.text
+    assert "Add 138.59 to" in page.go("overview").text
+    assert "+ 138.59" in page.go("export").test.code[0].value
     assert "make 8.7% of the squared error" in page.go("errors").text
+
+
+def test_the_cheapest_class_can_be_taken_away(app):
+    page = app("tickets").go("export")
+    sql, python = (block.value for block in page.test.code)
+    assert "THEN 'billing'" in sql and python.splitlines()[-1].startswith("cheapest = ")
+    unpriced = app("tickets", mc.Scenario()).go("export")
+    assert "needs to know what each mistake costs" in unpriced.text and not unpriced.test.code
 
 
 def test_a_report_states_the_class_costs_and_their_breakdown_adds_up(app, tmp_path):

@@ -14,13 +14,16 @@ import pytest
 import sqlglot
 
 import metrics_core as mc
+from metrics_core import policy as policies
 from metrics_core.decision.check import check
 from metrics_core.decision.record import Record, make_record
 from metrics_core.errors import InputError, Question
 from metrics_core.evaluation.across.segments import breakdown, segment_groups
 from metrics_core.policy import DIALECTS, KINDS
+from metrics_core.present.exports.answers import answers_csv
 from metrics_core.present.exports.cases import flagged_cases
 from tests.exports import databases
+from tests.exports.answering import ANSWERING, answering_rules
 from tests.exports.ways import SIZE, WAYS, Y, counted, exactly, query_of, rules_on
 
 NUMBER = r"-?\d+(?:\.\d+)?"
@@ -249,7 +252,75 @@ def test_every_dialect_parses_or_says_why_not(rules, name):
                 assert getattr(policy, "column", policy.score.source.column) in read, sql
 
 
-def test_those_are_all_the_kinds_of_rule(rules):
+@pytest.fixture(scope="module")
+def answering(tmp_path_factory):
+    return cache(lambda name: answering_rules(name, tmp_path_factory.mktemp("way")))
+
+
+def alike(answers):
+    return [pytest.approx(own, rel=1e-12) if isinstance(own, float) else own for own in answers]
+
+
+def with_gaps_as_none(answers):
+    return [None if pd.isna(answer) else answer for answer in answers]
+
+
+@pytest.mark.parametrize("name", ANSWERING)
+def test_buffers_and_classes_agree_in_python_the_csv_and_the_report(answering, name):
+    table, found = answering(name)
+    for report, policy, right in found:
+        names = {"df": table.to_pandas()}
+        if "decimal" not in name:  # which `apply` converts first
+            exec(policy.python(), names)
+            assert with_gaps_as_none(names[policy.answer]) == alike(right)
+        assert with_gaps_as_none(policy.apply(table)) == alike(right)
+        if policy is not report.recommended.policy:
+            continue
+        listed = pd.read_csv(io.BytesIO(answers_csv(report)))
+        answers = listed[policy.answer]
+        assert listed.n.tolist() == [n for n, answer in enumerate(right) if answer is not None]
+        assert answers.tolist() == alike([right[n] for n in listed.n])
+        if policy.rule == "buffer":
+            under, over = (line.each for line in report.scenario.costs)
+            each = np.maximum((listed.actual - answers) * under, (answers - listed.actual) * over)
+        else:
+            prices = {(c.actual, c.predicted): c.each for c in report.scenario.class_costs}
+            each = [prices[pair] for pair in zip(listed.actual, answers, strict=True)]
+        assert report.recommended.cost == pytest.approx(sum(each))
+
+
+@pytest.mark.parametrize("name", ANSWERING)
+def test_buffers_and_classes_in_the_databases(answering, postgres, mariadb, name):
+    table, found = answering(name)
+    portable = 0
+    for database in (postgres, mariadb, *databases.in_process()):
+        database.hold(table)
+        for _, policy, right in found:
+            rows = database.rows(f"SELECT {policy.sql(database.dialect)} FROM t ORDER BY n")
+            assert [value for (value,) in rows] == alike(right), database.dialect
+            with suppress(Question, *databases.ERRORS):
+                rows = database.rows(f"SELECT {policy.sql()} FROM t ORDER BY n")
+                assert [value for (value,) in rows] == alike(right)
+                portable += 1
+    asks = name in ("an untidy name", "JSON objects", "odd labels", "many classes")
+    assert portable == 0 if asks else portable >= 3 * len(found)
+
+
+@pytest.mark.parametrize("name", ["plain", "an untidy name", "odd labels", "JSON objects"])
+def test_buffers_and_classes_parse_in_every_dialect(answering, name):
+    table, found = answering(name)
+    for dialect, entry in DIALECTS.items():
+        for _, policy, _ in found[-3:]:
+            (tree,) = sqlglot.parse(f"SELECT {policy.sql(dialect)} FROM t", entry.grammar)
+            read = {column.name for column in tree.find_all(sqlglot.exp.Column)}
+            assert read - {"cell", "key", "value"} <= set(table.column_names[2:]) and read
+
+
+def test_those_are_all_the_kinds_of_rule(rules, answering):
+    exported = [getattr(policies, name) for name in policies.__all__]
+    every = {kind.rule for kind in exported if isinstance(kind, type) and hasattr(kind, "rule")}
+    others = {policy.rule for name in ("plain", "columns") for _, policy, _ in answering(name)[1]}
+    assert every == others | set(KINDS)
     found = [
         entry for name in ("plain", "a scorecard", "classes as numbers") for entry in rules(name)
     ]

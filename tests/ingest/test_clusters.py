@@ -96,3 +96,14 @@ def test_a_saved_project_keeps_both(tmp_path):
 def test_flights_and_households_need_no_column_named():
     assert mc.load(REAL / "flights.parquet").columns["date"] == "date"
     assert mc.load(REAL / "households.parquet").columns["group"] == "household_id"
+
+
+@pytest.mark.parametrize("shared", ["week", "product_id"])
+def test_forecasts_are_grouped_by_whatever_their_errors_share(shared):
+    rng = np.random.default_rng(0)
+    frame = pd.DataFrame({"week": np.arange(N) // 30 + 1, "product_id": np.arange(N) % 30})
+    forecast = (100 + 40 * frame.product_id + rng.normal(0, 5, N)).round(1)
+    errors = rng.normal(0, 5, 31)[frame[shared]] + rng.normal(0, 5, N)
+    frame = frame.assign(actual=(forecast + errors).round(1), forecast=forecast)
+    assert from_csv(frame).columns["group"] == shared
+    assert "group" not in from_csv(frame, group="").columns

@@ -38,10 +38,12 @@ def _alone(predictions: Predictions, model: Model) -> Predictions:
 
 
 def least_cost(report: Any) -> float | None:
-    """At its own cheapest threshold or adjustment. Predicted classes have neither."""
+    """At its own cheapest threshold, or with its own buffer. Predicted classes have neither."""
     if report.predictions.task == "binary":
         return report.best.cost if report.best else None
-    return report.best_cost if report.predictions.task == "regression" else report.cost
+    if report.predictions.task == "regression":
+        return report.recommended.cost if report.recommended else None
+    return report.cost
 
 
 class Rival:
@@ -106,10 +108,8 @@ class Rival:
         if self.task == "binary":
             return self._held_out_saving() if has_enough(main.sweep) else None
         if self.task == "regression":
-            gains = main.held_out_costs() - other.held_out_costs()
-        else:
-            gains = main.case_costs() - other.case_costs()
-        return paired_gain(main.cases, gains, main.scale)
+            return main.choice.saving_by(other.choice, self._position)
+        return paired_gain(main.cases, main.case_costs() - other.case_costs(), main.scale)
 
     def _held_out_saving(self) -> Gain:
         """Both models get the same folds, so luck in the cases cancels."""

@@ -11,17 +11,18 @@ from metrics_core.analysis.confusion import Confusion
 from metrics_core.analysis.ranking.overlays import Overlay, against_the_rest
 from metrics_core.analysis.uncertainty.intervals import share_interval
 from metrics_core.analysis.uncertainty.sample import Codes, Sample
-from metrics_core.analysis.uncertainty.significance import Gain, paired_gain
+from metrics_core.analysis.uncertainty.significance import paired_gain
 from metrics_core.analysis.uncertainty.totals import Totals, combined
-from metrics_core.analysis.uncertainty.variance import NO_EFFECT, DesignEffect, Interval
+from metrics_core.analysis.uncertainty.variance import Interval
 from metrics_core.decimals import round_sum
 from metrics_core.errors import InputError
 from metrics_core.evaluation.finding import Finding
 from metrics_core.evaluation.multiclass.findings import multiclass_findings
-from metrics_core.evaluation.unthresholded import UnthresholdedReport
+from metrics_core.evaluation.unthresholded import PricedRule, UnthresholdedReport
 from metrics_core.formats import count, listed
 from metrics_core.lazy import lazy, remembered
 from metrics_core.notes import Message, Remedy
+from metrics_core.policy import CheapestClass
 from metrics_core.predictions import Floats, Model, Predictions
 from metrics_core.scenario.costs import DIRECTIONS
 
@@ -41,10 +42,6 @@ class Cheapest:
     saving_interval: Interval | None
     changed: float  # cases that get another class
     accuracy: float
-    effect: DesignEffect  # on the saving
-
-    def to_dict(self) -> dict[str, Any]:
-        return {key: value for key, value in vars(self).items() if key != "effect"}
 
 
 def _matrix(predictions: Predictions) -> Floats:
@@ -149,28 +146,37 @@ class MulticlassReport(UnthresholdedReport):
         return None if prices is None else round_sum((self.confusion.matrix * prices).sum())
 
     @lazy
-    def cheapest(self) -> Cheapest | None:
-        prices, scores, cases = self.class_prices, self.scores, self.cases
+    def _cheapest_rule(self) -> tuple[PricedRule[CheapestClass], Codes] | None:
+        """With each row's answer. Nothing is fitted, so every case is already held out."""
+        prices, scores = self.class_prices, self.scores
         if prices is None or scores is None or not scores.is_probability:
             return None
-        actual, chosen = self.predictions.actual, confusion.cheapest_classes(scores.values, prices)
-        gains = prices[actual, self.predicted] - prices[actual, chosen]
-        gain: Gain | None = paired_gain(cases, gains, self.scale)
+        policy = CheapestClass.of(self.predictions, scores, prices)
+        answers = policy.classes(scores.values)
+        each = prices[self.predictions.actual, answers]
+        savings = prices[self.predictions.actual, self.predicted] - each
+        return self.priced(policy, each, paired_gain(self.cases, savings, self.scale)), answers
+
+    @lazy
+    def cheapest(self) -> Cheapest | None:
+        if self._cheapest_rule is None:
+            return None
+        (rule, answers), cases = self._cheapest_rule, self.cases
         return Cheapest(
-            round_sum(cases.sum(prices[actual, chosen]) * self.scale),
-            round_sum(cases.sum(gains) * self.scale),
-            gain.interval if gain else None,
-            tidy(cases.sum(chosen != self.predicted) * self.scale),
-            cases.sum(chosen == actual) / cases.sum(),
-            gain.effect if gain else NO_EFFECT,
+            rule.cost,
+            rule.saving,
+            rule.expected_saving.interval if rule.expected_saving else None,
+            tidy(cases.sum(answers != self.predicted) * self.scale),
+            cases.sum(answers == self.predictions.actual) / cases.sum(),
         )
 
-    def saving_effect(self) -> DesignEffect:
-        return self.cheapest.effect if self.cheapest else NO_EFFECT
-
     @property
-    def saving(self) -> float | None:
-        return self.cheapest.saving if self.cheapest else None
+    def recommended(self) -> PricedRule[CheapestClass] | None:
+        """None too where the probabilities are so poor that following them is clearly dearer."""
+        if self._cheapest_rule is None:
+            return None
+        rule = self._cheapest_rule[0]
+        return None if rule.expected_saving and rule.expected_saving.interval[1] < 0 else rule
 
     def find(self) -> list[Finding]:
         return multiclass_findings(self.confusion, self.words)
@@ -209,4 +215,4 @@ class MulticlassReport(UnthresholdedReport):
             "confusions": table.mistakes(10, self.class_prices),
             "cheapest": self.cheapest,
         }
-        return {"scope": self.scope, "multiclass": details}
+        return {"scope": self.scope, "recommended": self.recommended, "multiclass": details}

@@ -5,23 +5,32 @@ from typing import Any
 import numpy as np
 
 from metrics_core.analysis.grouping.groups import Groups, by_value
-from metrics_core.analysis.residuals import offsets, shapes
+from metrics_core.analysis.residuals import shapes
+from metrics_core.analysis.residuals.buffer_curve import BufferCurve, buffer_curve
+from metrics_core.analysis.residuals.buffers import no_buffer
 from metrics_core.analysis.residuals.errors import Errors, Fit, Worst, baselines
+from metrics_core.analysis.residuals.unit_costs import UnitCosts
 from metrics_core.analysis.uncertainty.intervals import mean_interval
-from metrics_core.analysis.uncertainty.significance import Gain, paired_gain
-from metrics_core.analysis.uncertainty.variance import NO_EFFECT, DesignEffect, Interval
+from metrics_core.analysis.uncertainty.variance import Interval
 from metrics_core.decimals import round_sum
 from metrics_core.errors import InputError
 from metrics_core.evaluation.across.segments import Breakdown, breakdown
 from metrics_core.evaluation.finding import Finding
+from metrics_core.evaluation.regression.buffering import (
+    BufferChoice,
+    Coverage,
+    buffer_entry,
+    coverage,
+)
 from metrics_core.evaluation.regression.findings import (
     mape_zero_actual,
     no_better_than_constant,
     rmse_few_rows,
 )
-from metrics_core.evaluation.unthresholded import UnthresholdedReport
+from metrics_core.evaluation.unthresholded import PricedRule, UnthresholdedReport
 from metrics_core.lazy import lazy, remembered
 from metrics_core.notes import Remedy
+from metrics_core.policy import Buffer
 from metrics_core.predictions import Floats, Predictions
 from metrics_core.scenario.costs import DIRECTIONS
 
@@ -60,23 +69,13 @@ class RegressionReport(UnthresholdedReport):
                     Remedy("Say what each unit too low costs", "cost", "under=5"),
                     Remedy("Say what each unit too high costs", "cost", "over=1"),
                 )
-            if line.per_amount:
-                raise InputError(
-                    "An under or over cost is for each unit of error, and cannot depend on an "
-                    "amount.",
-                    Remedy("Give it for each unit", "cost", f"{line.on}=X"),
-                )
         if self.scenario.class_costs:
             raise InputError(
                 "Class costs are for three classes or more, and this file has predicted numbers. "
                 "Give costs on under and over instead."
             )
-        self.unit_costs = offsets.UnitCosts.of(self.scenario.costs)
-        if min(self.unit_costs.under, self.unit_costs.over) < 0:
-            raise InputError(
-                "An error cannot earn money: the best prediction would be endlessly wrong. Make "
-                "the costs on under and over zero or more."
-            )
+        self.unit_costs = UnitCosts.of(self.scenario.costs, self.predictions)
+        self.unit_costs.refuse_gains(self.predictions)
         self.errors = remembered(self.predictions, _errors)
 
     @property
@@ -123,59 +122,62 @@ class RegressionReport(UnthresholdedReport):
     # Money
 
     def case_costs(self) -> Floats | None:
-        return self.unit_costs.each(self.errors.values) if self.unit_costs else None
+        costs = self.unit_costs
+        return costs.each(self.predictions, self.errors.predicted) if costs else None
 
-    def cost_parts(self, offset: float = 0.0) -> tuple[float, float]:
-        """The cost of being too low, and of being too high, after adding `offset`."""
-        errors = self.errors.values + offset
-        each = self.unit_costs.each(errors)
-        low, high = self.cases.sums(each, (errors > 0).astype(np.intp), 2) * self.scale
+    def cost_parts(self, forecasts: Floats) -> tuple[float, float]:
+        """What these forecasts cost by being too low, and by being too high."""
+        each = self.unit_costs.each(self.predictions, forecasts)
+        is_high = (forecasts > self.errors.actual).astype(np.intp)
+        low, high = self.cases.sums(each, is_high, 2) * self.scale
         return round_sum(low), round_sum(high)
 
     @lazy
     def cost(self) -> float | None:
-        return round_sum(sum(self.cost_parts())) if self.unit_costs else None
+        return round_sum(sum(self.cost_parts(self.errors.predicted))) if self.unit_costs else None
 
     @lazy
+    def choice(self) -> BufferChoice | None:
+        return BufferChoice(self, self.unit_costs) if self.unit_costs else None
+
+    @property
+    def recommended(self) -> PricedRule[Buffer] | None:
+        return self.choice.chosen if self.choice else None
+
+    @lazy
+    def coverage(self) -> list[Coverage]:
+        """By size of forecast, before and after the recommended buffer."""
+        if self.recommended is None:
+            return []
+        groups = remembered(self.predictions, _sizes)
+        return coverage(self, self.recommended.policy, groups)
+
+    @lazy
+    def curve(self) -> BufferCurve:
+        """For the recommended kind of buffer or, without costs, the flat one."""
+        buffer = self.recommended.policy if self.recommended else no_buffer(self.predictions)
+        return buffer_curve(self.predictions, buffer, self.unit_costs)
+
+    @property
     def best_offset(self) -> float | None:
-        """What to add to every prediction to make the cost least."""
-        return offsets.best_offset(self.errors, self.unit_costs) if self.unit_costs else None
+        """The value of the flat buffer, whichever kind is recommended."""
+        return self.choice.tried[0].policy.value if self.choice else None
 
     @lazy
     def best_cost(self) -> float | None:
-        return (
-            None if self.best_offset is None else round_sum(sum(self.cost_parts(self.best_offset)))
-        )
+        """After adding `best_offset`, with no stop at zero."""
+        if self.best_offset is None:
+            return None
+        return round_sum(sum(self.cost_parts(self.errors.predicted + self.best_offset)))
 
     @lazy
     def made_negative(self) -> int:
-        """The cases that the adjustment takes below zero, where no actual value is."""
+        """The cases that `best_offset` takes below zero, where no actual value is."""
         offset, predicted = self.best_offset or 0.0, self.errors.predicted
         if offset >= 0 or self.errors.actual.min() < 0:
             return 0
         turned, count = (predicted >= 0) & (predicted + offset < -1e-9), self.predictions.count
         return int(turned.sum() if count is None else count[turned].sum())
-
-    @property
-    def saving(self) -> float | None:
-        return None if self.cost is None else round_sum(self.cost - (self.best_cost or 0))
-
-    @lazy
-    def expected_saving(self) -> Gain | None:
-        """On new cases: no case is priced by an adjustment that it helped to choose."""
-        if (now := self.case_costs()) is None:
-            return None
-        return paired_gain(self.cases, now - self.held_out_costs(), self.scale)
-
-    def saving_effect(self) -> DesignEffect:
-        return self.expected_saving.effect if self.expected_saving else NO_EFFECT
-
-    def held_out_costs(self) -> Floats:
-        return offsets.held_out_costs(self.predictions, self.errors, self.unit_costs)
-
-    def cost_curve(self) -> tuple[Floats, Floats]:
-        adjustments, costs = offsets.cost_curve(self.errors, self.unit_costs)
-        return adjustments, costs * self.scale
 
     def find(self) -> list[Finding]:
         cases = self.predictions.cases
@@ -188,7 +190,14 @@ class RegressionReport(UnthresholdedReport):
 
     def summary(self) -> dict[str, Any]:
         costs = {"cost": self.cost, "best_offset": self.best_offset, "best_cost": self.best_cost}
-        return {**vars(self.fit), **costs}
+        buffer = self.recommended and buffer_entry(self.recommended)
+        return {**vars(self.fit), **costs, "buffer": buffer}
+
+    def _of_the_flat_kind(self) -> dict[str, Any]:
+        """The keys that go with `best_offset`."""
+        saving = None if self.cost is None else round_sum(self.cost - (self.best_cost or 0))
+        expected = self.choice and self.choice.tried[0].expected_saving
+        return {"saving": saving, "made_negative": self.made_negative, "expected_saving": expected}
 
     def parts(self) -> dict[str, Any]:
         worst = self.worst
@@ -197,8 +206,9 @@ class RegressionReport(UnthresholdedReport):
             "baselines": {"median": self.median_baseline, "mean": self.mean_baseline},
             "worst": worst
             and {"cases": worst.cases, "share": worst.share, "without": worst.without},
-            "saving": self.saving,
-            "made_negative": self.made_negative,
-            "expected_saving": self.expected_saving,
+            **self._of_the_flat_kind(),
+            "buffers": self.choice and [buffer_entry(rule) for rule in self.choice.tried],
+            "coverage": self.coverage or None,
         }
-        return {"scope": self.scope, "regression": {**self.summary(), **details}}
+        own = {**self.summary(), **details}
+        return {"scope": self.scope, "recommended": self.recommended, "regression": own}

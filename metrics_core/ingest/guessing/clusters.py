@@ -83,6 +83,19 @@ def likely_ids(frame: Frame) -> list[str]:
     return list(dict.fromkeys(filter(None, [o.id, *found[:_MOST_IDS]])))
 
 
+def _numbered_periods(frame: Frame) -> dict[str, Codes]:
+    """Columns such as a week's number. Forecasts for one period miss together, as on one date."""
+    if frame.options.task != "regression" or frame.options.date is not None:
+        return {}
+    names = [
+        n for n in _spare(frame) if says(n, "case date") and not frame.profile(n).is_fractional
+    ]
+    keys = {name: frame.in_use(frame.columns.keys(name).codes) for name in names[:_MOST_IDS]}
+    return {
+        n: key for n, key in keys.items() if _FEWEST_GROUPS <= len(np.unique(key)) <= len(key) / 2
+    }
+
+
 def settle_group(frame: Frame, main: Output) -> None:
     """Raises a question for an id whose rows may be one case, entered again."""
     o = frame.options
@@ -90,7 +103,8 @@ def settle_group(frame: Frame, main: Output) -> None:
         return
     keys = {name: frame.in_use(frame.columns.keys(name).codes) for name in likely_ids(frame)}
     repeated = {name: key for name, key in keys.items() if _has_repeats(frame, name, key)}
-    if not repeated:
+    periods = _numbered_periods(frame)
+    if not (repeated or periods):
         return
     outcome = repeats.outcome_codes(frame)
     numbered = any(
@@ -110,12 +124,14 @@ def settle_group(frame: Frame, main: Output) -> None:
             raise _ask(name, keys[name])
     # A saved index starts again in each part of a file that was put together from several.
     shared = [name for name in repeated if name in doubtful or not says(name, "row")]
+    shared, keys = [*shared, *periods], keys | periods
     if shared and o.group is None:
-        values = (
-            frame.in_use(frame.columns.numbers(o.actual or "").values)
-            if o.task == "regression"
-            else outcome
-        )
+        values = outcome
+        if o.task == "regression":  # it is the errors that must be alike, and not the sizes
+            actual, forecast = (
+                frame.columns.numbers(n).values for n in (o.actual or "", main.name)
+            )
+            values = frame.in_use(forecast - actual)
         name = max(shared, key=lambda name: _design_effect(keys[name], values))
         frame.settle(group=name)
         frame.note(

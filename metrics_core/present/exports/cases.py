@@ -15,6 +15,7 @@ from metrics_core.analysis.ranking.ordering import Indices
 from metrics_core.evaluation import BinaryReport
 from metrics_core.measures import CASES, column_of, values_of
 from metrics_core.policy import FlagPolicy
+from metrics_core.predictions import Predictions
 from metrics_core.present.outcomes import OUTCOMES
 
 Column = tuple[str, pa.Array]
@@ -51,16 +52,22 @@ def costliest_misses(report: BinaryReport, point: Point) -> bytes:
     return as_csv([*_columns(report, rows[order]), *priced, *read])
 
 
-def _as_text(report: BinaryReport, name: str, rows: Indices) -> Column:
-    cells = report.predictions.kept[name].iloc[rows].astype("string")
+def _as_text(predictions: Predictions, name: str, rows: Indices) -> Column:
+    cells = predictions.kept[name].iloc[rows].astype("string")
     return name, pa.array(cells, pa.large_string())
+
+
+def identified(predictions: Predictions, rows: Indices) -> list[Column]:
+    """Each row's number in the file, and its id if there is one."""
+    columns = [("row", pa.array(predictions.numbers_of(rows)))]
+    if (name := predictions.columns.get("id", "")) in predictions.kept:
+        columns.append(_as_text(predictions, name, rows))
+    return columns
 
 
 def _columns(report: BinaryReport, rows: Indices) -> list[Column]:
     predictions = report.predictions
-    columns = [("row", pa.array(predictions.numbers_of(rows)))]
-    if (name := predictions.columns.get("id", "")) in predictions.kept:
-        columns.append(_as_text(report, name, rows))
+    columns = identified(predictions, rows)
     labels = pa.array(predictions.labels)
     columns.append(("actual", labels.take(predictions.actual[rows].astype(np.int8))))
     said = predictions.model.values[rows]
@@ -86,7 +93,7 @@ def _read_by(
     for measure in dict.fromkeys(measures):
         if measure != CASES and (name := column_of(measure)) not in listed:
             columns.append((name, pa.array(values_of(predictions, measure)[rows])))
-    return columns + [_as_text(report, name, rows) for name in policy.label_columns]
+    return columns + [_as_text(predictions, name, rows) for name in policy.label_columns]
 
 
 def _inert(cells: pa.Array) -> pa.Array:

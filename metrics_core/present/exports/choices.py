@@ -35,7 +35,8 @@ def chosen_rule(report: Report, which: str) -> tuple[BinaryReport, Point]:
     """`which` is recommended, today or per-case."""
     if not isinstance(report, BinaryReport):
         raise InputError(
-            "A rule flags one of two classes, and this file has none to flag.",
+            "That is for a rule that flags one of two classes, and this file has none to flag.",
+            Remedy("For each case's answer, take that list", "format", "answers"),
             Remedy("With several classes, name one", "positive"),
         )
     if which == "recommended":

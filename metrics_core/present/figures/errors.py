@@ -8,6 +8,7 @@ from metrics_core.evaluation import RegressionReport
 from metrics_core.formats import count, money, percent, quantity
 from metrics_core.present.figures.style import baseline, figure, literal
 from metrics_core.present.outcomes import MAIN, MUTED, OUTCOMES
+from metrics_core.present.words.buffers import AXES
 
 _NUMBERS = {"exponentformat": "none", "separatethousands": True}
 
@@ -83,11 +84,16 @@ def error_distribution(report: RegressionReport) -> go.Figure:
     )
 
 
-def cost_by_adjustment(report: RegressionReport) -> go.Figure:
-    offsets, costs = report.cost_curve()
-    unit = report.words.unit
+def cost_by_buffer(report: RegressionReport) -> go.Figure:
+    chosen, curve, unit = report.recommended, report.curve, report.words.unit
+    assert chosen
+    best, (title, factor) = chosen.policy.value, AXES[chosen.policy.kind]
+    reach = max(curve.margin, 0.6 * abs(best))
+    # Evenly spaced values only, since the others are single cases' errors.
+    values = np.union1d(np.linspace(min(0, best) - reach, max(0, best) + reach, 81), [0, best])
+    costs = np.interp(values, curve.values, curve.costs(report.unit_costs)) * report.scale
     line = {
-        "x": offsets,
+        "x": values * factor,
         "y": costs,
         "mode": "lines",
         "line": {"color": MAIN, "width": 2.5},
@@ -97,20 +103,48 @@ def cost_by_adjustment(report: RegressionReport) -> go.Figure:
     marks = [
         {
             "name": literal(f"{name}: {money(cost, unit)}"),
-            "x": [offset],
+            "x": [value * factor],
             "y": [cost],
             "mode": "markers",
             "marker": {"symbol": symbol, "size": 13, "color": colour},
             "hoverinfo": "skip",
             "cliponaxis": False,
         }
-        for name, offset, cost, symbol, colour in (
+        for name, value, cost, symbol, colour in (
             ("As predicted", 0.0, report.cost, "square", MUTED),
-            ("Cheapest", report.best_offset, report.best_cost, "diamond", OUTCOMES["tp"].colour),
+            ("Recommended", best, chosen.cost, "diamond", OUTCOMES["tp"].colour),
         )
     ]
     return figure(
         [line, *marks],
-        {**_NUMBERS, "title": "Added to every prediction"},
+        {**_NUMBERS, "title": title},
         {**_NUMBERS, "title": f"Cost {report.scope}", "rangemode": "tozero"},
+    )
+
+
+def coverage_by_size(report: RegressionReport) -> go.Figure:
+    groups = report.coverage[:-1]
+    bars = [
+        {
+            "type": "bar",
+            "name": name,
+            "x": [literal(own.forecasts) for own in groups],
+            "y": shares,
+            "text": [percent(share) for share in shares],
+            "textposition": "outside",
+            "cliponaxis": False,
+            "marker": {"color": colour},
+            "hoverinfo": "skip",
+        }
+        for name, shares, colour in (
+            ("Now", [own.before for own in groups], MUTED),
+            ("With the buffer", [own.after for own in groups], MAIN),
+        )
+    ]
+    covered = f"Share of {report.words.many('case')} covered"
+    return figure(
+        bars,
+        {"title": "Size of forecast", "type": "category"},
+        {"title": covered, "tickformat": ".0%", "range": [0, 1.05]},
+        height=320,
     )

@@ -22,7 +22,10 @@ def _regression(report: RegressionReport, single_cases: bool) -> Titled:
         ("The errors", errors.error_distribution(report)),
     ]
     if report.unit_costs:
-        figures.append(("Cost at each adjustment", errors.cost_by_adjustment(report)))
+        figures[:0] = [
+            ("Covered, by size of forecast", errors.coverage_by_size(report)),
+            ("Cost at each buffer", errors.cost_by_buffer(report)),
+        ]
     return figures
 
 

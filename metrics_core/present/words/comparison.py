@@ -13,7 +13,7 @@ from metrics_core.present.words.verdict import short_rule
 
 _TUNING = {
     "binary": "moving the threshold",
-    "regression": "adjusting the predictions",
+    "regression": "a buffer",
     "multiclass": "choosing the cheapest class",
 }
 
@@ -146,8 +146,8 @@ def method(report: Report) -> list[str]:
         "binary": "Each model is shown at its own cheapest threshold, under the same costs and "
         "limits. That flatters both, so the saving on new cases chooses each threshold on nine "
         "tenths of the file and prices it on the rest.",
-        "regression": "Each model is costed with its own cheapest adjustment. For the saving on "
-        "new cases, every case is priced with the adjustment that is best for all the others.",
+        "regression": "Each model is costed with its own recommended buffer. For the saving on "
+        "new cases, every case is priced with a buffer that was fitted without it.",
         "multiclass": "Each model is costed on its own predicted classes. Nothing is tuned.",
     }
     test = "DeLong's paired test" if report.predictions.task == "binary" else "a paired test"
@@ -167,8 +167,8 @@ def _measures(report: Any) -> dict[str, str]:
     task = report.predictions.task
     if task == "regression":
         cells = dict(zip(regression.FIT_HEAD, regression.fit_cells(report.fit), strict=True))
-        offset = report.best_offset
-        return cells if offset is None else {**cells, "Added": quantity(offset, 5, signed=True)}
+        chosen = report.recommended
+        return cells if chosen is None else {**cells, "Buffer": chosen.policy.label}
     if task == "multiclass":
         table = report.confusion
         return {

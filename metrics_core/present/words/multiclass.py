@@ -19,6 +19,7 @@ from metrics_core.formats import (
     ratio,
     span,
 )
+from metrics_core.present.words import savings
 from metrics_core.present.words.measures import Measure
 from metrics_core.present.words.tables import Grid
 
@@ -136,7 +137,7 @@ def mistake_table(report: MulticlassReport, *, by_cost: bool = False) -> Grid:
             rows.append(["Other mistakes", "", "", "", money(others, unit)])
         if right:
             rows.append(["Right answers", "", count(table.right), "", money(right, unit)])
-    head = ["Actual", "Taken for", "Sample", "Share of the class"]
+    head = ["Actual", "Taken for", "Cases", "Share of the class"]
     return Grid(head if prices is None else [*head, "Cost"], rows, text_columns=2)
 
 
@@ -193,16 +194,11 @@ def recommendation(report: MulticlassReport) -> tuple[str, str]:
             "Choosing the class with the least expected cost does not help here: it would cost "
             f"{money(cheapest.cost, unit)}, against {money(report.cost, unit)}."
         )
-    low, high = cheapest.saving_interval or (0.0, 0.0)
-    sure = "So small a saving could be chance."
-    if low > 0:
-        ends = (about(end, unit, (low, high)) for end in (low, high))
-        sure = f"The saving's 95% range is {' to '.join(ends)}."
-    return (
-        "Choose the cheapest class rather than the likeliest, and save about "
-        f"{about(cheapest.saving, unit)} {scope}.",
-        f"The cost falls from {money(report.cost, unit)} to {money(cheapest.cost, unit)}. The "
-        f"answer changes for {counted(cheapest.changed, *report.words.forms('case'))}, and "
+    detail = (
+        f"The answer changes for {counted(cheapest.changed, *report.words.forms('case'))}, and "
         f"accuracy goes from {percent(report.confusion.accuracy, 1)} to "
-        f"{percent(cheapest.accuracy, 1)}. {sure}",
+        f"{percent(cheapest.accuracy, 1)}. The cost falls from {money(report.cost, unit)} to "
+        f"{money(cheapest.cost, unit)}. {savings.doubt(report)}"
     )
+    action = "Choose the cheapest class rather than the likeliest"
+    return savings.headline(report, action), detail.rstrip()

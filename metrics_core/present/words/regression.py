@@ -6,16 +6,9 @@ from metrics_core import formats
 from metrics_core.analysis.residuals.errors import Fit
 from metrics_core.analysis.uncertainty.variance import Interval
 from metrics_core.evaluation import RegressionReport
-from metrics_core.formats import DASH, about, count, counted, money, percent, quantity, ratio
+from metrics_core.formats import count, counted, percent, quantity, ratio
 from metrics_core.present.words.measures import Measure
 from metrics_core.present.words.tables import Grid
-
-TEMPLATES = {  # the live panel fills these too
-    "unpriced": "Say what a unit too low and a unit too high cost, to find the best adjustment.",
-    "keep": "Keep the predictions as they are. Their errors cost about {cost} {scope}.",
-    "adjust": "{change} every prediction and save about {saving} {scope}.",
-    "totals": "Errors cost {now} now, and {then} then.",
-}
 
 
 def _range(interval: Interval | None) -> str:
@@ -160,53 +153,3 @@ def worst_rows(report: RegressionReport) -> Grid:
             error = quantity(float(errors.values[at]), signed=True)
             rows.append([count(float(number)), *values, error, percent(float(share))])
     return Grid(["Row in file", "Actual", "Predicted", "Error", "Share of squared error"], rows)
-
-
-def adjustment(offset: float) -> str:
-    size = quantity(abs(offset), 5)
-    return f"add {size} to" if offset > 0 else f"take {size} off"
-
-
-def costs(report: RegressionReport) -> str:
-    """What any money in the report rests on."""
-    low, high = (
-        formats.price(each, report.words.unit) for each in vars(report.unit_costs).values()
-    )
-    return f"Each unit too low costs {low}, and each unit too high {high}."
-
-
-def recommendation(report: RegressionReport) -> tuple[str, str]:
-    unit, scope, offset = report.words.unit, report.scope, report.best_offset
-    if offset is None:
-        return TEMPLATES["unpriced"], ""
-    if not offset or not report.saving:
-        return TEMPLATES["keep"].format(cost=about(report.cost, unit), scope=scope), costs(report)
-    now, then = money(report.cost, unit), money(report.best_cost, unit)
-    detail = f"{costs(report)} {TEMPLATES['totals'].format(now=now, then=then)}"
-    if not (report.unit_costs.under and report.unit_costs.over):
-        detail += " One direction is free, so this only rules out the other: give both a cost."
-    elif gain := report.expected_saving:
-        low, high = gain.interval
-        if low > 0:
-            span = " to ".join(about(end, unit, (low, high)) for end in (low, high))
-            detail += f" On new {report.words.many('case')}, expect to save {span} (95% range)."
-        else:
-            detail += " So small a saving could be chance, and may not hold on new data."
-    if report.made_negative:
-        detail += (
-            f" That takes {counted(report.made_negative, 'prediction', 'predictions')} below zero, "
-            "where no actual value is. Stop at zero: the saving is then at least as large."
-        )
-    change = formats.capital(adjustment(offset))
-    saving = about(report.saving, unit)
-    return TEMPLATES["adjust"].format(change=change, saving=saving, scope=scope), detail
-
-
-def cost_table(report: RegressionReport) -> Grid:
-    unit, offset = report.words.unit, report.best_offset or 0.0
-    rows = []
-    for name, added in (("As predicted", 0.0), ("Adjusted", offset)):
-        parts = report.cost_parts(added)
-        sums = (money(value, unit, exact=True) for value in (sum(parts), *parts))
-        rows.append([name, quantity(added, 5, signed=True) if added else DASH, *sums])
-    return Grid(["Predictions", "Added", "Total cost", "From too low", "From too high"], rows)

@@ -32,6 +32,8 @@ _TYPES = {
     "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
     "json": "application/json",
     "csv": "text/csv",
+    "sql": "text/plain",
+    "py": "text/plain",
 }
 
 

@@ -12,13 +12,14 @@ from metrics_core.evaluation import BinaryReport
 from metrics_core.formats import capital, count, counted, listed
 from metrics_core.notes import for_readers, worded
 from metrics_core.policy import DIALECTS, Policy
-from metrics_core.present.exports import cases, choices
+from metrics_core.present.exports import answers, cases, choices
 from pages.ui.export.files import download
 from pages.ui.kit import text
 from pages.ui.session import rereading, state
 from pages.ui.session.standing import DecisionInForce
 
 _RECORDED = "The recorded decision"
+_LONGEST_SHOWN = 20_000  # characters
 
 
 def _name_of(in_view: Point, report: BinaryReport) -> str:
@@ -52,6 +53,15 @@ def _rows_flagged(report: BinaryReport, point: Point) -> str:
     return f"{said}." + f" That is {listed(split)} {report.scope}." * bool(split)
 
 
+def _listing(code: str, language: str, ending: str) -> None:
+    """The code for many classes is too long to read, and is offered as a file."""
+    if len(code) > _LONGEST_SHOWN:
+        source = st.session_state["work"].predictions.name
+        download(f"Download {ending}", lambda: f"{code}\n", source, ending)
+    else:
+        st.code(code, language, wrap_lines=True, height=320 if len(code) > 2_000 else "content")
+
+
 def _sql(policy: Policy) -> None:
     titles = {"": "Not chosen"} | {name: entry.title for name, entry in DIALECTS.items()}
     # A tab keeps its choice while other pages are visited, which a widget's own key does not.
@@ -65,11 +75,20 @@ def _sql(policy: Policy) -> None:
         width=280,
     )
     try:
-        st.code(policy.sql(dialect), "sql", wrap_lines=True)
+        _listing(policy.sql(dialect), "sql", "rule.sql")
     except InputError as error:
         text.notice(worded(error.note, for_readers), "warning")
         return
     text.say(*(worded(note, for_readers) for note in policy.sql_notes(dialect)), quiet=True)
+
+
+def _code(policy: Policy, sql_title: str) -> None:
+    sql, python = st.tabs([sql_title, "Python, on a pandas DataFrame"])
+    with sql:
+        _sql(policy)
+    with python:
+        _listing(policy.python(), "python", "rule.py")
+    text.say(" ".join(policy.assumes()), quiet=True)
 
 
 def _is_withheld(in_force: DecisionInForce | None, which: str) -> bool:
@@ -104,13 +123,7 @@ def show(work: state.Work, report: BinaryReport, in_force: DecisionInForce | Non
     text.say(_rows_flagged(report, point))
     for caution in choices.cautions(report, point):
         text.notice(caution, "warning")
-    sql, python = st.tabs(
-        ["SQL expression" if policy.actions else "SQL condition", "Python, on a pandas DataFrame"]
-    )
-    with sql:
-        _sql(policy)
-    python.code(policy.python(), "python", wrap_lines=True)
-    text.say(" ".join(policy.assumes()), quiet=True)
+    _code(policy, "SQL expression" if policy.actions else "SQL condition")
     name = report.predictions.name
     with st.container(horizontal=True, vertical_alignment="center"):
         download(
@@ -124,3 +137,23 @@ def show(work: state.Work, report: BinaryReport, in_force: DecisionInForce | Non
         )
         rereading.offer_id(work)
         text.say("These are for you: they list single rows, by number and any id.", quiet=True)
+
+
+def show_answers(work: state.Work, report: answers.AnsweringReport) -> None:
+    """For a buffer, or the cheapest class."""
+    text.heading("The rule for production")
+    try:
+        policy = answers.recommended_policy(report)
+    except InputError as error:
+        text.say(error.note.text)
+        st.page_link("pages/costs.py", label="Go to Costs", icon=":material/tune:")
+        return
+    text.say(f"{capital(policy.sentence(report.words))}.")
+    for caution in answers.cautions(report):
+        text.notice(caution, "warning")
+    _code(policy, "SQL expression")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        listed_answers = partial(answers.answers_csv, report)
+        download("Answers (CSV)", listed_answers, report.predictions.name, "answers.csv")
+        rereading.offer_id(work)
+        text.say("This is for you: it lists single rows, by number and any id.", quiet=True)

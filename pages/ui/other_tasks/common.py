@@ -24,6 +24,10 @@ def next_step(headline: str, detail: str) -> None:
         st.page_link("pages/costs.py", label="Set the costs", icon=":material/tune:")
 
 
+def link_to_rule(label: str) -> None:
+    st.page_link("pages/export.py", label=label, icon=":material/download:")
+
+
 def _basis(report: Report) -> None:
     words = report.scenario.words
     unit = widgets.bound(

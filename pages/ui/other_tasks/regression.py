@@ -4,17 +4,18 @@ from typing import Any
 
 import streamlit as st
 
+from metrics_core.errors import InputError
 from metrics_core.evaluation import RegressionReport
 from metrics_core.present.figures import errors
 from metrics_core.present.panel import joined
-from metrics_core.present.panel.adjusting import adjusting_data, with_unit_costs
-from metrics_core.present.words import regression
+from metrics_core.present.panel.buffer import buffer_data, with_unit_costs
+from metrics_core.present.words import buffers, regression
 from pages.ui.kit import text, widgets
 from pages.ui.kit.panel import live_panel
 from pages.ui.other_tasks import common as direct
-from pages.ui.session import state
+from pages.ui.session import sizes, state
 
-_SCRIPT = joined("formats ledger dom boxes saving markers chart adjusting")
+_SCRIPT = joined("formats ledger dom boxes saving markers chart buffer")
 
 
 def overview(question: str, report: RegressionReport) -> None:
@@ -28,7 +29,7 @@ def overview(question: str, report: RegressionReport) -> None:
             "Dots above the dotted line were predicted too high, and dots below it too low.",
             quiet=True,
         )
-        direct.next_step(*regression.recommendation(report))
+        direct.next_step(*buffers.recommendation(report))
     text.cards(regression.headline_measures(report))
     direct.advice(report)
     with widgets.fold("Bias, median error and WAPE"):
@@ -36,15 +37,27 @@ def overview(question: str, report: RegressionReport) -> None:
 
 
 def _apply(edits: Any) -> None:
-    state.set_scenario(with_unit_costs(st.session_state["work"].scenario, edits), from_panel=True)
+    work = st.session_state["work"]
+    try:
+        sizes.set_scenario(with_unit_costs(work.report, edits), from_panel=True)
+    except InputError as error:
+        # Left as it is, the panel would go on showing costs that no other page has.
+        state.update(revision=work.revision + 1)
+        raise InputError(error.note.after("That change was undone. ")) from None
 
 
 def costs(question: str, report: RegressionReport) -> None:
     work = st.session_state["work"]
     text.question(question)
-    data = adjusting_data(report) | {"revision": work.revision}
-    live_panel(f"adjusting-{work.key}", data, _apply, _SCRIPT, "mountAdjusting")
+    data = buffer_data(report, sizes.on_offer(work)) | {"revision": work.revision}
+    live_panel(f"buffer-{work.key}", data, _apply, _SCRIPT, "mountBuffer")
     with st.container():
-        if report.unit_costs:
-            text.table(regression.cost_table(report))
+        if report.recommended:
+            text.heading("Covered, by size of forecast", buffers.coverage_note(report))
+            widgets.chart(errors.coverage_by_size(report), "Share covered, by size of forecast")
+            with widgets.fold("Which kind of buffer, and where the cost comes from"):
+                text.table(buffers.kinds_table(report))
+                text.say(buffers.kinds_note(report), quiet=True)
+                text.table(buffers.cost_table(report))
+            direct.link_to_rule("Take this buffer away")
     direct.cost_folds(report)
