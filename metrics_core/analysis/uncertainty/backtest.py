@@ -103,12 +103,15 @@ def backtest(
         positives, cases = positives + counted.sum(actual[test_idx]), cases + counted.sum()
     if not found:
         return None
+    # The promises rest on the untested periods too, so their variance counts.
+    for _, rows in (period for n, period in enumerate(periods) if n not in found):
+        realised[rows] = savings[predict(rows), rows]
     for tested in ([max(found)], list(found)):
         promised = sum(found[n].promised for n in tested)
         shortfall = promised - sum(found[n].realised for n in tested)
         if shortfall > _MATTERS * promised > 0:
-            variance = _variance(sample, realised, [periods[n][1] for n in found])
-            error = math.sqrt(variance.plain * _exposure(sizes, tested) / sizes[list(found)].sum())
+            variance = _variance(sample, realised, [rows for _, rows in periods])
+            error = math.sqrt(variance.plain * _exposure(sizes, tested) / sizes.sum())
             if error and variance.effect.adjusted(shortfall / error) > critical_z(_ALPHA, 2):
                 return Backtest(list(found.values()), [found[n] for n in tested])
     return Backtest(list(found.values()), ())
