@@ -11,11 +11,11 @@ from metrics_core.ingest import Table, load, open_table
 from metrics_core.scenario import Scenario
 
 _VARIABLE = "THRESHOLD_DESK_START"  # the server takes all of its settings from the environment
-_handed: dict[str, "Opening"] = {}
+_handed: dict[str, "Launch"] = {}
 
 
 @dataclass(frozen=True, eq=False)
-class Opening:
+class Launch:
     source: Any
     options: Mapping[str, Any]
     scenario: Scenario
@@ -38,5 +38,5 @@ class Opening:
         _handed[key] = self
 
 
-def handed() -> Opening | None:
+def handed() -> Launch | None:
     return _handed.get(os.environ.get(_VARIABLE, ""))

@@ -71,4 +71,4 @@ def read_as(value: float, mark: str = ".", unit: str = "") -> str:
     """
     whole, point, part = for_box(value, mark).partition(mark)
     spaced = re.sub(r"(?<=\d)(?=(\d{3})+$)", "\u202f", whole)
-    return f"Read as {spaced}{point}{part}{' ' * (unit[:1] not in ('', '%'))}{unit}."
+    return f"Read as {spaced}{point}{part}{'' if unit[:1] in ('', '%') else ' '}{unit}."

@@ -40,23 +40,21 @@ def _at_random(c: Counts, share: float) -> Counts:
     return Counts(tp, fp, positives - tp, negatives - fp, c.beta)
 
 
-class Baseline(NamedTuple):
+class Chance(NamedTuple):
     """A way of flagging that needs no model, and the counts that it gives on the same cases."""
 
     name: str
     counts: Callable[[Counts], Counts]
 
 
-_GUESSING = Baseline("guessing", lambda c: _at_random(c, 0.5))
+_GUESSING = Chance("guessing", lambda c: _at_random(c, 0.5))
 _RANDOM = _GUESSING._replace(name="flagging at random")
-_AS_MANY = Baseline(
+_AS_MANY = Chance(
     "flagging as many at random",
     lambda c: _at_random(c, (c.tp + c.fp) / (c.tp + c.fp + c.fn + c.tn)),
 )
-_EVERYTHING = Baseline("flagging everything", lambda c: _at_random(c, 1))
-_COMMONER = Baseline(
-    "always the commoner answer", lambda c: _at_random(c, c.tp + c.fn > c.fp + c.tn)
-)
+_EVERYTHING = Chance("flagging everything", lambda c: _at_random(c, 1))
+_COMMONER = Chance("always the commoner answer", lambda c: _at_random(c, c.tp + c.fn > c.fp + c.tn))
 
 
 @dataclass(frozen=True)
@@ -66,7 +64,7 @@ class Metric:
     formula: str  # with {tp}, {fp}, {fn}, {tn} and {beta} to fill in
     undefined: str  # why it can have no value
     meaning: str  # with the user's nouns to fill in
-    baseline: Baseline = _GUESSING
+    baseline: Chance = _GUESSING
     is_share: bool = True  # shown as a percentage
     also: tuple[str, ...] = ()  # its other names
     clinical: str = ""  # the name that clinicians know, if it is another

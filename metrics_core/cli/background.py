@@ -21,7 +21,7 @@ import pyarrow as pa
 from metrics_core.cli import main
 from metrics_core.cli.serve import free_port
 from metrics_core.errors import InputError
-from metrics_core.opening import Opening
+from metrics_core.opening import Launch
 from metrics_core.options import SECOND_FILES
 from metrics_core.scenario import Scenario
 from metrics_core.store.access import PASS_VARIABLE, checked_public_url
@@ -84,7 +84,7 @@ def serve(
     if not isinstance(scenario, Scenario | None):
         raise InputError("The second argument is a Scenario. Name columns by keyword: score=...")
     options |= {role: _portable(options[role]) for role in SECOND_FILES if role in options}
-    opening = Opening(_portable(source), options, scenario or Scenario(), tuple(proposals))
+    opening = Launch(_portable(source), options, scenario or Scenario(), tuple(proposals))
     opening.read()  # bad input is raised here, rather than shown in a browser
     port = free_port(_HOST, port)
     public_url = public_url or os.environ.get("THRESHOLD_DESK_PUBLIC_URL")
@@ -134,7 +134,7 @@ def _address(port: int, public_url: str | None) -> str:
     return f"http://{_HOST}:{port}/"
 
 
-def _start(process: subprocess.Popen[bytes], opening: Opening, port: int, log: IO[bytes]) -> None:
+def _start(process: subprocess.Popen[bytes], opening: Launch, port: int, log: IO[bytes]) -> None:
     assert process.stdin
     with suppress(OSError):  # it has ended, and its log says why
         pickle.dump(opening, process.stdin, pickle.HIGHEST_PROTOCOL)

@@ -64,7 +64,7 @@ def free_port(address: str, wanted: int | None) -> int:
 
 
 def run(args: argparse.Namespace) -> int:
-    from metrics_core.opening import Opening
+    from metrics_core.opening import Launch
     from metrics_core.store import Store
     from metrics_core.store.access import checked_public_url, checked_user_header
 
@@ -76,7 +76,7 @@ def run(args: argparse.Namespace) -> int:
     scenario = scenario_of(args)
     if args.file:
         report_of(args)  # bad input is reported here, rather than in a browser
-        Opening(args.file, load_options(args), scenario, tuple(proposals_of(args))).hand_over()
+        Launch(args.file, load_options(args), scenario, tuple(proposals_of(args))).hand_over()
     elif load_options(args) or args.proposal or scenario.to_dict().keys() - {"format"}:
         raise InputError("Column and scenario flags need a file. Name it: serve FILE ...")
     # Streamlit runs in this process, so that ending the command ends the server.

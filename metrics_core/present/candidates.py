@@ -88,7 +88,7 @@ def _sure_of(part: Listed, limits: Limits, key: str) -> Floats:
 
 def cells_of(report: BinaryReport) -> list[Cell]:
     measures = dict.fromkeys(
-        [CASES, *[AMOUNT] * report.sweep.has_amounts, *report.problem.measures]
+        [CASES, *([AMOUNT] if report.sweep.has_amounts else []), *report.problem.measures]
     )
     choices = (*range(1, report.limits.actions + 1), 0)
     return [Cell(n, side, m) for m, n, side in product(measures, choices, (True, False))]
@@ -145,7 +145,10 @@ def _at_pairs(report: BinaryReport, first: Indices, second: Indices) -> Listed:
     written = dict(zip(steps.tolist(), _cut_labels(report, steps), strict=True))
     mild, strong = report.actions
     labels = [
-        ", ".join([f"{mild} {written[i]}"] * (i > j) + [f"{strong} {written[j]}"] * (j > 0))
+        ", ".join(
+            ([f"{mild} {written[i]}"] if i > j else [])
+            + ([f"{strong} {written[j]}"] if j > 0 else [])
+        )
         or Nothing.label
         for i, j in ordered
     ]

@@ -11,7 +11,7 @@ from metrics_core.evaluation import BinaryReport
 from metrics_core.formats import capital
 
 
-class Held(NamedTuple):
+class CellTotals(NamedTuple):
     outcome: str
     cases: float
     share: float | None  # of the row, unless some of that row have no outcome
@@ -29,7 +29,7 @@ def choice_heads(report: BinaryReport) -> list[str]:
     return ["Flagged", "Not flagged"]
 
 
-def row_of(report: BinaryReport, point: Point, positive: bool) -> Iterator[Held]:
+def row_of(report: BinaryReport, point: Point, positive: bool) -> Iterator[CellTotals]:
     """One class, under `choice_heads`."""
     terms = report.prices.terms if report.prices else {}
     total = report.sweep.positives if positive else report.sweep.negatives
@@ -38,4 +38,4 @@ def row_of(report: BinaryReport, point: Point, positive: bool) -> Iterator[Held]
         cases = float(point.totals.total(cell))
         own = LinearForm({other: rate for other, rate in terms.items() if other[:2] == cell[:2]})
         share = None if report.problem.unknown else divide(cases, total)
-        yield Held(outcome_of(cell), cases, share, float(own.at(point.totals)))
+        yield CellTotals(outcome_of(cell), cases, share, float(own.at(point.totals)))

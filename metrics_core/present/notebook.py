@@ -39,7 +39,7 @@ def _html(part: str | Grid) -> str:
 
 def _folded(section: Section) -> str:
     return (
-        f"<details{' open' * (section.title in _ALWAYS_OPEN)}>"
+        f"<details{' open' if section.title in _ALWAYS_OPEN else ''}>"
         f"<summary><b>{escape(section.title)}</b></summary>"
         f"{''.join(map(_html, section.parts))}</details>"
     )

@@ -26,7 +26,7 @@ class Version:
 
 
 @dataclass(frozen=True)
-class Choice:
+class FigureToAgree:
     line: Part  # as it first appears
     versions: tuple[Version, ...]
     default: Version
@@ -70,7 +70,7 @@ def _last_figures(meeting: Meeting) -> Sequence[Part]:
     )
 
 
-def choices(meeting: Meeting) -> list[Choice]:
+def choices(meeting: Meeting) -> list[FigureToAgree]:
     """For each part, the starting value or any proposed. What was last put forward is default."""
     base, full = meeting.project.scenario, meeting.scenarios()
     changes = {entry.id: entry.proposal.changes for entry in meeting.proposals}
@@ -93,7 +93,7 @@ def choices(meeting: Meeting) -> list[Choice]:
             for line in (start, *group.held.values())
         }
         default = versions[group.held.get(len(names), start)]
-        found.append(Choice(group.first, tuple(versions.values()), default))
+        found.append(FigureToAgree(group.first, tuple(versions.values()), default))
     return found
 
 

@@ -101,7 +101,9 @@ def minutes(
         written.update({"unanswered": True} if entry in waiting else {})
     names = NAMES
     if verified or any("verified" in entry for entry in (*proposals, *responses)):
-        names = SOME_VERIFIED + " The name of whoever recorded this is verified." * verified
+        names = SOME_VERIFIED + (
+            " The name of whoever recorded this is verified." if verified else ""
+        )
     return Record.of(
         motion.evidence,
         project=seen.project.name,

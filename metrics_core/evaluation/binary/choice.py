@@ -14,7 +14,7 @@ from metrics_core.evaluation.binary.model import ModelQuality
 from metrics_core.evaluation.binary.obstacles import obstacle_in
 from metrics_core.evaluation.binary.problem import Problem
 from metrics_core.evaluation.finding import Finding
-from metrics_core.lazy import lazy, remembered
+from metrics_core.lazy import lazy
 from metrics_core.notes import Note, Remedy
 from metrics_core.scenario import limit_words
 
@@ -95,7 +95,7 @@ class Choice:
         problem = self.problem
         if problem.actions:
             return None
-        step = remembered(problem.sweep, search.best_fbeta, beta, problem.limits)
+        step = problem.sweep.remembered(search.best_fbeta, beta, problem.limits)
         return None if step is None else problem.point(step)
 
     @lazy

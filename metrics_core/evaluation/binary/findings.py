@@ -277,7 +277,7 @@ def f1_disagrees_with_costs(choice: Choice) -> Finding | None:
     return Finding(
         "f1_disagrees_with_costs",
         "The best F1 is not the cheapest",
-        f"The {'allowed ' * problem.scenario.has_limits}threshold with the best F1, "
+        f"The {'allowed ' if problem.scenario.has_limits else ''}threshold with the best F1, "
         f"{f1.policy.label}, costs "
         f"{money(f1.cost, unit)} against {money(best.cost, unit)} for the cheapest{times}. "
         "F1 knows nothing of your costs: choose by cost.",

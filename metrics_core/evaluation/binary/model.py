@@ -51,13 +51,13 @@ class ModelQuality:
 
     @property
     def roc_auc_interval(self) -> Interval | None:
-        return remembered(self.sweep, areas.roc_auc_interval) if self._has_areas else None
+        return self.sweep.remembered(areas.roc_auc_interval) if self._has_areas else None
 
     @property
     def average_precision_interval(self) -> Interval | None:
         if not self._has_areas:
             return None
-        return remembered(self.sweep, areas.average_precision_interval, self.fixed_prevalence)
+        return self.sweep.remembered(areas.average_precision_interval, self.fixed_prevalence)
 
     @property
     def gini(self) -> float | None:
@@ -65,12 +65,12 @@ class ModelQuality:
 
     @property
     def ks(self) -> float | None:
-        return None if self.roc_auc is None else remembered(self.sweep, separation.ks)
+        return None if self.roc_auc is None else self.sweep.remembered(separation.ks)
 
     @lazy
     def bands(self) -> list[Band] | None:
         """Tenths of the cases, the most pressing first."""
-        return self.bands_at(remembered(self.sweep, equal_cuts)) if self.has_score else None
+        return self.bands_at(self.sweep.remembered(equal_cuts)) if self.has_score else None
 
     def bands_at(self, cuts: Sequence[float]) -> list[Band]:
         return bands(self.sweep, cuts, self.fixed_prevalence)
@@ -84,7 +84,7 @@ class ModelQuality:
         """Whether the score clearly ranks the wrong way."""
         if not self.has_score:
             return False
-        area, interval = self.sweep.roc_auc, remembered(self.sweep, areas.roc_auc_interval)
+        area, interval = self.sweep.roc_auc, self.sweep.remembered(areas.roc_auc_interval)
         return (
             area is not None and area <= 0.45 and (interval[1] < 0.5 if interval else area <= 0.25)
         )
@@ -93,7 +93,7 @@ class ModelQuality:
     def calibration(self) -> Calibration | None:
         if not self.has_probabilities:
             return None
-        return remembered(sweep_of(self.predictions), calibration)
+        return sweep_of(self.predictions).remembered(calibration)
 
     @property
     def recalibrated(self) -> list[Recalibrated]:

@@ -11,7 +11,7 @@ from metrics_core.analysis.tables.separation import round_steps
 from metrics_core.evaluation import BinaryReport
 from metrics_core.formats import capital, count, money, percent, plain, whole
 from metrics_core.present.class_scores import scores_of
-from metrics_core.present.matrix_cells import Held, row_of
+from metrics_core.present.matrix_cells import CellTotals, row_of
 from metrics_core.present.outcomes import OUTCOMES
 from metrics_core.present.trace import trace_of
 from metrics_core.present.words import backtest as backtest_words
@@ -21,18 +21,18 @@ Ticks = Sequence[tuple[str, float]]  # each label, and its share of the way alon
 _SHARES = tuple((percent(share), share) for share in (0, 0.25, 0.5, 0.75, 1))
 
 
-class Line(NamedTuple):
+class Stroke(NamedTuple):
     style: str  # a class in page.css
     path: str
     name: str = ""  # for a key under its own picture
 
 
 @dataclass(frozen=True)
-class Curve:
+class Drawing:
     title: str
     across: str
     up: str
-    lines: list[Line]
+    lines: list[Stroke]
     marks: dict[str, tuple[float, float]] = field(default_factory=dict)
     ticks_across: Ticks = _SHARES
     ticks_up: Ticks = _SHARES
@@ -46,7 +46,7 @@ def named_points(report: BinaryReport) -> dict[str, Point]:
 def matrix(report: BinaryReport, point: Point) -> list[tuple[str, list[dict[str, Any]]]]:
     """A row for each actual class and a cell for each choice, shaded by its share of the row."""
 
-    def cell(held: Held) -> dict[str, Any]:
+    def cell(held: CellTotals) -> dict[str, Any]:
         verb = "gains" if held.cost < 0 else "costs"
         return {
             "key": held.outcome,
@@ -72,56 +72,56 @@ def _path(x: Any, y: Any, *, steps: bool = False) -> str:
     return f"M{x0} {y0}" + "".join(f"V{b}H{a}" if steps else f"L{a} {b}" for a, b in rest)
 
 
-def curves(report: BinaryReport) -> list[Curve]:
+def curves(report: BinaryReport) -> list[Drawing]:
     sweep, words = report.sweep, report.words
     if not report.model.has_curves:
         return []
     trace, rate, points = trace_of(report), report.model.positive_rate, named_points(report)
     caught = f"{capital(words.many('positive'))} caught"
     return [
-        Curve(
+        Drawing(
             "Precision and recall",
             caught,
             "Flags that are right",
             [
-                Line("guessing", _path([0, 1], [rate, rate])),
-                Line(
+                Stroke("guessing", _path([0, 1], [rate, rate])),
+                Stroke(
                     "model",
                     _path(trace.recall, np.r_[trace.precision[1], trace.precision[1:]], steps=True),
                 ),
             ],
             {name: _place(p.recall, p.precision) for name, p in points.items() if p.flagged},
         ),
-        Curve(
+        Drawing(
             "ROC",
             f"{capital(words.many('negative'))} flagged",
             caught,
             [
-                Line("guessing", _path([0, 1], [0, 1])),
-                Line("model", _path(trace.false_alarm_rate, trace.recall)),
+                Stroke("guessing", _path([0, 1], [0, 1])),
+                Stroke("model", _path(trace.false_alarm_rate, trace.recall)),
             ],
             {name: _place(p.fp / sweep.negatives, p.recall) for name, p in points.items()},
         ),
-        Curve(
+        Drawing(
             "Gains",
             f"{capital(words.many('case'))} flagged",
             caught,
             [
-                Line("guessing", _path([0, 1], [0, 1])),
-                Line("model", _path(trace.share_flagged, trace.recall)),
+                Stroke("guessing", _path([0, 1], [0, 1])),
+                Stroke("model", _path(trace.share_flagged, trace.recall)),
             ],
             {name: _place(p.flagged / sweep.total, p.recall) for name, p in points.items()},
         ),
     ]
 
 
-def scores_and_benefit(report: BinaryReport) -> list[Curve]:
+def scores_and_benefit(report: BinaryReport) -> list[Drawing]:
     if not (report.has_score and report.sweep.has_both_classes):
         return []
     return [_class_scores(report), *([_decision_curve(report)] if report.model.net_benefit else [])]
 
 
-def backtest(report: BinaryReport) -> Curve | None:
+def backtest(report: BinaryReport) -> Drawing | None:
     if (found := report.uncertainty.backtest) is None:
         return None
     promised, realised = (np.array(values) for values in backtest_words.per_1000(found))
@@ -134,11 +134,14 @@ def backtest(report: BinaryReport) -> Curve | None:
         return _path(edges, (np.repeat(values, 2) - low) / (high - low))
 
     labels = [(period.period, (n + 0.5) / size) for n, period in enumerate(found.periods)]
-    return Curve(
+    return Drawing(
         backtest_words.TITLE,
         "Period",
         backtest_words.measure(report),
-        [Line("model", steps(realised), "Saved"), Line("cut dashed", steps(promised), "Promised")],
+        [
+            Stroke("model", steps(realised), "Saved"),
+            Stroke("cut dashed", steps(promised), "Promised"),
+        ],
         ticks_across=labels[:: (size - 1) // 3 + 1],
         ticks_up=_round_ticks(low, high, count),
     )
@@ -149,7 +152,7 @@ def _round_ticks(low: float, high: float, write: Callable[[float], str]) -> Tick
     return [(write(v), (v - low) / (high - low)) for v in values if low <= v <= high]
 
 
-def _class_scores(report: BinaryReport) -> Curve:
+def _class_scores(report: BinaryReport) -> Drawing:
     shown = scores_of(report, report.recommended or report.current)
     scale: Any = np.log10 if shown.is_log else np.asarray
     low, high = float(scale(min(shown.edges))), float(scale(max(shown.edges)))
@@ -160,17 +163,17 @@ def _class_scores(report: BinaryReport) -> Curve:
 
     x = along(np.repeat(shown.edges, 2))
     lines = [
-        Line(style, _path(x, np.r_[0, np.repeat(shares, 2), 0] / shown.top), name)
+        Stroke(style, _path(x, np.r_[0, np.repeat(shares, 2), 0] / shown.top), name)
         for style, (name, shares) in zip(("model filled", "filled"), shown.classes, strict=True)
     ]
     for style, (name, cut) in zip(("cut dashed", "cut"), shown.cuts, strict=False):
-        lines.append(Line(style, _path([along(cut)] * 2, [0, 1]), name))
+        lines.append(Stroke(style, _path([along(cut)] * 2, [0, 1]), name))
     across = _round_ticks(low, high, plain)
     if shown.is_log:
         across = [(plain(tick), along(tick)) for tick in shown.powers]
-    return Curve(
+    return Drawing(
         "The scores of each class",
-        "Score" + " (log scale)" * shown.is_log,
+        "Score" + (" (log scale)" if shown.is_log else ""),
         "Share of the class",
         lines,
         ticks_across=across[:: 1 + (max(len(label) for label, _ in across) > 7)] if across else [],
@@ -178,21 +181,21 @@ def _class_scores(report: BinaryReport) -> Curve:
     )
 
 
-def _decision_curve(report: BinaryReport) -> Curve:
+def _decision_curve(report: BinaryReport) -> Drawing:
     curve, top = report.model.net_benefit or [], 105 * report.model.positive_rate
     low, x = -top / 4, [benefit.threshold for benefit in curve]
 
     def path(values: Sequence[float]) -> str:
         return _path(x, (np.maximum(100 * np.array(values), 50 * low) - low) / (top - low))
 
-    return Curve(
+    return Drawing(
         "Decision curve",
         "Threshold probability",
         f"Net benefit per 100 {report.words.many('case')}",
         [
-            Line("model", path([benefit.model for benefit in curve]), "Model"),
-            Line("cut dashed", path([benefit.all for benefit in curve]), "Flag everything"),
-            Line("guessing", path([0] * len(x)), "Flag nothing"),
+            Stroke("model", path([benefit.model for benefit in curve]), "Model"),
+            Stroke("cut dashed", path([benefit.all for benefit in curve]), "Flag everything"),
+            Stroke("guessing", path([0] * len(x)), "Flag nothing"),
         ],
         ticks_up=_round_ticks(low, top, plain),
     )

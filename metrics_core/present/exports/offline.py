@@ -74,7 +74,7 @@ def _sliders(slack: float, statement: str, report: BinaryReport) -> str:
             else "The sliders try every threshold, so their answers are exact."
         )
     least = "the least among the pooled ones" if pooling(report) else "the least"
-    unless = " while spending stays as it is" * (report.scenario.budget is not None)
+    unless = " while spending stays as it is" if report.scenario.budget is not None else ""
     return (
         "To keep this page small, the sliders try a selection of thresholds. Each figure is "
         f"exact for its threshold, whose cost is within {percent(slack, 1)} of {least}{unless}."

@@ -73,7 +73,7 @@ def cost_curve(report: BinaryReport, marks: Marks) -> go.Figure:
         ],
         across | {"tickformat": ",~r"},
         {
-            "title": ("Profit" if sign < 0 else "Cost") + f" ({unit})" * bool(unit),
+            "title": ("Profit" if sign < 0 else "Cost") + (f" ({unit})" if unit else ""),
             "range": ends,
             "exponentformat": "B" if span >= 1 else "none",
         },

@@ -22,7 +22,7 @@ def _differences(labels: Sequence[str]) -> list[str]:
     """Without most of what they all begin and end with."""
     start = max(0, _shared(labels) - 6)
     end = max(0, _shared([label[::-1] for label in labels]) - 4)
-    return ["…" * bool(start) + t[start : len(t) - end] + "…" * bool(end) for t in labels]
+    return [("…" if start else "") + t[start : len(t) - end] + ("…" if end else "") for t in labels]
 
 
 def label_axis(labels: Sequence[str], most: int = 22, *, downward: bool = False) -> dict[str, Any]:

@@ -114,7 +114,7 @@ def _metric(key: str, row: Row) -> float | None:
 
 def usual_columns(report: BinaryReport) -> list[str]:
     own = ["cases", "positives", "rate", "band_lift", *measures.own_keys(report)]
-    return own + ["cost"] * bool(report.prices)
+    return own + (["cost"] if report.prices else [])
 
 
 def _named(report: BinaryReport) -> list[tuple[str, float]]:
@@ -172,7 +172,9 @@ def rows(report: BinaryReport, cuts: Iterable[float] | None = None) -> list[Row]
         ends = band.rate_interval
         lift = (ends[0] / overall, ends[1] / overall) if ends and overall else None
         intervals = report.uncertainty.intervals(point) | {"rate": ends, "band_lift": lift}
-        found.append(Row(scores + f" ({', '.join(names)})" * bool(names), band, point, intervals))
+        found.append(
+            Row(scores + (f" ({', '.join(names)})" if names else ""), band, point, intervals)
+        )
         before = cut
     return found
 
@@ -235,7 +237,7 @@ def note(report: BinaryReport, picked: dict[str, Column], ranges: bool = False) 
         parts.append(
             f"Every flagged {report.words.one('case')} is priced as “{report.actions[0]}”."
         )
-    return " ".join(parts + ["In brackets: 95% ranges."] * ranges)
+    return " ".join(parts + (["In brackets: 95% ranges."] if ranges else []))
 
 
 def glossary(picked: dict[str, Column]) -> Grid:

@@ -95,7 +95,7 @@ def _complaint(report: Report, part: Slice, key: str, whole: Breakdown) -> str:
     if point and key == "recall":
         real = counted(point.tp + point.fn, *words.forms("positive"))
         caught = f"{count(point.tp)} of {real} ({own})" if point.tp else f"none of {real}"
-        scope = f" {report.scope}" * _is_scaled(report)
+        scope = f" {report.scope}" if _is_scaled(report) else ""
         return f"{where}, the model catches {caught}{scope}, against {overall} overall."
     if point:
         return f"{where}, {own} of {words.many('negative')} are flagged, against {overall} overall."
@@ -121,9 +121,9 @@ def _news(report: Report, whole: Breakdown) -> list[tuple[str, str]]:
     complaints = [(_complaint(report, part, key, whole), key) for part, key in out[:3]]
     if len(out) > 3:
         complaints.append((f"The table marks {count(len(out) - 3)} more.", ""))
-    flagged = [(share.text, "flagged_share")] * share.is_news
+    flagged = [(share.text, "flagged_share")] if share.is_news else []
     news = flagged + complaints if share.leads else complaints + flagged
-    return news + [(cost.text, "cost")] * cost.is_news
+    return news + ([(cost.text, "cost")] if cost.is_news else [])
 
 
 def leading_measure(report: Report, whole: Breakdown) -> str | None:
@@ -150,7 +150,7 @@ def segment_answer(report: Report, whole: Breakdown) -> tuple[str, str]:
             f"The gaps in {judged} are within what chance gives. A small group can still hide "
             "one: its range shows how much is unknown.",
         ]
-    return said[0], " ".join(said[1:] + [share.text] * bool(share.text and not share.is_news))
+    return said[0], " ".join(said[1:] + ([share.text] if share.text and not share.is_news else []))
 
 
 def period_answer(report: Report, whole: Breakdown) -> tuple[str, str]:
@@ -174,7 +174,11 @@ def period_answer(report: Report, whole: Breakdown) -> tuple[str, str]:
 
 def table(report: Report, whole: Breakdown) -> Grid:
     """Each figure with its 95% range."""
-    words, parts, in_file = report.words, whole.slices, " in the file" * _is_scaled(report)
+    words, parts, in_file = (
+        report.words,
+        whole.slices,
+        (" in the file" if _is_scaled(report) else ""),
+    )
     columns = [(capital(whole.groups.unit) or whole.groups.column, [p.value for p in parts])]
     marked = not whole.groups.unit and any(part.stands_out for part in parts)
     if marked:

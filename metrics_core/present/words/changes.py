@@ -85,8 +85,9 @@ def _settings(
 def differences(before: Terms, after: Terms, words: Words) -> list[str]:
     said = [sentence for _, sentence in _lines(before.scenario, after.scenario, words)]
     said += _settings(before.scenario, after.scenario, words)
-    said += [f"The question: “{after.question}”"] * (before.question != after.question)
-    return said or ["Nothing that changes a total."] * (before != after)
+    if before.question != after.question:
+        said.append(f"The question: “{after.question}”")
+    return said or (["Nothing that changes a total."] if before != after else [])
 
 
 def moved(before: Scenario, after: Scenario, own: Sequence[Part], words: Words) -> list[str]:

@@ -30,7 +30,7 @@ def figure_title(line: Cost | Assumption, field: str, words: Words) -> str:
     if isinstance(line, Assumption):
         return line.name
     if not (line.each and line.per_amount):  # unnamed lines can differ only in their columns
-        return title(line, words) + f" ({line.column})" * bool(line.column and not line.name)
+        return title(line, words) + (f" ({line.column})" if line.column and not line.name else "")
     part = "fixed part" if field == "each" else f"share of {line.column or 'amount'}"
     return f"{title(line, words)} ({part})"
 
@@ -65,7 +65,7 @@ def _predicate(line: Cost, words: Words, *, bare: bool = False) -> str:
     ]
     if not phrases:
         return "nothing" if bare else "costs nothing"
-    times = ", all" * bool(factors and line.each and line.per_amount)
+    times = ", all" if factors and line.each and line.per_amount else ""
     return " and ".join(phrases) + times + "".join(f" × {factor}" for factor in factors)
 
 

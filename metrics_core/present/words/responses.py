@@ -74,6 +74,6 @@ def waiting(meeting: Meeting) -> str:
     if meeting.motion and meeting.motion.decided and meeting.latest:
         entries = (*meeting.latest.proposals, *meeting.latest.responses)
         names = [entry.name for entry in entries if entry.unanswered]
-        return f"Did not answer: {listed(names)}." * bool(names)
+        return f"Did not answer: {listed(names)}." if names else ""
     names = [name_on(entry) for entry in meeting.unanswered()]
-    return f"Not answered yet: {listed(names)}." * bool(names)
+    return f"Not answered yet: {listed(names)}." if names else ""

@@ -157,7 +157,8 @@ def basis(report: BinaryReport) -> str:
         return ""
     positives = words.many("positive")
     text = f"Figures are for {counted(report.sweep.total, *words.forms('case'))}"
-    text += f" {report.scope}" * (scenario.volume is not None)
+    if scenario.volume is not None:
+        text += f" {report.scope}"
     if scenario.prevalence is not None:
         text += f", of which {formats.share(scenario.prevalence)} are taken to be {positives}"
     own = f"{count(rows.cases)}, with {count(rows.positives)} {positives}"
@@ -172,7 +173,8 @@ def quality(report: BinaryReport) -> str:
     if now and report.sweep.positives:
         real = counted(now.tp + now.fn, *words.forms("positive"))
         today = f"catches {count(now.tp)} of {real} ({percent(now.recall)})"
-        today += f" {report.scope}" * bool(basis(report))
+        if basis(report):
+            today += f" {report.scope}"
     if not report.sweep.has_both_classes:
         return "The file has only one class, so it cannot show whether the model is any good."
     if report.problem.unknown:

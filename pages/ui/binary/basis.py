@@ -50,7 +50,7 @@ def today(report: BinaryReport) -> None:
             return
         if column:
             rereading.reread(today_column="", today_flagged=None)
-        state.change_scenario(today="nothing" * (kind == "nothing"), threshold=None)
+        state.change_scenario(today="nothing" if kind == "nothing" else "", threshold=None)
 
     spare = [name for name, kind in rereading.spare_columns(work).items() if kind != "date"]
     kinds = [kind for kind in _TODAY if kind != "column" or column or (spare and work.table)]

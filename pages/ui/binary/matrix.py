@@ -44,7 +44,7 @@ def show(question: str, report: BinaryReport) -> None:
     picture, figures = st.columns([5, 6], gap="medium")
     with picture:
         widgets.chart(confusion_matrix(report, point), matrix_title(point, report), key="matrix")
-        both = " The measures count both actions as flagged." * bool(report.actions)
+        both = " The measures count both actions as flagged." if report.actions else ""
         text.say(f"Totals {scope(report)}. Shading shows the share of each row.{both}", quiet=True)
     with figures:
         text.cards([measures.of_point(key, point, report) for key in measures.keys_for(report)])

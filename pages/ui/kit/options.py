@@ -38,5 +38,5 @@ def place(remedy: Remedy, page: str = " on the Data page") -> str:
 
 def on_page(message: Message, *, elsewhere: bool = False) -> str:
     """A note for the Data page or, with `elsewhere`, for any other."""
-    page = " on the Data page" * elsewhere
+    page = " on the Data page" if elsewhere else ""
     return worded(message, lambda remedy: f"{remedy.action} {place(remedy, page)}.")

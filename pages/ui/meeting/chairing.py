@@ -34,7 +34,7 @@ def repeated_names(meeting: Meeting) -> None:
     with st.container():
         for group in repeats(meeting.responses):
             differ = len({response.accepts for response in group}) > 1
-            stands = ", as an objection" * differ
+            stands = ", as an objection" if differ else ""
             text.notice(
                 f"Until you say otherwise the name counts once{stands}. Is it one person?",
                 "warning",

@@ -33,7 +33,7 @@ def _enter(project: Project, proposals: list[Proposal], notes: Sequence[str] = (
         before = store.meeting_of(project.id).proposal_of(entered_for(proposal.name))
         store.enter_proposal(project.id, proposal)
         if before and before.proposal != proposal:
-            aside = " It is still set aside." * before.set_aside
+            aside = " It is still set aside." if before.set_aside else ""
             said.append(f"This replaces the earlier proposal from {before.proposal.name}.{aside}")
     st.session_state["entries"] = _round() + 1
     names = list({name_key(proposal.name): proposal.name for proposal in proposals}.values())

@@ -9,7 +9,7 @@ import streamlit as st
 
 from metrics_core.analysis.choose.point import Point
 from metrics_core.decision.meeting import agreeing
-from metrics_core.decision.meeting.agreeing import Choice, Version, choices
+from metrics_core.decision.meeting.agreeing import FigureToAgree, Version, choices
 from metrics_core.errors import InputError
 from metrics_core.evaluation import BinaryReport
 from metrics_core.formats import capital, counted, listed
@@ -50,14 +50,14 @@ class _Form:
         motion = self.meeting.motion
         return f"{name}-{self.meeting.project.id}-{motion and motion.id}"
 
-    def versions(self, choice: Choice) -> dict[str, Version]:
+    def versions(self, choice: FigureToAgree) -> dict[str, Version]:
         return {_value(version, self.together.words): version for version in choice.versions}
 
-    def slot(self, choice: Choice) -> str:
+    def slot(self, choice: FigureToAgree) -> str:
         line = choice.line
         return self.key(f"pick-{line.id}-{cases_of(line, self.together.scenario)}-{line.name}")
 
-    def picked(self, choice: Choice, held: Mapping[str, Any]) -> Version:
+    def picked(self, choice: FigureToAgree, held: Mapping[str, Any]) -> Version:
         """A pick is kept as the value itself, so a new proposal cannot shift what is selected."""
         return self.versions(choice).get(held.get(self.slot(choice), ""), choice.default)
 

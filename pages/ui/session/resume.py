@@ -27,11 +27,11 @@ _lock = Lock()
 
 
 @cache
-def _given(start: opening.Opening) -> state.Work:
+def _given(start: opening.Launch) -> state.Work:
     return state.Work(*start.read(), proposals=start.proposals)
 
 
-def _open_given(start: opening.Opening) -> None:
+def _open_given(start: opening.Launch) -> None:
     gate.claim()
     state.put(_given(start))
 

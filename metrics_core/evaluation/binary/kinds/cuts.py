@@ -13,7 +13,6 @@ from metrics_core.analysis.ranking.thinning import thinned
 from metrics_core.analysis.uncertainty.cross_validation import Fit
 from metrics_core.evaluation.binary.kinds.base import Alternatives, RuleKind
 from metrics_core.formats import count
-from metrics_core.lazy import remembered
 
 _THRESHOLDS = 2000  # that the live sliders try
 _GRID = 56  # cuts, of which every pair is a candidate
@@ -57,7 +56,7 @@ class OneCut(Cuts):
     name = "One threshold"
 
     def alternatives(self) -> Alternatives:
-        return Alternatives((remembered(self.problem.sweep, thinned, _THRESHOLDS),))
+        return Alternatives((self.problem.sweep.remembered(thinned, _THRESHOLDS),))
 
     def method(self) -> str:
         if not self.problem.has_score:

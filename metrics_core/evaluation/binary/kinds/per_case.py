@@ -140,7 +140,7 @@ class PerCase(RuleKind):
     def _unfitted(self, curved: bool) -> ByGain:
         problem = self.problem
         rows, sweep, actions = problem.predictions, problem.sweep, problem.limits.actions
-        curve = remembered(sweep, per_case.curve_of, problem.has_probabilities) if curved else None
+        curve = sweep.remembered(per_case.curve_of, problem.has_probabilities) if curved else None
         return ByGain(
             problem.score,
             problem.actions,
@@ -191,7 +191,7 @@ class PerCase(RuleKind):
 
     @property
     def _is_miscalibrated(self) -> bool:
-        return remembered(sweep_of(self.problem.predictions), calibration).is_off
+        return sweep_of(self.problem.predictions).remembered(calibration).is_off
 
     @lazy
     def _needs_curve(self) -> bool:

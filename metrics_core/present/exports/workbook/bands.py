@@ -41,7 +41,7 @@ def write(sheet: Sheet, report: BinaryReport) -> None:
     below = _HEAD + len(rows) + 2
     sheet.put(f"A{below}", bands.note(report, picked), "quiet")
     for row, column in enumerate(picked.values(), below + 2):
-        also = f" Also called: {', '.join(column.also)}." * bool(column.also)
+        also = f" Also called: {', '.join(column.also)}." if column.also else ""
         sheet.put(f"A{row}", column.name)
         sheet.put(f"B{row}", capital(column.meaning) + also, "quiet")
 
@@ -54,7 +54,7 @@ def write_scores(sheet: Sheet, report: BinaryReport) -> None:
         1,
         "C",
         "The share of each class with each score. The first and last rows also hold any scores "
-        "beyond them." + f" Recommended as exported: {cuts}." * bool(cuts),
+        "beyond them." + (f" Recommended as exported: {cuts}." if cuts else ""),
     )
     labels = [span(ends, partial(quantity, figures=4)) for ends in pairwise(shown.edges)]
     columns = [("Score", labels), *((name, shares.tolist()) for name, shares in shown.classes)]

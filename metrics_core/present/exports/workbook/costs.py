@@ -67,12 +67,12 @@ def _lines(sheet: Sheet, table: RuleTable, named: dict[str, str], top: int) -> _
     parts = {  # a heading, if this workbook has the part, and a style
         "name": ("Cost line (a gain is negative)", "wrap"),
         "on": ("Applies to", "plain"),
-        "each": ("For each" + f" ({words.unit})" * bool(words.unit), "price"),
-        "share": (f"Share of {'column' if has_columns else 'amount'}" * bool(sizes), "share"),
-        "column": ("Column" * has_columns, "inset"),
-        "action": ("Action" * bool(report.actions), "plain"),
-        "spend": ("Counts as spending" * (not table.is_plain), "plain"),
-        "factor": ("All times" * bool(named), "price"),
+        "each": ("For each" + (f" ({words.unit})" if words.unit else ""), "price"),
+        "share": (f"Share of {'column' if has_columns else 'amount'}" if sizes else "", "share"),
+        "column": ("Column" if has_columns else "", "inset"),
+        "action": ("Action" if report.actions else "", "plain"),
+        "spend": ("Counts as spending" if not table.is_plain else "", "plain"),
+        "factor": ("All times" if named else "", "price"),
     }
     columns = {part: letter(n) for n, part in enumerate(p for p in parts if parts[p][0])}
     lines = _Lines(top + 1, top + len(scenario.costs) + _SPARE_LINES, columns)

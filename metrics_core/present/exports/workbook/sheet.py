@@ -70,7 +70,7 @@ class Sheet:
             self.page.write_number(cell, value, self.style(style))
         else:
             # XlsxWriter takes a string of the form <r>...</r> to be ready-made XML.
-            text = printable(value) + " " * value.endswith("</r>")
+            text = printable(value) + (" " if value.endswith("</r>") else "")
             self.page.write_string(cell, text, self.style(style))
 
     def formula(self, cell: str, formula: str, value: str | float, style: str = "plain") -> None:

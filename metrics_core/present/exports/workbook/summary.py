@@ -92,7 +92,10 @@ def _headline(sheet: Sheet, table: RuleTable, cost_row: int) -> None:
     total, said = _worded(table, f"C{cost_row}", table.best, (" and costs ", " and earns "))
     formula = f'"{opening}"&FIXED(C{_FLAGGED_ROW},0)&{total}'
     if table.today is not None:
-        against = (", against " + "a cost of " * (table.sign < 0), ", against a profit of ")
+        against = (
+            ", against " + ("a cost of " if table.sign < 0 else ""),
+            ", against a profit of ",
+        )
         total, today = _worded(table, f"B{cost_row}", table.today, against)
         when = f" {table.report.baseline.when}"
         formula, said = f'{formula}&{total}&"{when}"', f"{said}{today}{when}"
@@ -120,7 +123,7 @@ def _comparison(sheet: Sheet, table: RuleTable) -> int:
             (name, totals_column(n), table.totals[:, n], table.count_style)
             for n, name in enumerate(table.heads[: table.counts])
         ),
-        *[spend] * (not table.is_plain and bool(table.spending.any())),
+        *([spend] if not table.is_plain and bool(table.spending.any()) else []),
         (f"{table.money}{unit}", COST, table.sign * table.costs + 0.0, "money total"),
     ]
     heads = ("", report.baseline.label, "Cheapest" if table.sign > 0 else "Best", "Change")

@@ -42,7 +42,9 @@ def which_rows(table: RuleTable) -> str:
     if not table.slack:
         return f"{some}: those between them only add false alarms."
     near = percent(np.ceil(table.slack * 1000) / 1000, 1)
-    other = "any other costs" + " that spend the same" * (table.report.limits.budget is not None)
+    other = "any other costs" + (
+        " that spend the same" if table.report.limits.budget is not None else ""
+    )
     return f"{some}: the cheapest as exported, and one within {near} of it for {other}."
 
 
@@ -50,7 +52,7 @@ def write(sheet: Sheet, table: RuleTable) -> None:
     page, head, noun = sheet.page, FIRST_ROW - 1, "rule" if table.rules.statement else "threshold"
     behind = "More than the cheapest" if table.sign > 0 else "Less than the best"
     heads = [noun.title(), "Flagged", table.money, f"{table.money}, if allowed", behind]
-    heads += [*table.heads, *["Spend"] * (not table.is_plain)]
+    heads += [*table.heads, *(["Spend"] if not table.is_plain else [])]
     heads += [f"{limits.label(key, table)}: 95% sure of" for key in table.sure_of]
     end, last = letter(len(heads) - 1), head + len(table.labels)
     page.set_landscape()
@@ -127,7 +129,7 @@ def _rows(sheet: Sheet, table: RuleTable, allowed: Any, least: float, noise: flo
     columns = [totals_column(position) for position in range(len(table.cells))]
     spend, first_bound = spend_column(table), len(columns) + (0 if table.is_plain else 1)
     sure = {key: totals_column(n) for n, key in enumerate(table.sure_of, first_bound)}
-    within, minus = limits.test(table, columns, spend, sure), "-" * (table.sign < 0)
+    within, minus = limits.test(table, columns, spend, sure), "-" if table.sign < 0 else ""
     flagged = table.flagged.tolist()
     spent = (table.totals @ table.spending).tolist()
     for index, (label, totals, cost) in enumerate(
