@@ -14,6 +14,8 @@ from sklearn import metrics
 import metrics_core as mc
 from benchmarks.shared import MILLION, Row, columns, label, seconds
 from metrics_core.analysis.probabilities.recalibration import recalibrated
+from metrics_core.analysis.ranking.sweep import sweep_of
+from metrics_core.predictions import Model
 
 
 def ours(y: np.ndarray, scores: np.ndarray, **extra: Any) -> tuple[Any, Any]:
@@ -55,7 +57,9 @@ def at_ten_million() -> Iterator[Row]:
             yield Row(f"two areas, 10M rows, {name}", measured, slow / fast, "× faster", target)
         else:
             print("To compare with the fastest peer, pip install scors.", file=sys.stderr)
-        wait = seconds(partial(recalibrated, mc.sweep(y, scores)), 1)
+        rows = mc.Predictions("binary", y, (Model("score", "score", scores, True),), ("0", "1"))
+        sweep_of(rows)
+        wait = seconds(partial(recalibrated, rows), 1)
         yield Row(f"recalibration, 10M rows, {name}", "ten fits", wait, " s", at_most=5)
 
 

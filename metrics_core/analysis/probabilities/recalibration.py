@@ -6,10 +6,11 @@ from typing import Any
 import numpy as np
 
 from metrics_core.analysis.probabilities.calibration import losses, probabilities
+from metrics_core.analysis.ranking.side import Side
 from metrics_core.analysis.ranking.sweep import Sweep, sweep_of
 from metrics_core.analysis.uncertainty.cross_validation import (
-    CrossValidation,
-    cross_validation,
+    Folds,
+    folds_by_class,
     has_enough,
 )
 from metrics_core.predictions import Floats, Predictions
@@ -55,14 +56,13 @@ def _edges(sweep: Sweep) -> Floats:
     return np.unique(np.concatenate([*ranks, 1 - grid if sweep.lower_is_positive else -grid]))
 
 
-def _pooled(cv: CrossValidation, sweep: Sweep, positive: bool) -> tuple[Floats, Floats]:
+def _pooled(sweep: Sweep, side: Side, edges: Floats, folds: Folds) -> tuple[Floats, Floats]:
     """One class's mass by cell and fold, and its sum of probabilities by cell."""
-    side, edges = sweep_of(cv.predictions).side(positive), _edges(sweep)
     sizes = np.diff(np.searchsorted(side.keys, edges), append=len(side))
     cell = np.repeat(np.arange(len(edges)), sizes)
     sums: Any = np.bincount(cell, side.weighted(probabilities(sweep, side)), len(edges))
     cell *= _FOLDS
-    cell += cv.repeats[0][side.positions] % _FOLDS
+    cell += folds % _FOLDS
     mass = np.bincount(cell, side.mass, len(edges) * _FOLDS)
     return mass.reshape(-1, _FOLDS).astype(float), sums
 
@@ -72,8 +72,9 @@ def recalibrated(predictions: Predictions) -> list[Recalibrated]:
     sweep = sweep_of(predictions)
     if not has_enough(sweep):
         return []
-    cv = cross_validation(predictions)
-    (hits, of_hits), (misses, of_misses) = (_pooled(cv, sweep, side) for side in (True, False))
+    edges, (divided, folds) = _edges(sweep), folds_by_class(predictions)
+    hits, of_hits = _pooled(sweep, divided.positive, edges, folds[0])
+    misses, of_misses = _pooled(sweep, divided.negative, edges, folds[1])
     mass = (hits + misses).sum(axis=1)
     used = mass > 0
     p = np.tile((of_hits + of_misses)[used] / mass[used], 2)

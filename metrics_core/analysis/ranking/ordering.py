@@ -1,7 +1,9 @@
 """Sorting rows into an order that does not depend on the order they came in."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from itertools import pairwise
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,9 +11,12 @@ from numpy.typing import NDArray
 from metrics_core.predictions import Floats
 
 Indices = NDArray[np.intp]
+T = TypeVar("T")
+R = TypeVar("R")
 
 _BLOCK = 1 << 14  # this many rows stay in the processor's cache, and their runs count in 16 bits
-_SEARCHED = 1 << 11
+_SEARCHED = 1 << 12
+_WORTH_TWO_CORES = 500_000
 _FEW_RUNS = 512  # up to this many in a block, sorting each by itself is quickest
 
 
@@ -113,16 +118,36 @@ def places(ordered: Floats, keys: Floats) -> tuple[Indices, Indices]:
 
     Each block of keys searches only its own stretch of `ordered`, which stays in the cache.
     """
-    left = right = np.zeros(len(keys), np.intp)  # one array, until a key is found in `ordered`
+    left = np.zeros(len(keys), np.intp)
     starts = range(0, len(keys) if len(ordered) else 0, _SEARCHED)
     bounds = [*np.searchsorted(ordered, keys[::_SEARCHED]).tolist(), len(ordered)]
-    for start, (low, high) in zip(starts, pairwise(bounds), strict=False):
-        block = slice(start, start + _SEARCHED)
-        left[block] = right[block] = ordered[low:high].searchsorted(keys[block]) + low
-        if (tied := ordered.take(left[block], mode="clip") == keys[block]).any():
-            right = left.copy() if right is left else right
-            right[block][tied] = ordered.searchsorted(keys[block][tied], "right")
+    blocks = list(zip(starts, pairwise(bounds), strict=False))
+
+    def search(some: list[tuple[int, tuple[int, int]]]) -> list[Indices]:
+        """Fills in `left`, and returns the positions of the keys that `ordered` holds."""
+        tied = []
+        for start, (low, high) in some:
+            block = slice(start, start + _SEARCHED)
+            found = np.add(ordered[low:high].searchsorted(keys[block]), low, out=left[block])
+            if (same := ordered.take(found, mode="clip") == keys[block]).any():
+                tied.append(np.flatnonzero(same) + start)
+        return tied
+
+    halves = blocks[: len(blocks) // 2], blocks[len(blocks) // 2 :]
+    ties = [rows for half in on_two_cores(search, halves, len(keys)) for rows in half]
+    if not ties:
+        return left, left
+    right, tied = left.copy(), np.concatenate(ties)
+    right[tied] = ordered.searchsorted(keys[tied], "right")
     return left, right
+
+
+def on_two_cores(work: Callable[[T], R], pair: tuple[T, T], rows: int) -> list[R]:
+    """For NumPy's sorts and searches, which release the GIL. A small job is not worth a thread."""
+    if rows < _WORTH_TWO_CORES:
+        return list(map(work, pair))
+    with ThreadPoolExecutor(2) as pool:
+        return list(pool.map(work, pair))
 
 
 def run_ends(ordered: Floats) -> Indices:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Mapping
-from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -14,7 +13,7 @@ from metrics_core.analysis.clusters import Clusterings, clusterings_of
 from metrics_core.analysis.ranking import areas, arrays
 from metrics_core.analysis.ranking.ledger import Ledger
 from metrics_core.analysis.ranking.merged import Merged
-from metrics_core.analysis.ranking.ordering import Indices
+from metrics_core.analysis.ranking.ordering import Indices, on_two_cores
 from metrics_core.analysis.ranking.side import Side, SideSubset
 from metrics_core.decimals import shortest
 from metrics_core.errors import InputError
@@ -26,8 +25,6 @@ if TYPE_CHECKING:
     import pandas as pd
 
 T = TypeVar("T")
-
-_WORTH_TWO_CORES = 500_000
 
 
 class Sweep:
@@ -200,7 +197,9 @@ class Sweep:
     @property
     def average_precision(self) -> float | None:
         """The precision at each gain in recall, weighted by that gain."""
-        return self.remembered(_average_precision) if len(self.positive) else None
+        if not len(self.positive):
+            return None
+        return remembered(self._rows, areas.average_precision, self.scales)
 
     # Whole columns, for notebooks. The product itself reads only the steps that it needs.
 
@@ -237,11 +236,6 @@ class Sweep:
         if self.has_amounts:
             frame["amount_caught"] = self.totals().amount("tp")
         return frame
-
-
-def _average_precision(curve: Sweep) -> float:
-    ends, _, through = curve.corners
-    return areas.average_precision(Ledger(curve, ends, through), curve.positives)
 
 
 def sweep(
@@ -293,9 +287,8 @@ def swept(
     side = partial(
         Side, scores=scores, lower_is_positive=lower, columns=columns, clusterings=clusterings
     )
-    with ThreadPoolExecutor(2) as pool:  # NumPy lets a core sort each class
-        sides = (pool.map if len(actual) >= _WORTH_TWO_CORES else map)(side, (actual, ~actual))
-        return Sweep(Merged(*sides), lower, AMOUNT in columns)
+    sides = on_two_cores(side, (actual, ~actual), len(actual))
+    return Sweep(Merged(*sides), lower, AMOUNT in columns)
 
 
 def sweep_with(

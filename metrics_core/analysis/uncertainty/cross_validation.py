@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from metrics_core.analysis.clusters import Clustering, clusterings_of
 from metrics_core.analysis.ranking.ordering import Indices, canonical_order
-from metrics_core.analysis.ranking.sweep import Sweep, columns_of
+from metrics_core.analysis.ranking.sweep import Sweep, columns_of, sweep_of
 from metrics_core.analysis.uncertainty.sample import Sample
 from metrics_core.analysis.uncertainty.significance import FEWEST_CASES
 from metrics_core.analysis.uncertainty.variance import (
@@ -93,6 +93,18 @@ def cross_validation(
     else:
         divided, source, repeats = _split(predictions, tuple(sorted(measures)), also)
     return CrossValidation(divided or predictions, source, repeats[:1] if once else repeats)
+
+
+def folds_by_class(predictions: Predictions) -> tuple[Sweep, list[Folds]]:
+    """One repeat's folds for the positives and the negatives, each in the order of the sweep."""
+    if predictions.count is None and fold_clustering(predictions) is None:
+        # The folds are drawn in this order, so the rows need not be sorted again.
+        sweep, rng = sweep_of(predictions), np.random.default_rng(SEED)
+        sizes = len(sweep.positive), len(sweep.negative)
+        return sweep, [np.resize(_pattern(rng, size), size) for size in sizes]
+    cv = cross_validation(predictions)
+    sweep = sweep_of(cv.predictions)
+    return sweep, [cv.repeats[0][side.positions] for side in (sweep.positive, sweep.negative)]
 
 
 def fold_clustering(predictions: Predictions) -> Clustering | None:
