@@ -5,7 +5,8 @@ from starlette.middleware import Middleware
 
 from pages.ui import internals
 from pages.ui.navigation import navigate
-from pages.ui.server import gate
+from pages.ui.server.announcing import announce
+from pages.ui.server.middleware import Gate
 
 
 def main() -> None:
@@ -13,7 +14,7 @@ def main() -> None:
 
 
 # With a callable, a deep link to a cold server cannot skip the access check for a file in pages/.
-app = st.App(main, middleware=[Middleware(gate.Gate)], lifespan=gate.announce)
+app = st.App(main, middleware=[Middleware(Gate)], lifespan=announce)
 
 if __name__ == "__main__" and internals.is_app_test():  # AppTest runs this as a script
     main()

@@ -5,6 +5,18 @@ from html import escape
 import streamlit as st
 
 from pages.ui.kit import text
+from pages.ui.server import account, gate
+from pages.ui.server.site import site
+
+if site().sign_in.analysts and (name := gate.user()):
+    text.answer(
+        "Threshold Desk",
+        f"You are signed in as {name}, who is not an analyst here.",
+        "If you were asked for your view, open the whole link that you were sent. To be an "
+        "analyst, ask whoever runs this server.",
+    )
+    account.sign_out_button()
+    st.stop()
 
 text.answer(
     "Threshold Desk",

@@ -1,10 +1,11 @@
 import json
+import secrets
 from types import SimpleNamespace
 
 import pytest
 
 import metrics_core as mc
-from tests.support import FRAUD
+from tests.support import FRAUD, PASSWORD
 
 
 @pytest.fixture(autouse=True)
@@ -35,3 +36,20 @@ def cli(capsys):
         return SimpleNamespace(status=status, out=out, err=err, json=parse)
 
     return run
+
+
+@pytest.fixture(scope="session")
+def postgres_server():
+    from tests.exports.databases import postgres
+
+    with postgres() as server:
+        yield server.cursor.connection
+
+
+@pytest.fixture
+def postgres_url(postgres_server):
+    """An empty database of this test's own."""
+    name = f"desk_{secrets.token_hex(6)}"
+    postgres_server.execute(f"CREATE DATABASE {name}")
+    yield f"postgresql+psycopg://desk:{PASSWORD}@/{name}?host={postgres_server.info.host}"
+    postgres_server.execute(f"DROP DATABASE {name} WITH (FORCE)")

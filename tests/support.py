@@ -12,6 +12,7 @@ ROOT = Path(__file__).parents[1]
 DATA = ROOT / "tests" / "data"
 FRAUD = ROOT / "metrics_core" / "samples" / "fraud.csv"
 REAL = ROOT.parent / "shared" / "real"
+PASSWORD = "a-secret-password"  # of the tests' PostgreSQL
 FRAUD_COSTS = [mc.Cost("flagged", 3.5, name="Review"), mc.Cost("fn", 25, 1, name="Chargeback")]
 FRAUD_FLAGS = ["--cost", "flagged=3.5", "--cost", "fn=25", "--cost-per-amount", "fn=1"]
 

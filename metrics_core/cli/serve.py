@@ -13,6 +13,7 @@ from metrics_core.cli.columns import add_column_flags, load_options
 from metrics_core.cli.report import report_of
 from metrics_core.cli.scenario import add_scenario_flags, proposals_of, scenario_of
 from metrics_core.errors import InputError
+from metrics_core.notes import flag
 
 _FIRST_PORT = 8501
 
@@ -33,6 +34,11 @@ def add_to(commands: Any) -> None:
         "--user-header",
         metavar="NAME",
         help="take each visitor's name from this header, set by a sign-in proxy",
+    )
+    parser.add_argument(
+        "--trusted-proxy",
+        metavar="ADDRESS",
+        help="where that proxy is, if not on this machine: addresses or networks, with commas",
     )
     parser.add_argument("--no-browser", action="store_true", help="do not open a browser")
     add_column_flags(parser)
@@ -66,11 +72,16 @@ def free_port(address: str, wanted: int | None) -> int:
 def run(args: argparse.Namespace) -> int:
     from metrics_core.opening import Launch
     from metrics_core.store import Store
-    from metrics_core.store.access import checked_public_url, checked_user_header
+    from metrics_core.store.access import checked_public_url
+    from metrics_core.store.signing_in import SignIn
 
-    header = os.environ.get("THRESHOLD_DESK_USER_HEADER") or None
-    if (header := header if args.user_header is None else args.user_header) is not None:
-        os.environ["THRESHOLD_DESK_USER_HEADER"] = checked_user_header(header, args.address)
+    for name in ("user_header", "trusted_proxy"):
+        if (given := getattr(args, name)) == "":
+            raise InputError(f"{flag(name)} needs a value. Give one, or leave the flag out.")
+        if given:
+            os.environ[f"THRESHOLD_DESK_{name.upper()}"] = given
+    if SignIn.from_environment(args.address).proxies:
+        os.environ["FORWARDED_ALLOW_IPS"] = ""  # or uvicorn would hide the proxy's own address
     Store()  # a wrong THRESHOLD_DESK_STORE is reported here
     port = free_port(args.address, args.port)
     scenario = scenario_of(args)

@@ -1,27 +1,17 @@
 """Who counts as the analyst. The rules live here, apart from any web framework."""
 
 import hmac
-import ipaddress
-import re
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from threading import Lock
 from urllib.parse import urlsplit
 
 from metrics_core.errors import InputError
-from metrics_core.notes import Remedy
+from metrics_core.store.signing_in import SignIn, is_loopback
 
 # Holds a stand-in for the key that lasts as long as one server, for a link in a notebook.
 PASS_VARIABLE = "THRESHOLD_DESK_PASS"
 _PROXY_HEADERS = ("forwarded", "x-forwarded-", "x-real-ip", "x-original-", "via", "cf-")
-
-
-def is_loopback(host: str | None) -> bool:
-    try:
-        address = ipaddress.ip_address(host or "")
-    except ValueError:
-        return host == "localhost"
-    return (getattr(address, "ipv4_mapped", None) or address).is_loopback
 
 
 def is_same_secret(offered: str | None, secret: str) -> bool:
@@ -42,19 +32,6 @@ def checked_public_url(url: str) -> str:
     return url.rstrip("/")
 
 
-def checked_user_header(name: str, address: str | None) -> str:
-    """Only the proxy must be able to reach the server, or anyone could send the header."""
-    if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9_-]*", name):
-        raise InputError(f"'{name}' is not the name of a header. Write it like X-Remote-User.")
-    if not is_loopback(address):
-        raise InputError(
-            "Names from a sign-in proxy can be trusted only if the server listens on loopback, "
-            "where nobody can go round the proxy.",
-            Remedy("Listen there", "address", "127.0.0.1"),
-        )
-    return name.lower()
-
-
 @dataclass(frozen=True)
 class Site:
     """How the server was started."""
@@ -63,19 +40,12 @@ class Site:
     port: int
     public_url: str | None
     key: str
-    user_header: str = ""  # in lower case: where a sign-in proxy puts each visitor's name
+    sign_in: SignIn = field(default_factory=SignIn)
 
     @property
     def is_private(self) -> bool:
-        return is_loopback(self.address) and not self.public_url and not self.user_header
-
-    def user(self, headers: Iterable[tuple[str, str]]) -> str:
-        """The signed-in name, or "" if there is none. Of two, one would be the visitor's own."""
-        given = [value for name, value in headers if name.lower() == self.user_header]
-        if len(given) != 1:
-            return ""
-        # HTTP hands its bytes over as Latin-1, and proxies send UTF-8.
-        return given[0].encode("latin-1", "replace").decode("utf-8", "backslashreplace").strip()
+        is_for_a_team = self.public_url or self.sign_in.is_required or self.sign_in.analysts
+        return is_loopback(self.address) and not is_for_a_team
 
     def is_key(self, offered: str | None) -> bool:
         return is_same_secret(offered, self.key)

@@ -18,9 +18,7 @@ _BAD_URL = (
     "THRESHOLD_DESK_STORE is not a PostgreSQL URL. Write it like "
     "postgresql+psycopg://USER:PASSWORD@HOST/DATABASE."
 )
-_NO_DRIVER = (
-    "The driver for PostgreSQL is not installed. Run: pip install 'threshold-desk[postgresql]'."
-)
+_NO_DRIVER = "The driver for PostgreSQL is not installed. Run: pip install 'psycopg[binary]'."
 _UNREACHABLE = (
     "The database that holds the projects cannot be reached, or refused the name and password in "
     "THRESHOLD_DESK_STORE. Nothing that was called saved is lost. Try again in a moment."

@@ -12,7 +12,7 @@ from metrics_core.present.words.summary import data_line
 from pages.ui import internals
 from pages.ui.analysis_pages import ANALYSIS, Entry, is_binary
 from pages.ui.kit import text, widgets
-from pages.ui.server import gate
+from pages.ui.server import account, gate
 from pages.ui.session import background, project, publishing, resume, state
 
 _KIT = Path(__file__).parent / "kit"
@@ -81,6 +81,8 @@ def _for_analyst() -> st.Page:
     if work:
         with st.sidebar:
             _status(work, saved)
+    with st.sidebar:
+        account.signed_in_line()
     return page
 
 
@@ -104,7 +106,11 @@ def navigate() -> None:
         st.html(_SCRIPT, unsafe_allow_javascript=True)
     if "share" in st.query_params:
         st.session_state["link"] = st.query_params["share"]
-    if "link" in st.session_state:  # for good: a visit that began on a link stays a stakeholder's
+    with st.container(key="cookie-slot"):
+        account.own_tab_notice()
+    if gate.must_sign_in() or ("link" not in st.session_state and gate.awaits_voucher()):
+        page = _only("sign_in")
+    elif "link" in st.session_state:  # for good: a visit that began on a link stays a stakeholder's
         page = _only("stakeholder")
     else:
         page = _for_analyst() if gate.is_analyst() else _only("locked")

@@ -44,6 +44,22 @@ def free_port():
         return probe.getsockname()[1]
 
 
+def wait_for(process, port):
+    """Whether a server comes to answer on a port of this machine."""
+    for _ in range(1200):
+        if process.poll() is not None:
+            return False
+        try:
+            with closing(HTTPConnection("127.0.0.1", port, timeout=60)) as probe:
+                probe.request("GET", "/_stcore/health")
+                probe.getresponse()
+        except OSError:
+            time.sleep(0.1)
+        else:
+            return True
+    return False
+
+
 RUNNING = []
 
 
@@ -51,7 +67,15 @@ class Server:
     """`threshold-desk serve` on loopback, or with bare="app.py" a plain `streamlit run`."""
 
     def __init__(
-        self, *args, home, bare=None, public=False, env=None, python=sys.executable, cwd=ROOT
+        self,
+        *args,
+        home,
+        bare=None,
+        public=False,
+        env=None,
+        python=sys.executable,
+        cwd=ROOT,
+        command=None,
     ):
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
@@ -64,9 +88,9 @@ class Server:
                 "--server.headless=true",
                 f"--server.port={self.port}",
             ]
-        self._command = [python, "-u", "-m", *serve, *map(str, args)]
+        self._command = command or [python, "-u", "-m", *serve, *map(str, args)]
         self._cwd, self.home = cwd, home
-        self._env = {**os.environ, "THRESHOLD_DESK_HOME": str(home), **(env or {})}
+        self.env = {**os.environ, "THRESHOLD_DESK_HOME": str(home), **(env or {})}
         if public:
             self._command.append(f"--public-url={self.url}")
         self._log = Path(tempfile.mkdtemp()) / "server.log"
@@ -86,19 +110,11 @@ class Server:
     def start(self):
         with self._log.open("a") as log:
             self.process = subprocess.Popen(
-                self._command, cwd=self._cwd, env=self._env, stdout=log, stderr=log
+                self._command, cwd=self._cwd, env=self.env, stdout=log, stderr=log
             )
-        for _ in range(1200):
-            assert self.process.poll() is None, self.output
-            try:
-                with closing(HTTPConnection("127.0.0.1", self.port, timeout=60)) as probe:
-                    probe.request("GET", "/_stcore/health")
-                    probe.getresponse()
-            except OSError:
-                time.sleep(0.1)
-            else:
-                RUNNING.append(self)
-                return self
+        if wait_for(self.process, self.port):
+            RUNNING.append(self)
+            return self
         self.kill()
         raise AssertionError(f"The server did not start:\n{self.output}")
 

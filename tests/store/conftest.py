@@ -1,34 +1,14 @@
-import secrets
-
 import pytest
 
 import metrics_core as mc
 from metrics_core.store import Store, Visit
-from tests.exports.databases import postgres
 from tests.support import FRAUD_COSTS
-
-PASSWORD = "a-secret-password"
 
 
 def pytest_generate_tests(metafunc):
     """A test or module marked `on_both` runs on PostgreSQL too."""
     if metafunc.definition.get_closest_marker("on_both") and "location" in metafunc.fixturenames:
         metafunc.parametrize("location", ["sqlite", "postgresql"], indirect=True)
-
-
-@pytest.fixture(scope="session")
-def postgres_server():
-    with postgres() as server:
-        yield server.cursor.connection
-
-
-@pytest.fixture
-def postgres_url(postgres_server):
-    """An empty database of this test's own."""
-    name = f"desk_{secrets.token_hex(6)}"
-    postgres_server.execute(f"CREATE DATABASE {name}")
-    yield f"postgresql+psycopg://desk:{PASSWORD}@/{name}?host={postgres_server.info.host}"
-    postgres_server.execute(f"DROP DATABASE {name} WITH (FORCE)")
 
 
 @pytest.fixture

@@ -10,7 +10,6 @@ from metrics_core.store.access import (
     FirstUse,
     Site,
     checked_public_url,
-    checked_user_header,
 )
 from metrics_core.store.backup import back_up
 from metrics_core.store.sqlite import SqliteDatabase
@@ -108,13 +107,3 @@ def test_files_are_private_in_a_folder_that_others_can_read(home, tmp_path, earl
 def test_a_public_url_must_be_a_web_address(url):
     with pytest.raises(mc.InputError, match="plain web address"):
         checked_public_url(url)
-
-
-def test_a_sign_in_header_must_come_once_and_only_on_loopback(cli):
-    site = replace(LOCAL, user_header="x-user")
-    given = [[], [("X-User", " ")], [("X-User", "a"), ("x-user", "b")], [("X-User", "ana")]]
-    assert [site.user(headers) for headers in given] == ["", "", "", "ana"]
-    assert not site.is_local(DIRECT, "127.0.0.1")
-    with pytest.raises(mc.InputError, match="listens on loopback"):
-        checked_user_header("X-User", "0.0.0.0")
-    assert cli("serve", "--user-header", "X User").status == 2

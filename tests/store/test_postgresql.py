@@ -9,8 +9,7 @@ import metrics_core as mc
 from metrics_core.scenario import Proposal
 from metrics_core.store import Store, StoreError, Visit, projects
 from metrics_core.store.postgresql import PostgresDatabase
-
-PASSWORD = "a-secret-password"
+from tests.support import PASSWORD
 
 
 @pytest.fixture

@@ -6,17 +6,20 @@ import streamlit as st
 
 from metrics_core.decision.again import model_column, read_after
 from metrics_core.decision.record import Record
+from metrics_core.errors import InputError
 from metrics_core.evaluation import evaluate
 from metrics_core.ingest import Table
 from metrics_core.predictions import Predictions
 from metrics_core.present.words.rounds import why_again
 from metrics_core.store import Project, Store
+from metrics_core.store.volumes import LOST_ON_RESTART, is_lost_on_restart
 from pages.ui.checking import reading
 from pages.ui.server import gate
 from pages.ui.session import later, project, state
 
 PAGE = "pages/project.py"
 _MOST_COLUMNS = 300
+_ANYWAY = "adopt-anyway"
 
 
 def _is_in_force(record: Record) -> bool:
@@ -121,6 +124,9 @@ def _started(
     if is_retrained:  # a check of this file judged another model's scores
         store.set_check_removed(record, rows.sha256, True)
     reason = why_again(record, store.check_history(record), rows.earlier.lineage)
+    if before is None and is_lost_on_restart(store.database) and not st.session_state.get(_ANYWAY):
+        st.checkbox("Save it until the next restart", key=_ANYWAY)
+        raise InputError(f"Nothing was saved. {LOST_ON_RESTART}")
     if before is None:
         return store.adopt(record, rows, scenario, reason)
     return store.start_round(before, rows, scenario, reason)

@@ -10,7 +10,7 @@ from metrics_core.errors import InputError
 from metrics_core.scenario.proposal import name_key, person
 from metrics_core.store import Meeting, Store, Visit
 from pages.ui.kit import text, widgets
-from pages.ui.server import gate, personal
+from pages.ui.server import account, gate, personal
 
 MOST_SEATS = 20
 Sending = Callable[[Visit], None]
@@ -46,7 +46,9 @@ class Seat:
     def show(self) -> None:
         """Say whose answers these are, wherever they could be someone else's."""
         if self.visit.user:
-            text.say(f"You are signed in as {self.name}.")
+            with st.container(horizontal=True, width="content", vertical_alignment="center"):
+                text.say(f"You are signed in as {self.name}.")
+                account.sign_out_button()
             return
         seats = self._at_this_device()
         others = [(n, name) for n, visit, name in seats if name and visit.owner != self.visit.owner]

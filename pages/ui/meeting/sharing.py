@@ -7,8 +7,8 @@ import streamlit as st
 
 from metrics_core.evaluation import BinaryReport
 from metrics_core.store import Meeting, Store
-from metrics_core.store.access import is_loopback
 from metrics_core.store.projects import LONGEST_QUESTION
+from metrics_core.store.signing_in import is_loopback
 from pages.ui.kit import text, widgets
 from pages.ui.server import gate
 from pages.ui.session import project, publishing
@@ -40,7 +40,8 @@ def show(report: BinaryReport, meeting: Meeting) -> None:
             "To let colleagues on your network open it, stop the app and start it again with:\n"
             "threshold-desk serve --address 0.0.0.0\n"
             "(in a checkout: python dev.py serve --address 0.0.0.0)\n"
-            "The project will still be here. Or agree by email: send the offline report from the "
+            "The project will still be here. For a link that works anywhere, see docs/hosting.md. "
+            "Or agree by email: send the offline report from the "
             "Take away page, and import the replies in the next step.",
             "warning",
             "This link works only on this machine",

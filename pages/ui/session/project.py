@@ -19,6 +19,7 @@ from metrics_core.store import Conflict, Meeting, Project, Store, StoreError
 from metrics_core.store.additions import unsaved
 from metrics_core.store.datasets import is_same_reading
 from metrics_core.store.projects import LONGEST_QUESTION, lacking
+from metrics_core.store.volumes import LOST_ON_RESTART, is_lost_on_restart
 from pages.ui.kit import text, widgets
 from pages.ui.server import gate
 from pages.ui.session import later, needs, rereading, state
@@ -141,6 +142,8 @@ def synchronise() -> str:
     stored = st.session_state["work"].project
     if missing := len(unsaved(stored.dataset, work.predictions)):
         return f"Saved as “{stored.name}”, except for {counted(missing, 'column', 'columns')}."
+    if is_lost_on_restart(Store().database):
+        return f"Saved as “{stored.name}”, until this container restarts."
     return f"Saved as “{stored.name}”."
 
 
@@ -215,6 +218,8 @@ def _create(key: str, once: str) -> None:
     work, typed = st.session_state["work"], st.session_state
     if work.project:  # the second of two clicks
         return
+    if is_lost_on_restart(Store().database) and not typed.get(f"anyway-{key}"):
+        raise InputError(f"Nothing was saved. {LOST_ON_RESTART} To save it even so, tick the box.")
     gate.claim()
     predictions, names = work.predictions, typed.get(f"keep-{key}", [])
     if names:
@@ -271,6 +276,9 @@ def save_form(work: state.Work) -> None:
             "loaded.",
             quiet=True,
         )
+        if is_lost_on_restart(Store().database):
+            text.notice(LOST_ON_RESTART, "warning")
+            st.checkbox("Save it until the next restart", key=f"anyway-{key}")
         st.form_submit_button(
             "Save the project", type="primary", on_click=widgets.attempt, args=(_create, key, once)
         )
