@@ -19,3 +19,7 @@ DAMAGED_ROWS = (
 
 class StoreError(InputError):
     """The store cannot be read or written. Nothing was changed."""
+
+
+class Unreachable(StoreError):
+    """The database is down, or has dropped the connection. That may pass by itself."""

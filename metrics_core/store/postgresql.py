@@ -8,7 +8,7 @@ import sqlalchemy as sa
 
 from metrics_core.store import schema
 from metrics_core.store.database import Database, refuse_newer
-from metrics_core.store.errors import DAMAGED, FULL, StoreError
+from metrics_core.store.errors import DAMAGED, FULL, StoreError, Unreachable
 from metrics_core.store.transaction import Transaction
 
 _WRITERS_LOCK = int.from_bytes(b"ThDk")
@@ -70,7 +70,7 @@ class PostgresDatabase(Database):
         try:
             connection = self._engine.connect()
         except sa.exc.SQLAlchemyError:
-            raise StoreError(_UNREACHABLE) from None
+            raise Unreachable(_UNREACHABLE) from None
         # A writer must see what was committed while it waited for the lock.
         level = "READ COMMITTED" if write else "REPEATABLE READ"
         try:
@@ -82,7 +82,7 @@ class PostgresDatabase(Database):
         except sa.exc.DBAPIError as error:
             message = _BY_SQLSTATE.get(getattr(error.orig, "sqlstate", None) or "")
             if message is None and isinstance(error, sa.exc.OperationalError):
-                message = _DROPPED if write else _UNREACHABLE
+                raise Unreachable(_DROPPED if write else _UNREACHABLE) from None
             raise StoreError(message or DAMAGED) from None
 
     @contextmanager

@@ -121,4 +121,5 @@ def navigate() -> None:
         page.run()
     except InputError as error:
         text.answer("Threshold Desk", "This page cannot be shown.", error.note)
+        background.retry_after(error)
     background.watch()

@@ -25,6 +25,7 @@ from metrics_core.store import Store, Terms
 from metrics_core.store.volumes import is_on_volume
 from tests.browser.driver import LAPTOP, PHONE, Server, free_port, go, settle, wait_for
 from tests.browser.test_meeting import press
+from tests.store.test_postgresql import drop_connections
 from tests.support import FRAUD, FRAUD_COSTS, PASSWORD, ROOT
 
 ANALYST, STAKEHOLDER, STRANGER = "ana@example.com", "finn@example.com", "eve@example.com"
@@ -135,6 +136,34 @@ def test_three_people_sign_in_and_a_decision_outlives_the_disk(
     assert not home.exists()
     for secret in (PASSWORD, store.database.key(), "Traceback"):
         assert secret not in server.output
+
+
+def test_two_servers_hold_one_meeting_through_an_outage(
+    visit, postgres_url, postgres_server, home, fraud
+):
+    store, settings = Store(postgres_url), {"THRESHOLD_DESK_STORE": postgres_url}
+    project = store.set_shared(store.create("Fraud", fraud, mc.Scenario(FRAUD_COSTS)).id, True)
+    with Server(home=home, env=settings) as one, Server(home=home, env=settings) as other:
+        assert one.key == other.key
+        analyst = visit(f"{one.url}/agree?step=decide&project={project.id}")
+        phone = visit(f"{other.url}/?share={project.link}", viewport=PHONE)
+        press(analyst, "Put this forward")
+        expect(phone.get_by_role("button", name="I accept")).to_be_visible()
+
+        name = drop_connections(postgres_server, postgres_url)
+        postgres_server.execute(f"ALTER DATABASE {name} ALLOW_CONNECTIONS false")
+        drop_connections(postgres_server, postgres_url)
+        for page in (analyst, phone):
+            expect(page.get_by_text("cannot be reached").first).to_be_visible()
+            assert PASSWORD not in page.content()
+        postgres_server.execute(f"ALTER DATABASE {name} ALLOW_CONNECTIONS true")
+        expect(phone.get_by_role("button", name="I accept")).to_be_visible()
+        settle(phone)
+        phone.get_by_role("textbox").first.fill("Finance")
+        press(phone, "I accept")
+        expect(analyst.locator(".td-answer")).to_contain_text("Accepted by 1")
+    for secret in (PASSWORD, "Traceback"):
+        assert secret not in one.output + other.output
 
 
 def test_a_header_is_believed_from_the_named_proxy_alone(home):

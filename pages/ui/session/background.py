@@ -3,15 +3,20 @@
 import time
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
 from typing import TypeVar
 
 import streamlit as st
 
+from metrics_core.errors import InputError
 from metrics_core.evaluation import Report
+from metrics_core.store import Store, StoreError
+from metrics_core.store.errors import Unreachable
 
 T = TypeVar("T")
 
 _QUICK_ROWS = 50_000
+_RETRY_SECONDS = 3
 _WORKER = ThreadPoolExecutor(1, "estimates")
 
 
@@ -45,3 +50,20 @@ def watch() -> None:
                 st.rerun()
 
         poll()
+
+
+def retry_after(error: InputError) -> None:
+    """If the database is down, run the page again once it answers."""
+    if not isinstance(error, Unreachable):
+        return
+    since = time.monotonic()
+
+    @st.fragment(run_every=_RETRY_SECONDS)
+    def poll() -> None:
+        if time.monotonic() - since < _RETRY_SECONDS / 2:  # this is the run that failed
+            return
+        with suppress(StoreError):
+            Store().is_empty()
+            st.rerun()
+
+    poll()

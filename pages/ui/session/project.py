@@ -22,7 +22,7 @@ from metrics_core.store.projects import LONGEST_QUESTION, lacking
 from metrics_core.store.volumes import LOST_ON_RESTART, is_lost_on_restart
 from pages.ui.kit import text, widgets
 from pages.ui.server import gate
-from pages.ui.session import later, needs, rereading, state
+from pages.ui.session import background, later, needs, rereading, state
 
 UNSAVED = "Your last change is not saved."
 
@@ -134,6 +134,7 @@ def synchronise() -> str:
         return UNSAVED
     except StoreError as error:
         text.notice(error.note, "error", "Your changes are not being saved")
+        background.retry_after(error)
         return UNSAVED
     except InputError as error:
         state.update(project=None)
