@@ -51,7 +51,7 @@ def buffer_data(report: RegressionReport, columns: Sequence[str] = ()) -> dict[s
     }
 
 
-def with_unit_costs(report: RegressionReport, edits: Any) -> Scenario:
+def with_unit_costs(report: RegressionReport, edits: Any, *, new_columns: bool = True) -> Scenario:
     """A control shows a sum of lines, so a direction that has changed is written afresh."""
     try:
         given = {
@@ -62,6 +62,9 @@ def with_unit_costs(report: RegressionReport, edits: Any) -> Scenario:
         raise InputError("The panel's costs could not be read. Reload the page.") from None
     amount, lines = report.predictions.columns.get("amount"), []
     for on, rates in given.items():
+        if not new_columns:
+            known = (FIXED, *report.unit_costs.rates[on])
+            rates = {column: rate for column, rate in rates.items() if column in known}
         before = [replace(line, same_as="") for line in report.scenario.costs if line.on == on]
         if rates == report.unit_costs.rates[on]:
             lines += before

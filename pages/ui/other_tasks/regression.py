@@ -1,5 +1,6 @@
 """The Overview and Costs pages for predicted numbers."""
 
+from contextlib import suppress
 from typing import Any
 
 import streamlit as st
@@ -41,8 +42,11 @@ def _apply(edits: Any) -> None:
     try:
         sizes.set_scenario(with_unit_costs(work.report, edits), from_panel=True)
     except InputError as error:
+        # A figure that was typed just before a column was chosen arrives with it, and must stay.
+        with suppress(InputError):
+            state.set_scenario(with_unit_costs(work.report, edits, new_columns=False))
         # Left as it is, the panel would go on showing costs that no other page has.
-        state.update(revision=work.revision + 1)
+        state.update(revision=st.session_state["work"].revision + 1)
         raise InputError(error.note.after("That change was undone. ")) from None
 
 
