@@ -113,7 +113,8 @@ class CheapestClass(Policy):
         names = list(dict.fromkeys(f"“{score.source.column}”" for score in scores))
         form = first.expected_form
         if others := names[1:]:
-            form += f" So must {listed(others) if len(others) < 6 else 'the other probabilities'}."
+            rest = listed(others) if len(others) < 6 else "the other probabilities"
+            form += f" The same goes for {rest}."
         return (
             form,
             f"A case with a probability that is {first.absent} gets no class.",

@@ -53,7 +53,7 @@ def offline_report(
     if isinstance(report, BinaryReport):
         top |= {"title": question or meeting.default_question(report.words), "decided": decided}
         return _with_sliders(for_sending(report, exact=exact), top, project_id)
-    top["title"] = question or "How good are these predictions?"
+    top["title"] = question or _usual_question(report)
     return _without_sliders(report, top, exact)
 
 
@@ -148,6 +148,12 @@ def _with_sliders(report: BinaryReport, top: dict[str, Any], project_id: str) ->
         method=_method(report, slack, data["statement"]),
         **top,
     )
+
+
+def _usual_question(report: Report) -> str:
+    if report.scenario.costs or report.scenario.class_costs:
+        return "What do the mistakes cost, and what would make that less?"
+    return "How good are these predictions?"
 
 
 def _without_sliders(report: Report, top: dict[str, Any], exact: bool) -> str:

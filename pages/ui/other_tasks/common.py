@@ -6,6 +6,7 @@ from dataclasses import replace
 import streamlit as st
 
 from metrics_core.evaluation import Report
+from metrics_core.evaluation.unthresholded import UnthresholdedReport
 from pages.ui import scenario_file, volume
 from pages.ui.kit import text, widgets
 from pages.ui.session import state
@@ -15,6 +16,13 @@ def advice(report: Report) -> None:
     if found := [finding for finding in report.findings if finding.level == "advice"]:
         text.heading("Worth knowing")
         text.findings(found)
+
+
+def saving_first(
+    report: UnthresholdedReport, quality: tuple[str, str], advice: tuple[str, str]
+) -> tuple[tuple[str, str], tuple[str, str]]:
+    """The Overview's answer, and what goes beside its picture."""
+    return (advice, quality) if (report.saving or 0) > 0 else (quality, advice)
 
 
 def next_step(headline: str, detail: str) -> None:

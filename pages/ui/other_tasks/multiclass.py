@@ -45,7 +45,10 @@ def way_back(work: state.Work) -> None:
 
 
 def overview(question: str, report: MulticlassReport) -> None:
-    text.answer(question, *multiclass.quality(report))
+    answer, aside = direct.saving_first(
+        report, multiclass.quality(report), multiclass.recommendation(report)
+    )
+    text.answer(question, *answer)
     text.warnings(report)
     picture, step = st.columns([3, 2], gap="medium")
     with picture:
@@ -53,7 +56,7 @@ def overview(question: str, report: MulticlassReport) -> None:
         if (size := len(report.confusion.labels)) > ranges.MOST_CLASSES:
             text.say(f"The {ranges.MOST_CLASSES} weakest of {size:,} classes.", quiet=True)
     with step:
-        direct.next_step(multiclass.recommendation(report)[0], "")
+        direct.next_step(*aside)
         _one_against_the_rest(report)
     text.cards(multiclass.headline_measures(report))
     direct.advice(report)

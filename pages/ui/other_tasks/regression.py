@@ -20,7 +20,10 @@ _SCRIPT = joined("formats ledger dom boxes saving markers chart buffer")
 
 
 def overview(question: str, report: RegressionReport) -> None:
-    text.answer(question, *regression.quality(report))
+    answer, aside = direct.saving_first(
+        report, regression.quality(report), buffers.recommendation(report)
+    )
+    text.answer(question, *answer)
     text.warnings(report)
     picture, step = st.columns([3, 2], gap="medium")
     with picture:
@@ -30,7 +33,7 @@ def overview(question: str, report: RegressionReport) -> None:
             "Dots above the dotted line were predicted too high, and dots below it too low.",
             quiet=True,
         )
-        direct.next_step(*buffers.recommendation(report))
+        direct.next_step(*aside)
     text.cards(regression.headline_measures(report))
     direct.advice(report)
     with widgets.fold("Bias, median error and WAPE"):

@@ -6,7 +6,7 @@ from pages.ui.session import rereading, state
 
 
 def on_offer(work: state.Work) -> list[str]:
-    spare = rereading.spare_columns(work, "id", "date", "today")
+    spare = rereading.spare_columns(work, "id", "date", "group", "today")
     numeric = [name for name, kind in spare.items() if kind == "number"]
     taken = {*work.predictions.columns.get("segment", ()), work.predictions.columns.get("id")}
     return list(
