@@ -1,14 +1,18 @@
 """Twenty stakeholders on one project, and then a hundred while submissions arrive.
 
-Each is a websocket client that sends what the page sends, its two-second poll included. As many
-real browsers on the same machine would measure the browsers.
+One is a real browser, which times each release until the panel says that it is answered. The rest
+are websocket clients that send what the page sends, its two-second poll included: as many real
+browsers on the same machine would measure the browsers.
 """
 
 import asyncio
+import itertools
 import json
 import random
+import threading
 import time
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -16,6 +20,7 @@ from typing import Any
 import numpy as np
 import psutil
 import websockets
+from playwright.sync_api import sync_playwright
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
@@ -23,9 +28,19 @@ import metrics_core as mc
 from benchmarks.shared import COSTS, MILLION, Row, csv_file
 from metrics_core.scenario import Proposal
 from metrics_core.store import Project, Store, Visit
-from tests.browser.driver import Server
+from tests.browser.driver import PHONE, Server, launch
 
 _SECONDS, _POLL_SECONDS = 24, 2
+_DEFERRAL = 5  # seconds of rest after which the panel sends its figures, as in panel.js
+_TIMED_RELEASE = """async (slider, position) => {
+  const frame = slider.closest(".td-panel"), headline = frame.querySelector(".headline");
+  const before = headline.textContent, start = performance.now();
+  slider.value = position;
+  for (const kind of ["input", "change"]) slider.dispatchEvent(new Event(kind, { bubbles: true }));
+  do await new Promise(requestAnimationFrame);
+  while (frame.dataset.settled !== "true" || headline.textContent === before);
+  return (performance.now() - start) / 1000;
+}"""
 
 
 class Visitor:
@@ -95,16 +110,30 @@ class Crowd:
 
     def __init__(self, server: Server, project: Project, people: int, pace: int) -> None:
         self.server, self.project, self.people, self.pace = server, project, people, pace
-        self.times: list[float] = []
+        self.releases: list[float] = []  # until the browser's answer
+        self.refinements: list[float] = []  # until the server's saving on new cases, once sent
+        self.has_begun = threading.Event()
         self.memory = self.whole_runs = self.submissions = 0
 
-    @property
-    def slow_move(self) -> float:
-        return float(np.percentile(self.times, 95)) * 1000
+    def _watch(self, ready: threading.Event, stop: threading.Event) -> None:
+        with sync_playwright() as playwright:
+            page = launch(playwright).new_page(viewport=PHONE)
+            page.goto(f"{self.server.url}/?share={self.project.link}", timeout=300_000)
+            slider = page.get_by_role("slider").first
+            slider.wait_for(timeout=300_000)
+            ready.set()
+            self.has_begun.wait()
+            for position in itertools.cycle((60, 140)):
+                if stop.wait(0.45):
+                    return
+                self.releases.append(slider.evaluate(_TIMED_RELEASE, position))
 
     async def _visit(self, seed: int, everyone: asyncio.Barrier) -> None:
         rng, url = random.Random(seed), f"ws://127.0.0.1:{self.server.port}/_stcore/stream"
-        moves = [(at + rng.random() * self.pace, True) for at in range(0, _SECONDS, self.pace)]
+        times = [at + rng.random() * self.pace for at in range(0, _SECONDS, self.pace)]
+        # The first change is sent at once, and any other after a rest.
+        rests = [at for at, then in itertools.pairwise(times[1:]) if then - at > _DEFERRAL]
+        moves = [(at, True) for at in (times[0], *(rest + _DEFERRAL for rest in rests))]
         phase = rng.random() * _POLL_SECONDS
         polls = [(at + phase, False) for at in range(0, _SECONDS, _POLL_SECONDS)]
         async with websockets.connect(
@@ -113,11 +142,12 @@ class Crowd:
             visitor = Visitor(socket, self.project)
             await visitor.rerun()
             await everyone.wait()
+            self.has_begun.set()
             start = time.perf_counter()
             for at, is_move in sorted(moves + polls):
                 await asyncio.sleep(start + at - time.perf_counter())
                 if is_move:
-                    self.times.append(await visitor.move(round(rng.uniform(1, 30), 2)))
+                    self.refinements.append(await visitor.move(round(rng.uniform(1, 30), 2)))
                 else:
                     await visitor.ask_for_news(self.server.port)
             visitor.hang_up()
@@ -140,8 +170,21 @@ class Crowd:
             visits = [self._visit(seed, everyone) for seed in range(self.people)]
             await asyncio.gather(*visits, *([self._submit(everyone)] if submitting else []))
 
-        asyncio.run(together())
+        ready, stop = threading.Event(), threading.Event()
+        with ThreadPoolExecutor(1) as beside:
+            watching = beside.submit(self._watch, ready, stop)
+            ready.wait(600)
+            try:
+                asyncio.run(together())
+            finally:
+                self.has_begun.set()
+                stop.set()
+            watching.result()
         return self
+
+
+def _slow(seconds: list[float]) -> float:
+    return float(np.percentile(seconds, 95)) * 1000
 
 
 def run(scratch: Path) -> Iterator[Row]:
@@ -153,8 +196,12 @@ def run(scratch: Path) -> Iterator[Row]:
         calm, hundred = (Crowd(server, project, 100, s).meet(submitting=True) for s in (12, 4))
     for crowd in (twenty, calm, hundred):
         work = f"{crowd.people} stakeholders, 1M rows, a move each every {crowd.pace} s"
-        measured = f"95th percentile {crowd.slow_move:.0f} ms; alone {alone.slow_move:.0f} ms"
-        yield Row(work, measured, crowd.slow_move / alone.slow_move, "×", at_most=4)
+        slow, usual = _slow(crowd.releases), _slow(alone.releases)
+        measured = (
+            f"95th percentile {slow:.0f} ms; alone {usual:.0f} ms. The saving on new cases, once "
+            f"asked for, {_slow(crowd.refinements):,.0f} ms"
+        )
+        yield Row(work, measured, slow / usual, "×", at_most=4)
     measured = f"{hundred.submissions} submissions reran {hundred.whole_runs} pages"
     yield Row("100 stakeholders", measured, hundred.whole_runs, " pages", at_most=0)
     copy = sum(a.nbytes for a in (predictions.actual, predictions.model.values, predictions.amount))

@@ -1,49 +1,28 @@
-"""What do my numbers mean, and do I accept the proposal?"""
+"""What do my numbers mean, and do I accept the proposal? The page asks one of those at a time."""
+
+from dataclasses import replace
 
 import streamlit as st
 
+from metrics_core.notes import for_readers, worded
 from metrics_core.present.panel import panel_data
 from metrics_core.present.words import changes
-from metrics_core.present.words.meeting import default_question, disagreement, introduction
-from metrics_core.scenario import Proposal
-from metrics_core.scenario.costs import LONGEST_NAME
-from metrics_core.scenario.proposal import parts, without
-from metrics_core.scenario.scenario import LONGEST_REASON
-from metrics_core.store import Meeting, Store, Visit
-from pages.ui.internals import Container
+from metrics_core.present.words.meeting import default_question, disagreement
+from metrics_core.store import Meeting, Store
 from pages.ui.kit import text, widgets
 from pages.ui.meeting import asked_again, responding, views
-from pages.ui.meeting.own_costs import UNREADABLE, edit
-from pages.ui.meeting.seats import act, take_seat
-from pages.ui.meeting.unsent import NAME, REASON, unsent_for
+from pages.ui.meeting.proposing import Proposing
+from pages.ui.meeting.seats import take_seat
+from pages.ui.meeting.unsent import unsent_for
 from pages.ui.server import gate, news, personal
-
-NOT_YET = "Not submitted yet"
 
 store, link = Store(), st.session_state["link"]
 seat = take_seat(store, link)
 visit, meeting = seat.visit, seat.meeting
-saved = meeting.project
-report = views.shared_report(store.predictions(saved), saved.scenario)
+saved, motion = meeting.project, meeting.motion
 mine = meeting.proposal_of(visit.owner)
 unsent = unsent_for(seat, mine)
-theirs = mine.proposal.changes if mine else ()
 others_shown = bool(st.session_state.get("others"))
-
-
-def propose() -> None:
-    name = visit.user or st.session_state[NAME]
-    proposal = Proposal(name, unsent.own.finished(), st.session_state[REASON])
-
-    def sending(sender: Visit) -> None:
-        sent = proposal
-        if mine and sender.owner != visit.owner:  # what the last person left is not this one's
-            reason = "" if sent.reason == mine.proposal.reason else sent.reason
-            sent = Proposal(name, without(saved.scenario, sent.changes, theirs), reason)
-        sender.propose(sent)
-        unsent.settle(sent)
-
-    seat.send("proposal", proposal.name, sending)
 
 
 def as_shown(now: Meeting) -> object:
@@ -57,104 +36,60 @@ def answered(now: Meeting) -> object:
 
 def show_moved() -> None:
     before = mine.starting if mine else unsent.seen
+    theirs = mine.proposal.changes if mine else ()
     if before and (moved := changes.moved(before, saved.scenario, theirs, report.words)):
         since = "you sent your numbers" if mine else "you last looked"
         text.notice("\n".join(moved), "warning", f"What the analyst has changed since {since}")
 
 
-def show_status() -> None:
-    if unsent.own.unreadable:
-        text.notice(UNREADABLE, "error")
-    elif unsent.exists(saved):
-        seen = "what you submitted before" if mine else "nothing from you"
-        text.notice(f"Until you press the button, the others see {seen}.", "warning", NOT_YET)
-    elif mine:
-        aside = " The analyst has set them aside for now." if mine.set_aside else ""
-        own = {line.id for line in mine.proposal.changes}
-        loose = any(part.id not in own for part in parts(saved.scenario))
-        follow = " Figures without a tick follow the analyst's." * loose
-        text.notice(f"Your numbers are saved, and you can revise them.{follow}{aside}", "success")
-    else:
-        st.empty()
+def turn_to(figures: bool) -> None:
+    st.session_state["on-figures"] = figures
+    st.rerun()  # a click straight from the panel would rerun only that
 
 
-@st.fragment
-def my_costs(status: Container | None) -> None:
-    """A release reruns only this, which is what lets twenty people drag at once."""
-    if {"problem", "done"} & st.session_state.keys() or watch.is_stale():
-        st.rerun()
-    edit(unsent.own, report, theirs)
-    if status:
-        with status:
-            show_status()
-
-
-def my_numbers() -> None:
-    with st.container(gap=None):
-        unsent.keep(saved)  # first, so that it is listening before there is anything to change
-        kept, costs = st.container(), st.container()
-    with kept:
-        if unsent.restored and unsent.exists(saved):
-            text.notice(
-                "We kept your changes from last time. Send them in below.", "warning", NOT_YET
-            )
-            st.button("Discard my changes", on_click=act, args=("proposal", unsent.discard))
-            st.space("xxsmall")
-    with st.container(border=True):
-        text.heading(
-            "Send in your numbers", "Everyone with this link can see them, and your reason."
-        )
-        st.text_input(
-            "Your name or department",
-            max_chars=LONGEST_NAME,
-            key=NAME,
-            persist_state="session",
-            disabled=bool(visit.user),
-        )
-        st.text_area(
-            "Your reason", max_chars=LONGEST_REASON, key=REASON, height=70, persist_state="session"
-        )
-        st.button(
-            "Update my numbers" if mine else "Submit my numbers",
-            type="primary",
-            key="submit",
-            on_click=act,
-            args=("proposal", propose),
-        )
-        left = f"If so, {seat.name}'s figures are left out: any that you did not change go back "
-        left = f"{left}to the analyst's." * bool(theirs)
-        held_up = seat.ask("proposal", left) or "refused-proposal" in st.session_state
-        responding.show_refusal("proposal")
-        status = None if held_up else st.empty()
-    with costs:
-        my_costs(status)
+def is_on_figures() -> bool:
+    """A new motion takes the page over, unless they are in the middle of changing their figures."""
+    stage = motion and (motion.id, motion.decided)
+    if st.session_state.setdefault("stage", stage) != stage:
+        st.session_state["stage"] = stage
+        st.session_state["on-figures"] = unsent.has_new_figures(saved)
+        if stage is None:
+            st.toast("What was up for decision has been withdrawn.", duration="long")
+        elif st.session_state["on-figures"]:
+            st.toast("There is news of the decision at the top of the page.", duration="long")
+    return motion is None or bool(st.session_state.get("on-figures"))
 
 
 watch = news.Watch(link, visit.read, meeting, as_shown, answered)
-text.title(saved.question or default_question(report.words))
-text.say(introduction(report), quiet=True)
+on_figures = is_on_figures()
+with st.container(gap="xsmall", key="stakeholder-top"):
+    question = st.empty()
+    with st.spinner("Working out the figures…"):  # the first visit to a large project takes a while
+        report = views.pooled_report(store.predictions(saved), meeting)
+        if on_figures:
+            panel_data(report)
+    with question:
+        text.question(saved.question or default_question(report.words))
+    unsent.keep(saved)  # first, so that it is listening before there is anything to change
 with st.container():
     seat.show()
-with st.container():
-    if not asked_again.show(seat, report.words):
+    text.findings(replace(w, note=worded(w.note, for_readers)) for w in report.warnings)
+    if not asked_again.show(seat, report.words) and on_figures:
         show_moved()
+    if motion and on_figures:
+        label = "See the decision" if motion.decided else "Answer the rule that is up for decision"
+        st.button(label, on_click=turn_to, args=(False,), icon=":material/arrow_back:")
 answers = None
 with st.container():
-    with st.spinner("Working out the figures…"):  # the first visit to a large project takes a while
-        panel_data(report)
-    if meeting.motion:
-        answers = responding.show(seat, meeting.motion, report, mine.proposal if mine else None)
-        text.heading(
-            "What your own costs would choose",
-            "This is for comparison. It does not change the rule above.",
-        )
-stage = meeting.motion and (meeting.motion.id, meeting.motion.decided)
-if st.session_state.setdefault("stage", stage) != stage:
-    st.session_state["stage"] = stage
-    said = "There is news of the decision at the top of the page."
-    st.toast(said if stage else "What was up for decision has been withdrawn.", duration="long")
-
-my_numbers()
+    if motion and not on_figures:
+        answers = responding.show(seat, motion, report)
+        label = "Change my figures" if mine else "Give my own figures"
+        if unsent.has_new_figures(saved):
+            label = "Finish my figures"
+        st.button(label, key="to-figures", on_click=turn_to, args=(True,))
+with st.container():
+    if on_figures:
+        Proposing(seat, unsent, report, watch).show()
 with st.container():
     if seat.name and not visit.user:
         with widgets.fold("Carry on from another device"):

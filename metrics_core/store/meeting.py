@@ -160,6 +160,12 @@ def propose(db: Transaction, project: Project, owner: str, proposal: Proposal) -
     projects.touch(db, project.id)
 
 
+def withdraw_proposal(db: Transaction, project: Project, owner: str) -> None:
+    """A decision that was recorded with it keeps its own copy."""
+    db.delete(schema.proposals, project=project.id, owner=owner)
+    projects.touch(db, project.id)
+
+
 def respond(
     db: Transaction,
     project: Project,

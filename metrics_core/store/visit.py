@@ -84,6 +84,10 @@ class Visit:
         with self._store.database.transaction(write=True) as db:
             meeting.propose(db, self._project(db), self.owner, proposal)
 
+    def withdraw_proposal(self) -> None:
+        with self._store.database.transaction(write=True) as db:
+            meeting.withdraw_proposal(db, self._project(db), self.owner)
+
     def confirm(self) -> None:
         """Say that one's figures from an earlier round still hold."""
         with self._store.database.transaction(write=True) as db:

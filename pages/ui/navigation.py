@@ -12,7 +12,7 @@ from metrics_core.present.words.summary import data_line
 from pages.ui import internals
 from pages.ui.analysis_pages import ANALYSIS, Entry, is_binary
 from pages.ui.kit import text, widgets
-from pages.ui.server import account, gate
+from pages.ui.server import account, gate, lifeline
 from pages.ui.session import background, project, publishing, resume, state
 
 _KIT = Path(__file__).parent / "kit"
@@ -104,6 +104,7 @@ def navigate() -> None:
     with (scripts := st.container(key="script-slot")):
         # A component would start later than the page's text and links, so a quick click beats it.
         st.html(_SCRIPT, unsafe_allow_javascript=True)
+        lifeline.mount()
     if "share" in st.query_params:
         st.session_state["link"] = st.query_params["share"]
     with st.container(key="cookie-slot"):

@@ -89,7 +89,7 @@ def test_import_set_aside_and_pick_each_lines_value(saved):
     assert "Give a name" in saved.click("Record the decision").text
     saved.widget("text_input", "Recorded by").set_value("Analyst")
     assert "Decision 1 was recorded" in saved.click("Record the decision").text
-    assert Store().decisions(saved.work.project.id)[0].outcomes["cost"] == 24_005.98
+    assert Store().decisions(saved.work.project.id)[0].outcomes.cost == 24_005.98
 
     # Afterwards, in any tab, the agreed costs are where exports and the next decision start.
     later = opened(project=saved.work.project.id)
@@ -175,12 +175,12 @@ def test_a_vote_is_seen_by_ones_own_costs_and_is_not_erased_by_the_next_voter(sh
     Store().put_forward(shared.id, report, report.current, None)
     said = page.run().text  # 54,571.21 today, less 12,784.42 at the cheapest
     assert "It costs 41,787 more than the best rule" in said
-    assert "you sent, it costs 54,571, which is 41,787 more than your best" in said
+    assert "yours follow, it costs 54,571, which is at least 41,787 more than your best" in said
 
     page.widget("text_area", "Comment").set_value("Too few")
     page.click("I object")
     assert page.widget("text_area", "Comment").value == ""
-    page.widget("text_input", "Responding as").set_value("Legal")
+    page.widget("text_input", "Your name or department").set_value("Legal")
     page.click("I accept")
     assert votes() == [("Finance", False, "Too few")]
     page.click("Yes, keep both")
@@ -205,7 +205,7 @@ def test_a_stakeholder_estimates_a_line_and_other_lines_follow_the_analyst(fraud
     store = Store()
     project = store.set_shared(store.create("Fraud", fraud, mc.Scenario(FRAUD_COSTS)).id, True)
     page, fold = opened(share=project.link), f"estimate-{project.id}"
-    for label in ("", *["No, not worth it", "Yes, worth it"] * 2, "Yes, worth it"):
+    for label in ("", *["No, not worth it", "Yes, worth it"] * 2):
         if label:
             assert "Would you check" in page.text
             page.widget("button", label).click()

@@ -63,10 +63,12 @@ def test_an_assumption_goes_from_a_proposal_to_the_record(fraud, scenario):
     middle = mc.evaluate(fraud, scenario, [theirs, scenario]).agreement.compromise
 
     phone = opened(share=project.link)
-    phone.test.session_state[f"estimate-{project.id}"] = True
     assert middle.policy.sentence(mc.evaluate(fraud, scenario).words) in phone.run().text
-    assert RIGHT.name in phone.widget("selectbox", "Which cost is hard to put a figure on?").options
     assert ("makes a profit of" in phone.text) == (scenario is PROFIT)
+    phone.click("Give my own figures")
+    phone.test.session_state[f"estimate-{project.id}"] = True
+    hard = phone.run().widget("selectbox", "Which cost is hard to put a figure on?")
+    assert RIGHT.name in hard.options
     record = recorded(page, store, project)
     assert (record.policy, record.agreed.assumptions) == (middle.policy, theirs.assumptions)
     assert record.proposals[0].stands_by == (RIGHT.id,)

@@ -256,13 +256,14 @@ def test_names_come_from_the_sign_in_proxy(visit, nginx, home, fraud):
         assert status(server, "GET", f"/desk/?share={project.link}", {})[0] == 403
         assert status(server, "GET", "/desk/_stcore/stream", UPGRADE)[0] == 403
         laptop = signed_in("zoë", "first", extra_http_headers={"X-Remote-User": "ben"})
-        for box in ("Your name or department", "Responding as"):
-            expect(laptop.get_by_label(box)).to_have_value("zoë")
-            expect(laptop.get_by_label(box)).to_be_disabled()
+        expect(laptop.get_by_label("Your name or department")).to_have_value("zoë")
+        expect(laptop.get_by_label("Your name or department")).to_be_disabled()
+        press(laptop, "Give my own figures")
         press(laptop, "Submit my numbers")
+        laptop.get_by_role("button", name="Answer the rule").click()
         press(laptop, "I object")
         phone = signed_in("zoë", "first")
-        expect(phone.get_by_text("Your numbers are saved")).to_be_visible()
+        expect(phone.get_by_role("button", name="Change my figures")).to_be_visible()
         press(phone, "I accept")
 
         motion = store.meeting_of(project.id).motion

@@ -1,6 +1,7 @@
 """A stakeholder who reloads, loses the connection or changes device."""
 
 import json
+import re
 from dataclasses import replace
 
 from playwright.sync_api import expect
@@ -8,7 +9,7 @@ from playwright.sync_api import expect
 import metrics_core as mc
 from metrics_core.scenario import Proposal
 from metrics_core.store import Visit
-from tests.browser.driver import PHONE
+from tests.browser.driver import PHONE, settle
 
 ITEM = "threshold-desk-drafts"
 KEPT = "We kept your changes"
@@ -116,3 +117,18 @@ def test_a_draft_outlives_a_lost_connection_and_a_reload(visit, server, store, p
     page.get_by_role("button", name="Discard my changes").click()
     expect(figure(page, "Review")).to_have_value("9")
     page.wait_for_function(f"!localStorage['{ITEM}'].includes('{project.id}')")
+
+
+def test_a_proposal_can_be_withdrawn_and_sent_again(visit, server, store, project):
+    page = visit(f"{server.url}/?share={project.link}", viewport=PHONE)
+    expect(page.get_by_role("button", name="Submit my numbers")).to_be_in_viewport()
+    for each in ("5", "9"):  # the second waits in the browser until the button is touched
+        figure(page, "Review").fill(each)
+        page.keyboard.press("Enter")
+    expect(page.locator(".headline")).to_contain_text("1,441")
+    assert not re.search(r"log scale|scores 0\.|Threshold", page.locator(".td-panel").inner_text())
+    page.get_by_label("Your name or department").fill("Operations")
+    for button, sent in (("Submit my", [9]), ("Withdraw my", []), ("Submit my", [9])):
+        page.get_by_role("button", name=button).click()
+        settle(page)
+        assert [s.costs[0].each for s in store.meeting_of(project.id).scenarios().values()] == sent

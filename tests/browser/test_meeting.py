@@ -42,7 +42,8 @@ def test_share_propose_restart_accept_record(visit, home):
         go(analyst, "Share")
         press(analyst, "Save the project")
         press(analyst, "Make the link")
-        expect(analyst.get_by_text("amounts of single cases can be worked out")).to_be_visible()
+        expect(analyst.get_by_text("no single case can be worked out")).to_be_visible()
+        expect(analyst.get_by_alt_text("QR code")).to_be_visible()
         link = analyst.locator("code").inner_text().strip()
         go(analyst, "Agree")
 
@@ -73,6 +74,8 @@ def test_share_propose_restart_accept_record(visit, home):
             settle(page)
             press(page, "I accept")
             expect(page.get_by_text("Saved: you accept")).to_be_visible()
+        for page in (operations, care):
+            press(page, "Change my figures")
         expect(operations.get_by_label("Review: for each case, as a number")).to_have_value("9")
         care.get_by_text("What the others say").click()
         expect(care.get_by_role("cell", name="Operations").last).to_be_visible()
@@ -105,7 +108,7 @@ def test_share_propose_restart_accept_record(visit, home):
         analyst.get_by_role("button", name="Revoke the link").click()
         press(analyst, "Revoke it now")
         expect(finance.get_by_text("This link does not work")).to_be_visible()
-        expect(finance.locator(".td-panel")).to_have_count(0)
+        expect(finance.get_by_text("Decided")).to_have_count(0)
 
     (project,) = Store(home).all_projects()
     (record,) = Store(home).decisions(project.id)

@@ -81,7 +81,7 @@ def test_each_person_has_one_answer_and_the_screen_is_what_is_sent(visit, server
     assert motion.policy.threshold == 0.05
 
     phone = visit(f"{server.url}/?share={project.link}", viewport=PHONE)
-    phone.get_by_label("Responding as").fill("Operations")
+    phone.get_by_label("Your name or department").fill("Operations")
     for comment, answer in (("Too many", "I object"), ("", "I accept"), ("Still no", "I object")):
         expect(phone.get_by_label("Comment")).to_have_value("")
         phone.get_by_label("Comment").fill(comment)
@@ -158,24 +158,30 @@ def test_a_reload_or_a_stray_key_puts_no_words_in_a_mouth(visit, server, store, 
     table_motion(store, project, 0.017)
     phone = visit(link := f"{server.url}/?share={project.link}", viewport=PHONE)
     phone.get_by_label("Comment").fill("Fine by us")
+    press(phone, "Give my own figures")
     submit(phone, "Finance")
+    phone.get_by_role("button", name="Answer the rule").click()
     press(phone, "I accept")
     press(phone, "I am someone else")
+    press(phone, "Give my own figures")
     phone.get_by_label("Your reason").fill("Overtime")
     phone.reload()
+    press(phone, "Give my own figures")
     expect(phone.get_by_label("Your reason")).to_have_value("Overtime")
     expect(phone.get_by_label("Your name or department")).to_have_value("")
+    phone.get_by_role("button", name="Answer the rule").click()
     phone.get_by_label("Comment").fill("0.017 is far too low")
     table_motion(store, project, 0.2)
-    expect(phone.get_by_text("scores 0.2 or more")).to_be_visible()
+    expect(phone.get_by_text("scores 0.2 or more")).to_be_attached()
     settle(phone)  # until the page is redrawn, the old box stands beside the new one
     expect(phone.get_by_label("Comment")).to_have_value("")
-    phone.get_by_label("Responding as").fill("Operations")
+    phone.get_by_label("Your name or department").fill("Operations")
     press(phone, "I object")
     said = [(r.name, r.accepts, r.comment) for r in store.meeting_of(project.id).responses]
     assert said == [("Finance", True, "Fine by us"), ("Operations", False, "")]
 
     phone.goto(link)
+    press(phone, "Change my figures")
     unfold(phone, "Help me estimate")
     expect(phone.get_by_label("Your reason")).to_have_value("")  # Finance's seat again
     phone.get_by_role("button", name="Yes, worth it").dblclick(delay=150)

@@ -97,6 +97,40 @@ def by_steps(policy, number, row):
     return 2 * (len(gains) == 2 and gains[1] >= 0)
 
 
+def assert_cut_offs_are_the_rules(policy, words):
+    """Either side of each stated score, at each stated size, the rule must do as the table says."""
+    said, table = policy.explanation(words).parts[:2]
+    held = {
+        name: float(size.replace(",", ""))
+        for name, size in re.findall(r"“(\w+)” at ([\d,.]*\d)", said)
+    }
+    outward = 1 if "upwards" in said else -1
+    for size, *cells in table.rows:
+        sizes = held | {table.head[0]: float(size.replace(",", ""))}
+        for action, cell in enumerate(cells, 1):
+            if found := re.fullmatch(f"from ({NUMBER})", cell):
+                # Half a unit of the last figure that is shown, and a step of the table's ladder.
+                unit = 10.0 ** (Decimal(found[1]).adjusted() - 1)
+                near = float(found[1]) + outward * unit * np.linspace(-0.6, 0.6, 601)
+                scores = np.array([policy.score.typed(score) for score in near])
+                gains = policy.gains(scores, lambda m, s=sizes: np.full(601, s[policy.name_of(m)]))
+                chosen = policy.chosen(gains) == action
+                assert chosen.any() and not chosen[0], (said, size, cell)
+
+
+def test_the_amount_is_one_measure_however_its_lines_name_it(fraud):
+    costs = [mc.Cost("flagged", 3), mc.Cost("fn", 0, 1), mc.Cost("fp", 0, 0.3, column="amount")]
+    policy = mc.evaluate(fraud, mc.Scenario(costs, rule="per_case")).recommended.policy
+    assert_cut_offs_are_the_rules(policy, mc.Words())
+    said, table = policy.explanation(mc.Words()).parts[:2]
+    size, cell = table.rows[-1]
+    score = float(cell.removeprefix("from "))
+    frame = pd.DataFrame(
+        {"score": [score * 0.9, score * 1.1], "amount": float(size.replace(",", ""))}
+    )
+    assert policy.apply(frame).tolist() == [False, True] and "shown with" not in said
+
+
 def numbered(answers, policy):
     names = ["none", *policy.actions] if policy.actions else [False, True]
     return [names.index(answer) for answer in answers]
@@ -134,6 +168,8 @@ def test_page_csv_words_python_record_check_and_segments_agree(rules, name):
         if policy.rule == "per_case":
             said = [by_steps(policy, way.number(rows[n]), rows[n]) for n in used]
             assert said == choices[used].tolist(), policy.explanation(mc.Words()).formula
+            if policy.typical:
+                assert_cut_offs_are_the_rules(policy, report.words)
         elif policy.is_tuned:
             said = [by_sentence(sentence, policy, way.number(rows[n])) for n in used]
             assert said == choices[used].tolist(), sentence

@@ -26,6 +26,7 @@ class Trade:
     break_even: float
     yes_means_higher: bool
     stronger: tuple[float, float] = (0.0, 0.0)  # more negatives and positives for a second action
+    amount_stopped: float | None = None  # of the further negatives that get the strongest action
 
 
 @dataclass(frozen=True)
@@ -55,7 +56,8 @@ def _trade(fewer: Ledger, more: Ledger, break_even: float, yes_means_higher: boo
     def added(cell: Cell) -> float:
         return float(more.total(cell) - fewer.total(cell))
 
-    amounts = more.amount("tp") - fewer.amount("tp") if more.sweep.has_amounts else None
+    has_amounts = more.sweep.has_amounts
+    amounts = more.amount("tp") - fewer.amount("tp") if has_amounts else None
     return Trade(
         float(more.fp - fewer.fp),
         float(more.tp - fewer.tp),
@@ -63,6 +65,7 @@ def _trade(fewer: Ledger, more: Ledger, break_even: float, yes_means_higher: boo
         break_even,
         yes_means_higher,
         (added(Cell(2, False)), added(Cell(2, True))),
+        float(more.rule_in.amount("fp") - fewer.rule_in.amount("fp")) if has_amounts else None,
     )
 
 

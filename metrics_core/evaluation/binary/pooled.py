@@ -12,6 +12,7 @@ import numpy as np
 from metrics_core.analysis.choose import search
 from metrics_core.analysis.choose.limits import Limits
 from metrics_core.analysis.choose.point import Point
+from metrics_core.analysis.choose.prices import losses_of
 from metrics_core.analysis.choose.sensitivity import CostRange
 from metrics_core.analysis.ranking.forms import LinearForm
 from metrics_core.analysis.ranking.ledger import Cell, Ledger
@@ -32,7 +33,7 @@ from metrics_core.evaluation.binary.sensitivity import Sensitivity
 from metrics_core.evaluation.finding import Finding
 from metrics_core.lazy import lazy, once
 from metrics_core.measures import AMOUNT
-from metrics_core.predictions import Floats
+from metrics_core.predictions import Floats, Predictions
 from metrics_core.scenario import Scenario
 
 _OTHER_PRICES = 32
@@ -54,9 +55,12 @@ class Pool:
 
     def __init__(self, source: BinaryReport, shown: Sequence[Point] = ()) -> None:
         self.source = source
-        points = (source.recommended, source.current, *shown)
-        # On the source's own sweep, so that cuts can be told from other rules.
-        self.required = [source.follow(point.policy) for point in points if point]
+        # On the source's own sweep where they fit it, so that their cuts become steps.
+        self.required = [point for point in (source.recommended, source.current) if point]
+        self.required += [
+            source.follow(p.policy) for p in shown if p.policy.actions == source.actions
+        ]
+        self._shown = shown
 
     def _wanted_steps(self) -> Iterator[int]:
         """The cuts that the report names, and then the cheapest at figures near the analyst's."""
@@ -70,7 +74,9 @@ class Pool:
 
     @lazy
     def steps(self) -> Indices:
-        required = [cut for point in self.required for cut in cuts_of(point.totals)]
+        required = [
+            cut for point in (*self.required, *self._shown) for cut in cuts_of(point.totals)
+        ]
         return pooled_steps(self.source.sweep, required, list(self._wanted_steps()))
 
     def sweep_for(self, problem: Problem) -> Sweep:
@@ -159,16 +165,17 @@ class PooledPerCase(PerCase):
 
     @lazy
     def fitted(self) -> Point | None:
-        problem, source = self.problem, self._pool.source
+        problem = self.problem
         if not (problem.prices and problem.scenario.is_priced):
             return None
-        if (problem.prices, problem.limits) == (source.prices, source.limits):
-            # A rule that was fitted to other figures can be cheaper on this file by luck.
-            own = source.choice.per_case.offer
-            return next((rule for rule in self._rules if rule.is_same(own)), None)
         return self.fit(problem.prices, problem.limits)
 
     def fit(self, prices: LinearForm, limits: Limits) -> Point | None:
+        source = self._pool.source
+        if limits == source.limits and prices in (source.prices, losses_of(source.scenario)):
+            # A rule that was fitted to other figures can be cheaper on this file by luck.
+            own = source.choice.per_case.offer
+            return next((rule for rule in self._rules if rule.is_same(own)), None)
         allowed = [rule for rule in self._rules if limits.allow(rule.totals)]
         return min(allowed, key=lambda rule: float(prices.at(rule.totals)), default=None)
 
@@ -195,14 +202,17 @@ class PooledSensitivity(Sensitivity):
 class PooledReport(BinaryReport):
     """Its rules come from a pool. Its findings and estimates are those of the exact report."""
 
-    def __init__(self, pool: Pool, scenario: Scenario, proposals: Sequence[Scenario] = ()) -> None:
+    def __init__(
+        self, pool: Pool, rows: Predictions, scenario: Scenario, proposals: Sequence[Scenario] = ()
+    ) -> None:
+        """`rows` are the pool's own, though perhaps with another earlier decision."""
         self.pool = pool
-        super().__init__(pool.source.predictions, scenario, proposals)
+        super().__init__(rows, scenario, proposals)
 
     def check(self) -> None:
         super().check()
         self._exact = self.pool.source
-        if self.scenario != self._exact.scenario:
+        if self.scenario != self._exact.scenario or self.predictions is not self._exact.predictions:
             self._exact = BinaryReport(self.predictions, self.scenario)
         problem = self.problem
         self.sweep = problem.sweep = self.pool.sweep_for(problem)
@@ -218,13 +228,17 @@ class PooledReport(BinaryReport):
 
 def pooled(report: BinaryReport) -> PooledReport:
     """For a file that is sent out."""
-    return PooledReport(Pool(report), report.scenario, report.proposals)
+    return PooledReport(Pool(report), report.predictions, report.scenario, report.proposals)
 
 
 def on_other_terms(
-    report: BinaryReport, scenario: Scenario, proposals: Sequence[Scenario] = ()
+    report: BinaryReport,
+    scenario: Scenario,
+    proposals: Sequence[Scenario] = (),
+    rows: Predictions | None = None,
 ) -> BinaryReport:
     """A report on the same rows, which is pooled if that one is."""
+    rows = rows or report.predictions
     if isinstance(report, PooledReport):
-        return PooledReport(report.pool, scenario, proposals)
-    return BinaryReport(report.predictions, scenario, proposals)
+        return PooledReport(report.pool, rows, scenario, proposals)
+    return BinaryReport(rows, scenario, proposals)

@@ -135,6 +135,6 @@ function drawChart(box, width, readout, data, result) {
       // Dashes are slow to paint, and with no limits they would all be covered.
       svg("path", { d: whole, class: "curve outside", visibility: gaps.length ? "visible" : "hidden" }),
       svg("path", { d: gaps.length ? runs.map(([a, b]) => pathOf(xs, ys, a, b)).join("") : whole, class: "curve" })),
-    markers(xs, ys, place, result, width, captions),
+    markers(xs, ys, place, { ...result, baseline: data.baseline.label }, width, captions),
     svg("circle", { r: 4, class: "hover", visibility: "hidden" }))]);
 }

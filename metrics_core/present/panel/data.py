@@ -13,7 +13,7 @@ from metrics_core.measures import AMOUNT, cost_columns, name_of
 from metrics_core.policy import Cut, Threshold
 from metrics_core.present.candidates import Listed, candidates, limit_forms
 from metrics_core.present.outcomes import MAIN, OUTCOMES
-from metrics_core.present.words import cost_lines, verdict
+from metrics_core.present.words import cost_lines, job_terms, verdict
 from metrics_core.scenario import OUTCOMES as CHARGEABLE
 from metrics_core.scenario import Scenario, Words, limit_words
 from metrics_core.scenario.costs import LONGEST_NAME
@@ -146,6 +146,7 @@ def panel_data(
             action: {on: cost_lines.subject(on, words, action) for on in CHARGEABLE}
             for action in ("", *scenario.actions)
         },
+        "jobTemplate": job_terms.template(scenario),
         "covers": CHARGEABLE,
         "templates": verdict.TEMPLATES,
         "outcomes": {cell: {"name": o.name, "colour": o.colour} for cell, o in OUTCOMES.items()},

@@ -12,7 +12,7 @@ const MOST_STEPS = 100;
  */
 function editHistory(slot, restore) {
   const item = `threshold-desk-edits-${slot}`;
-  /** @type {{past: string[], present: string | null, future: string[], draft: Record<string, any>}} */
+  /** @type {{past: string[], present: string | null, future: string[], confirmed?: string, draft: Record<string, any>}} */
   let kept = { past: [], present: null, future: [], draft: {} };
   /** @type {unknown} the control whose changes are being gathered into one step */
   let gathering = null;
@@ -86,6 +86,23 @@ function editHistory(slot, restore) {
       if (!isSame(kept.present) && isSame(kept.past.at(-1))) kept.present = kept.past.pop() ?? null;
       if (isSame(kept.present)) kept.present = null;
       note(state);
+    },
+    /**
+     * Notes a state that the server is known to have.
+     * @param {unknown} state
+     */
+    confirm(state) {
+      kept.confirmed = JSON.stringify(state);
+      save();
+    },
+    /**
+     * The edits that never reached the server, if it still has the state that they were made to.
+     * @param {unknown} state
+     * @param {(state: any) => string} signature
+     */
+    unsent(state, signature) {
+      const isUnchanged = kept.confirmed && signature(JSON.parse(kept.confirmed)) === signature(state);
+      return isUnchanged && kept.present ? JSON.parse(kept.present) : null;
     },
     clear() {
       Object.assign(kept, { past: [], present: null, future: [] });

@@ -91,7 +91,7 @@ function lineControl(data, line, panel) {
       const leader = panel.state.costs.find(({ id }) => id === line.same_as);
       setText(sentence, lineSentence(panel.data, line) + (leader ? `. It follows “${lineTitle(panel.data, leader)}”.` : ""));
       if (data.submitted) unsent.classList.toggle("shown", !isSubmitted(panel, line));
-      const named = [[today, "today"], [best, "as recommended"]].filter(([index]) => index !== null);
+      const named = [[today, panel.data.baseline.when], [best, "as recommended"]].filter(([index]) => index !== null);
       const form = formOf(panel.data, panel.state, [line]);
       const gains = line.each <= 0 && line.per_amount <= 0 && line.each + line.per_amount < 0;
       const sums = named.map(([index, name]) => `${money((gains ? -1 : 1) * valueAt(panel.data, form, index), panel.data.unit)} ${name}`);

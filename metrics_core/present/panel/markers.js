@@ -25,8 +25,8 @@ function placeFor(text, [x, y], xs, ys, taken, width) {
   return free.find((box) => !crossesCurve(box, xs, ys)) ?? free[0] ?? places[0] ?? boxAround(x, y, half, 8);
 }
 
-function markers(xs, ys, placeOf, { best, today, priced, sign }, width, captions) {
-  const named = [[today, best === today ? "" : "Today", "today"], [best, best === today ? "Today: keep it" : priced ? (sign < 0 ? "Most profit" : "Cheapest") : "Recommended", "best"]];
+function markers(xs, ys, placeOf, { best, today, priced, sign, baseline = "Today" }, width, captions) {
+  const named = [[today, best === today ? "" : baseline, "today"], [best, best === today ? `${baseline}: keep it` : priced ? (sign < 0 ? "Most profit" : "Cheapest") : "Recommended", "best"]];
   const shown = named.filter(([index, text]) => index !== null && text);
   const taken = [...captions, ...shown.map(([index]) => boxAround(...placeOf(index), 7, 7))];
   return shown.flatMap(([index, text, kind]) => {

@@ -12,7 +12,12 @@
 //   typed     {costs, assumptions} for the controls to start from, in place of the priced ones
 //   volumes   how many cases the file's dates show for each period
 //   onlyStart show the first questions and nothing else
+//   brief     keep the chart and the thresholds folded away
+//   defers    send a change only after a pause, or once the person turns to something else. The
+//             script's own answer stands meanwhile, so a release costs the server nothing
 //   notes     [{text, pending}] under the headline; greyed while they belong to other costs
+
+const DEFERRAL = 5000;
 
 function mountPanel(root, onChange) {
   const headline = html("h2", { class: "headline" });
@@ -26,8 +31,10 @@ function mountPanel(root, onChange) {
   const [table, otherRules] = [html("table"), html("table")];
   const spoken = html("p", { class: "unseen", role: "status" });
   const answer = html("div", { class: "answer" }, headline, outcome, notes);
-  const results = html("div", { class: "results" }, tiles, readout, chart, saveButtons(() => [chart.firstChild, chart.dataset.title]), table,
+  const ruleLine = html("p", { class: "rule" });
+  const evidence = html("div", {}, readout, chart, saveButtons(() => [chart.firstChild, chart.dataset.title]), table,
     html("details", {}, html("summary", {}, "Other rules"), otherRules));
+  const results = html("div", { class: "results" }, tiles, evidence);
   const frame = html("div", { class: "td-panel" }, answer, html("div", { class: "body" }, html("div", {}, tools, controls), results), spoken);
   root.append(frame);
 
@@ -38,6 +45,7 @@ function mountPanel(root, onChange) {
     Object.keys(panel.data.limits).map((key) => (panel.data.limitKinds[key]?.floor ? state.limits[key] || null : state.limits[key])),
   ]);
   let parts = [], queued = false, sent = null, timer, speaking, building = false;
+  let released = null, deferred = null, deferring, isKnownToDiffer = false;
   const panel = {
     data: null,
     state: null,
@@ -84,12 +92,33 @@ function mountPanel(root, onChange) {
     panel.history.note(panel.state, visit());
     const unreadable = Boolean(controls.querySelector(":is(.line:not(.new-action), .limit, .basis) [aria-invalid=true]"));
     if (signature(panel.state) + unreadable === sent && !wanted) return;
+    const isStillReadable = !unreadable && sent?.endsWith("false");
     sent = signature(panel.state) + unreadable;
+    released = signature(panel.state);
     // For a page that keeps a copy of the draft.
     const detail = partsOf(panel.state).filter((part) => isTheirs(panel, part));
     frame.dispatchEvent(new CustomEvent("own-costs", { detail, bubbles: true, composed: true }));
-    onChange({ ...structuredClone(panel.state), ...wanted, unreadable, revision: panel.data.revision });
+    deferred = { ...structuredClone(panel.state), ...wanted, unreadable, revision: panel.data.revision };
+    clearTimeout(deferring);
+    // The first change goes at once, so that the page can say that it is not submitted.
+    if (panel.data.defers && isKnownToDiffer && isStillReadable) deferring = setTimeout(flush, DEFERRAL);
+    else flush();
+    isKnownToDiffer = true;
+    panel.redraw();
   }
+
+  function flush() {
+    if (deferred) onChange(deferred);
+    deferred = null;
+  }
+
+  // Whatever else is touched, such as a button that submits, must find the last figure sent.
+  function flushOnLeaving(event) {
+    if (!frame.isConnected || !panel.state || event.composedPath().includes(frame)) return;
+    panel.commit();
+    flush();
+  }
+  for (const kind of ["pointerdown", "focusin", "click", "desk-news"]) addEventListener(kind, flushOnLeaving, true);
 
   function restore(state) {
     panel.state = state;
@@ -117,7 +146,8 @@ function mountPanel(root, onChange) {
       data.held && data.given.length > 0 && "A figure without a tick follows the analyst's, if they change it later.",
       data.limitsInWords && `Limits set by the analyst: ${data.limitsInWords}.`,
     ];
-    return [...costs.nodes, ...remarks.filter(Boolean).map((text) => html("p", { class: "quiet" }, text)), html("div", { class: "adding" }, addLineButton(data, panel))];
+    const task = data.brief && costs.nodes.length ? [html("p", { class: "task" }, "Change any cost that you know better.")] : [];
+    return [...task, ...costs.nodes, ...remarks.filter(Boolean).map((text) => html("p", { class: "quiet" }, text)), html("div", { class: "adding" }, addLineButton(data, panel))];
   }
 
   function buildControls() {
@@ -133,6 +163,7 @@ function mountPanel(root, onChange) {
     frame.classList.toggle("starting", starting);
     answer.hidden = results.hidden = starting;
     tools.hidden = Boolean(data.onlyStart);
+    if (!data.analyst) controls.after(tools); // the figures come first
     tools.querySelector(".again")?.toggleAttribute("hidden", starting);
   }
 
@@ -142,10 +173,13 @@ function mountPanel(root, onChange) {
     followLeaders(state);
     const settled = signature(state) === signature(data);
     const result = solve(data, state, settled);
-    if (frame.dataset.settled !== String(settled)) frame.dataset.settled = settled;
+    const isAnswered = settled || (Boolean(data.defers) && signature(state) === released);
+    if (frame.dataset.settled !== String(isAnswered)) frame.dataset.settled = isAnswered;
     setText(headline, result.headline);
     // The analyst's tiles give the outcome in figures.
-    setText(outcome, [!data.analyst && result.outcome, ruleSentence(data, result, settled)].filter(Boolean).join(" "));
+    const rule = ruleSentence(data, result, settled);
+    setText(outcome, [!data.analyst && result.outcome, jobSentence(data, result), !data.brief && rule].filter(Boolean).join(" "));
+    setText(ruleLine, rule);
     notes.classList.toggle("stale", !settled);
     parts.forEach((part) => part.show(result));
     // A screen reader hears the answer once it has stopped moving, and never finds an old one.
@@ -168,7 +202,9 @@ function mountPanel(root, onChange) {
   for (const node of [chart, answer]) sizes.observe(node);
 
   function reset(data) {
-    if (!panel.history) {
+    const isFirst = !panel.history;
+    if (isFirst) {
+      if (data.brief) results.append(panel.fold("evidence", "The chart and the thresholds", [ruleLine, evidence]));
       panel.history = editHistory(data.slot, restore);
       tools.append(...panel.history.buttons, data.analyst ? filled(startAgainButton(panel), { class: "again" }, []) : "");
     }
@@ -176,9 +212,13 @@ function mountPanel(root, onChange) {
     panel.state = structuredClone({ costs, assumptions, actions, limits, terms, held, ...data.typed });
     // A stakeholder's earlier states hold the analyst's figures as they were then.
     if (!data.analyst) panel.history.clear();
-    panel.history.adopt(panel.state, signature);
     sent = signature(data.typed ? panel.state : data) + false;
+    [deferred, isKnownToDiffer] = [null, false];
+    // What was typed while the connection was down is sent now.
+    if (isFirst) panel.state = panel.history.unsent(panel.state, signature) ?? panel.state;
+    panel.history.adopt(panel.state, signature);
     buildControls();
+    if (isFirst) panel.commit(1);
   }
 
   return {
@@ -197,6 +237,8 @@ function mountPanel(root, onChange) {
         controls.querySelector(".add-limit")?.replaceWith(addLimitList(data, panel) || "");
         panel.refreshNames();
       }
+      if (JSON.stringify(data.submitted) !== JSON.stringify(before?.submitted)) isKnownToDiffer = false;
+      if (signature(panel.state) === signature(data)) panel.history.confirm(panel.state);
       notes.replaceChildren(...(data.notes ?? []).map((note) => html("p", { class: note.pending ? "stale" : null }, note.text)));
       draw();
     },

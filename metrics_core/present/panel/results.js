@@ -1,11 +1,35 @@
 // What happens under the recommendation, and beside the other rules.
 
+// This mirrors `sentence` in words/job_terms.py.
+function jobSentence(data, { best }) {
+  if (best === null) return "";
+  const [tp, fp, fn, tn] = ["tp", "fp", "fn", "tn"].map((cell) => data.counts[cell][best]);
+  const wronged = data.actions.length === 2 ? data.totals["2n:cases"][best] : fp;
+  const share = (part, all) => percentOf(all ? part / all : 0);
+  return fill(data.jobTemplate, {
+    stronger: data.actions[1],
+    wronged: counted(wronged, data.words.negative),
+    passed: counted(fn + tn, data.words.case),
+    passed_share: share(fn + tn, tp + fp + fn + tn),
+    missed_share: share(fn, fn + tn),
+    recall: share(tp, tp + fn),
+    specificity: share(fp + tn - wronged, fp + tn),
+  });
+}
+
+// To one place, or as many more as tell it from 0% and 100%.
+function percentOf(share) {
+  let places = 1;
+  while (places < 9 && share !== 0 && share !== 1 && [0, 100].includes(Number(fixed(share * 100, places)))) places += 1;
+  return `${fixed(share * 100, places).replace(/\.0$/, "")}%`;
+}
+
 function outcomeTiles(data, { best, today }) {
   const shown = best ?? today;
   if (shown === null) return [];
   if (data.actions.length === 2) return [bandStrip(data, shown)];
   return Object.entries(data.outcomes).map(([cell, { name, colour }]) => {
-    const now = today === null ? "" : shown === today ? "today" : `${whole(data.counts[cell][today])} today`;
+    const now = today === null ? "" : shown === today ? data.baseline.label : `${data.baseline.label}: ${whole(data.counts[cell][today])}`;
     const tile = html("div", { class: "tile", "data-cell": cell }, html("span", {}, name), html("b", {}, whole(data.counts[cell][shown])), html("span", { class: "quiet" }, now));
     tile.style.borderTopColor = colour;
     return tile;
@@ -22,8 +46,8 @@ function bandStrip(data, index) {
     second ? `${second} ${onward}` : "",
   ];
   const cases = (choice, side) => data.totals[`${choice}${side}:cases`][index];
-  const heads = ["leave alone", ...data.actions].map((name, choice) =>
-    html("th", { scope: "col", class: `band band-${choice}` }, html("span", {}, capital(name)), html("b", {}, whole(cases(choice, "p") + cases(choice, "n"))), html("span", { class: "quiet" }, ranges[choice] || "\u00a0")));
+  const heads = [data.terms.job === "screening" ? "rule out" : "leave alone", ...data.actions].map((name, choice) =>
+    html("th", { scope: "col", class: `band band-${choice}` }, html("span", {}, capital(name)), html("b", {}, whole(cases(choice, "p") + cases(choice, "n"))), html("span", { class: "quiet" }, (!data.brief && ranges[choice]) || "\u00a0")));
   const rows = [["p", data.words.positive], ["n", data.words.negative]].map(([side, noun]) =>
     html("tr", {}, html("th", { scope: "row" }, capital(noun[1])), [0, 1, 2].map((choice) => html("td", {}, whole(cases(choice, side))))));
   return html("table", { class: "bands" }, html("thead", {}, html("tr", {}, html("td"), heads)), html("tbody", {}, rows));
@@ -37,9 +61,9 @@ function comparison(data, { best, today, f1, curve, priced, allowed, limited, ki
     const isToday = name === "Today" || (name === "Recommended" && kind === "stay");
     const cells = [isToday ? data.today : data.rows[index][0], count(data.counts.flagged[index])];
     if (priced) cells.push(money(sign * curve[index], data.unit, true));
-    const remarks = [name === "Today" && data.assumed && "assumed", !allowed[index] && name !== other?.[0] && "outside the limits"].filter(Boolean);
+    const remarks = [!allowed[index] && name !== other?.[0] && "outside the limits"].filter(Boolean);
     const note = remarks.length > 0 && html("span", { class: "quiet" }, ` (${remarks.join("; ")})`);
-    return html("tr", { "data-rule": name }, html("th", { scope: "row" }, name, note), cells.map((cell) => html("td", {}, cell)));
+    return html("tr", { "data-rule": name }, html("th", { scope: "row" }, name === "Today" ? data.baseline.label : name, note), cells.map((cell) => html("td", {}, cell)));
   });
   return [main, others].map((named) => [html("thead", {}, html("tr", {}, heads.map((head) => html("th", { scope: "col" }, head)))), html("tbody", {}, rowsOf(named))]);
 }

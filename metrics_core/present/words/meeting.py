@@ -10,9 +10,10 @@ from metrics_core.decision.evidence import RecordedPoint
 from metrics_core.decision.meeting.agreeing import in_play
 from metrics_core.evaluation import BinaryReport
 from metrics_core.evaluation.binary.agreement import proposed
+from metrics_core.evaluation.binary.pooled import PooledReport
 from metrics_core.formats import DASH, capital, count, counted, listed, money, percent, result, span
 from metrics_core.policy import FlagPolicy
-from metrics_core.present.words import cost_lines, verdict
+from metrics_core.present.words import cost_lines, job_terms, verdict
 from metrics_core.present.words.tables import Grid, outside_limits, within_limits
 from metrics_core.scenario import Cost, Scenario, Words
 from metrics_core.scenario.proposal import Part, parts
@@ -127,6 +128,10 @@ def how_compared(report: BinaryReport) -> str:
         )
     else:
         said += ", and that as a share of their own cost."
+    if isinstance(report, PooledReport):
+        said += (
+            " These are pooled rules, so the analyst may find each person a slightly better one."
+        )
     if report.scenario.budget is not None:
         over = [
             stand.name
@@ -177,9 +182,10 @@ def what_it_does(report: BinaryReport, point: Point) -> tuple[str, str]:
         cost += f", against {before} {report.baseline.when}"
     detail = (
         f"You catch {count(point.tp)} of {counted(point.tp + point.fn, *words.forms('positive'))} "
-        f"and flag {counted(point.fp, *words.forms('negative'))} by mistake.{cost and cost + '.'} "
-        f"The rule: {point.policy.sentence(words)}."
+        f"and flag {counted(point.fp, *words.forms('negative'))} by mistake."
     )
+    terms = job_terms.sentence(point, report.scenario, words)
+    detail += f"{terms and ' ' + terms}{cost and cost + '.'}"
     if not report.limits.allow(point.totals):
         detail += " This is outside the limits."
     elif extra := _behind_best(report, point):
@@ -196,14 +202,31 @@ def _behind_best(report: BinaryReport, point: Point) -> str:
     return f"{money(extra, report.words.unit)} {way}" if extra > 0 else ""
 
 
-def by_own_costs(theirs: BinaryReport, policy: FlagPolicy) -> str:
-    """What a rule that is put forward means for one person."""
+def newly_broken(published: BinaryReport, then: BinaryReport, policy: FlagPolicy) -> str:
+    """A warning for a rule that was put forward under other limits than are published now."""
+    if policy.actions != published.actions:
+        return "The analyst has since changed the actions, so this rule no longer fits them."
+    broken = published.choice.limits_broken_by(published.follow(policy))
+    if not broken or broken == then.choice.limits_broken_by(then.follow(policy)):
+        return ""
+    return f"This rule does not meet {broken}, which was published after it was put forward."
+
+
+def by_own_costs(theirs: BinaryReport, policy: FlagPolicy, own: Collection[str]) -> str:
+    """What a rule that is put forward means for one person. `own` has the ids of their figures."""
     if not theirs.scenario.is_priced or policy.actions != theirs.actions:
         return ""
     point = theirs.follow(policy)
+    whose = "By your figures"
+    if not own:
+        whose = "By the analyst's present figures, which yours follow"
+    elif any(holder.id not in own for holder, _ in theirs.scenario.figures):
+        whose += ", and the analyst's present ones for the rest"
     extra = _behind_best(theirs, point)
-    beside = f", which is {extra} than your best rule" if extra else ""
-    return f"By the numbers that you sent, it {_comes_to(point.cost or 0, theirs.words)}{beside}."
+    # Among pooled rules their best may not be the true best, which the analyst sees.
+    bound = "at least " if isinstance(theirs, PooledReport) else ""
+    beside = f", which is {bound}{extra} than your best rule" if extra else ""
+    return f"{whose}, it {_comes_to(point.cost or 0, theirs.words)}{beside}."
 
 
 def outcomes(rows: Sequence[tuple[str, str, Point | RecordedPoint]], words: Words) -> Grid:

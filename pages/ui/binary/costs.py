@@ -6,22 +6,15 @@ import streamlit as st
 
 from metrics_core.evaluation import BinaryReport
 from metrics_core.notes import for_readers, worded
+from metrics_core.present import binary_sections
 from metrics_core.present.figures.cost_ranges import cost_ranges
-from metrics_core.present.words import answers, dependence, rules, verdict
+from metrics_core.present.words import answers, rules, verdict
 from metrics_core.present.words.tables import Grid
 from pages.ui import scenario_file
 from pages.ui.binary import basis, editor
 from pages.ui.kit import text, widgets
 from pages.ui.session import background, state
 
-_ABOVE = (
-    "outcomes_missing_by_score",
-    "backtest_fell_short",
-    "one_class",
-    "score_reversed",
-    "outcomes_missing_where_flagged",
-    "per_case_unavailable",
-)
 _IN_PANEL = ("limits_conflict", "costs_one_sided", "ties_at_the_limit", "few_cases_make_the_money")
 
 
@@ -49,7 +42,8 @@ def _notes(report: BinaryReport, caveat: str | None) -> list[dict[str, Any]]:
 def _kinds(report: BinaryReport) -> None:
     """Only where a richer rule would pay, or is in use: the plain job stays plain."""
     in_use = report.scenario.rule == "per_case"
-    text.findings(found for found in report.findings if found.code == "column_leaks_outcome")
+    advice = (found for found in report.findings if found.level == "advice")
+    text.findings(found for found in advice if found.code == "column_leaks_outcome")
     compared = _compared(report)
     if not (compared or (in_use and report.best)):
         return
@@ -86,17 +80,9 @@ def _choose_kind(report: BinaryReport, compared: tuple[str, Grid] | None) -> Non
 
 
 def _how_sure(report: BinaryReport) -> None:
-    text.say(
-        answers.expected_saving(report),
-        dependence.basis(report),
-        verdict.basis(report),
-        rules.spending(report),
-        answers.workload(report),
-        answers.near_best(report),
-        answers.at_capacity(report),
-        answers.more_capacity(report),
-        answers.more_budget(report),
-    )
+    text.parts(binary_sections.how_sure(report).parts)
+    text.say(verdict.basis(report), rules.spending(report))
+    text.parts(binary_sections.limits(report).parts)
     if report.best:
         text.say(
             "A rule looks better on the cases that it was tuned on, as in the table. The headline "
@@ -107,27 +93,19 @@ def _how_sure(report: BinaryReport) -> None:
 
 
 def _wrong_costs(report: BinaryReport) -> None:
-    if report.sensitivity.cost_ranges:
-        text.heading(
-            answers.most_sensitive(report),
-            "Along each bar the recommended rule stays within 5% of the best, with the other "
-            "figures unchanged.",
-        )
-        if spans := [span for span in report.sensitivity.cost_ranges if span.value]:
-            widgets.chart(cost_ranges(spans, report.words), "How far each cost can move")
-        each = (answers.cost_range(span, report.words) for span in report.sensitivity.cost_ranges)
-        text.say(*each, *answers.range_limits(report), quiet=True)
+    if spans := [span for span in report.sensitivity.cost_ranges if span.value]:
+        widgets.chart(cost_ranges(spans, report.words), "How far each cost can move")
     elif not report.scenario.costs:
         text.say("There are no costs yet. Add one above to see how far it can move.")
     elif not report.choice.kind.is_quick:
         text.say("For a per-case rule on a file this large, move the sliders to find out.")
-    text.say(*answers.implied_costs(report))
+    text.parts(binary_sections.if_costs_are_wrong(report).parts)
 
 
 def show(question: str, report: BinaryReport) -> None:
     text.question(question)
     with st.container():
-        text.findings(found for found in report.findings if found.code in _ABOVE)
+        text.findings(found for found in report.warnings if found.code not in _IN_PANEL)
     caveat = background.later("promise", report, lambda: answers.caveat(report))
     editor.show(report, _notes(report, caveat), estimated=caveat is not None)
     with st.container():

@@ -58,7 +58,7 @@ def show(
     columns = sizes.on_offer(work)
     extra = {
         "revision": work.revision,
-        "slot": work.key,
+        "slot": work.project.id if work.project else work.key,
         "notes": list(notes),
         "columns": columns,
         "starts": starts_data(report, columns),

@@ -22,8 +22,19 @@ function onceOnly(event) {
   if (event.detail > 1 && event.target.closest?.(".st-key-one-click button")) event.stopPropagation();
 }
 
+// Streamlit copies a label's Markdown into its accessible name, with the escapes of text.literal.
+function plainNames() {
+  for (const node of document.querySelectorAll('[aria-label*="\\\\"]:not([data-plain-name]), [data-plain-name]')) {
+    const name = node.getAttribute("aria-label") ?? "";
+    if (name === node.dataset.plainName) continue;
+    node.dataset.plainName = name.replace(/\\([!-/:-@[-`{-~])/g, "$1").replaceAll("\u2060", "");
+    node.setAttribute("aria-label", node.dataset.plainName);
+  }
+}
+
 if (!window.deskIsReady) {
   window.deskIsReady = true;
+  new MutationObserver(plainNames).observe(document.body, { subtree: true, childList: true, attributeFilter: ["aria-label"] });
   addEventListener("click", saveOnClick);
   addEventListener("click", onceOnly, true);
   for (const event of ["pointerover", "pointerdown", "focusin"]) addEventListener(event, carryWork, true);

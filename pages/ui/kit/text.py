@@ -48,10 +48,6 @@ def question(text: str) -> None:
     st.html(_tag("h1", text, "td-question"))
 
 
-def title(text: str) -> None:
-    st.html(_tag("h1", text, "td-title"))
-
-
 def heading(text: str, detail: Message = "") -> None:
     st.html(_tag("h2", text, "td-heading") + _tag("p", detail, "td-quiet"))
 

@@ -7,8 +7,8 @@ from metrics_core.scenario import Words
 from metrics_core.scenario.proposal import parts, under
 from metrics_core.store import Meeting, Submitted
 from pages.ui.kit import text
-from pages.ui.meeting import responding, views
-from pages.ui.meeting.seats import Seat, act
+from pages.ui.meeting import views
+from pages.ui.meeting.seats import Seat, act, show_refusal
 
 
 def is_asked_again(meeting: Meeting) -> bool:
@@ -50,7 +50,7 @@ def show(seat: Seat, words: Words) -> bool:
             )
         elif mine:
             text.notice("Saved: your figures are confirmed.", "success")
-        responding.show_refusal("confirm")
+        show_refusal("confirm")
     if meeting.motion is None:
-        views.in_force(meeting)
+        views.in_force(meeting, brief=True)
     return is_waiting

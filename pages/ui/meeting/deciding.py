@@ -115,13 +115,7 @@ def show(report: BinaryReport, meeting: Meeting) -> None:
         else:
             text.answer(QUESTION, tally)
         with st.container(border=True):
-            views.motion(
-                views.rows_for(meeting, motion),
-                motion,
-                "Decided" if motion.decided else "Put forward",
-                meeting.project.question,
-                unfolded=True,
-            )
+            views.motion(report, meeting, motion, "Decided" if motion.decided else "Put forward")
             views.responses(meeting)
         if not motion.decided:
             with st.container():

@@ -9,6 +9,7 @@ import streamlit as st
 from metrics_core.analysis.choose.estimate import QUESTIONS, Estimate, estimate
 from metrics_core.errors import InputError
 from metrics_core.evaluation import BinaryReport
+from metrics_core.evaluation.binary.pooled import on_other_terms
 from metrics_core.present.panel import panel_data, with_edits
 from metrics_core.present.words import cost_lines, estimating
 from metrics_core.scenario import Scenario, Words
@@ -80,11 +81,11 @@ def own_costs_for(key: str) -> OwnCosts:
 
 
 def edit(own: OwnCosts, report: BinaryReport, submitted: Sequence[Part] | None = None) -> None:
-    """Given the `submitted` changes, the panel marks each line that differs from them."""
+    """A stakeholder gives their `submitted` changes, and each line that differs is marked."""
     base = report.scenario
     own.follow(base)
     theirs = under(base, own.changes)
-    mine = report if theirs == base else BinaryReport(report.predictions, theirs)
+    mine = report if theirs == base else on_other_terms(report, theirs)
 
     given = [part.id for part in parts(base)]
     extra = {
@@ -93,6 +94,9 @@ def edit(own: OwnCosts, report: BinaryReport, submitted: Sequence[Part] | None =
         "held": [part.id for part in own.changes if part.id in given],
         "starting": [part.to_dict() for part in parts(base)],
         "submitted": None if submitted is None else [part.to_dict() for part in submitted],
+        "brief": submitted is not None,
+        # The questions below need the figures as they are now.
+        "defers": submitted is not None and not st.session_state.get(f"estimate-{own.key}"),
     }
     live_panel(f"panel-{own.key}", panel_data(mine) | extra, lambda _: own.catch_up())
     own.estimated = None
@@ -145,6 +149,9 @@ def _estimate(own: OwnCosts, mine: BinaryReport) -> None:
         own.estimated = found
         used = f"If you submit now, it is taken as {estimating.suggested(found, words)}."
         text.heading(estimating.estimated(found, words), used)
+        text.say(estimating.in_money(found, mine))
+        if caution := estimating.caution(found, own.base or scenario, words):
+            text.notice(caution, "warning")
     else:
         text.heading(estimating.estimated(found, words, answered=False))
     with st.container(horizontal=True, key="one-click"):  # see page.js

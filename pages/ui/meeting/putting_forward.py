@@ -67,7 +67,8 @@ class _Form:
 
     def rules(self, agreed: BinaryReport) -> dict[str, FlagPolicy]:
         motion, agreement = self.meeting.motion, self.together.agreement
-        best = f"The {wording.best_name(agreed).lower()}"
+        name = wording.best_name(agreed).lower()
+        best = f"The {name}" if agreed.choice.kind.follows_score else f"The rule {name}"
         points = {
             "The compromise": agreement.compromise if agreement else None,
             best: agreed.recommended,

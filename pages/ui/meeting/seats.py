@@ -7,12 +7,14 @@ from html import escape
 import streamlit as st
 
 from metrics_core.errors import InputError
+from metrics_core.scenario.costs import LONGEST_NAME
 from metrics_core.scenario.proposal import name_key, person
 from metrics_core.store import Meeting, Store, Visit
 from pages.ui.kit import text, widgets
 from pages.ui.server import account, gate, personal
 
 MOST_SEATS = 20
+NAME = "my-name"  # the key of the one box for a name
 Sending = Callable[[Visit], None]
 
 
@@ -25,6 +27,12 @@ def act(form: str, action: Callable[..., object], *arguments: object) -> None:
     st.session_state.pop(f"refused-{form}", None)
     widgets.attempt_at(f"refused-{form}", action, *arguments)
     st.rerun()
+
+
+def show_refusal(form: str) -> None:
+    """Beside the form, since on a phone the top of the page is out of sight."""
+    if message := st.session_state.pop(f"refused-{form}", None):
+        text.notice(message, "error", "Not saved")
 
 
 @dataclass(frozen=True)
@@ -109,6 +117,17 @@ class Seat:
         number, visit, _ = (own or free)[0]
         sending(visit)
         _sit(number)
+
+
+def name_box(seat: Seat) -> None:
+    """The same box serves a proposal and a response, so the name is asked once."""
+    st.text_input(
+        "Your name or department",
+        max_chars=LONGEST_NAME,
+        key=NAME,
+        persist_state="session",
+        disabled=bool(seat.visit.user),
+    )
 
 
 def _sit(number: int) -> None:

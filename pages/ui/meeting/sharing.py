@@ -3,6 +3,7 @@
 from dataclasses import replace
 from urllib.parse import urlsplit
 
+import segno
 import streamlit as st
 
 from metrics_core.evaluation import BinaryReport
@@ -26,7 +27,10 @@ def show(report: BinaryReport, meeting: Meeting) -> None:
         text.answer(
             QUESTION, "Send them this link.", "They need no account, and it works on a phone."
         )
-        st.code(f"{gate.base_url()}/?share={saved.link}", language=None, wrap_lines=True)
+        address = f"{gate.base_url()}/?share={saved.link}"
+        st.code(address, language=None, wrap_lines=True)
+        code = segno.make(address, error="m").svg_data_uri(scale=4, light="white")
+        st.html(f'<img src="{code}" alt="The same link as a QR code">')
     else:
         text.answer(
             QUESTION,
@@ -47,12 +51,10 @@ def show(report: BinaryReport, meeting: Meeting) -> None:
             "This link works only on this machine",
         )
 
-    hidden = "scores, outcomes and amounts" if report.sweep.has_amounts else "scores and outcomes"
     text.heading("What the link gives")
     text.say(
-        "Anyone who has it sees this project's running totals by threshold, and everyone's "
-        f"proposals and comments, and can add their own. The {hidden} of single cases can be "
-        "worked out from those totals.",
+        "Anyone who has it sees this project's totals, pooled so that no single case can be worked "
+        "out, and everyone's proposals and comments, and can add their own.",
         "It never gives rows, ids, other projects or your pages.",
     )
     st.text_input(

@@ -16,17 +16,18 @@ from metrics_core.scenario.proposal import Part, changes_from, linked, part_from
 from metrics_core.scenario.scenario import LONGEST_REASON
 from metrics_core.store import Project, Store, Submitted
 from pages.ui.meeting.own_costs import OwnCosts, own_costs_for
-from pages.ui.meeting.seats import Seat
+from pages.ui.meeting.seats import NAME, Seat
 from pages.ui.session.state import fresh_id
 
-NAME, REASON = "my-name", "my-reason"  # the keys of the two text boxes
+REASON = "my-reason"  # the key of its text box
 _DAYS_KEPT, _MOST_PROJECTS = 30, 10
 _SCRIPT = Path(__file__).with_name("keeper.js").read_text("utf-8")
 
 
 def _digest(value: object) -> str:
     """Browsers hold digests from before a line had these fields."""
-    written = repr(value).replace(", column='', times=(), unless=(), spend=False, action=''", "")
+    written = repr(value).replace(", same_as=''", "").replace("spend=None", "spend=False")
+    written = written.replace(", column='', times=(), unless=(), spend=False, action=''", "")
     return hashlib.sha256(written.encode()).hexdigest()[:16]
 
 
@@ -61,13 +62,13 @@ class Unsent:
         sent = self.entry and self.entry.proposal
         return (sent.changes, sent.name, sent.reason) if sent else ((), self.known_as, "")
 
-    def exists(self, project: Project) -> bool:
-        changes, name, reason = self._saved
+    def has_new_figures(self, project: Project) -> bool:
         base = project.scenario
-        return set(standing(base, changes)) != set(standing(base, self.own.changes)) or (
-            name,
-            reason,
-        ) != (st.session_state[NAME].strip(), st.session_state[REASON].strip())
+        return set(standing(base, self._saved[0])) != set(standing(base, self.own.changes))
+
+    def exists(self, project: Project) -> bool:
+        typed = st.session_state[NAME].strip(), st.session_state[REASON].strip()
+        return self.has_new_figures(project) or typed != self._saved[1:]
 
     def show_submitted(self) -> None:
         self.own.changes, st.session_state[NAME], st.session_state[REASON] = self._saved

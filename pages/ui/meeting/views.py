@@ -1,17 +1,21 @@
 """What the analyst and the stakeholders both see of the meeting."""
 
+from collections.abc import Callable, Hashable
+from functools import partial
 from threading import Lock
 
 import streamlit as st
 from cachetools import LRUCache
 
+from metrics_core.analysis.choose.point import Point
 from metrics_core.analysis.uncertainty.expected import Expected
 from metrics_core.evaluation import BinaryReport
+from metrics_core.evaluation.binary.pooled import Pool, PooledReport, on_other_terms
 from metrics_core.formats import listed
 from metrics_core.lazy import once
 from metrics_core.predictions import Predictions
 from metrics_core.present.figures.agreement import cost_curves, has_curves
-from metrics_core.present.words import dependence, earlier, promises, rules
+from metrics_core.present.words import dependence, earlier, promises, rules, verdict
 from metrics_core.present.words import meeting as wording
 from metrics_core.present.words import responses as answered
 from metrics_core.scenario import Scenario
@@ -21,21 +25,50 @@ from pages.ui.kit import text, widgets
 _lock = Lock()
 
 
-def shared_report(rows: Predictions, scenario: Scenario, *proposals: Scenario) -> BinaryReport:
+def _shared(owner: object, key: Hashable, make: Callable[[], BinaryReport]) -> BinaryReport:
     """Everyone in a meeting looks at the same few reports, so each is worked out once."""
-    recent: LRUCache = once(rows, "meeting reports", lambda: LRUCache(8))
+    recent: LRUCache = once(owner, "meeting reports", lambda: LRUCache(8))
     with _lock:
-        report = recent.get((scenario, proposals))
+        report = recent.get(key)
     if report is None:
-        report = BinaryReport(rows, scenario, proposals)
+        report = make()
         with _lock:
-            recent[scenario, proposals] = report
+            report = recent.setdefault(key, report)
     return report
+
+
+def shared_report(rows: Predictions, scenario: Scenario, *proposals: Scenario) -> BinaryReport:
+    """Exact, and so for the analyst's pages only."""
+    return _shared(rows, (scenario, proposals), lambda: BinaryReport(rows, scenario, proposals))
+
+
+def pooled_report(rows: Predictions, meeting: Meeting) -> BinaryReport:
+    """The stakeholders' report on the published terms. All that they are sent comes from it."""
+    scenario, put = meeting.project.scenario, meeting.motion
+
+    def make() -> BinaryReport:
+        shown: list[Point] = []
+        if put:
+            then = shared_report(rows_for(meeting, put), put.scenario)
+            shown = [point for point in (then.follow(put.policy), then.current) if point]
+        return PooledReport(Pool(shared_report(rows, scenario), shown), rows, scenario)
+
+    return _shared(rows, ("pooled", scenario, put and (put.policy, put.scenario)), make)
+
+
+def _like(
+    report: BinaryReport, rows: Predictions, scenario: Scenario, *proposals: Scenario
+) -> BinaryReport:
+    """Pooled if `report` is."""
+    if not isinstance(report, PooledReport):
+        return shared_report(rows, scenario, *proposals)
+    make = partial(on_other_terms, report, scenario, proposals, rows)
+    return _shared(report, (rows, scenario, proposals), make)
 
 
 def with_proposals(report: BinaryReport, meeting: Meeting) -> BinaryReport:
     full = meeting.scenarios().values()
-    return shared_report(report.predictions, meeting.project.scenario, *full)
+    return _like(report, report.predictions, meeting.project.scenario, *full)
 
 
 def proposals(report: BinaryReport, meeting: Meeting) -> None:
@@ -60,29 +93,32 @@ def proposals(report: BinaryReport, meeting: Meeting) -> None:
 
 
 def motion(
-    predictions: Predictions, put: Motion, status: str, question: str, *, unfolded: bool = False
+    published: BinaryReport, meeting: Meeting, put: Motion, status: str, yours: str = ""
 ) -> None:
-    """`question` is the one that is published now."""
-    report, expected = shared_report(predictions, put.scenario), put.evidence.expected
-    point = report.follow(put.policy)
+    """For a stakeholder, whose report is pooled, thresholds and formulas are folded away."""
+    report, expected = _like(published, rows_for(meeting, put), put.scenario), put.evidence.expected
+    point, is_brief = report.follow(put.policy), isinstance(published, PooledReport)
     headline, detail = wording.what_it_does(report, point)
     text.heading(f"{status}: {headline}")
-    if put.question != question:
+    if not put.decided and (broken := wording.newly_broken(published, report, put.policy)):
+        text.notice(broken, "warning")
+    if put.question != meeting.project.question:
         asked = put.question or wording.default_question(report.words)
         text.say(f"This answers the question as it was put, which the record keeps: “{asked}”")
-    priced = point.cost is not None
-    if priced:
+    if point.cost is not None:
         promise = promises.promise(report, Expected(**dict(expected)) if expected else None)
         text.say(f"{promise} {dependence.caveat(report)}".strip())
-    text.say(detail)
+    text.say(detail, yours)
     explanation = put.policy.explanation(report.words)
-    text.parts(explanation.parts)
-    text.say(" ".join(wording.assumptions(put.scenario, report.words)), quiet=True)
+    with widgets.fold("The rule, and the costs behind it") if is_brief else st.container():
+        text.say(f"The rule: {put.policy.sentence(report.words)}.")
+        text.parts(explanation.parts)
+        text.say(" ".join(wording.assumptions(put.scenario, report.words)), quiet=True)
     title, beside = earlier.without_baseline(report)
     if beside and point.is_same(report.recommended):
         with widgets.fold(title):
             text.parts(beside)
-    with widgets.fold(f"Beside the best rule, and {report.baseline.name}", expanded=unfolded):
+    with widgets.fold(f"Beside the best rule, and {report.baseline.name}", expanded=not is_brief):
         text.table(wording.beside_cheapest(report, point))
         if choices := rules.by_choice(point, report.words):
             text.table(choices)
@@ -97,7 +133,7 @@ def rows_for(meeting: Meeting, put: Motion) -> Predictions:
     return Store().rows_after(meeting.project, before.number if before else None)
 
 
-def in_force(meeting: Meeting) -> None:
+def in_force(meeting: Meeting, *, brief: bool = False) -> None:
     """While something new is open, the last decision still holds."""
     if (record := meeting.latest) and meeting.in_force != meeting.motion:
         rule = record.policy.sentence(record.agreed.words)
@@ -105,8 +141,11 @@ def in_force(meeting: Meeting) -> None:
         is_of_old_model = meeting.in_force and meeting.in_force.round < meeting.project.round.number
         if is_of_old_model and lineage and not lineage.same_model:
             rule += " by the earlier model"
+        said = f"The rule: {rule}."
+        if brief:
+            said = f"It was to {verdict.acts(record.outcomes, record.agreed.words)} {record.scope}."
         text.notice(
-            f"The rule: {rule}. It holds until another decision is recorded.",
+            f"{said} It holds until another decision is recorded.",
             title=f"In force: decision {record.number}, of {record.date}",
         )
 

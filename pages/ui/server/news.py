@@ -26,7 +26,9 @@ export default function ({ data, setTriggerValue }) {
   const address = location.pathname.replace(/\\/$/, "") + data.path;
   const timer = setInterval(async () => {
     const reply = await fetch(address, { headers: { Watch: data.token } }).catch(() => null);
+    if (reply?.status === 200 || reply?.status === 205) dispatchEvent(new Event("desk-news"));
     if (reply?.status === 200) setTriggerValue("news", true);
+    if (reply?.status === 205) dispatchEvent(new Event("desk-session-gone"));
   }, 2000);
   clearInterval(window.newsTimer);
   window.newsTimer = timer;
@@ -77,9 +79,11 @@ _watches: WeakValueDictionary[str, Watch] = WeakValueDictionary()  # each lasts 
 
 
 async def answer(request: HTTPConnection) -> Response:
-    watch = _watches.get(request.headers.get("watch", ""))
-    news = watch is not None and await run_in_threadpool(watch.has_news)
-    return Response(status_code=200 if news else 204, headers={"Cache-Control": "no-store"})
+    """200 if there is news, 204 if not, and 205 if the page's session has gone."""
+    status = 205
+    if watch := _watches.get(request.headers.get("watch", "")):
+        status = 200 if await run_in_threadpool(watch.has_news) else 204
+    return Response(status_code=status, headers={"Cache-Control": "no-store"})
 
 
 def mount(watch: Watch, draw: Callable[[Any], object] | None = None) -> None:

@@ -39,8 +39,6 @@ def _open_given(start: opening.Launch) -> None:
 def restore() -> None:
     if "tab" in st.session_state:
         return
-    # A copied address starts from the same work, and then goes its own way under a new id.
-    st.session_state["tab"] = state.fresh_id()
     before, saved, work = st.query_params.get("tab", ""), st.query_params.get("project"), None
     with _lock:
         if before in _recent:
@@ -52,6 +50,9 @@ def restore() -> None:
         state.put(work)
     elif state.current() is None and (start := opening.handed()):
         widgets.attempt(_open_given, start)
+    # A copied address starts from the same work, and then goes its own way under a new id. This
+    # comes last, so that a run which is cut short by another is tried again.
+    st.session_state["tab"] = state.fresh_id()
 
 
 def remember() -> None:
