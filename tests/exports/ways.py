@@ -211,10 +211,10 @@ def rules_on(way, folder):
     yield from ((one, one.problem.point(step)) for step in range(2, len(scores), len(scores) // 5))
     if one.problem.has_probabilities:  # thresholds that someone typed, and that cases sit on
         yield from ((one, one.at(threshold)) for threshold in (0.02, 0.81))
-    two = mc.evaluate(predictions, replace(TWO, capacity=50))
-    yield from (
-        (two, point) for point in (two.best, two.problem.flag_everything, two.problem.flag_nothing)
-    )
+    limited = mc.evaluate(predictions, replace(TWO, capacity=50))
+    yield limited, limited.best
+    two = mc.evaluate(predictions, TWO)  # a rule that breaks a limit cannot be recorded
+    yield from ((two, point) for point in (two.problem.flag_everything, two.problem.flag_nothing))
     yield two, two.problem.between(None, two.problem.point(9).threshold)
     for scenario in (
         replace(ONE, prevalence=0.2),
@@ -225,7 +225,9 @@ def rules_on(way, folder):
         assert report.recommended.rule == "per_case"
         yield report, report.recommended
     if way is WAYS["plain"]:
-        decided = way.load(folder, today_column="decided", today_flagged="Révisé")
+        decided = way.load(
+            folder, today_column="decided", today_flagged="Révisé", today_means=["*=none"]
+        )
         for scenario in (ONE, TWO):
             report = mc.evaluate(decided, scenario)
             yield report, report.current
