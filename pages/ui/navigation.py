@@ -43,12 +43,13 @@ def _page(entry: Entry, work: state.Work | None) -> st.Page:
 
 def _status(work: state.Work, saved: str) -> None:
     report, lines = work.report, []
-    if report.scope != "on this file":
+    is_scaled = report.scenario.volume is not None or report.scenario.prevalence is not None
+    if is_scaled:
         scope = in_view.scope(report) if isinstance(report, BinaryReport) else report.scope
         lines.append(f"Totals are scaled: {scope}.")
     if isinstance(report, BinaryReport) and report.has_score:
         lines += in_view.rules(report, state.in_view(report))
-    held = "The file has " * (report.scope != "on this file") + data_line(work.predictions)
+    held = ("The file has " if is_scaled else "") + data_line(work.predictions)
     text.heading(work.predictions.title or "Predictions", held)
     text.say(*lines, saved, quiet=True)
 

@@ -19,6 +19,7 @@ Interval = tuple[float, float]
 FEWEST_CLUSTERS = 5  # fewer are used only if they differ by clearly more than chance
 _CLEARLY = 0.001  # the significance level for that
 _CORRELATED = NormalDist().inv_cdf(0.9)  # in standard errors of the lag-1 autocorrelation
+_MOST_CORRELATED = 0.9
 _BLOCK_BIAS = 0.15  # the share of the variance that blocks of days may miss
 
 
@@ -141,7 +142,7 @@ def _design_effects(
     known = shares[occupied].sum()
     shares = shares[occupied] / known
     residuals = residuals[occupied] - shares * residuals[occupied].sum()
-    longest = _block_length(residuals) if clustering.is_time else 1
+    longest = _block_length(residuals, plain * known) if clustering.is_time else 1
     # Long blocks are few, and can look steady by luck, so shorter ones are tried too.
     for length in sorted({1, math.ceil(longest / 3), longest}):
         size = len(occupied) // length
@@ -165,12 +166,14 @@ def _beyond_chance(ratio: float, df: int) -> bool:
     return bool(ratio * df > chdtri(df, _CLEARLY))
 
 
-def _block_length(residuals: Floats) -> int:
+def _block_length(residuals: Floats, plain: float) -> int:
     """Days to a block. Blocks of L days miss 2r / (L (1 - r²)) of an AR(1) series' variance."""
     days, squares = len(residuals), float(residuals @ residuals)
     r = float(residuals[1:] @ residuals[:-1]) / squares if squares else 0.0
     if r * math.sqrt(days) < _CORRELATED:
         return 1
+    # The cases' own noise dilutes the correlation of the days' shocks, so it is taken out.
+    r = min(_MOST_CORRELATED, r / max(r, 1 - plain / squares))
     wanted = math.ceil(2 * r / (_BLOCK_BIAS * (1 - r**2)))
     return max(1, min(wanted, days // FEWEST_CLUSTERS))
 
