@@ -16,6 +16,7 @@ class Baseline:
 
     source: Literal["given", "file", "decision", "assumed"]
     decision: int | None = None  # its number, where that is the source
+    assumes: Literal["automation"] | None = None  # what is assumed, if not a threshold of 0.5
 
     @property
     def is_assumed(self) -> bool:
@@ -30,6 +31,8 @@ class Baseline:
         """To follow "against" or "than"."""
         if self.is_today:
             return "today"
+        if self.assumes:
+            return "automating everything"
         if self.is_assumed:
             return f"the default threshold of {ASSUMED_THRESHOLD}"
         return f"decision {self.decision}"
@@ -44,11 +47,15 @@ class Baseline:
         """To end a statement of what happens under it."""
         if self.is_today:
             return "today"
+        if self.assumes:
+            return f"when {self.name}"
         return f"{'at' if self.is_assumed else 'under'} {self.name}"
 
     @property
     def label(self) -> str:
         """For a table's heading or a chart's key."""
+        if self.assumes:
+            return "All automated"
         return f"Default {ASSUMED_THRESHOLD}" if self.is_assumed else self.name.capitalize()
 
     @property

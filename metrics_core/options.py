@@ -61,6 +61,17 @@ class Options:
         several=True,
         follows=("task", "models_in"),
     )
+    # These two are other ways to name `actual` and `score`: see `unaliased`.
+    correct: str | None = _option(
+        "What really happened", "for automation: whether each answer was right", COLUMN
+    )
+    confidence: str | None = _option(
+        "Score", "for automation: how sure the model was of each answer", COLUMN
+    )
+    graded: bool | None = _option(
+        "The outcome says whether the answer was right", "", follows=("actual", "predicted", "task")
+    )
+    confident: bool | None = _option("The score is a confidence", "", follows=("task",))
     positive: str | None = _option(
         "Class to flag", "the class that gets flagged", "LABEL", follows=(*_OUTCOME, "task")
     )
@@ -113,6 +124,7 @@ class Options:
             "binary": "Two classes",
             "multiclass": "Several classes",
             "regression": "A number",
+            "automate": "Automate, or refer to a person",
         },
     )
     segment: Names = _option(
@@ -161,6 +173,12 @@ class Options:
         "the predicted label for the positive class",
         "LABEL",
         follows=("actual", "predicted", "positive"),
+    )
+    wrong_is: str | None = _answer(
+        "Label for a wrong answer",
+        "the label in --correct that means a wrong answer",
+        "LABEL",
+        follows=("actual", "task"),
     )
     leave_out: Names = _answer(
         "Labels left out",
@@ -235,7 +253,7 @@ class Options:
         """From the keywords of `load`."""
         if unknown := given.keys() - OPTIONS.keys():
             raise TypeError(f"load() got an unexpected keyword argument {min(unknown)!r}")
-        values = {n: _value(n, value) for n, value in given.items() if value is not None}
+        values = {n: _value(n, value) for n, value in unaliased(given).items() if value is not None}
         if "where" in values and (not values["where"] or "" in _each(given["where"])):
             values |= {"where": values["where"] or None, "all_rows_of": THIS_FILE}
         return cls(**values)
@@ -265,6 +283,22 @@ class Options:
 
 
 OPTIONS: dict[str, Option] = {entry.name: entry.metadata["option"] for entry in fields(Options)}
+
+
+def unaliased(given: Mapping[str, Any]) -> dict[str, Any]:
+    """Keywords of `load`, with `correct` as the outcome and `confidence` as the score."""
+    own = dict(given)
+    correct, confidence = own.pop("correct", None), own.pop("confidence", None)
+    if (correct or confidence) and own.get("task") not in (None, "automate"):
+        raise InputError(
+            "A confidence, or whether an answer was right, is read only to automate or refer.",
+            Remedy("Choose that", "task", "automate"),
+        )
+    if correct:
+        own |= {"actual": correct, "graded": True, "task": "automate"}
+    if confidence:
+        own |= {"score": _each(confidence), "confident": True, "task": "automate"}
+    return own
 
 
 def _each(value: Any) -> list[Any]:

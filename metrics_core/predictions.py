@@ -22,6 +22,11 @@ if TYPE_CHECKING:
 Task = Literal["binary", "multiclass", "regression"]
 Floats = NDArray[np.float64]
 
+# For automation: the two classes, a confidence that is no column, and two of the kept columns.
+GRADES = ("right", "wrong")
+HIGHEST = "highest probability"
+ACTUAL_CLASS, ANSWER = "Actual class", "Model's answer"
+
 
 def titled(name: str, where: Sequence[str]) -> str:
     return f"{name} (only {', '.join(where)})" if where else name
@@ -105,6 +110,11 @@ class Predictions:
     def options(self) -> dict[str, Any]:
         """The keywords of `load` that repeat the reading."""
         return self.reading.options.to_dict() if self.reading else {}
+
+    @property
+    def automates(self) -> bool:
+        """Whether the positives are the model's wrong answers, and the score is its confidence."""
+        return bool(self.reading and self.reading.options.task == "automate")
 
     @property
     def cut(self) -> float | None:

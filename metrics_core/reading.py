@@ -13,6 +13,7 @@ Kind = Literal["score", "class", "probabilities", "number"]
 _ROLES = ("actual", "amount", "count", "weight", "id", "date", "group")
 _LISTS = ("score", "predicted", "segment")
 _LINKED = ("column", "predicted_column", "minus", "labels_in")  # an origin's columns
+_OF_A_CONFIDENCE = ("largest_of", "is_confidence")
 
 
 @dataclass(frozen=True)
@@ -33,27 +34,36 @@ class Origin:
     minus: str | None = None  # a column that is subtracted, as with two logits
     minus_element: int | str | None = None  # with `minus`, where both logits are in one list
     labels_in: str | None = None  # a column that lists each row's classes; `element` is a label
+    largest_of: tuple[Origin, ...] = ()  # in place of the steps: the highest of these
+    is_confidence: bool = False  # a case where it is low, or missing, is referred to a person
 
     def to_dict(self) -> dict[str, Any]:
-        """The fields for lists and logits are written only where they are used."""
-        rare = ("cell", "entry", "minus", "minus_element", "labels_in")
-        return {k: v for k, v in vars(self).items() if k not in rare or v not in (None, "", ())}
+        """The fields for lists, logits and a confidence are written only where they are used."""
+        rare = ("cell", "entry", "minus", "minus_element", "labels_in", *_OF_A_CONFIDENCE)
+        own = vars(self) | {
+            "largest_of": tuple(part.to_dict() for part in self.largest_of),
+            "is_confidence": self.is_confidence or None,
+        }
+        return {k: v for k, v in own.items() if k not in rare or v not in (None, "", ())}
 
     @classmethod
     def from_dict(cls, given: Mapping[str, Any]) -> Origin:
         values: dict[str, Any] = {
             k: tuple(v) if isinstance(v, list) else v for k, v in given.items()
         }
+        values["largest_of"] = tuple(map(cls.from_dict, values.get("largest_of", ())))
         return cls(**values)
 
     @property
     def columns(self) -> list[str]:
+        if self.largest_of:
+            return list(dict.fromkeys(name for part in self.largest_of for name in part.columns))
         return [name for field in _LINKED if (name := getattr(self, field))]
 
     def renamed(self, names: Mapping[str, str]) -> Origin:
         old = {field: getattr(self, field) for field in _LINKED}
         new: dict[str, Any] = {field: names.get(name, name) for field, name in old.items()}
-        return replace(self, **new)
+        return replace(self, **new, largest_of=tuple(one.renamed(names) for one in self.largest_of))
 
     def same_as(self, other: Origin) -> bool:
         """Whether both give the same number, whatever holds the list."""
@@ -103,6 +113,9 @@ class Reading:
     labels: tuple[str, ...] = ()  # as in Predictions
     classes: tuple[str, ...] = ()  # the outcomes that may occur. If empty, any may
     cut: float | None = None  # the threshold that a predicted class shows to be in use
+    # For automation: where the model's answer is. None if the outcome says whether it was right.
+    answer: Output | None = None
+    answer_labels: tuple[str, ...] = ()  # the classes of its `class_origins`
 
     __pydantic_config__ = {"extra": "forbid", "allow_inf_nan": False}  # noqa: RUF012
 
@@ -121,10 +134,15 @@ class Reading:
     def renamed(self, names: Mapping[str, str]) -> Reading:
         """For a table in which some columns have other names."""
         outputs = tuple(output.renamed(names) for output in self.outputs)
-        return replace(self, options=self.options.renamed(names), outputs=outputs)
+        answer = self.answer and self.answer.renamed(names)
+        return replace(self, options=self.options.renamed(names), outputs=outputs, answer=answer)
 
     def to_dict(self) -> dict[str, Any]:
         whole = {field.name: getattr(self, field.name) for field in fields(self)}
+        if self.answer:
+            whole["answer"] = self.answer.to_dict()
+        else:
+            del whole["answer"], whole["answer_labels"]
         return whole | {
             "options": self.options.to_dict(),
             "outputs": [output.to_dict() for output in self.outputs],
@@ -136,9 +154,11 @@ class Reading:
         from pydantic import TypeAdapter
 
         reading = TypeAdapter(cls).validate_python(given).with_options()
-        is_binary = reading.options.task == "binary"
+        is_binary = reading.options.task in ("binary", "automate")
         if not (reading.options.task and reading.outputs) or (
             is_binary and len(reading.labels) != 2
         ):
             raise InputError("A reading needs a task, a model and its classes.")
+        if reading.answer and len(reading.answer.class_origins) != len(reading.answer_labels):
+            raise InputError("A reading's answers and their classes do not go together.")
         return reading

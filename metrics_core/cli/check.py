@@ -60,7 +60,7 @@ def run(args: argparse.Namespace) -> int:
             "was edited, download it again."
         ) from error
     deliver(text, args.output)
-    tell_warnings(result.warnings)
+    tell_warnings(result.say(result.warnings))
     tell_notes(note for note in result.report.predictions.notes if note not in result.warnings)
     return _STATUS[result.verdict]
 

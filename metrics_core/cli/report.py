@@ -11,7 +11,12 @@ from typing import TYPE_CHECKING, Any
 
 from metrics_core.cli.columns import add_column_flags, load_options
 from metrics_core.cli.output import deliver, tell_notes, tell_warnings
-from metrics_core.cli.scenario import add_scenario_flags, proposals_of, scenario_of
+from metrics_core.cli.scenario import (
+    add_scenario_flags,
+    is_for_automation,
+    proposals_of,
+    scenario_of,
+)
 from metrics_core.errors import InputError
 from metrics_core.formats import plain, share
 from metrics_core.notes import Message, Note, Remedy, distinct
@@ -108,11 +113,15 @@ def report_of(args: argparse.Namespace) -> Report:
 
     scenario, proposals = scenario_of(args), proposals_of(args)  # a typo should not wait for a load
     options, lines = load_options(args), [c for each in (scenario, *proposals) for c in each.costs]
-    if named := [line.column for line in lines if line.column]:
+    if named := [name for each in (scenario, *proposals) for name in each.columns]:
         options["keep"] = list(dict.fromkeys([*options.get("keep", ()), *named]))
     options |= {name: getattr(args, name, None) for name in ABOUT_THE_MODEL}
     if getattr(args, "after", None):
         return _report_after(args, options)
+    if is_for_automation(args) or scenario.job == "automate":
+        options.setdefault("task", "automate")
+        if options["task"] != "automate":
+            raise InputError("Those costs or limits are for automation. Use --task automate.")
     table = open_table(args.file, sheet=args.sheet, encoding=args.encoding)
     predictions = load(table, **options)
     needed = any(line.per_amount and not line.column for line in lines)
@@ -142,6 +151,7 @@ def _report_after(args: argparse.Namespace, options: dict[str, Any]) -> Report:
     predictions = _with_doubts(predictions, scenario.threshold, args.threshold or "")
     report = evaluate(predictions, scenario, proposals_of(args))
     says_today = args.threshold is not None or args.today_nothing or args.today_column
+    says_today = says_today or args.today_everything
     if says_today and earlier.policy_on(predictions, ()):
         raise InputError(
             f"With --after, the baseline is decision {earlier.number}. Leave out --threshold, "
@@ -242,6 +252,17 @@ def _of_rule(whole: Report, args: argparse.Namespace) -> tuple[str | bytes, Iter
     return code, [*notes, *more]
 
 
+def _offer(report: Report, args: argparse.Namespace) -> list[Note]:
+    """With two classes and a cost or a limit, the analyst has already chosen another job."""
+    from metrics_core.evaluation.automation import OFFER, can_automate
+
+    rows, scenario = report.predictions, report.scenario
+    has_chosen = rows.task == "binary" and (scenario.costs or scenario.has_limits)
+    is_said = any(note.code == OFFER.code for note in rows.notes)
+    is_due = args.format == "text" and can_automate(rows) and not (has_chosen or is_said)
+    return [OFFER] if is_due else []
+
+
 def run(args: argparse.Namespace) -> int:
     refuse_overwriting(
         args.output, (args.file, args.labels, args.rival, args.scenario, args.after, *args.proposal)
@@ -261,5 +282,6 @@ def run(args: argparse.Namespace) -> int:
     deliver(content, args.output)
     tell_warnings(found.note for found in report.warnings)
     doubts = report.predictions.warnings
-    tell_notes(note for note in (*report.notes, *notes) if note not in doubts)
+    said = (*report.notes, *report.say(list(notes)), *_offer(report, args))
+    tell_notes(note for note in said if note not in doubts)
     return 0

@@ -7,6 +7,7 @@ from dataclasses import replace
 from metrics_core.errors import InputError
 from metrics_core.notes import flag
 from metrics_core.scenario import Cost, Scenario
+from metrics_core.scenario.costs import OF_AUTOMATION
 from metrics_core.scenario.limits import LIMITS
 
 _METAVARS = {"cases": "N", "money": "X", "share": "S"}
@@ -14,6 +15,10 @@ _NUMBERS = {
     "threshold": ("T", "the threshold in use today (default 0.5 for probabilities)"),
     "beta": ("B", "for F-beta (default 1)"),
     **{key: (_METAVARS[kind.unit], kind.help) for key, kind in LIMITS.items()},
+    "min_accuracy": (
+        "A",
+        "the least share of automated answers that must be right",
+    ),
     "volume": ("N", "cases per period in production"),
     "prevalence": ("P", "the positive rate in production, such as 0.005"),
 }
@@ -23,7 +28,7 @@ def add_scenario_flags(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("scenario")
     repeatable = {
         "--cost": "cost of each case, negative for a gain. ON is fp, fn, tp, tn or flagged; for "
-        "regression, under or over. Repeat it to add up",
+        "regression, under or over; for automation, referred or wrong. Repeat it to add up",
         "--cost-per-amount": "X times the case's amount; repeatable",
     }
     for name, text in repeatable.items():
@@ -37,6 +42,11 @@ def add_scenario_flags(parser: argparse.ArgumentParser) -> None:
         "file only",
     )
     group.add_argument("--today-nothing", action="store_true", help="nothing is flagged today")
+    group.add_argument(
+        "--today-everything",
+        action="store_true",
+        help="every case is flagged today; for automation, people do it all",
+    )
     group.add_argument("--period", metavar="NAME", help="what --volume is for, such as month")
     group.add_argument("--unit", help="the unit of the costs, such as EUR or hours")
     group.add_argument(
@@ -84,6 +94,14 @@ def _costs(args: argparse.Namespace) -> list[Cost]:
     return lines
 
 
+def is_for_automation(args: argparse.Namespace) -> bool:
+    """Whether a flag is one that only that task has."""
+    priced = (entry.partition("=")[0] for entry in (*args.cost, *args.cost_per_amount))
+    return args.min_accuracy is not None or any(
+        on.strip().lower() in OF_AUTOMATION for on in priced
+    )
+
+
 def scenario_of(args: argparse.Namespace, start: Scenario | None = None) -> Scenario:
     """The flags, on top of the scenario file or else of `start`."""
     base = Scenario.read(args.scenario) if args.scenario else start or Scenario()
@@ -97,7 +115,11 @@ def scenario_of(args: argparse.Namespace, start: Scenario | None = None) -> Scen
         raise InputError(
             "Say what is done today in one way: --threshold, --today-nothing or --today-column."
         )
-    if any(given):
+    if args.today_everything and any(given):
+        raise InputError("--today-everything says what is done today. Leave out the other way.")
+    if args.today_everything:
+        base = replace(base, threshold=None, today="everything")
+    elif any(given):
         base = replace(base, threshold=None, today="nothing" if args.today_nothing else "")
     added = _costs(args)
     if any(line.spend for line in base.costs):  # then only marked lines count towards a budget

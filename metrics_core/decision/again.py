@@ -14,9 +14,9 @@ from metrics_core.errors import InputError, Question
 from metrics_core.ingest import open_table
 from metrics_core.ingest.table import Source, Table, has_column
 from metrics_core.notes import Note, Remedy, distinct, flag
-from metrics_core.options import SECOND_FILES
+from metrics_core.options import SECOND_FILES, unaliased
 from metrics_core.policy.earlier import CHOICE_LABELS, EarlierDecision, Lineage, per_1000
-from metrics_core.predictions import Predictions
+from metrics_core.predictions import HIGHEST, Predictions
 
 _OF_THE_MODEL = ("score", "predicted", "score_is", "lower_is_positive", "no_score", "reverse")
 
@@ -67,6 +67,7 @@ def read_after(
     """
     if same_model and new_model:
         raise InputError("A model is either the same or new, not both. Say which.")
+    given = unaliased(given)
     opening = {key: given.pop(key) for key in ("sheet", "encoding") if key in given}
     table = open_as_recorded(record, source, **opening)
     given |= {role: open_table(given[role]) for role in SECOND_FILES if role in given}
@@ -74,9 +75,11 @@ def read_after(
         given["keep"] = [given["keep"]]
     role, recorded = model_column(record)
     named = given.get("score") or given.get("predicted") or [recorded]
+    if record.policy.score.refers:  # then a predicted class is the answer, and not the model
+        named = given.get("score") or [recorded]
     main = named if isinstance(named, str) else named[0]
     old_column = old_score or recorded
-    if same_model and not has_column(old_column, table):
+    if same_model and old_column != HIGHEST and not has_column(old_column, table):
         old_column = main  # the same model, under a new name
     shared = {key: value for key, value in given.items() if key not in _OF_THE_MODEL}
 
@@ -101,7 +104,8 @@ def read_after(
         return replace(old, earlier=earlier_decision(record, Lineage(True, old.model.name)))
 
     if not (given.get("score") or given.get("predicted")):
-        given[role] = [main]  # naming it has its scale judged afresh
+        # Naming it has its scale judged afresh.
+        given[role] = record.file.reading.options.score if main == HIGHEST else [main]
     rows = _read(record, table, given, keep=[old_column] if old else [])
     earlier = earlier_decision(record, Lineage(False, old_column if old else ""))
     if old is None:
@@ -165,8 +169,12 @@ def _no_baseline(record: Record, may_be_renamed: bool) -> Note:
 
 
 def _choices(record: Record, old: Predictions, rows: Predictions) -> pd.Series:
-    """What the rule does to each of `rows`. As in production, a row with no score is passed."""
+    """What the rule does to each of `rows`. As in production, a row with no score is passed.
+
+    With no confidence, it is referred.
+    """
     record.policy.check_fits(old)
     old_numbers, numbers = (own.numbers_of(np.arange(own.rows)) for own in (old, rows))
-    codes = pd.Series(record.policy.choices(old), old_numbers).reindex(numbers, fill_value=0)
+    unscored = int(record.policy.score.refers)
+    codes = pd.Series(record.policy.choices(old), old_numbers).reindex(numbers, fill_value=unscored)
     return pd.Series(pd.Categorical.from_codes(codes.to_numpy(), CHOICE_LABELS))

@@ -14,6 +14,7 @@ from metrics_core.notes import Note
 from metrics_core.options import COLUMN, OPTIONS, SECOND_FILES, Options
 from metrics_core.predictions import Predictions
 from metrics_core.scenario import Scenario, Words
+from metrics_core.scenario.costs import CLASS_COST
 
 _SAMPLE = 20_000
 _LARGEST_SHIFT = 0.1  # in the share of cases below any one score
@@ -85,6 +86,8 @@ def next_reading(
 
 def _same_kind(before: Predictions, table: Table, actual: str) -> bool:
     seen = table.profile(find_column(actual, table.columns))
+    if before.automates:
+        return seen.is_classes
     if not before.labels:
         return seen.is_numeric and not seen.is_two_way
     then, now = set(map(key, before.labels)), set(seen.labels.keys if seen.is_classes else ())
@@ -103,8 +106,8 @@ def carried_scenario(
     scenario: Scenario, before: Predictions, after: Predictions
 ) -> tuple[Scenario, list[str]]:
     """Costs belong to a task, a threshold to a score, and a production rate to a class."""
-    if before.task != after.task:
-        blank = Scenario(words=scenario.words)
+    if (before.task, before.automates) != (after.task, after.automates):
+        blank = for_another_task(scenario, before, after.automates)
         return blank, [] if scenario == blank else [
             "The costs were for another kind of prediction."
         ]
@@ -134,6 +137,14 @@ def carried_scenario(
     return scenario, dropped
 
 
+def for_another_task(scenario: Scenario, before: Predictions, automates: bool) -> Scenario:
+    """The user's own nouns stay, and class costs go on to price an automated answer."""
+    if not (automates or before.automates):
+        return Scenario(words=scenario.words)
+    words = Words(case=scenario.words.case, unit=scenario.words.unit)
+    return Scenario(words=words, class_costs=scenario.class_costs if automates else ())
+
+
 def _have_moved(before: Predictions, after: Predictions) -> bool:
     """Whether the negatives' scores in two files differ by much, and by more than chance."""
     from scipy.stats import ks_2samp
@@ -159,6 +170,8 @@ def priced_for(scenario: Scenario, predictions: Predictions) -> tuple[Scenario, 
     usable = set(cost_columns(predictions))
     if predictions.amount is not None:
         usable.add("")  # a line with no column is on the amount
+    if predictions.automates and scenario.class_costs:
+        usable.add(CLASS_COST)
     lost = [line for line in scenario.costs if line.per_amount and line.column not in usable]
     if not lost:
         return scenario, []

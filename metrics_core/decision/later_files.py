@@ -13,6 +13,7 @@ from metrics_core.errors import InputError, Question
 from metrics_core.ingest import LISTED, apply, load, open_table, without_missing
 from metrics_core.ingest.table import Source, Table, has_column
 from metrics_core.notes import Note, Remedy
+from metrics_core.options import unaliased
 from metrics_core.policy import AsDecided
 from metrics_core.predictions import Predictions
 from metrics_core.reading import Reading
@@ -56,6 +57,7 @@ def read_as_recorded(
     A file whose outcomes are absent or all empty is read for its scores alone, as is any file with
     `no_outcomes`. `renamed` holds OLD=NEW for columns that the costs name.
     """
+    given = unaliased(given)
     opening = {key: given.pop(key) for key in ("sheet", "encoding") if key in given}
     table = open_as_recorded(record, source, **opening)
     own_file = table.sha256 == record.file.sha256
@@ -117,7 +119,7 @@ def _with_outcomes(
             if asked.option != "unlisted":
                 raise
         return load(table, **options | {"unlisted": unlisted} | given)
-    if "score" in given or "predicted" in given:
+    if "score" in given or ("predicted" in given and options["task"] != "automate"):
         options |= {"score": None, "score_is": None}
     if given.keys() & _OF_THE_MODEL:
         sizes: dict[str, Any] = {"count": "", "weight": ""}  # none, unless the record has them
@@ -150,6 +152,11 @@ def _needed(
     classes = [one.name for one in outputs if one.kind == "class"]
     changes["score"] = [one.name for one in outputs if one.kind == "score"]
     changes["predicted"] = [partner, *classes] if partner else classes
+    if o.task == "automate":
+        changes["score"] = [name for one in outputs for name in one.columns]
+        # Before its outcomes arrive, a file need not have the model's answers either.
+        needs_answers = has_second or "actual" in given or has_column(o.actual or "", table)
+        changes["predicted"] = list(o.predicted or ()) if needs_answers else []
     if "today_column" not in changes and o.today_column in (o.predicted or ()):
         changes["predicted"].append(o.today_column)
     reading = replace(reading.with_options(**changes), outputs=outputs)

@@ -68,7 +68,8 @@ def new_names(
 def _ask(record: Record, name: str, role: Any, spare: list[Profile], table: Table) -> InputError:
     is_decision = isinstance(record.policy, AsDecided) and name == record.policy.column
     if role == "predicted":
-        fits = [seen.name for seen in spare if seen.is_two_way]
+        any_number = record.policy.score.refers  # of classes
+        fits = [seen.name for seen in spare if (seen.is_classes if any_number else seen.is_two_way)]
     elif role:
         fits = [s.name for s in spare if s.vector or (s.is_numeric and not s.is_two_way)]
     else:
@@ -91,7 +92,11 @@ def ask_for_outcomes(
 ) -> None:
     """Outcomes under another name must not be taken for outcomes that have not arrived."""
     scores, spare = cache(scores), _spare(record, table, reading.options.columns)
-    if fits := [seen.name for seen in spare if could_be_outcomes(record, table, seen, scores)]:
+    fits = [seen.name for seen in spare if could_be_outcomes(record, table, seen, scores)]
+    if reading.answer:  # then the outcomes are classes, of which there may be any number
+        named = (seen.name for seen in spare if rank(seen.name, "actual") is not None)
+        fits = list(dict.fromkeys([*named, *fits]))
+    if fits:
         gone = f"The file has no column “{reading.options.actual}”, which held the outcomes."
         none = Remedy("If none does, check the scores alone", "no_outcomes")
         raise Question(Note(f"{gone} Does another hold them?", none), "actual", fits)

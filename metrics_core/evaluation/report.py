@@ -69,7 +69,7 @@ class Report(Results):
     def findings(self) -> list[Finding]:
         own = self.find()
         warnings = sum(found.level == "warning" for found in own)
-        return [*own[:warnings], *model_got_worse(self), *own[warnings:]]
+        return self.say([*own[:warnings], *model_got_worse(self), *own[warnings:]])
 
     @lazy
     def warnings(self) -> list[Finding]:
@@ -124,7 +124,8 @@ class Report(Results):
             "warnings": predictions.warnings,
         }
         findings = [{"code": found.code, "message": found.message} for found in self.findings]
-        head = {"format": FORMAT, "task": predictions.task, "data": data}
+        task = "automate" if predictions.automates else predictions.task
+        head = {"format": FORMAT, "task": task, "data": data}
         across = {
             "models": model_entries(self, self.rivals),
             "segments": [entry for column in self.segments for entry in column.entries()] or None,

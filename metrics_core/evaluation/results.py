@@ -4,7 +4,10 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 
 from metrics_core.errors import Question
+from metrics_core.evaluation.automation import names_in, on_its_terms, with_class_costs
 from metrics_core.evaluation.nouns import words_for
+from metrics_core.glossary import USUAL, Glossary, glossary_for
+from metrics_core.lazy import lazy, remembered
 from metrics_core.notes import Message
 from metrics_core.predictions import Predictions
 from metrics_core.scenario import Scenario
@@ -14,9 +17,9 @@ class Results(ABC):
     def __init__(
         self, predictions: Predictions, scenario: Scenario, proposals: Sequence[Scenario] = ()
     ) -> None:
-        self.predictions = predictions
-        self.scenario = scenario
-        self.proposals = tuple(proposals)
+        self.scenario = scenario = on_its_terms(predictions, scenario)
+        self.predictions = with_class_costs(predictions, scenario)
+        self.proposals = tuple(on_its_terms(predictions, own) for own in proposals)
         self.words = words_for(predictions, scenario)
         self.question: Question | None = None  # what must be answered before there is a baseline
         self.check()
@@ -27,6 +30,14 @@ class Results(ABC):
     @abstractmethod
     def check(self) -> None:
         """Refuse a scenario that does not fit these predictions."""
+
+    @lazy
+    def say(self) -> Glossary:
+        """Puts a text about this report in its task's own terms."""
+        if not self.predictions.automates:
+            return USUAL
+        names = remembered(self.predictions, names_in)
+        return glossary_for(True, self.scenario, self.proposals).keeping(names)
 
     @property
     def scope(self) -> str:

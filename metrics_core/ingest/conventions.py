@@ -94,6 +94,9 @@ NAMES: dict[Role, tuple[str, ...]] = {
 SIGNS = {
     "output": _has(f"{_PREDICTED}|{_SCORE}|{_PROBABILITY}"),
     "probability": _has(f"{_PROBABILITY}|confidence|percent|pct"),
+    "confidence": _has("confidence|conf|certainty"),
+    "grade": r"(?:(?:answer|prediction|model) )?(?:(?:is|was) )?(?:correct|right|correctness)"
+    r"|exact match",
     "logit": _has("logits?|raw|log odds|margin|log ?prob[as]?"),
     "class list": r"(?:.* )?(?:classes|labels|display names|class names)",
     "bound": _has("lower|upper|lo|hi|low|high|std|se|error|residual"),

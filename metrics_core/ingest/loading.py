@@ -87,13 +87,16 @@ def apply(
         options = replace(options, actual=None, unlisted=None)
 
     def fitted(columns: Columns, matches: Matches, options: Options) -> Reading:
-        own = [name for output in reading.outputs for name in output.columns]
+        answer = [reading.answer] if reading.answer and outcomes else []
+        own = [name for output in (*reading.outputs, *answer) for name in output.columns]
         names = _real_names([*options.columns, *own], options, columns, matches)
         here = replace(reading, options=options).renamed(names)
         for match in matches.values():
             matching.complete(match, here.options)
         for output in (output for output in here.outputs if output.kind == "score"):
-            check_same(Frame(columns, here.options), output.origin or Origin(output.name))
+            origin = output.origin or Origin(output.name)
+            if not origin.largest_of:  # one class's percentages may all be under 1
+                check_same(Frame(columns, here.options), origin)
         return examined(columns, here) if examine else here
 
     found = predictions_of(*_settled(source, options, fitted))

@@ -14,7 +14,7 @@ from metrics_core.ingest.columns import Columns
 from metrics_core.ingest.files.reader import Held
 from metrics_core.ingest.files.typed import to_array
 from metrics_core.ingest.frame import Frame
-from metrics_core.ingest.guessing import binary, hints
+from metrics_core.ingest.guessing import automation, binary, hints
 from metrics_core.ingest.table import Table
 from metrics_core.notes import distinct
 from metrics_core.options import Options
@@ -36,11 +36,15 @@ def with_roles(saved: Predictions, **changes: Any) -> Predictions:
     read = {n: given.get(n) for n in (*_ALWAYS_READ, *changes.keys() & _READ_IF_CHANGED)}
     read |= {role: saved.columns.get(role) for role in ("actual", "amount", "count", "weight")}
     read |= {"today_column": given.get("today_column")} if "today_flagged" in changes else {}
+    if saved.automates:  # the rows hold whether each answer was right, however the file said it
+        read |= {"score": None, "predicted": None, "wrong_is": saved.positive}
     frame = Frame(_columns(saved), Options.of(read))
     outputs = tuple(model.output for model in saved.models)
     reading = Reading(frame.options, outputs, saved.labels, saved.labels, saved.cut)
     kept = dict(saved.kept)
-    if "positive" in changes:
+    if changes.get("task") == "automate" and not saved.automates:
+        reading = automation.of_classes(frame, reading)
+    elif "positive" in changes:
         reading = binary.one_of_several(frame, reading)
         if "amount" not in given:
             reading = replace(reading, options=replace(reading.options, amount=hints.amount(frame)))
@@ -60,11 +64,13 @@ def with_roles(saved: Predictions, **changes: Any) -> Predictions:
             n: column[np.isin(rows[0], rows[1])].reset_index(drop=True)
             for n, column in kept.items()
         }
-    reading = replace(
-        now.settled_reading(),
-        options=Options.of({**given, **now.options}),
-        classes=saved.settled_reading().classes,
-    )
+    before, options = saved.settled_reading(), Options.of({**given, **now.options})
+    reading = replace(now.settled_reading(), options=options)
+    if saved.automates:
+        options = replace(options, wrong_is=before.options.wrong_is)
+        reading = replace(before, options=options, outputs=reading.outputs)
+    elif not now.automates:
+        reading = replace(reading, classes=before.classes)
     same_today = reading.options.today_column == saved.options.get("today_column")
     return replace(
         now,
@@ -93,6 +99,8 @@ def _rival(frame: Frame, saved: Predictions, name: str) -> Output:
             f"{quoted(name)} is empty in some rows, and models must be compared on the same cases. "
             "Load the file again and choose it there, which leaves those rows out."
         )
+    if saved.automates:
+        return Output(name, "score", Origin(name, is_confidence=True))
     if saved.task == "regression":
         return Output(name, "number", Origin(name))
     frame.settle(score_is=saved.options.get("score_is"))

@@ -81,7 +81,10 @@ class ByGain(Gains):
             for gain, least in zip(compared, self.least, strict=False)
         ]
         earned = [(1, held[::2]), (2, held[1:2])][: len(gains)]
-        return [(n, [*filter(None, tests), *known]) for n, tests in earned if all(tests)]
+        found = [(n, list(filter(None, tests))) for n, tests in earned if all(tests)]
+        if self.score.refers:
+            return [(n, [writer.or_unknown(tests, known)]) for n, tests in found]
+        return [(n, [*tests, *known]) for n, tests in found]
 
     def _chance_written(self, writer: Writer, value: str) -> str:
         p = self.score.converted(writer, value)

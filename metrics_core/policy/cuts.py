@@ -44,14 +44,20 @@ class _ByScore(FlagPolicy):
         return sum(reached[1:], reached[0])
 
     def _verb(self) -> str:
+        if self.score.refers:
+            return "refer"
         return self.actions[0] if self.actions else "flag"
 
     def _reaching(self, writer: Writer, cuts: list[tuple[int, Cut]]) -> list[tuple[int, Tests]]:
-        value, known = self.score.written(writer)
-        return [
-            (n, [self.score.reaches(writer, value, cut.threshold, cut.gap), *known])
-            for n, cut in cuts
-        ]
+        """The highest of several numbers is low if each of them is, which needs no arithmetic."""
+        each = [(part, *part.written(writer)) for part in self.score.parts]
+        known = list(dict.fromkeys(test for _, _, own in each for test in own))
+
+        def tests(cut: Cut) -> list[str]:
+            low = [part.reaches(writer, value, cut.threshold, cut.gap) for part, value, _ in each]
+            return [writer.or_unknown(low, known)] if self.score.refers else [*low, *known]
+
+        return [(n, tests(cut)) for n, cut in cuts]
 
 
 @dataclass(frozen=True)
@@ -64,7 +70,7 @@ class Nothing(_ByScore):
         return (self._never,)
 
     def sentence(self, words: Words) -> str:
-        return "flag nothing"
+        return f"automate every {words.one('case')}" if self.score.refers else "flag nothing"
 
     def tests(self, writer: Writer) -> list[tuple[int, Tests]]:
         return []
@@ -92,6 +98,8 @@ class Everything(_ByScore):
         return f"{self._verb()} every {words.one('case')}"
 
     def tests(self, writer: Writer) -> list[tuple[int, Tests]]:
+        if self.score.refers:
+            return [(1, [writer.always()])]
         if self.score.is_class:
             return [(1, [writer.present(self.score.source.column)])]
         return [(1, self.score.written(writer)[1])]
@@ -141,7 +149,8 @@ class Threshold(_ByScore):
 
     def sentence(self, words: Words) -> str:
         reaching = self.score.reaching(self.threshold)
-        return f"{self._verb()} every {words.one('case')} that scores {reaching}{self.score.aside}"
+        has = "with a confidence of" if self.score.refers else "that scores"
+        return f"{self._verb()} every {words.one('case')} {has} {reaching}{self.score.aside}"
 
     def tests(self, writer: Writer) -> list[tuple[int, Tests]]:
         return self._reaching(writer, [(1, self.cut)])

@@ -129,6 +129,17 @@ class Python:
             return "df.assign(flagged=False)['flagged']"
         return tests[0] if len(tests) == 1 else in_groups([f"({t})" for t in tests], " & ".join)
 
+    def greatest(self, values: Sequence[str]) -> str:
+        self._lines.insert(0, "import pandas as pd\n")
+        return f"pd.concat([{', '.join(values)}], axis=1).max(axis=1)"
+
+    def always(self) -> str:
+        return "df.assign(flagged=True)['flagged']"
+
+    def or_unknown(self, tests: Sequence[str], known: Sequence[str]) -> str:
+        self.named("known", f"({self._holding(list(known))}).fillna(False).astype(bool)")
+        return f"~known | ({self._holding(list(tests))}).fillna(False).astype(bool)"
+
     def condition(self, tests: Tests) -> str:
         self.named("flagged", self._holding(tests))
         return "\n".join(self._lines)

@@ -50,6 +50,16 @@ class Score:
     def is_class(self) -> bool:
         return bool(self.source.positive_spellings) and self.source.predicted_column is None
 
+    @property
+    def refers(self) -> bool:
+        """Whether it is a confidence. A case that has none is then referred, and not passed."""
+        return self.source.is_confidence
+
+    @property
+    def parts(self) -> list[Score]:
+        """The scores of which this is the highest, or else itself."""
+        return [replace(self, origin=part) for part in self.source.largest_of] or [self]
+
     # The file's own scale
 
     def shown(self, threshold: float) -> float:
@@ -92,6 +102,12 @@ class Score:
     def in_words(self) -> str:
         """The number that `shown` gives, as a person would find it in the file."""
         origin = self.source
+        if origin.largest_of:
+            first = origin.largest_of[0]
+            if not any(part.complement for part in origin.largest_of):
+                return "the highest class probability"
+            name = _entry(first.column, first.element)
+            return f"the higher of {name} and {plain(first.divisor)} minus that"
         name = _entry(origin.column, origin.element)
         if origin.predicted_column:
             flagged = origin.positive_spellings[0] if origin.positive_spellings else "positive"
@@ -106,7 +122,9 @@ class Score:
     @property
     def is_a_column(self) -> bool:
         origin = self.source
-        return origin.element is None and not (origin.predicted_column or origin.minus)
+        return origin.element is None and not (
+            origin.predicted_column or origin.minus or origin.largest_of
+        )
 
     @property
     def aside(self) -> str:
@@ -116,7 +134,8 @@ class Score:
         if self.is_a_column and not (origin.complement or in_percent):
             return ""
         score = f"{self.in_words} as written" if self.is_a_column else self.in_words
-        return f" (the score being {score}{', from 0 to 100' if in_percent else ''})"
+        noun = "confidence" if self.refers else "score"
+        return f" (the {noun} being {score}{', from 0 to 100' if in_percent else ''})"
 
     # In code
 
@@ -126,6 +145,15 @@ class Score:
         Some databases rank NaN above every number, and would flag it.
         """
         origin = self.source
+        if origin.largest_of:
+            each = [(part, *part.written(writer)) for part in self.parts]
+            shares = [part.as_share(writer, value) for part, value, _ in each]
+            shares = [
+                f"(1 - {share})" if part.complement else f"({share})"
+                for part, share in zip(origin.largest_of, shares, strict=True)
+            ]
+            tests = dict.fromkeys(test for _, _, own in each for test in own)
+            return writer.named("confidence", writer.greatest(shares)), list(tests)
         values = [writer.value(origin)]
         if origin.minus:
             other = replace(origin, column=origin.minus, element=origin.minus_element)
@@ -142,6 +170,8 @@ class Score:
     def as_share(self, writer: Writer, value: str) -> str:
         """What `written` gave, in 64 bits and no longer a percentage."""
         origin = self.source
+        if origin.largest_of:
+            return value
         share = value if origin.minus or origin.element is not None else writer.real(value)
         return share if origin.divisor == 1 else f"{share} / {writer.number(origin.divisor)}"
 
@@ -213,6 +243,9 @@ class Score:
         """What production's column must hold."""
         origin = self.source
         name = f"“{origin.column}”"
+        if origin.largest_of:
+            others = " So must the other probabilities." if len(origin.columns) > 1 else ""
+            return self.parts[0].expected_form + others
         if origin.element is not None:
             return f"{name} must hold lists like the file's, with one number for each class."
         if origin.divisor != 1:
@@ -231,6 +264,9 @@ class Score:
         """What must be true of production's table, for a rule that flags."""
         if self.is_class:
             return (f"Any other label in “{self.source.column}”, or none, is not flagged.",)
+        if self.refers:
+            what = "with a probability that" if self.source.largest_of else "whose confidence"
+            return self.expected_form, f"A case {what} is {self.absent} is referred."
         return self.expected_form, (
             f"A case whose score is {self.absent} is not flagged. One that was left out of the "
             "counts for another reason is judged by its score."

@@ -53,6 +53,9 @@ class Sql(ABC):
     @abstractmethod
     def highest(self, scores: Sequence[tuple[str, str]]) -> str: ...
 
+    @abstractmethod
+    def greatest(self, values: Sequence[str]) -> str: ...
+
     def _refusal(self, why: str, *remedies: Remedy) -> InputError:
         python = Remedy("The Python can do it. Take that", "format", "python")
         text = f"{self.dialect.title} cannot express this rule: {why}."
@@ -148,6 +151,14 @@ class Sql(ABC):
     def either(self, test: str, then: str, otherwise: str) -> str:
         return f"({test} AND {then} OR NOT ({test}) AND {otherwise})"
 
+    def always(self) -> str:
+        return "1 = 1"
+
+    def or_unknown(self, tests: Sequence[str], known: Sequence[str]) -> str:
+        holds, is_known = (in_groups(own, " AND ".join) for own in (tests, known))
+        # A comparison with NULL is neither true nor false, and falls to the ELSE.
+        return f"CASE WHEN {is_known} AND NOT ({holds}) THEN 0 ELSE 1 END = 1"
+
     def condition(self, tests: Tests) -> str:
         return " AND ".join(tests) if tests else "1 = 0"
 
@@ -198,6 +209,9 @@ class PortableSql(Sql):
             whens.append(f"\n  WHEN {self.condition(beats)} THEN {self.text(label)}")
         return f"CASE{''.join(whens)}\n  ELSE {self.text(scores[-1][0])} END"
 
+    def greatest(self, values: Sequence[str]) -> str:
+        raise self._question("Each has its own way to take the highest of several numbers")
+
     def value(self, origin: Origin) -> str:
         is_readable = any(_way_in(origin) in other.entries for other in DIALECTS.values())
         if origin.element is not None and is_readable:
@@ -231,11 +245,11 @@ class DialectSql(Sql):
         kind = getattr(self._exp, _FUNCTIONS[function])
         return str(kind(this=self._exp.Var(this=value)).sql(self.dialect.grammar))
 
+    def greatest(self, values: Sequence[str]) -> str:
+        return in_groups(values, lambda some: self.dialect.greatest.format(", ".join(some)))
+
     def highest(self, scores: Sequence[tuple[str, str]]) -> str:
-        top = in_groups(
-            [score for _, score in scores],
-            lambda some: self.dialect.greatest.format(", ".join(some)),
-        )
+        top = self.greatest([score for _, score in scores])
         whens = "".join(f"\n  WHEN {score} THEN {self.text(label)}" for label, score in scores)
         return f"CASE {top}{whens} END"
 

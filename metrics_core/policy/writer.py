@@ -55,6 +55,14 @@ class Writer(Protocol):
     def either(self, test: str, then: str, otherwise: str) -> str:
         """One of two tests."""
 
+    def greatest(self, values: Sequence[str]) -> str: ...
+
+    def always(self) -> str:
+        """A test that holds for every row."""
+
+    def or_unknown(self, tests: Sequence[str], known: Sequence[str]) -> str:
+        """One test, which holds if all of `tests` do, or if any of `known` does not."""
+
     def condition(self, tests: Tests) -> str:
         """The whole rule, with one action."""
 

@@ -6,6 +6,7 @@ from metrics_core.grid import Grid
 from metrics_core.present.sections import Section, measure_grid, section, sections
 from metrics_core.present.words import (
     answers,
+    automation,
     backtest,
     bands,
     cost_lines,
@@ -112,6 +113,7 @@ def main_evidence(report: BinaryReport) -> list[Section]:
         earlier.without_baseline(report),
         how_sure(report),
         choices(report),
+        *automation.tables(report, verdict.standing(report)),
         limits(report),
         agreement(report),
         model(report),

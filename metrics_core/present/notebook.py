@@ -8,12 +8,15 @@ import plotly.graph_objects as go
 from metrics_core.evaluation import BinaryReport, Report
 from metrics_core.present.figures import calibration, curves
 from metrics_core.present.figures.agreement import cost_curves, has_curves
+from metrics_core.present.figures.automation import accuracy_curve
 from metrics_core.present.figures.cost_ranges import cost_ranges
 from metrics_core.present.figures.gallery import gallery
 from metrics_core.present.figures.matrix import confusion_matrix
+from metrics_core.present.figures.style import reworded
 from metrics_core.present.outline import outline
 from metrics_core.present.sections import Section
 from metrics_core.present.text import heading, with_findings
+from metrics_core.present.words.automation import PICTURE
 from metrics_core.present.words.tables import Grid
 
 _ALWAYS_OPEN = ("Read this first", "What to do", "The model")
@@ -58,7 +61,7 @@ def as_html(report: Report) -> str:
 
 def tables(report: Report) -> dict[str, pd.DataFrame]:
     found = {}
-    for section in outline(report):
+    for section in report.say(outline(report)):
         grids = (part for part in section.parts if isinstance(part, Grid))
         for number, grid in enumerate(grids, 1):
             title = section.title if number == 1 else f"{section.title} ({number})"
@@ -72,6 +75,8 @@ def _binary(report: BinaryReport) -> dict[str, go.Figure]:
         f"Confusion matrix: {name.lower()}": confusion_matrix(report, point)
         for name, point in marks.items()
     }
+    if report.predictions.automates:
+        found = {PICTURE: accuracy_curve(report, marks), **found}
     if report.model.has_curves:
         for title, draw in (
             ("Precision and recall", curves.precision_recall),
@@ -95,4 +100,4 @@ def _binary(report: BinaryReport) -> dict[str, go.Figure]:
 
 def figures(report: Report) -> dict[str, go.Figure]:
     own = _binary(report) if isinstance(report, BinaryReport) else {}
-    return own | dict(gallery(report))
+    return {title: reworded(f, report.say) for title, f in (own | dict(gallery(report))).items()}

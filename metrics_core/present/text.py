@@ -38,7 +38,7 @@ def as_json(data: dict[str, Any]) -> str:
 def heading(report: Report) -> str:
     predictions = report.predictions
     head = f"{predictions.title or 'Predictions'}: {data_line(predictions)}."
-    if predictions.task == "binary":
+    if predictions.task == "binary" and not predictions.automates:
         head += f" The positive class is '{predictions.positive}'."
     return head
 
@@ -51,9 +51,8 @@ def _line(found: Finding) -> str:
 def with_findings(report: Report, body: list[Section]) -> list[Section]:
     """With warnings before the sections and advice after them."""
     advice = [found for found in report.findings if found.level == "advice"]
-    return sections(
-        ("Read this first", map(_line, report.warnings)), *body, ("Findings", map(_line, advice))
-    )
+    first, last = map(_line, report.warnings), map(_line, advice)
+    return report.say(sections(("Read this first", first), *body, ("Findings", last)))
 
 
 def as_text(report: Report, *, full: bool = True) -> str:

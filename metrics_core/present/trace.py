@@ -64,3 +64,11 @@ def _stops(sweep: Sweep) -> list[float]:
 def threshold_stops(sweep: Sweep) -> list[float]:
     """About 200 thresholds for a slider, from low to high."""
     return sweep.remembered(_stops)
+
+
+def accuracy_by_share(report: BinaryReport) -> tuple[Floats, Floats]:
+    """For automation: the share automated at each drawn cut, and the accuracy among those."""
+    trace, sweep = trace_of(report), report.sweep
+    right, automated = sweep.negatives - trace.fp, sweep.total - trace.fp - trace.tp
+    some = automated > 1e-9 * sweep.total
+    return automated[some] / sweep.total, right[some] / automated[some]

@@ -29,6 +29,9 @@ OUTCOMES = {
     "flagged": ("tp", "fp"),
 }
 DIRECTIONS = ("under", "over")  # regression: for each unit too low or too high
+# Automation's names for two of the outcomes, each with what to call its line.
+OF_AUTOMATION = {"referred": ("flagged", "Referral"), "wrong": ("fn", "Wrong answer")}
+CLASS_COST = "class cost"  # as a line's column: what the class costs give for each case's answer
 LONGEST_NAME = 80
 _ALWAYS_WRITTEN = ("on", "each", "per_amount", "name", "id")
 
@@ -61,7 +64,11 @@ class Cost:
     same_as: Name = ""  # the id of a line whose `each`, `per_amount` and `column` it takes
 
     def __post_init__(self) -> None:
-        known = [*OUTCOMES, *DIRECTIONS]
+        if self.on in OF_AUTOMATION:
+            on, name = OF_AUTOMATION[self.on]
+            object.__setattr__(self, "on", on)
+            object.__setattr__(self, "name", self.name or name)
+        known = [*OUTCOMES, *DIRECTIONS, *OF_AUTOMATION]
         if self.on not in known:
             raise InputError(f"A cost cannot be on {quoted(self.on)}. Use {listed(known, 'or')}.")
         # Used twice, an assumption would no longer move the cost in a straight line.

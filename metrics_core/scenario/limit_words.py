@@ -18,6 +18,8 @@ def nouns(words: Words, actions: Sequence[str] = (), scope: str = "") -> dict[st
             "strong": f"decisions to “{actions[1]}”",
             "spared": f"spared “{actions[1]}”",
         }
+    if words.automates:
+        return found | {"strong": "flags", "spared": "automated"}
     return found | {"strong": "flags", "spared": "left alone"}
 
 

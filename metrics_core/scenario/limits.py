@@ -98,7 +98,13 @@ class LimitFields:
             for_jobs={
                 "lending": Phrasing(
                     "A floor on the approval rate", "approve at least {value} of {case}", 0.3, True
-                )
+                ),
+                "automate": Phrasing(
+                    "A floor on the share automated",
+                    "automate at least {value} of {case}",
+                    0.3,
+                    True,
+                ),
             },
             found="it flags {now} of {case}, against a maximum of {then}",
             help="the largest share of all cases to flag, such as 0.3",
@@ -120,7 +126,10 @@ class LimitFields:
             for_jobs={
                 "screening": Phrasing(
                     "A floor on sensitivity", "find at least {value} of {positive}", 0.95
-                )
+                ),
+                "automate": Phrasing(
+                    "A share of {positive} to stop", "stop at least {value} of {positive}", 0.8
+                ),
             },
             found="it catches {now} of {positive}, against a minimum of {then}",
             help="the least share of positives to catch, such as 0.95",
@@ -140,6 +149,13 @@ class LimitFields:
                 "at least {value} of {strong} must be right",
                 0.25,
             ),
+            for_jobs={
+                "automate": Phrasing(
+                    "A share of referrals that must be needed",
+                    "at least {value} of referrals must be needed",
+                    0.25,
+                )
+            },
             found="{now} of its {strong} are right, against a minimum of {then}",
             help="the least share of flags that must be right",
         ),
@@ -181,7 +197,12 @@ class LimitFields:
                     "at most {value} of those approved may be {positive}",
                     0.96,
                     True,
-                )
+                ),
+                "automate": Phrasing(
+                    "A floor on the accuracy of automated answers",
+                    "at least {value} of automated answers must be right",
+                    0.95,
+                ),
             },
             found="{now} of the {case} left alone are {negative}, against a minimum of {then}",
             help="the least share of the unflagged cases that must be negative",

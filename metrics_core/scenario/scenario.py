@@ -13,9 +13,9 @@ from pydantic.dataclasses import dataclass
 
 from metrics_core.errors import InputError
 from metrics_core.scenario import valid
-from metrics_core.scenario.costs import Assumption, ClassCost, Cost, Name
+from metrics_core.scenario.costs import CLASS_COST, Assumption, ClassCost, Cost, Name
 from metrics_core.scenario.documents import parse_json, read_up_to
-from metrics_core.scenario.limits import LimitFields
+from metrics_core.scenario.limits import LimitFields, Share
 from metrics_core.scenario.upgrades import FORMAT, upgraded
 from metrics_core.scenario.valid import LARGEST, Switch
 from metrics_core.scenario.words import Word, Words
@@ -108,7 +108,8 @@ class Scenario(LimitFields):
     class_costs: Annotated[Sequence[ClassCost], AfterValidator(tuple)] = ()
     assumptions: Annotated[Sequence[Assumption], AfterValidator(tuple)] = ()
     actions: Annotated[Sequence[Word], AfterValidator(_actions)] = ()  # one or two, milder first
-    today: Literal["", "nothing"] = ""  # "nothing" is flagged today, if no threshold is given
+    today: Literal["", "nothing", "everything"] = ""  # what is flagged, if no threshold is given
+    min_accuracy: Share = None  # automation's name for `min_npv`, which a report moves it to
     rule: Literal["threshold", "per_case"] = "threshold"  # which kind of rule to recommend
     job: Word = ""  # the start that it came from, which words the limits
 
@@ -187,7 +188,9 @@ class Scenario(LimitFields):
     @property
     def columns(self) -> tuple[str, ...]:
         """The file's columns that cost lines name."""
-        return tuple(dict.fromkeys(line.column for line in self.costs if line.column))
+        named = (line.column for line in self.costs if line.column)
+        derived = CLASS_COST if self.class_costs else ""
+        return tuple(dict.fromkeys(name for name in named if name != derived))
 
     @property
     def figures(self) -> list[Figure]:

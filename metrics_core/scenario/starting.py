@@ -86,7 +86,9 @@ def started(
         replace(one, name=one.name.replace("{Action}", action)) for one in _lines(start, answers)
     ]
     costs = [_cost(line, start, answers, amount) for line in lines]
-    if start.lines and not any(c.on != "flagged" and (c.each or c.per_amount) for c in costs):
+    if words.automates:
+        _require_terms_of_automation(answers, before)
+    elif start.lines and not any(c.on != "flagged" and (c.each or c.per_amount) for c in costs):
         raise InputError("Give both costs, even roughly. You can refine them afterwards.")
     used = {name for cost in costs for name in cost.assumptions}
     assumptions = [
@@ -100,11 +102,16 @@ def started(
         costs=costs,
         assumptions=assumptions,
         words=words,
-        today=today,
         job=start.key,
-        **fields,
+        **{"today": today, **fields},
     )
     return replace(scenario, costs=_sharing_answers(lines, scenario.costs))  # which now have ids
+
+
+def _require_terms_of_automation(answers: Mapping[str, Answer], before: Scenario) -> None:
+    has_costs = answers.get("referred") and (answers.get("wrong") or before.class_costs)
+    if not (has_costs or answers.get("accuracy")):
+        raise InputError("Give both costs, even roughly, or the accuracy that you need.")
 
 
 def asked(ask: Ask, words: Words) -> str:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from metrics_core.scenario.words import Words
+from metrics_core.scenario.words import AUTOMATION, Words
 
 
 @dataclass(frozen=True)
@@ -177,6 +177,32 @@ _ALL = (
         ),
         words=Words("patient", "illness", "healthy patient", "test"),
         measures=("recall", "specificity", "precision", "npv", "lr_positive", "lr_negative"),
+    ),
+    Start(
+        "automate",
+        "Automating answers",
+        (
+            Ask("referred", "What does it cost to refer one {case} to a person?", needed=False),
+            Ask("wrong", "What does a wrong answer cost?", needed=False),
+            Ask(
+                "accuracy",
+                "Or what share of the automated answers must be right?",
+                "rate",
+                needed=False,
+                sets="min_npv",
+            ),
+            Ask(
+                "by_hand",
+                "People do it all today",
+                "tick",
+                needed=False,
+                sets="today",
+                ticked="everything",
+            ),
+        ),
+        (Line("Referral", "flagged", ("referred",)), Line("Wrong answer", "fn", ("wrong",))),
+        Words(**AUTOMATION),
+        measures=("npv", "recall", "precision"),
     ),
     Start(
         "",

@@ -9,6 +9,7 @@ from metrics_core.scenario.valid import CONFIG, PRINTABLE, refuses_as, trimmed
 
 NOUNS = ("case", "positive", "negative", "action")
 LONGEST_WORD = 40
+AUTOMATION = {"positive": "wrong answer", "negative": "right answer", "action": "referral"}
 
 Word = Annotated[str, trimmed(LONGEST_WORD), PRINTABLE]
 
@@ -41,6 +42,11 @@ class Words:
         for entry in fields(self):
             if not getattr(self, entry.name):
                 object.__setattr__(self, entry.name, entry.default)
+
+    @property
+    def automates(self) -> bool:
+        """Whether these are the nouns of automation, which that task always has."""
+        return all(getattr(self, noun) == word for noun, word in AUTOMATION.items())
 
     def forms(self, noun: str) -> tuple[str, str]:
         """The singular and plural of `case`, `positive`, `negative` or `action`."""

@@ -21,6 +21,7 @@ from metrics_core.analysis.uncertainty.totals import Totals
 from metrics_core.analysis.uncertainty.variance import variance_of
 from metrics_core.decision.record import Record
 from metrics_core.decision.summaries import COLUMN, summarise
+from metrics_core.evaluation.automation import with_class_costs
 from metrics_core.lazy import lazy
 from metrics_core.policy import AsPredicted, Bands, Everything, Threshold
 from metrics_core.predictions import Predictions
@@ -114,6 +115,7 @@ class Promise:
         return tuple(never if cut is None else cut for cut in cuts) if cuts else None
 
     def summarise(self, rows: Predictions) -> RuleSummary:
+        rows = with_class_costs(rows, self.record.agreed)
         """What the tests need of some later rows."""
         policy, baseline = self.record.policy, None
         if earlier := self.record.earlier_rule:

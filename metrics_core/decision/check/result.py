@@ -25,6 +25,7 @@ from metrics_core.decision.record import Record
 from metrics_core.errors import InputError
 from metrics_core.evaluation.binary import BinaryReport
 from metrics_core.evaluation.report import FORMAT, strict
+from metrics_core.glossary import Glossary, written_in
 from metrics_core.lazy import lazy
 from metrics_core.notes import Note, distinct, for_readers, worded
 from metrics_core.predictions import Predictions
@@ -75,6 +76,10 @@ class Check:
     @property
     def has_outcomes(self) -> bool:
         return self.report.predictions.has_outcomes
+
+    @lazy
+    def say(self) -> Glossary:
+        return self.report.say.keeping(written_in(self.record))
 
     @lazy
     def totals(self) -> RuleSummary:
@@ -240,7 +245,7 @@ class Check:
                 "format": FORMAT,
                 "verdict": self.verdict,
                 "holds": self.holds,
-                "warnings": self.warnings,
+                "warnings": self.say(self.warnings),
                 "same_file": self.same_file,
                 "reproduces": not self.differences if self.same_file else None,
                 "differences": self.differences,
@@ -258,7 +263,7 @@ class Check:
                     "best": self.best and self.per_1000(self.best.cost),
                 },
                 "signs": _plain(self.tests),
-                "not_checked": self.not_checked,
+                "not_checked": self.say(self.not_checked),
                 **_over_time(self.history),
             }
         )
@@ -295,6 +300,8 @@ def check(
     """
     if predictions.task != "binary":
         raise InputError("A decision is about two classes, and this file was not read as such.")
+    if predictions.automates != record.policy.score.refers:
+        raise InputError("This file was read for another kind of decision than the record's.")
     record.policy.check_fits(predictions)
     if predictions.earlier:  # the record has its own baseline
         predictions = replace(predictions, earlier=None)

@@ -20,13 +20,15 @@ from metrics_core.evaluation.finding import Finding
 from metrics_core.formats import count, counted, money, percent, ratio
 from metrics_core.notes import Note, Remedy
 from metrics_core.scenario import Words
+from metrics_core.scenario.costs import CLASS_COST
 
 FEW = 5
 
 
 def column_leaks_outcome(choice: Choice) -> Finding | None:
     problem = choice.problem
-    if not (names := choice.per_case.leaking_columns):
+    names = choice.per_case.leaking_columns
+    if not names or (names == [CLASS_COST] and problem.scenario.rule != "per_case"):
         return None
     return Finding(
         "column_leaks_outcome",
@@ -205,6 +207,17 @@ def no_costs_given(problem: Problem) -> Finding | None:
     by_limits = problem.scenario.has_limits and (problem.scenario.job or problem.actions)
     if problem.scenario.is_priced or by_limits:
         return None
+    if problem.predictions.automates:
+        return Finding(
+            "no_costs_given",
+            "What does a referral cost, and a wrong answer?",
+            Note(
+                "Without costs or a target, no threshold is better than another.",
+                Remedy("Say roughly what a referral costs", "cost", "referred=1"),
+                Remedy("Say what a wrong answer costs", "cost", "wrong=10"),
+                Remedy("Or give the accuracy that you need", "min_accuracy", "0.95"),
+            ),
+        )
     state = "Every cost is zero" if problem.scenario.costs else "No cost has been written down"
     return Finding(
         "no_costs_given",
@@ -214,6 +227,28 @@ def no_costs_given(problem: Problem) -> Finding | None:
             Remedy("Say roughly what a miss costs", "cost", "fn=100"),
             Remedy("Say what a false alarm costs", "cost", "fp=5"),
         ),
+    )
+
+
+def class_costs_incomplete(problem: Problem) -> Finding | None:
+    rows, lines = problem.predictions, problem.scenario.costs
+    if not (problem.scenario.class_costs and lines):
+        return None
+    if not any(line.column == CLASS_COST for line in lines):
+        unused = f"No cost line takes its size from “{CLASS_COST}”, so they change nothing."
+        return Finding("class_costs_unused", "The class costs are not used", unused)
+    free = Sample(rows.rows, rows.count).sum(rows.actual & (rows.kept[CLASS_COST] == 0).to_numpy())
+    if not free or any(line.on == "fn" and line.each for line in lines):
+        return None
+    return Finding(
+        "class_costs_incomplete",
+        "Some wrong answers are treated as free",
+        Note(
+            f"The class costs put no price on {count(free)} of the "
+            f"{counted(rows.positives, *problem.words.forms('positive'))}. List their pairs.",
+            Remedy("Or add a cost to every wrong answer", "cost", "wrong=10"),
+        ),
+        "warning",
     )
 
 
@@ -289,6 +324,15 @@ def not_calibrated(model: ModelQuality, words: Words) -> Finding | None:
     if fit is None or not fit.is_off:
         return None
     worst = fit.worst
+    if model.predictions.automates:
+        return Finding(
+            "not_calibrated",
+            "The confidence is not a true probability",
+            f"Where the confidence is about {percent(1 - worst.predicted)}, "
+            f"{percent(1 - worst.observed)} of the answers are right "
+            f"({counted(worst.cases, *words.forms('case'))}). The threshold still holds, since it "
+            "uses only the order of the confidences.",
+        )
     return Finding(
         "not_calibrated",
         "The scores are not true probabilities",
@@ -302,6 +346,16 @@ def not_calibrated(model: ModelQuality, words: Words) -> Finding | None:
 def binary_findings(choice: Choice, uncertainty: Uncertainty) -> list[Finding]:
     """The most pressing first."""
     problem = choice.problem
+    # Automation is judged by its accuracy, and nobody would choose its threshold by F1.
+    on_measures = (
+        ()
+        if problem.predictions.automates
+        else (
+            accuracy_hides_skew(choice),
+            auc_hides_false_alarms(choice.model, problem.words),
+            f1_disagrees_with_costs(choice),
+        )
+    )
     found = (
         choice.obstacle or outcomes_missing_by_score(problem, is_obstacle=False),
         backtest_fell_short(problem, uncertainty),
@@ -313,11 +367,10 @@ def binary_findings(choice: Choice, uncertainty: Uncertainty) -> list[Finding]:
         few_positives(choice),
         threshold_flags_nothing(problem),
         costs_one_sided(problem),
+        class_costs_incomplete(problem),
         no_costs_given(problem),
         few_cases_make_the_money(choice, uncertainty),
-        accuracy_hides_skew(choice),
-        auc_hides_false_alarms(choice.model, problem.words),
-        f1_disagrees_with_costs(choice),
+        *on_measures,
         not_calibrated(choice.model, problem.words),
     )
     return [finding for finding in found if finding]

@@ -20,7 +20,13 @@ def refuse_misfits(predictions: Predictions, own: Scenario, proposals: Sequence[
                     "An under or over cost is for predicted numbers, and this file has two "
                     f"classes. Put it on {formats.listed(list(OUTCOMES), 'or')}."
                 )
-        if scenario.class_costs:
+        if predictions.automates:
+            if scenario.class_costs and scenario.class_costs != own.class_costs:
+                raise InputError(
+                    f"The proposal '{scenario.name}' has other class costs than the scenario. Give "
+                    "both the same, and let their cost lines differ."
+                )
+        elif scenario.class_costs:
             raise InputError(
                 "Class costs are for three classes or more, and this file has two. "
                 "Give costs on fp, fn, tp, tn or flagged instead."

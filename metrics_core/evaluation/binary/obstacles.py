@@ -15,6 +15,14 @@ def _one_class(model: ModelQuality, words: Words) -> Finding | None:
     if model.sweep.has_both_classes:
         return None
     present = "Every one" if model.predictions.positives else "None"
+    if model.predictions.automates:
+        return Finding(
+            "one_class",
+            "The answers are all alike",
+            f"{present} of the {count(model.predictions.cases)} answers is wrong, so nothing shows "
+            "which to refer. Load a file with both right and wrong answers.",
+            "warning",
+        )
     return Finding(
         "one_class",
         "The file has only one class",
@@ -29,6 +37,17 @@ def _score_reversed(model: ModelQuality) -> Finding | None:
     if not model.is_reversed:
         return None
     area, lower = model.roc_auc or 0.0, model.predictions.lower_is_positive
+    if model.predictions.automates:
+        return Finding(
+            "score_reversed",
+            "The confidence seems to point the wrong way",
+            Note(
+                f"Wrong answers have the higher “{model.predictions.model.name}” (ROC AUC "
+                f"{ratio(area)}). If it measures doubt, negate it in the file.",
+                Remedy("If right and wrong are swapped, name the label for wrong", "wrong_is"),
+            ),
+            "warning",
+        )
     side = "high" if lower else "low"
     message = Note(
         f"ROC AUC is {ratio(area)}, clearly under the 0.5 of guessing; turned round it would be "

@@ -92,8 +92,12 @@ class Problem:
                 self.question = question.with_traceback(None)
                 return Baseline("file"), None
         if self.baseline_threshold is None:
+            if scenario.today == "everything":
+                return Baseline("given"), self.flag_everything.policy
             if scenario.today:
                 return Baseline("given"), self.flag_nothing.policy
+            if predictions.automates:
+                return Baseline("assumed", assumes="automation"), self.flag_nothing.policy
             return Baseline("given"), None  # unknown, until the analyst gives it
         policy = self._policy_at(self.baseline_threshold)
         if self.has_score and scenario.threshold is not None:

@@ -8,6 +8,7 @@ from metrics_core.analysis.uncertainty.expected import Expected
 from metrics_core.analysis.uncertainty.variance import DesignEffect
 from metrics_core.evaluation.across.findings import model_got_worse
 from metrics_core.evaluation.across.segments import points_in
+from metrics_core.evaluation.automation import Automation
 from metrics_core.evaluation.binary.agreement import Agreement, agreement_of
 from metrics_core.evaluation.binary.assumptions import notes_on
 from metrics_core.evaluation.binary.choice import Choice
@@ -87,6 +88,12 @@ class BinaryReport(Report):
         """Of `best` over the baseline, on this file."""
         return self.problem.saving_at(self.best)
 
+    @property
+    def automation(self) -> Automation | None:
+        """The recommended rule, as answers automated and referred. None for any other task."""
+        chosen = self.recommended
+        return Automation.of(chosen) if chosen and self.predictions.automates else None
+
     @lazy
     def agreement(self) -> Agreement | None:
         return agreement_of(self.choice, self.proposals)
@@ -122,7 +129,7 @@ class BinaryReport(Report):
 
     @property
     def notes(self) -> list[Message]:
-        return notes_on(self.problem)
+        return self.say(notes_on(self.problem))
 
     @property
     def design_effect(self) -> DesignEffect:
@@ -162,6 +169,7 @@ class BinaryReport(Report):
             **points,
             "saving": self.saving,
             "recommended": chosen,
+            **({"automation": self.automation} if self.predictions.automates else {}),
             "if_not_sure": choice.cuts_if(sure=False) if self.limits.sure else None,
             "swap": choice.swap,
             "return_on_spend": chosen and problem.return_on_spend(chosen),

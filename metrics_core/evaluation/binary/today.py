@@ -55,6 +55,8 @@ def threshold_today(predictions: Predictions, scenario: Scenario) -> float | Non
         return 0.5
     if given is not None and is_percentage(given, predictions):
         return float(f"{given / 100:.15g}")
+    if predictions.automates:
+        return given
     known = (given, predictions.cut)
     return next((t for t in known if t is not None), 0.5 if model.is_probability else None)
 

@@ -1,6 +1,7 @@
 """A model's values, worked out from the file as its Origin says."""
 
 from collections.abc import Sequence
+from functools import reduce
 from typing import Any
 
 import numpy as np
@@ -40,6 +41,8 @@ def read_model(frame: Frame, reading: Reading, output: Output) -> Model:
 def read_score(frame: Frame, origin: Origin, classes: Sequence[str] = ()) -> Floats:
     if origin in frame.columns.scores:
         return frame.columns.scores[origin]
+    if origin.largest_of:
+        return reduce(np.maximum, (read_score(frame, part) for part in origin.largest_of))
     name, divided = origin.column, False
     if origin.element is None:
         values, divided = frame.numbers(name).values, frame.columns.numbers(name).percent

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from metrics_core.errors import InputError, Question
 from metrics_core.formats import counted
+from metrics_core.ingest.applying.answers import wrong_answers
 from metrics_core.ingest.cells.labels import (
     Labels,
     by_meaning,
@@ -56,6 +57,8 @@ def read_outcomes(frame: Frame, reading: Reading) -> NDArray[Any]:
     if frame.options.task == "regression":
         return read_quantities(frame, actual)
     labels = read_classes(frame, actual)
+    if frame.options.task == "automate":
+        return wrong_answers(frame, reading, labels)
     # A later file may write yes for 1.
     found = {label: labels.find(label) for label in (*reading.labels, *reading.classes)}
     others = [name for code, name in enumerate(labels.names) if code not in found.values()]

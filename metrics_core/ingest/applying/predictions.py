@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from metrics_core.formats import counted, percent
-from metrics_core.ingest.applying import kept, outcomes, sizes
+from metrics_core.ingest.applying import answers, kept, outcomes, sizes
 from metrics_core.ingest.applying.models import read_model
 from metrics_core.ingest.applying.today import read_today
 from metrics_core.ingest.cells.text import quoted
@@ -31,11 +31,17 @@ def predictions_of(columns: Columns, reading: Reading) -> Predictions:
     models += [read_model(frame, reading, output) for output in reading.outputs[1:]]
     if o.task == "regression":
         outcomes.skip_sum(frame, [actual, models[0].values])
+    automates, task = o.task == "automate", "binary" if o.task == "automate" else o.task
+    if automates:
+        frame.drop(actual < 0, "the model gave no answer")
+        answers.warn_of_gaps(frame, models[0], sum(len(frame.dropped[n][1]) for n in unscored))
     kept.drop_repeats(frame)
     amount = sizes.read_amount(frame, o.amount) if o.amount else None
     sizes.note_multipliers(frame, count, weight)
     today = read_today(frame)
     others = kept.read_kept(frame)
+    if automates and o.actual:
+        others |= answers.classes_of(frame, reading, outcomes.read_classes(frame, o.actual))
     left_out = _left_out(frame, unscored)
     if left_out and o.actual and o.task != "regression":
         _warn_of_bias(frame, actual, reading.labels)
@@ -55,14 +61,14 @@ def predictions_of(columns: Columns, reading: Reading) -> Predictions:
     reading = replace(reading, options=replace(o, today_flagged=today.flagged))
     plain_rows = columns.table.first_row == 2 and columns.main.rows is None and not frame.dropped
     return Predictions(
-        task=cast(Task, o.task),
-        actual=in_use(actual == 1 if o.task == "binary" else actual),
+        task=cast(Task, task),
+        actual=in_use(actual == 1 if task == "binary" else actual),
         models=tuple(map(finished, models)),
         labels=reading.labels,
         amount=in_use(amount),
         count=in_use(count),
         weight=in_use(weight),
-        lower_is_positive=bool(o.lower_is_positive) and models[0].kind == "score",
+        lower_is_positive=automates or (bool(o.lower_is_positive) and models[0].kind == "score"),
         columns=reading.roles,
         reading=reading,
         kept=others | today.kept,
@@ -71,7 +77,7 @@ def predictions_of(columns: Columns, reading: Reading) -> Predictions:
         headings=columns.headings(),
         scores_without_outcome=unknown[np.isfinite(unknown)] if len(unknown) else None,
         has_outcomes=bool(o.actual),
-        cases_without_score=by_class if o.task == "binary" else None,
+        cases_without_score=by_class if task == "binary" else None,
         row_numbers=None if plain_rows else columns.row_numbers(np.flatnonzero(frame.used)),
         left_out=left_out,
         notes=distinct(columns.notes, frame.notes),

@@ -76,9 +76,16 @@ def note_unused(frame: Frame, given_score: bool, reading: Reading) -> None:
     o = frame.options
     if not (given_score or o.score) and o.task != "regression":
         outputs = ranked(outputs_for(frame, o.actual or ""), "score")[:50]
-        if unused := [
-            n for n in outputs if says(n, "probability") and frame.profile(n).is_fractional
-        ]:
+        unused = [n for n in outputs if says(n, "probability") and frame.profile(n).is_fractional]
+        sure = [n for n in outputs if says(n, "confidence") and frame.profile(n).is_numeric]
+        if len(reading.classes) > 2 and len(found := sure or unused) == 1:
+            frame.note(
+                f"With {quoted(found[0])}, the model could answer the cases that it is sure of, "
+                "and refer the rest to a person.",
+                Remedy("Find how many", "task", "automate"),
+                code="can_automate",
+            )
+        elif unused:
             frame.note(
                 f"Did not use {some(unused, 4)}, so the results rest on the predicted class alone.",
                 Remedy("If the model's probabilities are there, name them", "score"),

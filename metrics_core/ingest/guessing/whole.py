@@ -12,6 +12,7 @@ from metrics_core.ingest.conventions import says
 from metrics_core.ingest.files.reader import Use
 from metrics_core.ingest.frame import Frame
 from metrics_core.ingest.guessing import (
+    automation,
     candidates,
     clusters,
     hints,
@@ -31,6 +32,13 @@ from metrics_core.reading import Output, Reading
 def reading_of(columns: Columns, matches: dict[str, matching.Match], given: Options) -> Reading:
     frame, listing = Frame(columns, given), matches.get("labels")
     named = second_file.outcome_of(frame, listing) if listing else given.actual
+    if not listing and automation.is_evaluation(frame):
+        frame.settle(task="automate")
+        as_two = Remedy("To predict that column instead, say so", "task", "binary")
+        frame.note("The file was read to choose which answers to automate.", as_two)
+    automates = frame.options.task == "automate"
+    if automates and not (named or given.predicted):
+        named = automation.grade_column(frame)
     actual = named or find_actual(frame, listing.names if listing else ())
     frame.settle(actual=actual)
     for match in matches.values():
@@ -43,19 +51,22 @@ def reading_of(columns: Columns, matches: dict[str, matching.Match], given: Opti
     sizes.read_multipliers(frame)
     if regression:
         reading = several.read_regression(frame, actual)
+    elif automates:
+        reading = automation.read_automation(frame, actual, outcomes.read_classes(frame, actual))
     elif task.is_multiclass(frame, actual, classes := outcomes.read_classes(frame, actual)):
         reading = several.read_multiclass(frame, actual, classes)
     else:
         reading = read_binary(frame, actual, classes)
-        if given.amount is None:
-            frame.settle(amount=hints.amount(frame))
+    if frame.options.task in ("binary", "automate") and given.amount is None:
+        frame.settle(amount=hints.amount(frame))
     _check_reversed(given.reverse or (), reading.outputs)
     second_file.doubt_rival(frame, actual)
     hints.note_unused(frame, given.score is not None, reading)
     clusters.settle_date(frame)
     pooling.check_rows(frame)
     hints.ask_about_sizes(frame)
-    audit(frame, replace(reading, options=frame.options), given)
+    if not automates:
+        audit(frame, replace(reading, options=frame.options), given)
     clusters.settle_group(frame, reading.outputs[0])
     frame.publish_notes()
     return replace(reading, options=frame.options)

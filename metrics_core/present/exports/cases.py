@@ -15,7 +15,7 @@ from metrics_core.analysis.ranking.ordering import Indices
 from metrics_core.evaluation import BinaryReport
 from metrics_core.measures import CASES, column_of, values_of
 from metrics_core.policy import FlagPolicy
-from metrics_core.predictions import Predictions
+from metrics_core.predictions import ACTUAL_CLASS, ANSWER, Predictions
 from metrics_core.present.outcomes import OUTCOMES
 
 Column = tuple[str, pa.Array]
@@ -29,7 +29,7 @@ def flagged_cases(report: BinaryReport, point: Point) -> bytes:
     keys, choices = -point.policy.priority(predictions), point.policy.choices(predictions)
     rows = np.flatnonzero(choices)
     rows = rows[np.argsort(keys[rows], kind="stable")]
-    names = pa.array([OUTCOMES["fp"].name, OUTCOMES["tp"].name])
+    names = pa.array(report.say([OUTCOMES["fp"].name, OUTCOMES["tp"].name]))
     found = [("outcome", names.take(report.predictions.actual[rows].astype(np.int8)))]
     if actions := point.policy.actions:
         found.append(("action", pa.array(actions).take(choices[rows] - 1)))
@@ -47,7 +47,7 @@ def costliest_misses(report: BinaryReport, point: Point) -> bytes:
     each = for_each(rates, lambda measure: values_of(predictions, measure)[rows])
     costs = np.round(np.broadcast_to(each, len(rows)), 10)
     order = np.lexsort((keys[rows], -amounts, -costs))
-    priced = [("cost of each miss", pa.array(costs[order]))] if report.prices else []
+    priced = [(report.say("cost of each miss"), pa.array(costs[order]))] if report.prices else []
     read = _read_by(report, point.policy, [*point.policy.measures, *rates], rows[order])
     return as_csv([*_columns(report, rows[order]), *priced, *read])
 
@@ -75,6 +75,8 @@ def _columns(report: BinaryReport, rows: Indices) -> list[Column]:
         columns.append(("score", pa.array(said)))
     else:
         columns.append(("predicted", labels.take(said.astype(np.int8))))
+    if ANSWER in predictions.kept:
+        columns += [_as_text(predictions, name, rows) for name in (ACTUAL_CLASS, ANSWER)]
     for role in ("amount", "count", "weight"):
         if (values := getattr(predictions, role)) is not None:
             columns.append((role, pa.array(values[rows])))

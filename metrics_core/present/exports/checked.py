@@ -24,4 +24,4 @@ def as_text(check: Check) -> str:
     said = checks.verdict(check)
     top = [said.headline, said.fact, *said.remedies, *checks.cautions(check)]
     blocks = [*top, "Details", *details(check)]
-    return "\n\n".join("\n".join(lines_of(block)) for block in blocks) + "\n"
+    return "\n\n".join("\n".join(lines_of(block)) for block in check.say(blocks)) + "\n"

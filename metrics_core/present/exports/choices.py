@@ -74,6 +74,6 @@ def cautions(report: BinaryReport, point: Point) -> list[str]:
     if now and saving < 0 and report.limits.allow(now.totals):
         more = f"{money(-saving, report.words.unit)} more {report.scope}"
         lines.append(f"This rule costs {more} than {report.baseline.rule}.")
-    if point is now and report.baseline.is_assumed:
+    if point is now and report.baseline.is_assumed and not report.baseline.assumes:
         lines.append("Nobody has said what is done today, so 0.5 is only the default threshold.")
     return lines

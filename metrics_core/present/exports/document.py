@@ -4,10 +4,11 @@ import base64
 import hashlib
 import json
 from collections.abc import Sequence
-from functools import cache
+from functools import lru_cache
 from importlib.resources import files
 from typing import Any
 
+from metrics_core.glossary import USUAL, Glossary
 from metrics_core.present.outcomes import MAIN, OUTCOMES
 from metrics_core.present.words.tables import as_html, cell_html
 
@@ -16,8 +17,8 @@ def asset(name: str) -> str:
     return (files(__package__) / "templates" / name).read_text("utf-8")
 
 
-@cache
-def _environment() -> Any:
+@lru_cache(4)
+def _environment(say: Glossary) -> Any:
     import jinja2
 
     environment = jinja2.Environment(
@@ -26,8 +27,12 @@ def _environment() -> Any:
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
+        # Markup is a script, a style or the output of a macro, and stays as it is.
+        finalize=lambda value: value if hasattr(value, "__html__") else say(value),
     )
-    environment.globals.update(as_html=as_html, cell_html=cell_html)
+    environment.globals.update(
+        as_html=lambda text: as_html(say(text)), cell_html=lambda text: cell_html(say(text))
+    )
     return environment
 
 
@@ -41,6 +46,7 @@ def render(
     scripts: Sequence[str] = (),
     styles: Sequence[str] = (),
     data: Any = None,
+    say: Glossary = USUAL,
     **values: Any,
 ) -> str:
     """`scripts` and `styles` are the project's own. Users' text goes in `data` or `values`."""
@@ -50,7 +56,7 @@ def render(
     colours = {"main": MAIN} | {cell: outcome.colour for cell, outcome in OUTCOMES.items()}
     packed = json.dumps(data, separators=(",", ":"), allow_nan=False)
     return (
-        _environment()
+        _environment(say)
         .get_template(template)
         .render(
             policy=f"default-src 'none'; script-src {allowed}; style-src 'unsafe-inline'; "

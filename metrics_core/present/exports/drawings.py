@@ -9,11 +9,13 @@ import numpy as np
 from metrics_core.analysis.choose.point import Point
 from metrics_core.analysis.tables.separation import round_steps
 from metrics_core.evaluation import BinaryReport
+from metrics_core.evaluation.automation import Automation
 from metrics_core.formats import capital, count, money, percent, plain, whole
 from metrics_core.present.class_scores import scores_of
 from metrics_core.present.matrix_cells import CellTotals, row_of
 from metrics_core.present.outcomes import OUTCOMES
-from metrics_core.present.trace import trace_of
+from metrics_core.present.trace import accuracy_by_share, trace_of
+from metrics_core.present.words import automation
 from metrics_core.present.words import backtest as backtest_words
 
 _LEFT, _TOP, _WIDTH, _HEIGHT = 58, 12, 266, 200  # the plot's place in the template's viewBox
@@ -70,6 +72,31 @@ def _place(x: Any, y: Any) -> tuple[Any, Any]:
 def _path(x: Any, y: Any, *, steps: bool = False) -> str:
     (x0, y0), *rest = dict.fromkeys(zip(*_place(np.array(x), np.array(y)), strict=True))
     return f"M{x0} {y0}" + "".join(f"V{b}H{a}" if steps else f"L{a} {b}" for a, b in rest)
+
+
+def accuracy(report: BinaryReport) -> Drawing | None:
+    """Automation's picture. Its axis starts a little under the accuracy of automating all."""
+    if not (report.predictions.automates and report.model.has_curves):
+        return None
+    shares, accuracies = accuracy_by_share(report)
+    reach = next(size for size in (0.04, 0.1, 0.2, 0.4, 1) if size >= report.model.positive_rate)
+
+    def height(value: Any) -> Any:
+        return np.maximum(0, 1 - (1 - value) / reach)
+
+    named = {name: Automation.of(point) for name, point in named_points(report).items()}
+    return Drawing(
+        automation.PICTURE,
+        f"Share of {report.words.many('case')} automated",
+        "Answers that are right",
+        [Stroke("model", _path(shares, height(accuracies)))],
+        {
+            name: _place(own.automated_share, height(own.accuracy))
+            for name, own in named.items()
+            if own.accuracy is not None
+        },
+        ticks_up=[(percent(1 - reach * (1 - at), 0), at) for at in (0, 0.5, 1)],
+    )
 
 
 def curves(report: BinaryReport) -> list[Drawing]:

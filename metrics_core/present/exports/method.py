@@ -2,6 +2,7 @@
 
 from metrics_core.evaluation import BinaryReport, Report
 from metrics_core.formats import capital, count, counted, share
+from metrics_core.policy import Score
 from metrics_core.present.words import cost_lines
 from metrics_core.present.words.summary import data_line
 from metrics_core.scenario import Scenario, Words
@@ -11,7 +12,9 @@ def source(report: Report) -> list[str]:
     """The reader's notes are left out, because they can quote ids and other columns."""
     predictions = report.predictions
     lines = [f"{predictions.title or 'The file'}: {data_line(predictions)}."]
-    if predictions.task == "binary":
+    if predictions.automates:
+        lines[0] += f" The confidence is {Score.of(predictions).in_words}."
+    elif predictions.task == "binary":
         lines[0] += (
             f" The prediction is “{predictions.model.name}”, and the class to flag is "
             f"“{predictions.positive}”."

@@ -114,6 +114,7 @@ def _with_sliders(report: BinaryReport, top: dict[str, Any], project_id: str) ->
     points = drawings.named_points(report)
     return render(
         "binary.html",
+        say=report.say.keeping(top["title"], top["byline"]),
         scripts=[f"{panel.SCRIPT}\n{asset('proposal.js')}"],
         styles=[panel.STYLE],
         data={
@@ -135,6 +136,7 @@ def _with_sliders(report: BinaryReport, top: dict[str, Any], project_id: str) ->
             (name, verdict.rule(point, report), drawings.matrix(report, point))
             for name, point in points.items()
         ],
+        picture=drawings.accuracy(report),
         curves=drawings.curves(report),
         backtest=drawings.backtest(report),
         pictures=drawings.scores_and_benefit(report),

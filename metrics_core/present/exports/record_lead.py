@@ -58,6 +58,8 @@ def headline(record: Record) -> str:
     amount = about(abs(saving), words.unit, ends or ())
     if saving < 0:
         return f"{text}, which costs about {amount} more than {baseline.rule}."
+    if words.automates:
+        return f"{text}. That saves about {amount} against {baseline.rule}."
     verb = "gain" if (now.cost or 0) < 0 else "save"
     return f"{text}, and {verb} about {amount} against {baseline.rule}."
 

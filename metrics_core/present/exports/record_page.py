@@ -9,6 +9,7 @@ from metrics_core.decision.evidence import RecordedPoint
 from metrics_core.decision.record import NAMES, Contribution, Record, RecordedProposal
 from metrics_core.errors import InputError, Question
 from metrics_core.formats import DASH, capital, counted, listed, plain
+from metrics_core.glossary import glossary_for
 from metrics_core.policy import KINDS, Bands, Nothing, Score, Threshold
 from metrics_core.present.exports import method, record_lead
 from metrics_core.present.exports.document import render
@@ -191,6 +192,7 @@ def record_page(record: Record) -> str:
     )
     return render(
         "record.html",
+        say=glossary_for(words.automates, record),
         title=f"Decision {record.number}: {record.project}",
         number=record.number,
         made=record.date,

@@ -5,12 +5,18 @@ from typing import Any
 
 import plotly.graph_objects as go
 
+from metrics_core.glossary import Glossary
+
 SHARE_AXIS = {"tickformat": ".0%", "range": [-0.02, 1.03]}
 
 
 def literal(text: str) -> str:
     """Plotly reads HTML in ticks, legends and hovers, and fills in %{...} in templates."""
     return html.escape(text, quote=False).replace("%", "&#37;").replace("$", "&#36;")
+
+
+def reworded(drawn: go.Figure, say: Glossary) -> go.Figure:
+    return go.Figure(say(drawn.to_dict())) if say.terms else drawn
 
 
 def tint(colour: str, opacity: float) -> str:

@@ -49,7 +49,7 @@ function askControl(ask, panel, typed, answers) {
 /** @param {any} panel */
 function startForm(panel) {
   const { data, history } = panel;
-  const draft = (history.draft.start ??= { job: "", typed: {} });
+  const draft = (history.draft.start ??= { job: data.starts.length === 1 ? data.starts[0].key : "", typed: {} });
   const questions = html("div", { class: "questions" });
   const problem = html("p", { class: "problem", role: "alert" });
   const go = html("button", { type: "button", class: "primary" });
@@ -82,9 +82,9 @@ function startForm(panel) {
     return html("label", { class: "switch" }, html("input", { type: "radio", name: "job", checked: start.key === draft.job, onchange: choose }), start.title);
   });
   return html("section", { class: "start" },
-    html("h2", {}, "What does each mistake cost?"),
+    html("h2", {}, jobs.length > 1 ? "What does each mistake cost?" : "Say what things cost, or how accurate the answers must be"),
     html("p", { class: "quiet" }, "Rough figures will do. You can refine them afterwards."),
-    html("fieldset", { class: "jobs" }, html("legend", {}, "What is the model for?"), jobs),
+    jobs.length > 1 && html("fieldset", { class: "jobs" }, html("legend", {}, "What is the model for?"), jobs),
     questions, html("div", {}, go), problem);
 }
 
@@ -100,7 +100,7 @@ function startAgainButton(panel) {
     Object.assign(state.limits, Object.fromEntries(Object.keys(data.limitKinds).map((key) => [key, null])), { sure: true });
     Object.assign(state.terms, { job: "", rule: "threshold", words: { ...data.plainWords, unit: state.terms.words.unit } });
     if (last?.today === state.terms.today) state.terms.today = "";
-    panel.rebuild(null, ".start input:checked");
+    panel.rebuild(null, data.starts.length > 1 ? ".start input:checked" : ".start input");
   }
   return html("button", { type: "button", onclick: clear }, "Start again");
 }

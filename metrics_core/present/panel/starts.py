@@ -18,6 +18,11 @@ class _Answers(BaseModel):
     answers: dict[str, valid.Switch | valid.Number | valid.Label | None]
 
 
+def _starts_for(predictions: Predictions) -> dict[str, Start]:
+    """Automation has one start of its own, which fits no other file."""
+    return {k: s for k, s in STARTS.items() if s.words.automates == predictions.automates}
+
+
 def starts_data(report: BinaryReport, columns: Sequence[str]) -> list[dict[str, Any]]:
     """`columns` are those that a line can take its size from."""
     amount = report.predictions.columns.get("amount") or None
@@ -48,13 +53,13 @@ def starts_data(report: BinaryReport, columns: Sequence[str]) -> list[dict[str, 
             "isPriced": bool(start.lines),
             "today": start.today,
         }
-        for start in STARTS.values()
+        for start in _starts_for(report.predictions).values()
     ]
 
 
 def with_start(scenario: Scenario, sent: object, predictions: Predictions) -> Scenario:
     given: _Answers = valid.checked(_Answers, sent, "The start")
-    if given.job not in STARTS:
+    if given.job not in _starts_for(predictions):
         raise InputError("That is not one of the jobs to start from. Reload the page.")
     amount = predictions.columns.get("amount")
     return starting.started(STARTS[given.job], given.answers, scenario, amount)

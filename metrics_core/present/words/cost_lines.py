@@ -3,11 +3,20 @@
 from metrics_core import formats
 from metrics_core.scenario import Assumption, Cost, Scenario, Words, limit_words
 
+_OF_AUTOMATION = {
+    "fn": "Each wrong answer let through",
+    "fp": "Each needless referral",
+    "tp": "Each wrong answer stopped",
+    "tn": "Each right answer automated",
+}
+
 
 def subject(on: str, words: Words, action: str = "") -> str:
     """What a line is charged on, as the start of a sentence."""
     positive, negative = words.one("positive"), words.one("negative")
     by = f" ({action})" if action else ""
+    if words.automates and on in _OF_AUTOMATION:
+        return _OF_AUTOMATION[on]
     return {
         "flagged": f"Each {action or words.one('action')}",
         "fn": f"A missed {positive}",

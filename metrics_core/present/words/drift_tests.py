@@ -152,6 +152,11 @@ class Wording:
         by_code = {other.code: other for other in tests}
         shift, ranking = by_code.get("scores_shifted"), by_code.get("ranking_fell")
         again = "agree a new " + ("threshold" if self.policy.threshold is not None else "rule")
+        if is_unscored(test) and self.words.automates:
+            return (
+                "Look at the feed. The rule refers whatever has no confidence, and the other "
+                "figures leave those referrals out."
+            )
         if is_unscored(test):
             return (
                 "Look at the feed. The rule cannot act on what has no score, and the other "

@@ -35,7 +35,9 @@ def matrix_title(point: Point, report: BinaryReport) -> str:
 def rules(report: BinaryReport, shown: Point) -> list[str]:
     """Today's rule, the one that the headline recommends, and any other that is in view."""
     now, chosen, lines = report.current, verdict.standing(report), []
-    if now and report.baseline.is_assumed:
+    if now and report.baseline.assumes:
+        lines.append(f"Assumed today: {report.baseline.name}")
+    elif now and report.baseline.is_assumed:
         lines.append(f"Default threshold: {now.policy.label}")
     elif now:
         label = "flag nothing" if now.rule == "none" else now.policy.label

@@ -13,6 +13,13 @@ from metrics_core.formats import DASH, count, percent, ratio
 from metrics_core.scenario.starts import STARTS, Start
 
 _USUAL = ("recall", "precision", "specificity", "accuracy", "balanced_accuracy", "mcc")
+_OF_AUTOMATION = {
+    "npv": "Accuracy when automated",
+    "recall": "Wrong answers stopped",
+    "precision": "Referrals needed",
+    "specificity": "Right answers automated",
+    "accuracy": "Cases sent the right way",
+}
 _UNKNOWN = "Unknown, because some scores have no outcomes."
 _PLACES = {"accuracy": 1, "npv": 1, "lift": 2, "lr_positive": 2, "lr_negative": 2}
 
@@ -49,12 +56,14 @@ def name_of(key: str, report: BinaryReport) -> str:
     if key == "fbeta":
         return f"F{formats.plain(report.scenario.beta)}"
     metric = METRICS[key]
+    if report.words.automates and key in _OF_AUTOMATION:
+        return _OF_AUTOMATION[key]
     return (job_of(report).key == "screening" and metric.clinical) or metric.name
 
 
 def other_names(key: str, report: BinaryReport) -> list[str]:
     metric = METRICS[key]
-    other = metric.name if name_of(key, report) == metric.clinical else metric.clinical
+    other = metric.clinical if name_of(key, report) == metric.name else metric.name
     return [*filter(None, [other if other.isupper() else other.lower()]), *metric.also]
 
 
@@ -184,12 +193,14 @@ def all_measures(report: BinaryReport) -> list[Measure]:
 
 def headline_measures(report: BinaryReport, point: Point | None = None) -> list[Measure]:
     """The job's first two metrics, by default today's; the ranking; and last, accuracy."""
-    now = point or report.current
+    now, last = point or report.current, "accuracy"
+    if report.words.automates:  # whose own accuracy comes first, and a second would confuse
+        now, last = point or report.recommended or now, "precision"
     *own, accuracy = (
         of_point(key, now, report)
         if now
         else Measure(name_of(key, report), DASH, "", "Needs the threshold in use today.")
-        for key in (*own_keys(report)[:2], "accuracy")
+        for key in (*own_keys(report)[:2], last)
     )
     ranking = of_separation if job_of(report).key == "lending" else of_ranking
     return [*own, *ranking(report), accuracy]

@@ -13,7 +13,8 @@ def data_line(predictions: Predictions) -> str:
         return f"{cases}, each with a predicted number"
     if predictions.task == "multiclass":
         return f"{cases} in {count(len(predictions.labels))} classes"
-    name = subject(predictions) or f"“{predictions.positive}”"
+    name = "answered wrongly" if predictions.automates else subject(predictions)
+    name = name or f"“{predictions.positive}”"
     share = percent(predictions.positives / predictions.cases)
     line = f"{cases}, {count(predictions.positives)} of them {name} ({share})"
     if predictions.weight is None:

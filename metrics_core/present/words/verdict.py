@@ -40,6 +40,20 @@ TEMPLATES = {
     "earns": "earn{s} about {saving} more",
     "profits": "make{s} a profit of about {saving}",
 }
+_OF_AUTOMATION = TEMPLATES | {
+    "save": "{Act}{than}. That {gains} {scope}.{assumed}",
+    "stay": "Keep to {baseline}: {act} {scope}. {unbeaten}",
+    "unpriced": "Say what a referral and a wrong answer cost, or how accurate the answers must be.",
+    "outcome": "You stop {tp} of {positives}{instead}. You let {fn} through, and refer {fp}.",
+    "known_outcome": "You stop {tp}{instead}, and refer {fp}.",
+    "one": "answer {share} of {cases} automatically, {accuracy} of them correctly, "
+    "and refer {rest}",
+    "all": "refer all {flagged}",
+}
+
+
+def templates_for(words: Words) -> dict[str, str]:
+    return _OF_AUTOMATION if words.automates else TEMPLATES
 
 
 def _case(report: BinaryReport) -> str:
@@ -72,6 +86,8 @@ def in_profit(report: BinaryReport) -> bool:
 
 def acts(point: Point | RecordedPoint, words: Words) -> str:
     """review 500 payments and decline 707."""
+    if words.automates:
+        return _automates(point, words)
     first, *second = point.actions or [Acted(words.one("action"), None, point.flagged, point.tp)]
     values = {"verb": first.name, "flagged": counted(first.cases, *words.forms("case"))}
     if second:
@@ -79,6 +95,17 @@ def acts(point: Point | RecordedPoint, words: Words) -> str:
             **values, stronger=second[0].name, more=count(second[0].cases)
         )
     return TEMPLATES["one"].format(**values)
+
+
+def _automates(point: Point | RecordedPoint, words: Words) -> str:
+    if not (automated := point.tn + point.fn):
+        return _OF_AUTOMATION["all"].format(flagged=counted(point.flagged, *words.forms("case")))
+    return _OF_AUTOMATION["one"].format(
+        share=percent(automated / (automated + point.flagged), 0),
+        cases=words.many("case"),
+        accuracy=percent(point.tn / automated, 1),
+        rest=count(point.flagged),
+    )
 
 
 def _on_new_cases(report: BinaryReport, case: str, found: Expected) -> tuple[str, dict[str, str]]:
@@ -111,8 +138,9 @@ def recommendation(report: BinaryReport, *, estimated: bool = True) -> tuple[str
     too few cases, it is for this file.
     """
     case, now, words, chosen = _case(report), report.current, report.words, standing(report)
+    templates = templates_for(words)
     if chosen is None:
-        return TEMPLATES[case], ""
+        return templates[case], ""
     changes = now is not None and now.flagged > 0 and count(now.tp) != count(chosen.tp)
     changes &= not (
         case == "limits" and report.baseline.is_assumed
@@ -126,28 +154,28 @@ def recommendation(report: BinaryReport, *, estimated: bool = True) -> tuple[str
     values = {
         "act": acts(chosen, words),
         "Act": formats.capital(acts(chosen, words)),
-        "than": TEMPLATES["than"].format(today=count(now.flagged)) if now and compared else "",
+        "than": templates["than"].format(today=count(now.flagged)) if now and compared else "",
         "comma": "," if chosen.actions else "",
         "scope": report.scope,
         "assumed": report.baseline.reminder,
         "baseline": report.baseline.rule,
-        "unbeaten": TEMPLATES[unbeaten],
+        "unbeaten": templates[unbeaten],
         "saving": saving,
         "result": formats.result(chosen.cost or 0, words.unit, ()),
         "tp": count(chosen.tp),
         "fn": count(chosen.fn),
         "fp": counted(chosen.fp, *words.forms("negative")),
         "positives": counted(chosen.tp + chosen.fn, *words.forms("positive")),
-        "instead": TEMPLATES["instead"].format(today_tp=count(now.tp)) if now and changes else "",
+        "instead": templates["instead"].format(today_tp=count(now.tp)) if now and changes else "",
     }
     if estimated and case in ("save", "comply", "pay", "cheapest") and report.expected:
         case, on_new_cases = _on_new_cases(report, case, report.expected)
         values |= on_new_cases
-    values["gain"] = TEMPLATES[gain].format(saving=values["saving"], s="")
-    values["gains"] = TEMPLATES[gain].format(saving=values["saving"], s="s")
+    values["gain"] = templates[gain].format(saving=values["saving"], s="")
+    values["gains"] = templates[gain].format(saving=values["saving"], s="s")
     if report.problem.unknown:
-        return TEMPLATES[case].format(**values), TEMPLATES["known_outcome"].format(**values)
-    return TEMPLATES[case].format(**values), TEMPLATES["outcome"].format(**values)
+        return templates[case].format(**values), templates["known_outcome"].format(**values)
+    return templates[case].format(**values), templates["outcome"].format(**values)
 
 
 def basis(report: BinaryReport) -> str:
@@ -168,7 +196,7 @@ def basis(report: BinaryReport) -> str:
 def quality(report: BinaryReport) -> str:
     """Is the model any good, and what does it do today?"""
     words, now, area = report.words, report.current, report.model.roc_auc
-    positives, interval = words.many("positive"), report.model.roc_auc_interval
+    positives = words.many("positive")
     today = ""
     if now and report.sweep.positives:
         real = counted(now.tp + now.fn, *words.forms("positive"))
@@ -184,13 +212,10 @@ def quality(report: BinaryReport) -> str:
         return f"The model {today}, with {alarms}."
     if report.model.is_reversed:
         return f"As read, the model ranks {positives} last instead of first: check its direction."
-    if area < 0.55 or interval is None or interval[0] <= 0.5:
+    if report.predictions.automates:
+        return _quality_of_confidence(report, area)
+    if (grade := _grade(report, area)) is None:
         return f"This file does not show that the model finds {positives} better than guessing."
-    grade = next(
-        word
-        for floor, word in ((0.9, "very well"), (0.8, "well"), (0.7, "fairly well"), (0, "weakly"))
-        if area >= floor
-    )
     seems = "seems to pick" if report.model.few_cases else "picks"
     verdict = f"The model {seems} out {positives} {grade}"
     if not now or (report.problem.baseline_threshold is None and not now.flagged):
@@ -202,6 +227,23 @@ def quality(report: BinaryReport) -> str:
     if not report.baseline.is_today:
         rule = report.baseline.name
     return f"{verdict}, {joint} {rule} {today}."
+
+
+def _quality_of_confidence(report: BinaryReport, area: float) -> str:
+    right = f"{percent(1 - report.model.positive_rate, 1)} of the model's answers are right"
+    if (grade := _grade(report, area)) is None:
+        return f"{right}. This file does not show that its confidence picks out the wrong ones."
+    seems = "seems to pick" if report.model.few_cases else "picks"
+    return f"{right}, and its confidence {seems} out the wrong ones {grade}."
+
+
+def _grade(report: BinaryReport, area: float) -> str | None:
+    """None unless the ranking is clearly better than guessing."""
+    interval = report.model.roc_auc_interval
+    if area < 0.55 or interval is None or interval[0] <= 0.5:
+        return None
+    grades = (0.9, "very well"), (0.8, "well"), (0.7, "fairly well"), (0, "weakly")
+    return next(word for floor, word in grades if area >= floor)
 
 
 def rule(point: Point, report: BinaryReport) -> str:

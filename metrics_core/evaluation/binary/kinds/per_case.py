@@ -24,9 +24,10 @@ from metrics_core.decimals import round_sum
 from metrics_core.evaluation.binary.kinds.base import Alternatives, RuleKind
 from metrics_core.formats import a, listed
 from metrics_core.lazy import lazy, remembered
-from metrics_core.measures import AMOUNT, name_of, values_of
+from metrics_core.measures import AMOUNT, measure_of, name_of, values_of
 from metrics_core.policy import ByGain
 from metrics_core.predictions import Predictions
+from metrics_core.scenario.costs import CLASS_COST
 
 _MOST_TO_CROSS_VALIDATE = 200_000
 _ROWS_FOR_RANGES = 200_000
@@ -53,7 +54,7 @@ class PerCase(RuleKind):
         return [
             name_of(rows, measure)
             for measure in self.problem.measures
-            if remembered(rows, gives_outcome_away, measure)
+            if measure == measure_of(CLASS_COST) or remembered(rows, gives_outcome_away, measure)
         ]
 
     @property

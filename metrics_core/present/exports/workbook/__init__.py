@@ -1,6 +1,7 @@
 """A workbook for finance, whose costs and cheapest row are formulas on the cost assumptions."""
 
 import io
+from functools import partial
 
 from metrics_core.errors import InputError
 from metrics_core.evaluation import BinaryReport, Report
@@ -26,14 +27,15 @@ def workbook(
     report = for_sending(report, exact=exact)
     file, table = io.BytesIO(), table_of(report)
     with xlsxwriter.Workbook(file, {"in_memory": True}) as book:
-        front, assumptions, rows = (Sheet(book, n) for n in ("Summary", "Costs", "Thresholds"))
+        sheet = partial(Sheet, book, say=report.say.keeping(question))
+        front, assumptions, rows = map(sheet, ("Summary", "Costs", "Thresholds"))
         costs.write(assumptions, table)
         thresholds.write(rows, table)
         summary.write(front, table, question, decided)
         if report.model.bands:
-            bands.write(Sheet(book, "Bands"), report)
+            bands.write(sheet("Bands"), report)
         if report.model.ks is not None:
-            bands.write_scores(Sheet(book, "Scores"), report)
+            bands.write_scores(sheet("Scores"), report)
         if report.model.net_benefit and report.sweep.has_both_classes:
-            bands.write_benefit(Sheet(book, "Net benefit"), report)
+            bands.write_benefit(sheet("Net benefit"), report)
     return file.getvalue()

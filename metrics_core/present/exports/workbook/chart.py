@@ -18,7 +18,7 @@ def chart_of(book: Any, table: RuleTable, flagged_row: int, cost_row: int) -> An
     # Rare positives put everything of interest in the first few percent. A log axis has no zero.
     now, is_a_set = table.report.current, bool(table.rules.statement)
     log = table.report.model.positive_rate < 0.1 and len(table.labels) > 20
-    log = log and table.report.scenario.today != "nothing"
+    log = log and not (now and now.rule == "none")
     line = {"line": {"color": MAIN, "width": 2}, "marker": {"type": "none"}}
     chart = book.add_chart({"type": "scatter", "subtype": "straight_with_markers"})
     chart.add_series(
@@ -46,7 +46,7 @@ def chart_of(book: Any, table: RuleTable, flagged_row: int, cost_row: int) -> An
     )
     ruled = {"visible": True, "line": {"color": "#DDE2E8"}}
     small = {"num_format": "General"} if abs(table.costs).max() < 10 else {}
-    chart.set_x_axis(axis | across)
+    chart.set_x_axis(axis | table.report.say(across))
     chart.set_y_axis(
         axis | {"name": f"Total {table.money.lower()}", "major_gridlines": ruled} | small
     )

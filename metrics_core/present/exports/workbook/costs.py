@@ -95,7 +95,7 @@ def _lines(sheet: Sheet, table: RuleTable, named: dict[str, str], top: int) -> _
             cell = f"{columns['factor']}{row}"
             sheet.formula(cell, "*".join(factors), scenario.factor(line), "price")
             sheet.put(f"{letter(len(columns))}{row}", f" {' × '.join(said)}", "quiet")
-    _check(sheet, lines, "on", {"validate": "list", "source": list(APPLIES_TO.values())})
+    _check(sheet, lines, "on", {"validate": "list", "source": sheet.say([*APPLIES_TO.values()])})
     _check(sheet, lines, "spend", {"validate": "list", "source": ["yes", "no"]})
     for part in ("each", "share", "factor"):
         _check(sheet, lines, part, A_NUMBER)

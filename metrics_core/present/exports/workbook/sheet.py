@@ -1,9 +1,11 @@
 """A worksheet on which text is always text, and every formula carries its value."""
 
 import math
+import re
 from typing import Any
 
 from metrics_core.formats import printable
+from metrics_core.glossary import Glossary
 
 STYLES: dict[str, dict[str, Any]] = {
     "plain": {},
@@ -50,8 +52,8 @@ def letter(position: int) -> str:
 class Sheet:
     """Cells are addressed like "B4". A style is one or more names from STYLES."""
 
-    def __init__(self, book: Any, name: str) -> None:
-        self.book, self.name = book, name
+    def __init__(self, book: Any, name: str, say: Glossary) -> None:
+        self.book, self.name, self.say = book, name, say
         self.page = book.add_worksheet(name)
         self.page.set_paper(9)
         self.page.fit_to_pages(1, 0)
@@ -70,11 +72,12 @@ class Sheet:
             self.page.write_number(cell, value, self.style(style))
         else:
             # XlsxWriter takes a string of the form <r>...</r> to be ready-made XML.
-            text = printable(value) + (" " if value.endswith("</r>") else "")
+            text = printable(self.say(value)) + (" " if value.endswith("</r>") else "")
             self.page.write_string(cell, text, self.style(style))
 
     def formula(self, cell: str, formula: str, value: str | float, style: str = "plain") -> None:
-        self.page.write_formula(cell, f"={formula}", self.style(style), value)
+        said = re.sub('"[^"]*"', lambda text: self.say(text[0]), formula)
+        self.page.write_formula(cell, f"={said}", self.style(style), self.say(value))
 
     def paragraph(self, row: int, last: str, text: str, style: str = "wrap") -> None:
         """Text across columns A to `last`. Merged cells do not grow to fit, so the row is sized."""
