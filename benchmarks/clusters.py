@@ -8,7 +8,6 @@ own figure. Days get new dates in the order drawn. No column is named: each file
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -22,6 +21,7 @@ from benchmarks.shared import Row
 from metrics_core.decision.check import check
 from metrics_core.decision.later_files import read_as_recorded
 from metrics_core.decision.record import make_record
+from metrics_core.lazy import lazy
 
 REAL = Path(__file__).parents[2] / "shared" / "real"
 FILES = 300  # for each world
@@ -57,11 +57,11 @@ class World:
     in_order: bool = False  # a file is a run of neighbouring days
     file: str = ""
 
-    @cached_property
+    @lazy
     def whole(self) -> pd.DataFrame:
         return self.make()
 
-    @cached_property
+    @lazy
     def members(self) -> list[np.ndarray]:
         return list(self.whole.groupby(self.column).indices.values())
 

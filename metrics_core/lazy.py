@@ -1,4 +1,9 @@
-"""Computing a thing once, on first use, however many visitors ask at the same time."""
+"""Computing a thing once, on first use, however many visitors ask at the same time.
+
+What belongs to an object is kept on it, by `lazy` or `remembered`, and goes when it does. What
+belongs to none is cached by a decorator on its function: functools' or, where callers must wait
+for one another or an entry must be dropped, cachetools'.
+"""
 
 from collections.abc import Callable, Hashable
 from threading import Condition, Lock
@@ -45,12 +50,13 @@ class _Results:
         return _Results, ()
 
 
-def once(owner: object, key: Hashable, compute: Callable[[], T]) -> T:
-    """The result for this key, kept for as long as its owner is."""
+def remembered(owner: Any, compute: Callable[..., T], *arguments: Any, by: Hashable = None) -> T:
+    """`compute(owner, *arguments)`, once, and kept for as long as the owner is.
+
+    Results are told apart by the arguments or, if that is given, `by` all that they depend on. A
+    result that refers to its owner delays freeing it.
+    """
     values = vars(owner)
-    return (values.get("_results") or values.setdefault("_results", _Results())).get(key, compute)
-
-
-def remembered(owner: Any, compute: Callable[..., T], *arguments: Hashable) -> T:
-    """`compute(owner, *arguments)`, once. A result that refers to the owner delays freeing it."""
-    return once(owner, (compute, arguments), lambda: compute(owner, *arguments))
+    results = values.get("_results") or values.setdefault("_results", _Results())
+    key = compute, arguments if by is None else by
+    return results.get(key, lambda: compute(owner, *arguments))

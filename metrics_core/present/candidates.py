@@ -20,7 +20,7 @@ from metrics_core.analysis.ranking.ordering import Indices
 from metrics_core.evaluation import BinaryReport
 from metrics_core.evaluation.binary.kinds import OneCut
 from metrics_core.formats import count, plain
-from metrics_core.lazy import lazy, once, remembered
+from metrics_core.lazy import lazy, remembered
 from metrics_core.measures import AMOUNT, CASES
 from metrics_core.policy import AsDecided, AsPredicted, Everything, Nothing
 from metrics_core.predictions import Floats
@@ -175,13 +175,12 @@ def _listed(report: BinaryReport, steps: Indices | None) -> tuple[Listed, str]:
         return remembered(report, _alternatives)
     if steps is not None:
         return _at_steps(report, steps), ""
-    key = (
-        _at_steps,
-        report.problem.measures,
-        report.sweep.scales,
-        report.score,
-    )  # no cost changes these
-    return once(report.sweep.merged, key, lambda: _alternatives(report))
+    by = report.problem.measures, report.sweep.scales, report.score  # no cost changes these
+    return remembered(report.sweep.merged, _thinned_alternatives, report, by=by)
+
+
+def _thinned_alternatives(_: object, report: BinaryReport) -> tuple[Listed, str]:
+    return _alternatives(report)
 
 
 def candidates(

@@ -17,7 +17,7 @@ from metrics_core.analysis.ranking.ordering import Indices, on_two_cores
 from metrics_core.analysis.ranking.side import Side, SideSubset
 from metrics_core.decimals import shortest
 from metrics_core.errors import InputError
-from metrics_core.lazy import once, remembered
+from metrics_core.lazy import remembered
 from metrics_core.measures import AMOUNT, values_of
 from metrics_core.predictions import Floats, Predictions
 
@@ -25,6 +25,10 @@ if TYPE_CHECKING:
     import pandas as pd
 
 T = TypeVar("T")
+
+
+def _of_sweep(_: Merged, sweep: Sweep, compute: Callable[..., T], arguments: tuple) -> T:
+    return compute(sweep, *arguments)
 
 
 class Sweep:
@@ -117,8 +121,8 @@ class Sweep:
 
     def remembered(self, compute: Callable[..., T], *arguments: Hashable) -> T:
         """`compute(self, *arguments)`, kept with the rows: what no cost changes is found once."""
-        key = (compute, self.scales, arguments)
-        return once(self._rows, key, lambda: compute(self, *arguments))
+        by = compute, self.scales, arguments
+        return remembered(self._rows, _of_sweep, self, compute, arguments, by=by)
 
     def turned(self, value: Any) -> Any:
         """A score as a key, or a key as a score."""
@@ -320,4 +324,4 @@ def columns_of(predictions: Predictions, measures: Iterable[str] = ()) -> dict[s
 def sweep_of(predictions: Predictions, measures: Iterable[str] = ()) -> Sweep:
     """The sweep of a binary model, made once and kept for as long as its predictions are."""
     columns = columns_of(predictions, sorted(measures))
-    return once(predictions, (sweep, *columns), lambda: sweep_with(predictions, columns))
+    return remembered(predictions, sweep_with, columns, by=tuple(columns))

@@ -31,7 +31,7 @@ from metrics_core.evaluation.binary.problem import Problem
 from metrics_core.evaluation.binary.report import BinaryReport
 from metrics_core.evaluation.binary.sensitivity import Sensitivity
 from metrics_core.evaluation.finding import Finding
-from metrics_core.lazy import lazy, once
+from metrics_core.lazy import lazy, remembered
 from metrics_core.measures import AMOUNT
 from metrics_core.predictions import Floats, Predictions
 from metrics_core.scenario import Scenario
@@ -81,7 +81,10 @@ class Pool:
 
     def sweep_for(self, problem: Problem) -> Sweep:
         key = problem.measures, problem.sweep.scales
-        return once(self, key, lambda: PooledSweep(problem.sweep, self.steps))
+        return remembered(self, Pool._pooled, problem.sweep, by=key)
+
+    def _pooled(self, sweep: Sweep) -> Sweep:
+        return PooledSweep(sweep, self.steps)
 
     @lazy
     def per_case_tried(self) -> list[Point]:

@@ -20,10 +20,14 @@ from metrics_core.errors import Question
 from metrics_core.evaluation.binary import today
 from metrics_core.evaluation.binary.misfits import refuse_misfits
 from metrics_core.evaluation.nouns import words_for
-from metrics_core.lazy import lazy, once, remembered
+from metrics_core.lazy import lazy, remembered
 from metrics_core.policy import AsPredicted, FlagPolicy, Score
 from metrics_core.predictions import Predictions
 from metrics_core.scenario import Cost, Scenario
+
+
+def _ledger_of(rows: Predictions, policy: FlagPolicy, *more: Any) -> Ledger:
+    return policies.ledger_of(policy, rows, *more)
 
 
 class Problem:
@@ -115,7 +119,7 @@ class Problem:
         if policy.cuts:
             return self.follow(policy)
         key = policy, self.measures, self.sweep.scales  # no cost changes it, and it takes a sort
-        ledger = once(self.predictions, key, lambda: self._ledger(policy))
+        ledger = remembered(self.predictions, _ledger_of, policy, self.sweep, self.measures, by=key)
         return self.priced(policy, ledger)
 
     def typed_as_today(self, number: float) -> float:

@@ -2,17 +2,17 @@
 
 from collections.abc import Callable, Hashable
 from functools import partial
-from threading import Lock
+from threading import Condition
 
 import streamlit as st
-from cachetools import LRUCache
+from cachetools import LRUCache, cached
 
 from metrics_core.analysis.choose.point import Point
 from metrics_core.analysis.uncertainty.expected import Expected
 from metrics_core.evaluation import BinaryReport
 from metrics_core.evaluation.binary.pooled import Pool, PooledReport, on_other_terms
 from metrics_core.formats import listed
-from metrics_core.lazy import once
+from metrics_core.lazy import remembered
 from metrics_core.predictions import Predictions
 from metrics_core.present.figures.agreement import cost_curves, has_curves
 from metrics_core.present.words import dependence, earlier, promises, rules, verdict
@@ -22,19 +22,17 @@ from metrics_core.scenario import Scenario
 from metrics_core.store import Meeting, Motion, Store
 from pages.ui.kit import text, widgets
 
-_lock = Lock()
+
+def _recent_reports(_: object) -> Callable[[Hashable, Callable[[], BinaryReport]], BinaryReport]:
+    """Reports are large, so fewer are kept than `remembered` would keep."""
+    return cached(LRUCache(8), key=lambda key, _: key, condition=Condition())(
+        lambda _, make: make()
+    )
 
 
 def _shared(owner: object, key: Hashable, make: Callable[[], BinaryReport]) -> BinaryReport:
     """Everyone in a meeting looks at the same few reports, so each is worked out once."""
-    recent: LRUCache = once(owner, "meeting reports", lambda: LRUCache(8))
-    with _lock:
-        report = recent.get(key)
-    if report is None:
-        report = make()
-        with _lock:
-            report = recent.setdefault(key, report)
-    return report
+    return remembered(owner, _recent_reports)(key, make)
 
 
 def shared_report(rows: Predictions, scenario: Scenario, *proposals: Scenario) -> BinaryReport:
