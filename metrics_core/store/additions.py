@@ -24,7 +24,8 @@ def unsaved(about: dict[str, Any], predictions: Predictions) -> list[str]:
         names.append(now["today_column"])
     for name in (model.name for model in predictions.models):
         turned = (name in predictions.reversed) != (name in saved.get("reverse", ()))
-        names += [name] * (turned or name not in models)
+        if turned or name not in models:
+            names.append(name)
     return list(dict.fromkeys(names))
 
 

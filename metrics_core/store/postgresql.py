@@ -12,6 +12,9 @@ from metrics_core.store.errors import DAMAGED, FULL, StoreError, Unreachable
 from metrics_core.store.transaction import Transaction
 
 _WRITERS_LOCK = int.from_bytes(b"ThDk")
+# A network that goes silent must hang neither a page nor, through that lock, the other servers.
+_TIMEOUTS = {"connect_timeout": "10", "tcp_user_timeout": "30000"}
+_WRITERS_LIMITS = ("lock_timeout = '30s'", "idle_in_transaction_session_timeout = '2min'")
 
 # The driver's own words are never shown or logged, since they can quote parts of the URL.
 _BAD_URL = (
@@ -51,7 +54,7 @@ def _engine(url: str) -> sa.Engine:
             parsed = parsed.set(drivername="postgresql+psycopg")
         if parsed.get_backend_name() != "postgresql":
             raise StoreError(_BAD_URL)
-        parsed = parsed.update_query_dict({"connect_timeout": "10", **parsed.query})
+        parsed = parsed.update_query_dict({**_TIMEOUTS, **parsed.query})
         return sa.create_engine(parsed, pool_pre_ping=True, hide_parameters=True)
     except (sa.exc.ArgumentError, ValueError):
         raise StoreError(_BAD_URL) from None
@@ -76,7 +79,8 @@ class PostgresDatabase(Database):
         try:
             with connection.execution_options(isolation_level=level), connection.begin():
                 if write:
-                    connection.exec_driver_sql("SET LOCAL lock_timeout = '30s'")
+                    for limit in _WRITERS_LIMITS:
+                        connection.exec_driver_sql(f"SET LOCAL {limit}")
                     connection.execute(sa.select(sa.func.pg_advisory_xact_lock(_WRITERS_LOCK)))
                 yield Transaction(connection)
         except sa.exc.DBAPIError as error:

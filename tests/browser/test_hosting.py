@@ -159,7 +159,7 @@ def test_two_servers_hold_one_meeting_through_an_outage(
         postgres_server.execute(f"ALTER DATABASE {name} ALLOW_CONNECTIONS true")
         expect(phone.get_by_role("button", name="I accept")).to_be_visible()
         settle(phone)
-        phone.get_by_role("textbox").first.fill("Finance")
+        phone.get_by_label("Your name or department").fill("Finance")
         press(phone, "I accept")
         expect(analyst.locator(".td-answer")).to_contain_text("Accepted by 1")
     for secret in (PASSWORD, "Traceback"):

@@ -37,6 +37,9 @@ def show(seat: Seat, words: Words) -> bool:
         return False
     mine, own = meeting.proposal_of(seat.visit.owner), meeting.project.round
     is_waiting = bool(mine and meeting.is_unconfirmed(mine))
+    if meeting.motion and not is_waiting:  # the rule and its buttons need the first screen
+        text.say(own.reason, quiet=True)
+        return False
     with st.container(border=True, key="asked-again"):
         text.heading("We are deciding again" if meeting.latest else "There is a later file")
         text.say(own.reason)
