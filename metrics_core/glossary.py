@@ -24,6 +24,7 @@ REFERRING = {
     "go unflagged": "are automated",
     "not flagged": "automated",
     "left alone": "automated",
+    "Left alone": "Rightly automated",  # with a capital, it is the outcome's name
     "flag nothing": "automate everything",
     "flagging nothing": "automating everything",
     "of flags": "of referrals",
@@ -100,7 +101,7 @@ class Glossary:
     def _replacement(self, found: re.Match[str]) -> str:
         if not (term := found["term"]):
             return found[0]
-        new = self.terms.get(term.lower(), term)
+        new = self.terms.get(term) or self.terms.get(term.lower(), term)
         return new[0].upper() + new[1:] if term[0].isupper() else new
 
     def __call__(self, value: T) -> T:

@@ -143,7 +143,7 @@ class Options:
         "What was decided today", "what was really decided for each case", COLUMN
     )
     today_flagged: str | None = _option(
-        "Decision that means flagged",
+        "Decision that means acted on",
         "the label in that column that means flagged",
         "LABEL",
         follows=("today_column",),

@@ -6,6 +6,7 @@ from metrics_core.decision.check import Check
 from metrics_core.decision.check.history import History, Kept, history_of
 from metrics_core.decision.record import Record
 from metrics_core.errors import InputError, Question
+from metrics_core.glossary import glossary_for
 from metrics_core.present.exports import checked
 from metrics_core.present.figures import checks as figures
 from metrics_core.present.words import checks
@@ -40,6 +41,7 @@ def chart(history: History | None, result: Check | None) -> None:
 
 def show_file(result: Check, options: reading.Options, kept: list[Kept]) -> None:
     record = result.record
+    text.speak(result.say)
     subject = (
         f"Decision {record.number} of “{record.project}”, on {result.report.predictions.title}"
     )
@@ -116,6 +118,7 @@ try:
         file = controls.file_for(record) if record else later.current()
         with right:
             reading.uploader("Predictions file", record)
+    text.speak(glossary_for(bool(record and record.agreed.words.automates), record))
     result, options = None, reading.Options()
     if record and file:
         if not reading.has_result("check"):

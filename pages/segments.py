@@ -73,7 +73,7 @@ if whole is None:
     st.stop()
 
 measures, leading = list(whole.overall), breakdowns.leading_measure(report, whole)
-names = {key: breakdowns.name_of(key, report, whole) for key in measures}
+names = {key: text.said(breakdowns.name_of(key, report, whole)) for key in measures}
 key = shown.selectbox(
     "Show",
     measures,

@@ -68,6 +68,8 @@ with st.container(gap="xsmall", key="stakeholder-top"):
         report = views.pooled_report(store.predictions(saved), meeting)
         if on_figures:
             panel_data(report)
+    text.speak(report.say)
+    text.keep(meeting)
     with question:
         text.question(saved.question or default_question(report.words))
     unsent.keep(saved)  # first, so that it is listening before there is anything to change

@@ -21,6 +21,7 @@ class SampleFile:
     content: Callable[[], bytes]  # a CSV file
     scenario: Scenario
     options: Mapping[str, Any] = field(default_factory=dict)  # for `load`
+    referral: tuple[Cost, ...] = ()  # what a person costs, once it is read for automation
 
     @property
     def file_name(self) -> str:
@@ -120,13 +121,15 @@ _ALL = (
     SampleFile(
         "tickets",
         "Support tickets",
-        "Five queues. Any wrong one wastes a transfer, but an urgent ticket left waiting is dear.",
+        "Five queues. Any wrong one wastes a transfer, but an urgent ticket left waiting is dear. "
+        "A person can route the doubtful ones.",
         partial(synthetic.tickets, cases=6000, seed=14),
         Scenario(
             class_costs=[_misrouting(*pair) for pair in permutations(synthetic.QUEUES, 2)],
             words=Words("ticket", unit="€"),
         ),
         {"actual": "queue", "segment": ["channel"], "date": "opened"},
+        referral=(Cost("referred", 2.5, name="Triage by a person"),),
     ),
 )
 SAMPLES = {sample.key: sample for sample in _ALL}

@@ -48,6 +48,11 @@ class Words:
         """Whether these are the nouns of automation, which that task always has."""
         return all(getattr(self, noun) == word for noun, word in AUTOMATION.items())
 
+    @property
+    def verb(self) -> str:
+        """What is done to a flagged case. The action's noun serves, as "review" does."""
+        return "refer" if self.automates else self.one("action")
+
     def forms(self, noun: str) -> tuple[str, str]:
         """The singular and plural of `case`, `positive`, `negative` or `action`."""
         one, _, many = (part.strip() for part in getattr(self, noun).partition("/"))

@@ -6,6 +6,7 @@ import streamlit as st
 
 from metrics_core.errors import InputError
 from metrics_core.evaluation import BinaryReport
+from metrics_core.glossary import USUAL
 from metrics_core.present.panel import SAVING, joined
 from metrics_core.present.words import in_view
 from metrics_core.present.words.summary import data_line
@@ -63,6 +64,8 @@ def _for_analyst() -> st.Page:
     if pressed and work and work.project and saved != project.UNSAVED:
         widgets.attempt(publishing.carry_out, *pressed)
     work = state.current()
+    text.speak(work.report.say if work else USUAL)
+    text.keep(work and work.project)
     data = st.Page(
         "pages/data.py", title="Data", icon=":material/table:", url_path="home", default=True
     )
@@ -82,6 +85,8 @@ def _for_analyst() -> st.Page:
     if work:
         with st.sidebar:
             _status(work, saved)
+    if page.title == "Data":  # it shows a file's own cells, and other projects
+        text.speak(USUAL)
     with st.sidebar:
         account.signed_in_line()
     return page

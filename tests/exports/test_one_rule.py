@@ -24,6 +24,7 @@ from metrics_core.present.exports.answers import answers_csv
 from metrics_core.present.exports.cases import flagged_cases
 from tests.exports import databases
 from tests.exports.answering import ANSWERING, answering_rules
+from tests.exports.referring import GAPS, REFERRING, referring_rules
 from tests.exports.ways import SIZE, WAYS, Y, counted, exactly, query_of, rules_on
 
 NUMBER = r"-?\d+(?:\.\d+)?"
@@ -350,6 +351,45 @@ def test_buffers_and_classes_parse_in_every_dialect(answering, name):
             (tree,) = sqlglot.parse(f"SELECT {policy.sql(dialect)} FROM t", entry.grammar)
             read = {column.name for column in tree.find_all(sqlglot.exp.Column)}
             assert read - {"cell", "key", "value"} <= set(table.column_names[2:]) and read
+
+
+@pytest.fixture(scope="module")
+def referring(tmp_path_factory):
+    return cache(lambda name: referring_rules(name, tmp_path_factory.mktemp("way")))
+
+
+@pytest.mark.parametrize("name", REFERRING)
+def test_referrals_agree_in_python_the_record_and_the_report(referring, name):
+    table, found = referring(name)
+    for report, point, right in found:
+        record = Record.from_json(make_record(report, point).to_json())
+        assert record.policy.apply(table).tolist() == right, point.policy.python()
+        assert point.flagged == sum(right[GAPS:])
+    assert {point.rule for _, point, _ in found} == {"none", "all", "threshold", "per_case"}
+
+
+@pytest.mark.parametrize("name", REFERRING)
+def test_referrals_in_the_databases(referring, postgres, mariadb, name):
+    """The condition is true or false, and never NULL, so that NOT gives the cases to automate."""
+    table, found = referring(name)
+    portable = 0
+    for database in (postgres, mariadb, *databases.in_process()):
+        database.hold(table)
+        for _, point, right in found:
+            expected = [(int(refers), int(not refers)) for refers in right]
+            query = "SELECT CASE WHEN {0} THEN 1 ELSE 0 END, CASE WHEN NOT ({0}) THEN 1 ELSE 0 END"
+            query += " FROM t ORDER BY n"
+            rows = database.rows(query.format(point.policy.sql(database.dialect)))
+            assert list(map(tuple, rows)) == expected, database.dialect
+            with suppress(Question, *databases.ERRORS):
+                assert list(map(tuple, database.rows(query.format(point.policy.sql())))) == expected
+                portable += point.rule == "threshold"
+    assert portable == 0 if name == "JSON objects" else portable >= 3
+    for dialect, entry in DIALECTS.items():
+        for _, point, _ in found:
+            sqlglot.parse_one(
+                f"SELECT n FROM t WHERE {point.policy.sql(dialect)}", read=entry.grammar
+            )
 
 
 def test_those_are_all_the_kinds_of_rule(rules, answering):

@@ -9,6 +9,7 @@ import pytest
 
 import metrics_core as mc
 from metrics_core.cli.columns import add_column_flags, load_options
+from metrics_core.ingest import loading
 from tests.support import DATA, FRAUD
 
 RNG = np.random.default_rng(5)
@@ -177,11 +178,13 @@ def test_a_rival_model_from_a_second_file(tmp_path):
 
 def test_every_keyword_has_its_flag():
     add_column_flags(parser := argparse.ArgumentParser())
-    keywords = set(inspect.signature(mc.ingest.load).parameters) - {
+    keywords = set(inspect.signature(loading.load).parameters) - {
         "source",
         "keep",
         "progress",
         "all_rows_of",
+        "graded",
+        "confident",
     }
     assert set(vars(parser.parse_args([]))) == keywords
     args = parser.parse_args(["--score", "a", "--score", "b", "--positive", "0"])

@@ -27,7 +27,7 @@ function flaggedAxis(data, width) {
   for (const tick of log ? [0, ...powers] : roundTicks(0, total, 5)) {
     if (!ticks.length || x(tick) - x(ticks.at(-1)) > 52) ticks.push(tick);
   }
-  return { x, ticks, title: `${capital(data.words.case[1])} flagged${!log ? "" : data.analyst ? " (log scale)" : " (small numbers spread out)"}` };
+  return { x, ticks, title: `${capital(data.words.case[1])} ${data.said.flagged}${!log ? "" : data.analyst ? " (log scale)" : " (small numbers spread out)"}` };
 }
 
 // Flagging everything can cost so much that the valley looks flat, so the top is cut off.
@@ -99,7 +99,7 @@ function drawChart(box, width, readout, data, result) {
   const runs = allowedRuns(drawn.map((index) => result.allowed[index]));
   const gaps = [[-1, -1], ...runs].map(([, end], n) => [Math.max(end, 0), runs[n]?.[0] ?? last]).filter(([a, b]) => b > a);
   const whole = pathOf(xs, ys, 0, last);
-  const title = result.priced ? `${result.sign < 0 ? "Profit" : "Total cost"} ${data.scope}${data.unit ? ` (${data.unit})` : ""}` : `${capital(data.words.positive[1])} caught`;
+  const title = result.priced ? `${result.sign < 0 ? "Profit" : "Total cost"} ${data.scope}${data.unit ? ` (${data.unit})` : ""}` : `${capital(data.words.positive[1])} ${data.said.caught}`;
   const plot = { x: left, y: top, width: width - left - right, height: height - top - bottom };
   const widest = gaps.reduce((most, gap) => (xs[gap[1]] - xs[gap[0]] > xs[most[1]] - xs[most[0]] ? gap : most), [0, 0]);
   const captions = xs[widest[1]] - xs[widest[0]] > 96 ? [boxAround((xs[widest[0]] + xs[widest[1]]) / 2, top - 10, 50, 8)] : [];
@@ -111,7 +111,7 @@ function drawChart(box, width, readout, data, result) {
     const index = drawn[near];
     filled(dot(), { cx: xs[near], cy: Math.min(height - bottom, Math.max(top, ys[near])), visibility: "visible" }, []);
     const total = result.priced ? `, ${result.sign < 0 ? "profit" : "cost"} ${money(result.sign * result.curve[index], data.unit)}` : "";
-    setText(readout, `${data.statement ? "" : "Threshold "}${data.rows[index][0]}: ${count(data.counts.flagged[index])} flagged, ${count(data.counts.tp[index])} caught${total}`);
+    setText(readout, `${data.statement ? "" : "Threshold "}${data.rows[index][0]}: ${count(data.counts.flagged[index])} ${data.said.flagged}, ${count(data.counts.tp[index])} ${data.said.caught}${total}`);
   }
 
   function leave() {
@@ -120,9 +120,9 @@ function drawChart(box, width, readout, data, result) {
   }
 
   setText(readout, title);
-  box.dataset.title = `${title}, by the number flagged`;
+  box.dataset.title = `${title}, by the number ${data.said.flagged}`;
   Object.assign(box, { onpointermove: hover, onpointerleave: leave });
-  patch(box, [svg("svg", { viewBox: `0 0 ${width} ${height}`, role: "img", "aria-label": `${title}, by the number flagged. The table below has the figures.` },
+  patch(box, [svg("svg", { viewBox: `0 0 ${width} ${height}`, role: "img", "aria-label": `${title}, by the number ${data.said.flagged}. The table below has the figures.` },
     svg("path", { class: "barred", d: gaps.map(([a, b]) => `M${xs[a]} ${top}H${xs[b]}v${plot.height}H${xs[a]}z`).join("") }),
     captions.map(({ x, y }) => svg("text", { x, y: y + 4, class: "tick middle" }, "Outside the limits")),
     up.ticks.flatMap((tick) => [

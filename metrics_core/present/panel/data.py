@@ -24,6 +24,7 @@ from metrics_core.scenario.words import LONGEST_WORD
 
 _LIMITS = (*LIMITS, "sure", "volume", "period", "prevalence")
 _TERMS = ("words", "job", "today", "threshold", "rule")  # what else the analyst can change or undo
+_IN_THE_SCRIPT = ("flagged", "caught", "Flag nothing", "Flag everything")  # a task may reword these
 _MARKER = 0.123456789  # stands for the threshold in a sentence that the script completes
 
 
@@ -109,7 +110,7 @@ def panel_data(
         "cells": [_key(rules.cells[n]) for n in sent],
         "whole": whole,
         "choosable": rules.choosable,
-        "statement": rules.statement,
+        "statement": report.say(rules.statement),
         "sureOf": {
             limit.key: rules.sure_of(report.limits, limit.key).tolist()
             for limit in report.limits.each
@@ -127,7 +128,7 @@ def panel_data(
         "terms": _terms_of(scenario),
         "plainWords": asdict(Words()),
         "amount": name_of(report.predictions, AMOUNT) if report.sweep.has_amounts else None,
-        "limitKinds": _limit_kinds(report),
+        "limitKinds": report.say(_limit_kinds(report)),
         "limitsInWords": "; ".join(cost_lines.limits(scenario, words, report.scope)),
         "sure": limit_words.SURE,
         "today": report.current.policy.label if report.current else None,
@@ -148,8 +149,11 @@ def panel_data(
         },
         "jobTemplate": job_terms.template(scenario),
         "covers": CHARGEABLE,
-        "templates": verdict.TEMPLATES,
-        "outcomes": {cell: {"name": o.name, "colour": o.colour} for cell, o in OUTCOMES.items()},
+        "templates": verdict.templates_for(words),
+        "outcomes": {
+            c: {"name": report.say(o.name), "colour": o.colour} for c, o in OUTCOMES.items()
+        },
+        "said": {phrase: report.say(phrase) for phrase in _IN_THE_SCRIPT},
         "colour": MAIN,
         "bounds": {
             "value": LARGEST / 10,

@@ -17,9 +17,8 @@ function jobSentence(data, { best }) {
   });
 }
 
-// To one place, or as many more as tell it from 0% and 100%.
-function percentOf(share) {
-  let places = 1;
+// To some places, or as many more as tell it from 0% and 100%.
+function percentOf(share, places = 1) {
   while (places < 9 && share !== 0 && share !== 1 && [0, 100].includes(Number(fixed(share * 100, places)))) places += 1;
   return `${fixed(share * 100, places).replace(/\.0$/, "")}%`;
 }
@@ -55,8 +54,8 @@ function bandStrip(data, index) {
 
 function comparison(data, { best, today, f1, curve, priced, allowed, limited, kind, sign, other }) {
   const main = [["Recommended", best], ...(other ? [other] : []), ["Today", today]];
-  const others = [[limited ? "Best F1 within the limits" : "Best F1", f1], ["Flag nothing", data.marks.none], [data.actions[1] ? `${capital(data.actions[0])} everything` : "Flag everything", data.marks.all]];
-  const heads = ["Rule", "Threshold", "Flagged", ...(priced ? [sign < 0 ? "Profit" : "Cost"] : [])];
+  const others = [[limited ? "Best F1 within the limits" : "Best F1", f1], [data.said["Flag nothing"], data.marks.none], [data.actions[1] ? `${capital(data.actions[0])} everything` : data.said["Flag everything"], data.marks.all]];
+  const heads = ["Rule", "Threshold", capital(data.said.flagged), ...(priced ? [sign < 0 ? "Profit" : "Cost"] : [])];
   const rowsOf = (named) => named.filter(([, index]) => index !== null).map(([name, index]) => {
     const isToday = name === "Today" || (name === "Recommended" && kind === "stay");
     const cells = [isToday ? data.today : data.rows[index][0], count(data.counts.flagged[index])];

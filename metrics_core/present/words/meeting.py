@@ -20,11 +20,11 @@ from metrics_core.scenario.proposal import Part, parts
 
 
 def verb(report: BinaryReport) -> str:
-    return " or ".join(report.actions) or report.words.one("action")
+    return " or ".join(report.actions) or report.words.verb
 
 
 def default_question(words: Words) -> str:
-    return f"How many {words.many('case')} should we {words.one('action')}?"
+    return f"How many {words.many('case')} should we {words.verb}?"
 
 
 def introduction(report: BinaryReport) -> str:
@@ -184,6 +184,8 @@ def what_it_does(report: BinaryReport, point: Point) -> tuple[str, str]:
         f"You catch {count(point.tp)} of {counted(point.tp + point.fn, *words.forms('positive'))} "
         f"and flag {counted(point.fp, *words.forms('negative'))} by mistake."
     )
+    if words.automates:
+        detail = verdict.outcome_of(point, words)
     terms = job_terms.sentence(point, report.scenario, words)
     detail += f"{terms and ' ' + terms}{cost and cost + '.'}"
     if not report.limits.allow(point.totals):

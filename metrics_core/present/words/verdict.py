@@ -108,6 +108,20 @@ def _automates(point: Point | RecordedPoint, words: Words) -> str:
     )
 
 
+def outcome_of(point: Point, words: Words) -> str:
+    """The line under a headline, with nothing to compare it with."""
+    return templates_for(words)["outcome"].format(**_outcomes(point, words), instead="")
+
+
+def _outcomes(point: Point, words: Words) -> dict[str, str]:
+    return {
+        "tp": count(point.tp),
+        "fn": count(point.fn),
+        "fp": counted(point.fp, *words.forms("negative")),
+        "positives": counted(point.tp + point.fn, *words.forms("positive")),
+    }
+
+
 def _on_new_cases(report: BinaryReport, case: str, found: Expected) -> tuple[str, dict[str, str]]:
     """The template, and the values that replace those on this file."""
     unit, doubt = report.words.unit, promises.may_be_as_good(report, found)
@@ -162,10 +176,7 @@ def recommendation(report: BinaryReport, *, estimated: bool = True) -> tuple[str
         "unbeaten": templates[unbeaten],
         "saving": saving,
         "result": formats.result(chosen.cost or 0, words.unit, ()),
-        "tp": count(chosen.tp),
-        "fn": count(chosen.fn),
-        "fp": counted(chosen.fp, *words.forms("negative")),
-        "positives": counted(chosen.tp + chosen.fn, *words.forms("positive")),
+        **_outcomes(chosen, words),
         "instead": templates["instead"].format(today_tp=count(now.tp)) if now and changes else "",
     }
     if estimated and case in ("save", "comply", "pay", "cheapest") and report.expected:

@@ -56,7 +56,7 @@ def _table(work: state.Work, report: BinaryReport) -> None:
             "Measures",
             list(known),
             wrap=True,
-            format_func=lambda key: known[key].title,
+            format_func=report.say({key: own.title for key, own in known.items()}).__getitem__,
             **widgets.bound(
                 "band-columns", list(picked), partial(state.set_setting, "band-columns")
             ),

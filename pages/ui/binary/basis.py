@@ -13,6 +13,11 @@ _TODAY = {
     "nothing": "Nothing is flagged",
     "column": "A column holds the decisions",
 }
+_OF_AUTOMATION = {
+    "nothing": "Everything is automated",
+    "everything": "People do it all",
+    **{kind: _TODAY[kind] for kind in ("threshold", "column")},
+}
 
 
 def threshold_box(report: BinaryReport, key: str, **options: object) -> None:
@@ -37,7 +42,7 @@ def today(report: BinaryReport) -> None:
     now = (
         "column"
         if column
-        else "nothing"
+        else report.scenario.today or "nothing"
         if report.problem.baseline_threshold is None and report.current
         else "threshold"
     )
@@ -45,19 +50,25 @@ def today(report: BinaryReport) -> None:
 
     def choose(kind: str) -> None:
         st.session_state.pop(f"today-kind-{work.key}", None)
-        if kind == "column":
+        # With no default threshold to fall back on, that choice waits for a number.
+        if kind == "column" or (
+            kind == "threshold" and report.predictions.automates and not column
+        ):
             st.session_state[f"today-kind-{work.key}"] = kind
             return
         if column:
             rereading.reread(today_column="", today_flagged=None)
-        state.change_scenario(today="nothing" if kind == "nothing" else "", threshold=None)
+        state.change_scenario(today="" if kind == "threshold" else kind, threshold=None)
 
     spare = [name for name, kind in rereading.spare_columns(work).items() if kind != "date"]
-    kinds = [kind for kind in _TODAY if kind != "column" or column or (spare and work.table)]
+    labels = _OF_AUTOMATION if report.predictions.automates else _TODAY
+    if now == "everything":
+        labels = {"everything": "Everything is flagged"} | labels
+    kinds = [kind for kind in labels if kind != "column" or column or (spare and work.table)]
     st.radio(
         "What is done today?",
         kinds,
-        format_func=_TODAY.__getitem__,
+        format_func=labels.__getitem__,
         horizontal=True,
         **widgets.bound("today-kind", wanted, choose),
     )

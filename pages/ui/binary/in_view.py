@@ -68,10 +68,12 @@ def _slider(report: BinaryReport, action: int, label: str, preview: Preview) -> 
     def stop(cut: float) -> str:
         at = {"cut": cut, "label": plain(report.score.shown(cut))}
         if cut == own:  # so that coming back to it shows what was there
-            return json.dumps(at | preview(report, point))
+            return json.dumps(at | report.say(preview(report, point)))
         view = moved(report, point, action, cut)
         if (view, cut) not in known:
-            known[view, cut] = json.dumps(at | preview(report, state.point_at(report, view)))
+            known[view, cut] = json.dumps(
+                at | report.say(preview(report, state.point_at(report, view)))
+            )
         return known[view, cut]
 
     def apply(edits: Any) -> None:

@@ -10,7 +10,8 @@ from metrics_core.present.outcomes import MUTED
 from metrics_core.present.words import answers, earlier, in_view, measures, rules, verdict
 from pages.ui.binary import backtest, basis, editor
 from pages.ui.kit import text, widgets
-from pages.ui.session import background, state
+from pages.ui.other_tasks import automating
+from pages.ui.session import background, rereading, state
 
 
 def _glance(report: BinaryReport) -> None:
@@ -70,7 +71,10 @@ def _answer(report: BinaryReport, chosen: Point) -> None:
 def show(question: str, report: BinaryReport) -> None:
     text.answer(question, verdict.quality(report), verdict.basis(report))
     text.warnings(report)
-    if any(found.code == "score_reversed" for found in report.findings):
+    if (
+        any(found.code == "score_reversed" for found in report.findings)
+        and not report.predictions.automates
+    ):
         st.page_link(
             "pages/data.py",
             label="Flip the direction on the Data page",
@@ -95,10 +99,14 @@ def show(question: str, report: BinaryReport) -> None:
         if beside:
             text.heading(title)
             text.parts(beside)
-    _glance(report)
+    if report.predictions.automates:
+        automating.picture(report)
+    else:
+        _glance(report)
 
     now = report.current
-    if report.recommended and not (now and now.flagged):  # today has nothing to measure
+    # Where today flags nothing, or people do it all, it has nothing to measure.
+    if report.recommended and (report.predictions.automates or not (now and now.flagged)):
         now = report.recommended
         text.heading("Under the recommended rule")
     elif now and not report.baseline.is_today:
@@ -113,3 +121,5 @@ def show(question: str, report: BinaryReport) -> None:
     if advice := [f for f in advice if f.code != "no_costs_given" or report.scenario.costs]:
         text.heading("Worth knowing")
         text.findings(advice)
+    automating.offer(st.session_state["work"])
+    rereading.ask(st.session_state["work"])

@@ -16,14 +16,19 @@ from pages.ui.kit.options import CHOICES, LABELS
 
 _ELSEWHERE = (
     *("actual", "task", "score", "predicted", "positive", "amount", "lower_is_positive", "where"),
-    *("sheet", "reverse", "date", "group", *SECOND_FILES),
+    *("sheet", "reverse", "date", "group", "correct", "confidence", *SECOND_FILES),
 )
+_SCORE_HINTS = {
+    "binary": "Name more than one to compare models.",
+    "automate": "The model's confidence in its answer, or a probability for each class.",
+}
 _NEEDS = {
     "today_flagged": "today_column",
     "today_means": "today_column",
     "predicted_positive": "predicted",
     "labels_id": "id",
     "unlisted": "labels",
+    "wrong_is": "graded",
 }
 
 
@@ -53,9 +58,7 @@ class Controls:
         with right:
             self._one("task", list(CHOICES["task"]))
         if task != "regression":
-            self._several(
-                "score", "Name more than one to compare models." if task == "binary" else ""
-            )
+            self._several("score", _SCORE_HINTS.get(task or "", ""))
         self._several("predicted", "A predicted number, or a predicted class.")
         self._several("where", "Such as split=test. Choose one, or type it.", self._filters())
         left, right = st.columns(2)
@@ -63,6 +66,9 @@ class Controls:
             self._one("date", self.columns, empty="None", cleared="")
         with right:
             self._one("group", self.columns, empty="None", cleared="")
+        if task == "automate":
+            self._one("amount", self.columns, empty="None", cleared="")
+            st.toggle(LABELS["graded"], **self._bound("graded", "graded" in self.shown, False))
         if task in ("binary", None):
             left, right = st.columns(2)
             with left:
@@ -81,6 +87,8 @@ class Controls:
         """Every option that has no place above, and an answer once it can matter."""
         names = [n for n, option in OPTIONS.items() if option.help and n not in _ELSEWHERE]
         names = [name for name in names if _NEEDS.get(name, "") in ("", *self.shown)]
+        if self.shown.get("task") == "automate":
+            names = [name for name in names if name != "predicted_positive"]
         with widgets.fold("Counts, weights, segments and other ways to read it"):
             each = -(-len(names) // 3)
             for start, column in zip(range(0, len(names), each), st.columns(3), strict=False):
@@ -103,6 +111,8 @@ class Controls:
         match name:
             case "leave_out":
                 return self._classes()
+            case "wrong_is":
+                return self._labels_in(self.shown.get("actual", ""))
             case "no_score":
                 return ["-1", "9999"]
             case "labels_id":
@@ -146,7 +156,7 @@ class Controls:
     def _classes(self) -> list[str]:
         """The actual column's labels, which for one class against the rest are more than two."""
         seen = self._labels_in(self.shown.get("actual", ""))
-        if self.predictions and self.predictions.labels:
+        if self.predictions and self.predictions.labels and not self.predictions.automates:
             labels = self.predictions.labels
             if len(seen) <= 2 or len(labels) > 2 or labels[0] in seen:
                 return list(labels)

@@ -22,6 +22,7 @@ from pages.ui.data import loading
 from pages.ui.data.controls import Controls
 from pages.ui.kit import text, widgets
 from pages.ui.kit.options import CHOICES, LABELS, on_page
+from pages.ui.other_tasks import automating
 from pages.ui.session import project, rereading, state
 
 TITLE = "What did I load, and was it read correctly?"
@@ -189,14 +190,17 @@ def _next_step(work: state.Work) -> None:
             if report.current is None:
                 hint = "These scores are not probabilities. Give today's threshold to see a saving."
             elif today is None:
-                hint = "Savings are measured against flagging nothing."
+                every = "everything" if report.current.flagged else "nothing"
+                hint = f"Savings are measured against flagging {every}."
             elif given:
                 hint = "Savings are measured against it."
             else:
                 hint = f"Savings are measured against {plain(today)} until you give another."
         else:
             hint = "Check the reading below, then go on."
-        text.say(hint, quiet=True)
+        text.say(report.say(hint), quiet=True)
+        if work.predictions.task == "multiclass":
+            automating.offer(work)
         if st.button("Go to the Overview", type="primary", icon=":material/arrow_forward:"):
             st.switch_page("pages/overview.py")
 
@@ -249,7 +253,7 @@ def left_out_csv(table: Table, predictions: Predictions) -> bytes:
 
 def _words(work: state.Work) -> None:
     words, usual = work.scenario.words, Words()
-    binary = work.predictions.task == "binary"
+    binary = work.predictions.task == "binary" and not work.predictions.automates
     nouns = [noun for noun in _NOUNS if binary or noun in ("case", "unit")]
 
     def rename(noun: str, word: str) -> None:

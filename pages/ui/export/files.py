@@ -43,7 +43,7 @@ def download(
     """The file is named for its `source`, such as fraud.csv, and `ending`, such as report.html."""
     stem = "-".join(re.findall(r"\w+", PurePath(source).stem))[:60] or "predictions"
     st.download_button(
-        label,
+        text.said(label),
         build,
         f"{stem}-{ending}",
         _TYPES[ending.rpartition(".")[2]],

@@ -8,6 +8,7 @@ from typing import Literal
 import streamlit as st
 
 from metrics_core.evaluation import Finding, Report
+from metrics_core.glossary import USUAL, Glossary, written_in
 from metrics_core.notes import Message
 from metrics_core.present.words.measures import Measure
 from metrics_core.present.words.tables import Grid, as_html, cell_html
@@ -24,8 +25,27 @@ def literal(text: str) -> str:
     return re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", joined)
 
 
+def speak(terms: Glossary) -> None:
+    """From here on, show texts and charts in these terms. A fragment's rerun keeps them."""
+    st.session_state["glossary"] = terms
+
+
+def glossary() -> Glossary:
+    return st.session_state.get("glossary", USUAL)
+
+
+def keep(*parts: object) -> None:
+    """What people wrote in a meeting or a record is shown as they wrote it."""
+    if glossary().terms:
+        speak(glossary().keeping(written_in(parts)))
+
+
+def said(text: str) -> str:
+    return glossary()(text)
+
+
 def _tag(name: str, text: Message, style: str = "") -> str:
-    text = on_page(text, elsewhere=True)
+    text = said(on_page(text, elsewhere=True))
     return f'<{name} class="{style}">{as_html(text)}</{name}>' if text else ""
 
 
@@ -71,7 +91,7 @@ def key(entries: Iterable[tuple[str, str, str]]) -> None:
     """A chart's key, from (sign, colour, meaning)."""
     parts = (
         f'<span><b aria-hidden="true" style="color:{colour}">{sign}</b> {escape(meaning)}</span>'
-        for sign, colour, meaning in entries
+        for sign, colour, meaning in glossary()(list(entries))
     )
     st.html(f'<p class="td-key-line">{"".join(parts)}</p>')
 
@@ -122,6 +142,8 @@ def _is_long(cell: str) -> bool:
 
 
 def table(grid: Grid) -> None:
+    grid = glossary()(grid)
+
     def row(cells: Sequence[str], tag: str) -> str:
         styles = (
             "td-number" * (n >= grid.text_columns) + " td-long" * _is_long(cell)

@@ -9,6 +9,7 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from metrics_core.errors import InputError
+from metrics_core.present.figures.style import reworded
 from metrics_core.typed import for_box, read_as
 from pages.ui import internals
 from pages.ui.kit import boxes, text
@@ -89,6 +90,7 @@ def link_to_step(page: str, step: str, label: str) -> None:
 
 def chart(figure: go.Figure, title: str, **options: Any) -> None:
     """The title is for a screen reader, and for the picture that page.js saves."""
+    figure, title = reworded(figure, text.glossary()), text.said(title)
     buttons = "".join(
         f'<button type="button" data-format="{kind.lower()}" '
         f'aria-label="Save as {kind}: {escape(title)}">{kind}</button>'

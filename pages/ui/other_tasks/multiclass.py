@@ -8,6 +8,7 @@ from metrics_core.evaluation import MulticlassReport
 from metrics_core.present.figures import classes, overlays, ranges
 from metrics_core.present.words import multiclass
 from pages.ui.kit import overlaid, text, widgets
+from pages.ui.other_tasks import automating
 from pages.ui.other_tasks import common as direct
 from pages.ui.session import rereading, state
 
@@ -32,14 +33,18 @@ def _one_against_the_rest(report: MulticlassReport) -> None:
 
 
 def way_back(work: state.Work) -> None:
-    """From one class against the rest, to all the classes and their costs."""
+    """From automation or one class against the rest, to the classes and their costs."""
     before = st.session_state.get("all-classes")
     if (
         before
         and before.table is work.table
         and before.predictions.sha256 == work.predictions.sha256
     ):
-        st.button("Back to all classes", icon=":material/undo:", on_click=state.put, args=(before,))
+        label = "Back to all classes"
+        if before.predictions.task == "binary":
+            label = "Back to the two classes"
+        if before.predictions.options != work.predictions.options:
+            st.button(label, icon=":material/undo:", on_click=state.put, args=(before,))
     elif before:
         del st.session_state["all-classes"]  # another file's rows need not stay in memory
 
@@ -57,6 +62,7 @@ def overview(question: str, report: MulticlassReport) -> None:
             text.say(f"The {ranges.MOST_CLASSES} weakest of {size:,} classes.", quiet=True)
     with step:
         direct.next_step(*aside)
+        automating.offer(st.session_state["work"])
         _one_against_the_rest(report)
     text.cards(multiclass.headline_measures(report))
     direct.advice(report)

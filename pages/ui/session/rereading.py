@@ -9,6 +9,7 @@ from metrics_core.evaluation import evaluate
 from metrics_core.evaluation.kept_columns import kind_of
 from metrics_core.formats import capital
 from metrics_core.ingest import could_be_rival, likely_id, load, with_roles
+from metrics_core.predictions import HIGHEST
 from metrics_core.scenario import Scenario
 from pages.ui.kit import text, widgets
 from pages.ui.session import state
@@ -33,7 +34,7 @@ def reread(scenario: Scenario | None = None, **changes: Any) -> None:
     except Question as question:
         st.session_state["reread-question"] = (work.key, question, scenario, changes)
         return
-    same_task = predictions.task == work.predictions.task
+    same_task = predictions.options.get("task") == work.predictions.options.get("task")
     state.update(
         report=evaluate(predictions, scenario or work.scenario, ask=False),
         options={name: value for name, value in options.items() if value is not None},
@@ -101,7 +102,7 @@ def worth_keeping(work: state.Work) -> list[str]:
     if table is None:
         return []
     spare = spare_columns(work, "id", "amount")
-    can_compare = rows.model.kind != "probabilities"
+    can_compare = rows.model.kind != "probabilities" and rows.model.name != HIGHEST
     rivals = [name for name in spare if can_compare and could_be_rival(table, rows, name)]
     groups = [
         name

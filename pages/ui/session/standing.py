@@ -69,6 +69,7 @@ def offer_agreed_costs(in_force: DecisionInForce | None) -> None:
 def strip(project: Project | None) -> DecisionInForce | None:
     """One line, with the next step if the rule has failed."""
     found = of(project)
+    text.keep(found and found.record)
     with st.container(key="standing"):
         if project is None or found is None:
             return None

@@ -59,7 +59,7 @@ def put(work: Work | None) -> None:
 
 def _with_task_kept(work: Work, before: Work) -> Work:
     """Reading a file as another task sets its costs aside, and coming back restores them."""
-    task, left = work.predictions.task, before.predictions.task
+    task, left = (own.predictions.settled_reading().options.task or "" for own in (work, before))
     if task == left:
         return replace(work, other_tasks=before.other_tasks)
     work = replace(work, other_tasks={**before.other_tasks, left: before.scenario})
