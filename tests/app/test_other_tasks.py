@@ -81,6 +81,17 @@ def test_one_class_opens_the_binary_pages_and_there_is_a_way_back(app):
     assert page.click("Back to all classes").work.report is before
 
 
+def test_the_class_costs_outlast_a_visit_to_one_class_against_the_rest(app):
+    page = app("tickets").go("overview")
+    before = page.work.scenario.class_costs
+    page.set("selectbox", "Or choose a threshold for one class against the rest", "urgent")
+    assert before and not page.work.scenario.class_costs
+    del page.test.session_state["all-classes"]  # as after a reload
+    task = next(box for box in page.go("data").test.selectbox if box.value == "binary")
+    task.set_value("multiclass")
+    assert page.run().work.scenario.class_costs == before
+
+
 def test_a_rival_is_chosen_on_the_page(app):
     page = app("fraud").go("compare")
     assert "Choose another model's column" in page.text

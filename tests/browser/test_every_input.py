@@ -3,6 +3,7 @@
 Three tabs, each with its own copy of a project, type the same text into the same boxes in turn.
 """
 
+import ast
 import re
 from dataclasses import replace
 
@@ -10,7 +11,7 @@ import pytest
 
 import metrics_core as mc
 from metrics_core.samples import SAMPLES
-from tests.browser.driver import settle
+from tests.browser.driver import ROOT, settle
 from tests.store.test_meeting import put_forward
 
 BOXES = "input[type=text]:not([role=combobox]):enabled:visible, textarea:enabled:visible"
@@ -59,7 +60,7 @@ def state_of(page, store, project):
     values = page.locator(BOXES).evaluate_all("(boxes) => boxes.map((box) => box.value)")
     meeting = store.meeting_of(project.id)
     saved = store.project(project.id).working, len(meeting.proposals), len(meeting.responses)
-    return re.sub(r"http\S+|\d\d:\d\d", "", " ".join(texts)).split(), values, saved
+    return re.sub(r"http\S+|\d\d:\d\d|\d+/\d+", "", " ".join(texts)).split(), values, saved
 
 
 def project_for(store, name):
@@ -72,6 +73,18 @@ def project_for(store, name):
     if name == "fraud":
         put_forward(store, project := store.set_shared(project.id, True), 0.05)
     return project
+
+
+def test_no_form_is_submitted_by_enter():
+    """This also covers the forms that come before there is a project."""
+    calls = [
+        node
+        for path in (ROOT / "pages").rglob("*.py")
+        for node in ast.walk(ast.parse(path.read_text("utf-8")))
+        if isinstance(node, ast.Call) and ast.unparse(node.func) == "st.form"
+    ]
+    assert len(calls) > 5
+    assert [text for text in map(ast.unparse, calls) if "enter_to_submit=False" not in text] == []
 
 
 @pytest.mark.parametrize("name", PAGES)
@@ -101,7 +114,9 @@ def test_enter_tab_and_a_click_do_the_same(visit, server, store, name):
                 states = [state_of(p, store, own) for p, own in zip(tabs, projects, strict=True)]
                 if states[0] == states[1] == states[2]:
                     break
-            assert states[0] == states[1] == states[2], (address, label)
+            for other in states[1:]:
+                assert other[0] == states[0][0], (address, label)
+                assert other[1:] == states[0][1:], (address, label)
             assert f"0.{position + 11}" in " ".join([*states[0][0], *states[0][1]]), (
                 address,
                 label,

@@ -65,7 +65,7 @@ def entry(saved: Project) -> None:
             st.switch_page("pages/project.py")
         with (
             st.popover("Rename", key=f"renaming-{saved.id}"),
-            st.form(f"form-{saved.id}", border=False),
+            st.form(f"form-{saved.id}", border=False, enter_to_submit=False),
         ):
             st.text_input("New name", saved.name, max_chars=LONGEST_NAME, key=f"rename-{saved.id}")
             st.form_submit_button("Rename it", on_click=widgets.attempt, args=(rename, saved))

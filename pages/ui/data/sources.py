@@ -43,14 +43,14 @@ def own_data() -> None:
             "Parquet or JSON, zipped or not, just as it was exported. Zip one of over 1 GB.",
             quiet=True,
         )
-    with paste, st.form("data-paste", border=False):
+    with paste, st.form("data-paste", border=False, enter_to_submit=False):
         st.text_area(
             "Cells copied from a spreadsheet, with their header",
             key="data-pasted",
             placeholder="actual\tscore\n1\t0.91\n0\t0.12",
         )
         st.form_submit_button("Read the table", on_click=_paste)
-    with counts, st.form("data-counts", border=False):
+    with counts, st.form("data-counts", border=False, enter_to_submit=False):
         for column, (cell, label) in zip(st.columns(4), _COUNTS.items(), strict=True):
             with column:
                 boxes.typed_box(label, f"data-{cell}", placeholder="0")

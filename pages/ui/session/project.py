@@ -249,7 +249,7 @@ def _join(project: Project, given: Scenario) -> None:
 def save_form(work: state.Work) -> None:
     predictions, key = work.predictions, work.key
     once = st.session_state.setdefault("save-once", state.fresh_id())
-    with st.form(f"save-{key}"):
+    with st.form(f"save-{key}", enter_to_submit=False):
         name = predictions.name.rsplit(".", 1)[0][:LONGEST_NAME]
         st.text_input("Project name", name, max_chars=LONGEST_NAME, key=f"name-{key}")
         if isinstance(work.report, BinaryReport):
