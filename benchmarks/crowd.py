@@ -111,7 +111,7 @@ class Crowd:
     def __init__(self, server: Server, project: Project, people: int, pace: int) -> None:
         self.server, self.project, self.people, self.pace = server, project, people, pace
         self.releases: list[float] = []  # until the browser's answer
-        self.refinements: list[float] = []  # until the server's saving on new cases, once sent
+        self.refinements: list[float] = []  # until the server's answer to figures that are sent
         self.has_begun = threading.Event()
         self.memory = self.whole_runs = self.submissions = 0
 
@@ -198,8 +198,8 @@ def run(scratch: Path) -> Iterator[Row]:
         work = f"{crowd.people} stakeholders, 1M rows, a move each every {crowd.pace} s"
         slow, usual = _slow(crowd.releases), _slow(alone.releases)
         measured = (
-            f"95th percentile {slow:.0f} ms; alone {usual:.0f} ms. The saving on new cases, once "
-            f"asked for, {_slow(crowd.refinements):,.0f} ms"
+            f"95th percentile {slow:.0f} ms; alone {usual:.0f} ms. The server's answer to figures "
+            f"that are sent: {_slow(crowd.refinements):,.0f} ms"
         )
         yield Row(work, measured, slow / usual, "×", at_most=4)
     measured = f"{hundred.submissions} submissions reran {hundred.whole_runs} pages"

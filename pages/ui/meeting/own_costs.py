@@ -3,6 +3,8 @@
 import secrets
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
+from threading import Lock
+from typing import Any
 
 import streamlit as st
 
@@ -20,6 +22,7 @@ from pages.ui.kit.panel import latest_edits, live_panel
 
 UNREADABLE = "One of the costs above is not a number. Correct it before you submit."
 Place = tuple[str, str]  # a part's id, and one of its figures
+_estimating = Lock()
 
 
 @dataclass
@@ -80,6 +83,21 @@ def own_costs_for(key: str) -> OwnCosts:
     return st.session_state.setdefault(f"own-{key}", OwnCosts(key))
 
 
+def _priced(report: BinaryReport, *, is_shared: bool) -> dict[str, Any]:
+    """The saving on new cases is estimated for one person at a time.
+
+    Anyone else's headline gives the saving on the file, so that a crowd cannot hold up submissions.
+    """
+    if is_shared:  # on the analyst's figures, and so estimated once for everyone
+        return panel_data(report)
+    if not _estimating.acquire(blocking=False):
+        return panel_data(report, estimated=False)
+    try:
+        return panel_data(report)
+    finally:
+        _estimating.release()
+
+
 def edit(own: OwnCosts, report: BinaryReport, submitted: Sequence[Part] | None = None) -> None:
     """A stakeholder gives their `submitted` changes, and each line that differs is marked."""
     base = report.scenario
@@ -98,7 +116,11 @@ def edit(own: OwnCosts, report: BinaryReport, submitted: Sequence[Part] | None =
         # The questions below need the figures as they are now.
         "defers": submitted is not None and not st.session_state.get(f"estimate-{own.key}"),
     }
-    live_panel(f"panel-{own.key}", panel_data(mine) | extra, lambda _: own.catch_up())
+    live_panel(
+        f"panel-{own.key}",
+        _priced(mine, is_shared=mine is report) | extra,
+        lambda _: own.catch_up(),
+    )
     own.estimated = None
     if theirs.costs and mine.sweep.has_both_classes:
         with widgets.folded("Help me estimate", f"estimate-{own.key}") as fold:
