@@ -9,10 +9,21 @@ Almost every figure is a total over cases, or behaves like one, so there is one 
    independent, and the design effect of the clusters.
 
 `intervals.py` (rates), `areas.py` (ROC AUC and average precision), `workload.py` and
-`significance.py` (tests) apply that path.
+`significance.py` (tests) apply that path. `analysis/clusters.py` says which rows share a day or a
+group.
 
-A rule that was tuned on a file looks better there than it is. `cross_validation.py` fits it on some
-rows and applies it to the others, `costs.py` totals what those choices cost, and `expected.py`
-turns that into the cost and saving to expect on new cases. `backtest.py` does the same in time
-order. `along_sweep.py` gives design effects to the floors that must be sure.
+A rule that was tuned on a file looks better there than it is, so its saving is cross-validated:
+
+1. `cross_validation.py` gives each row the choice of a rule that was fitted without its fold.
+2. `costs.py` totals, for each row, the baseline's cost less that choice's. The mean of those totals
+   over the repeats is the saving.
+3. `Variance.interval` puts a Student's t interval around it, which is longer on the side to which
+   the clusters are skewed.
+4. `expected.py` widens that for costly cases that the file may have missed.
+
+That is for the cheapest cuts. Any other tuned rule is priced on the file itself, and is then
+charged the optimism of its kind: see `expected_at` in `evaluation/binary/uncertainty.py`.
+
+`backtest.py` fits and prices in time order. `along_sweep.py` gives design effects to the floors
+that must be sure.
 """

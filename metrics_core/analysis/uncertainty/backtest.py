@@ -35,9 +35,8 @@ class BacktestPeriod:
 @dataclass(frozen=True)
 class Backtest:
     periods: Sequence[BacktestPeriod]
-    short: Sequence[
-        BacktestPeriod
-    ]  # the latest, or else all of them, if clearly short of the promise
+    # The latest period, or else all of them, if clearly short of the promise.
+    short: Sequence[BacktestPeriod]
 
 
 def _savings(

@@ -17,7 +17,8 @@ from metrics_core.decimals import round_sum
 from metrics_core.policy.flagging import Choices
 from metrics_core.predictions import Predictions
 
-# Large cases that a file may have missed. benchmarks/coverage.py shows what these cover.
+# How many large cases a file may have missed. Each lengthens the interval by the `excess` of
+# `_mistake_sizes`. The numbers are empirical: benchmarks/coverage.py shows what they cover.
 _UNSEEN_IN_SAVING, _UNSEEN_IN_COST = 5, 8
 
 

@@ -88,8 +88,8 @@ class Variance:
         reach = error * max(student(df), Z * math.sqrt(effect.inflation))
         # A few extreme days skew the total, and a file that missed them also understates its
         # variance. The first Edgeworth term of the t statistic lengthens that side.
-        between = math.sqrt(max(0.0, effect.ratio - 1))
-        shift = error * between * effect.skewness * (2 * student(effect.df) ** 2 + 1) / 6
+        between_clusters = error * math.sqrt(max(0.0, effect.ratio - 1))  # a standard error
+        shift = between_clusters * effect.skewness * (2 * student(effect.df) ** 2 + 1) / 6
         return value - reach + min(0.0, shift), value + reach + max(0.0, shift)
 
 
@@ -104,6 +104,7 @@ def variance_of(*strata: Totals, centred: bool = True, ddof: int = 1) -> Varianc
     if not plain:
         return Variance(0.0)
     effects: list[DesignEffect] = []
+    # Once for each clustering, with that clustering's sums from every stratum.
     for sums in zip(*(stratum.by_cluster for stratum in strata), strict=False):
         residuals = sum(own.total - mean * own.mass for own, mean in zip(sums, means, strict=True))
         shares = sum(own.mass / own.mass.sum() for own in sums) / len(sums)
@@ -118,10 +119,12 @@ def variance_by_class(classes: Sequence[Totals], fixed_prevalence: bool, ddof: i
 
 
 def largest(effects: Sequence[DesignEffect]) -> DesignEffect:
+    """The one that gives the widest interval, which depends on its degrees of freedom too."""
     return max(effects, key=lambda own: own.ratio * student(own.df) ** 2, default=NO_EFFECT)
 
 
 def _plain(totals: Totals, mean: float, ddof: int) -> float:
+    """The sum of w²(x - mean)² over the cases, with Bessel's correction."""
     spread = totals.second - 2 * mean * totals.cross + mean**2 * totals.squares
     if spread <= 1e-13 * totals.second or totals.cases < 2:
         return 0.0
