@@ -29,6 +29,7 @@ def load(columns, **options):
         ({"risk": P * 100, "High risk": np.where(SAID, "yes", "no")}, {"score": "risk"}),
         ({"scorecard": (800 - 400 * P).round(1), "bad": SAID}, {}),
         ({"default": SAID, "predicted": SAID}, {}),
+        ({"fraud": SAID | (np.arange(N) % 60 == 0), "score": P}, {}),
         ({"senior": np.arange(N) % 2, "prediction": SAID, "probability": P}, {}),
         ({"sales": (900 * P).round(), "forecast": 900 * P}, {}),
         ({"class": np.where(P > 0.5, "a", np.where(P > 0.25, "b", "c")), **THREE}, {}),
@@ -38,6 +39,23 @@ def load(columns, **options):
 def test_a_file_with_no_outcomes_is_not_reported(columns, options):
     with pytest.raises(mc.Question, match="--labels"):
         load(columns, **options)
+
+
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize(("cases", "apart"), [(300, 3), (300, 5), (5000, 4), (5000, 6)])
+def test_a_very_good_model_is_not_taken_for_a_cut(seed, cases, apart):
+    rng = np.random.default_rng(seed)
+    fraud = (rng.random(cases) < 0.3).astype(int)
+    fraud[:2], logit = (0, 1), rng.normal(apart * (fraud - 0.5))
+    logit[:2] = 1, -1  # so that no cut is exact
+    for score in (logit, 1 / (1 + np.exp(-apart * logit))):
+        assert load({"fraud": fraud, "score": score}).positives == fraud.sum()
+
+
+def test_a_column_of_three_decisions_is_no_predicted_class():
+    decision = np.select([P > 0.75, P > 0.5], ["Declined", "Review"], "Approved")
+    loaded = load({"y_true": Y, "prob": P, "decision": decision})
+    assert loaded.columns == {"actual": "y_true", "score": ["prob"]}
 
 
 def test_a_model_that_is_really_perfect_is_reported():

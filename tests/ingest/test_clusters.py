@@ -33,6 +33,31 @@ def test_a_date_is_found_and_parsed(name, form):
     assert "date" not in from_csv(frame).columns
 
 
+def test_a_date_with_gaps_is_used_unless_they_follow_the_outcome():
+    gappy = DAYS.where(BASE.index % 4 > 0)
+    assert from_csv(BASE.assign(date=gappy)).kept["date"].count() == 450
+    assert from_csv(BASE.assign(date=gappy, booked=DAYS)).columns["date"] == "booked"
+    assert "date" not in from_csv(BASE.assign(payment_date=DAYS.where(Y == 0))).columns
+
+
+@pytest.mark.parametrize("zero", ["0000-00-00", "0000-00-00 00:00:00"])
+def test_a_zero_date_is_a_gap(zero):
+    loaded = from_csv(BASE.assign(date=DAYS.astype(str).mask(BASE.index == 7, zero)))
+    assert (loaded.kept["date"].count(), loaded.warnings) == (N - 1, ())
+
+
+def test_an_unnamed_index_of_dates_is_the_date():
+    for index in (pd.DatetimeIndex(DAYS), pd.PeriodIndex(DAYS, freq="D")):
+        loaded = mc.load(BASE.set_axis(index))
+        assert loaded.kept[loaded.columns["date"]].tolist() == DAYS.tolist()
+        assert loaded.sha256 == mc.load(BASE).sha256
+
+
+def test_a_numbered_day_is_the_group_and_a_duration_is_not():
+    assert from_csv(BASE.assign(day=np.arange(N) // 10)).columns["group"] == "day"
+    assert "group" not in from_csv(BASE.assign(time=np.arange(N) // 10)).columns
+
+
 def test_a_date_with_text_in_it_is_a_warning_and_does_not_block_the_report():
     loaded = from_csv(BASE.assign(date=DAYS.astype(str).mask(BASE.index == 7, "soon")))
     assert "date" not in loaded.columns

@@ -16,6 +16,7 @@ from metrics_core.ingest.cells.text import GAPS, MAYBE_GAPS, among, as_text, quo
 
 _FORMATS = {"day-first": "%d-%m-%y", "month-first": "%m-%d-%y", "year-first": "%y-%m-%d"}
 _LANGUAGES = ["en", "de", "fr", "es", "it", "pt", "nl"]
+_NO_DATE = {"0000-00-00", "0000-00-00 00:00:00", "00000000", "00.00.0000"}  # MySQL's and SAP's
 _MOST_UNREAD = 20  # worded cells that are not dates. dateparser is slow to give up on each
 # The day, a time with its zone, and the year where that comes last, as the C library writes it.
 _DAY_AND_TIME = (
@@ -49,7 +50,7 @@ def parse_dates(cells: pa.Array, name: str, order: str | None) -> Dates:
     cells = encoded(cells)
     written = pa.concat_arrays([as_text(cells.dictionary), pa.array([""], pa.large_string())])
     rows = cells.indices.cast(pa.int32()).fill_null(len(written) - 1).to_numpy()
-    gaps = among(written, GAPS | MAYBE_GAPS)
+    gaps = among(written, GAPS | MAYBE_GAPS | _NO_DATE)
     text = pc.if_else(gaps, None, written)
     try:  # ISO 8601 is the usual form in long files, and Arrow reads it many times faster
         _iso(text[:20])  # a cast that fails still visits every cell

@@ -188,6 +188,11 @@ def read_frame(frame: pd.DataFrame) -> tuple[Reader, str]:
         digest.update(name.encode(errors="replace") + b"\0")
         digest.update(pd.util.hash_pandas_object(hashable, index=False).to_numpy().tobytes())
         columns.append((name, column))
+    # An unnamed index of dates says when each case arose. It stays out of the hash, by which
+    # stored records know their frames.
+    is_dated = isinstance(frame.index, pd.DatetimeIndex | pd.PeriodIndex)
+    if is_dated and all(name.strip().casefold() != "date" for name, _ in columns):
+        columns.append(("date", pa.concat_arrays([to_array(frame.index.to_series())])))
     return from_arrow(
         pa.table([c for _, c in columns], [name for name, _ in columns])
     ), digest.hexdigest()

@@ -117,6 +117,10 @@ class _Audit:
             else:
                 self.ask_for_outcome(cause, others, _SECOND_FILE)
             return
+        if any(cuts.is_overridden_cut(signed, outcomes) for signed in (values, -values)):
+            cause = f"{actual} is a cut of {model} in all but a few rows, as a decision is"
+            self.ask_for_outcome(cause, self.other_outcomes(), _SECOND_FILE)
+            return
         no_class = not self.frame.options.predicted and self.main.kind == "score"
         if no_class and self.main.is_share and values.min() >= 0.5:
             cause = f"{model} is never under 0.5, so it may be the confidence in a predicted class"

@@ -145,6 +145,8 @@ def predicted_classes(frame: Frame, actual: str) -> list[str]:
             return False
         if score is None or not rank(name, "predicted") or comparable(frame, name, actual):
             return True
+        if said.distinct > 2:  # approve, review and decline are decisions, and not classes
+            return False
         too_few = said.distinct > 1 and len(said.cells) < 30
         return too_few or any(strength(frame, name, n) > SUSPECT for n in (score.name, actual))
 

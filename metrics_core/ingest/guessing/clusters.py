@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from metrics_core.errors import InputError, Question
 from metrics_core.formats import counted
@@ -11,6 +12,7 @@ from metrics_core.ingest.conventions import rank, says, words
 from metrics_core.ingest.frame import Frame
 from metrics_core.ingest.guessing import repeats
 from metrics_core.ingest.guessing.candidates import LOOKED_AT
+from metrics_core.ingest.guessing.evidence import BEYOND_CHANCE, link
 from metrics_core.ingest.guessing.repeats import Codes
 from metrics_core.notes import Note, Remedy
 from metrics_core.options import OPTIONS
@@ -31,7 +33,7 @@ def _spare(frame: Frame) -> list[str]:
 def likely_date(frame: Frame) -> str | None:
     """The column that says when each case arose, judged by its name and its sample."""
 
-    def holds_dates(name: str) -> bool:
+    def holds_dates(name: str, with_gaps: bool) -> bool:
         seen = frame.profile(name)
         if seen.kind != "date" and not (seen.kind == "number" and says(name, "case date")):
             return False
@@ -39,13 +41,32 @@ def likely_date(frame: Frame) -> str | None:
             dates = parse_dates(seen.cells, name, frame.options.date_order).values
         except Question:  # about the order of day and month, which the whole column may settle
             return seen.variety > 1
-        # A date that most rows lack belongs to the outcome, as a chargeback's does.
-        return bool(dates.notna().mean() > 0.9 and dates.dt.normalize().nunique() > 1)
+        dated = dates.notna().to_numpy()
+        if dates.dt.normalize().nunique() < 2:
+            return False
+        if with_gaps:
+            return bool(dated.mean() > 0.5) and _gaps_are_even(frame, dated)
+        return bool(dated.mean() > 0.9)
 
     names = [name for name in _spare(frame) if not says(name, "other date")]
     names = [name for name in names if name not in (frame.options.segment or ())]
     names.sort(key=lambda name: not says(name, "case date"))
-    return next(filter(holds_dates, names), None)
+    found = (name for with_gaps in (False, True) for name in names if holds_dates(name, with_gaps))
+    return next(found, None)
+
+
+def _gaps_are_even(frame: Frame, dated: NDArray[np.bool_]) -> bool:
+    """Whether rows with and without a date have the same outcomes.
+
+    If not, the date belongs to the outcome, as a payment's or a chargeback's does.
+    """
+    if not (actual := frame.options.actual):
+        return False
+    outcomes = pd.factorize(as_text(frame.profile(actual).cells).to_pandas())[0]
+    if len(outcomes) != len(dated):  # they are in a second file
+        return False
+    is_commonest = outcomes == pd.Series(outcomes).mode()[0]
+    return abs(link(dated.astype(float), is_commonest.astype(float))) < BEYOND_CHANCE
 
 
 def settle_date(frame: Frame) -> None:
@@ -84,12 +105,14 @@ def likely_ids(frame: Frame) -> list[str]:
 
 
 def _numbered_periods(frame: Frame) -> dict[str, Codes]:
-    """Columns such as a week's number. Forecasts for one period miss together, as on one date."""
-    if frame.options.task != "regression" or frame.options.date is not None:
+    """Columns such as a week's number. The cases of one period are alike, as on one date."""
+    if frame.options.date is not None:
         return {}
     names = [
         n for n in _spare(frame) if says(n, "case date") and not frame.profile(n).is_fractional
     ]
+    if frame.options.task != "regression":  # beside a class, `time` or `period` may be a duration
+        names = [name for name in names if words(name).endswith(("day", "week"))]
     keys = {name: frame.in_use(frame.columns.keys(name).codes) for name in names[:_MOST_IDS]}
     return {
         n: key for n, key in keys.items() if _FEWEST_GROUPS <= len(np.unique(key)) <= len(key) / 2

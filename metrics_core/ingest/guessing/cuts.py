@@ -13,6 +13,7 @@ from metrics_core.predictions import Floats
 from metrics_core.reading import Origin, Output
 
 _WIDE = Context(prec=700)
+_BESIDE_CUT = 20  # the rows on each side that show how sharp a cut is
 
 
 def gap(scores: Floats, flags: NDArray[np.int32]) -> tuple[float, float]:
@@ -66,6 +67,27 @@ def nearly(wrong: int, flags: NDArray[np.int32]) -> bool:
     """Whether a cut that gets so many rows wrong still explains the flags."""
     sizes = np.bincount(flags[flags >= 0])
     return bool(wrong <= min(0.05 * sizes.sum(), 0.25 * sizes.min()))
+
+
+def is_overridden_cut(scores: Floats, flags: NDArray[np.int32]) -> bool:
+    """Whether the flags are a cut with a few exceptions, as decisions are and outcomes are not.
+
+    Real outcomes are mixed where a cut passes through a crowd of scores. These switch at once.
+    """
+    cut, wrong = closest(scores, flags)
+    order = np.argsort(scores, kind="stable")
+    scores, flags = scores[order], flags[order]
+    at = int(np.searchsorted(scores, cut))
+    if min(at, len(scores) - at) < 2 * _BESIDE_CUT or not nearly(wrong, flags):
+        return False
+    near, passed, flagged = (
+        slice(middle - _BESIDE_CUT, middle + _BESIDE_CUT)
+        for middle in (at, at // 2, (at + len(scores)) // 2)
+    )
+    # A very good model leaves few scores between the classes, so its cut is sharp too.
+    is_crowded = np.ptp(scores[near]) <= 2 * max(np.ptp(scores[passed]), np.ptp(scores[flagged]))
+    is_crowded &= np.ptp(scores[near]) < 0.5 * min(cut - scores[0], scores[-1] - cut)
+    return bool(is_crowded and np.mean((scores[near] >= cut) != flags[near]) <= 0.05)
 
 
 def falls_with(scores: Floats, flags: NDArray[np.int32]) -> bool:
