@@ -145,6 +145,33 @@ def test_a_confidence_that_is_absent_empty_constant_or_has_gaps_is_named():
     assert rows.skipped == 3 and "'confidence' is missing in 3 rows" in str(rows.warnings[0])
 
 
+def test_other_confidences_and_grades():
+    frame = routed(0)
+    right, top = frame.actual == frame.said, frame.top
+    rating = mc.load(pd.DataFrame({"correct": right, "confidence": (top * 5).round()}))
+    assert rating.automates and rating.model.values.max() == 5
+    logs = mc.load(pd.DataFrame({"correct": right, "logprob": np.log(top)}))
+    assert logs.automates and logs.positives == (~right).sum()
+    unclear = pd.DataFrame({"ok": right, "confidence": top})
+    with pytest.raises(Question, match=r"Does 'ok' say whether.*--correct"):
+        mc.load(unclear, task="automate")
+    assert (mc.load(unclear, confidence="confidence").model.values == top).all()
+    partial = pd.DataFrame({"correct": np.where(frame.index < 9, 0.5, right), "confidence": top})
+    with pytest.raises(Question, match=r"has '0\.5'"):
+        mc.load(partial)
+    assert mc.load(partial, leave_out="0.5").positives == (~right[9:]).sum()
+    with pytest.raises(InputError, match="'actual' holds quantities"):
+        mc.load(pd.DataFrame({"actual": top * 7.7, "confidence": top}), task="automate")
+
+
+def test_a_pooled_report_lists_no_single_mistake():
+    table, options, *_ = SHAPES["confidence"](routed(0))
+    report = mc.evaluate(mc.load(table, **options), COSTS)
+    assert int(report.tables()["The mistakes that get through"]["Let through"][0]) < 5
+    assert "Answered as" in offline_report(report, exact=True)
+    assert "Answered as" not in offline_report(report)
+
+
 def test_grades_in_unknown_words_are_asked_about():
     table, _, _, wrong = SHAPES["graded"](routed(0))
     table = table.assign(correct=np.where(wrong, "B", "A"))
@@ -168,6 +195,7 @@ def test_a_record_is_checked_and_decided_again(shape, tmp_path):
     referred = confidence <= record.policy.threshold
     result = check(record, read_as_recorded(record, later))
     assert (result.point.flagged, result.point.fn) == (referred.sum(), wrong[~referred].sum())
+    assert "saving_fell" not in result.not_checked
     assert result.verdict != "fails" and not FORBIDDEN.search(checked.as_text(result))
     unknown = later.drop(columns=["actual", "predicted", "correct"], errors="ignore")
     assert check(record, read_as_recorded(record, unknown)).point.flagged == referred.sum()

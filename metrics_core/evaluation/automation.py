@@ -145,5 +145,7 @@ def by_class(predictions: Predictions, point: Point, scales: tuple[float, float]
     rows = pd.DataFrame(
         {"cases": mass, "referred": mass * referred, "through": through, "cost": through * prices}
     )
+    unscaled = np.ones(predictions.rows) if predictions.count is None else predictions.count
+    rows = rows.assign(rows=unscaled, rows_through=unscaled * (through > 0))
     pairs = [predictions.kept[name].array for name in (ACTUAL_CLASS, ANSWER)]
     return rows.groupby(pairs, observed=True).sum()

@@ -94,7 +94,7 @@ NAMES: dict[Role, tuple[str, ...]] = {
 SIGNS = {
     "output": _has(f"{_PREDICTED}|{_SCORE}|{_PROBABILITY}"),
     "probability": _has(f"{_PROBABILITY}|confidence|percent|pct"),
-    "confidence": _has("confidence|conf|certainty"),
+    "confidence": _has("confidence|conf|certainty|log ?probs?"),
     "grade": r"(?:(?:answer|prediction|model) )?(?:(?:is|was) )?(?:correct|right|correctness)"
     r"|exact match",
     "logit": _has("logits?|raw|log odds|margin|log ?prob[as]?"),

@@ -62,7 +62,7 @@ def _cut_offs(policy: Gains, words: Words) -> tuple[str | Grid, ...]:
     way = "downwards" if highest < lowest else "upwards"
     said = f"The score from which to act, {way}, depends on “{policy.name_of(main)}”"
     said += f" (shown with {held})." if held else "."
-    names = policy.actions or (words.one("action"),)
+    names = policy.actions or (words.verb,)
     return said, Grid([policy.name_of(main), *map(capital, names)], rows, text_columns=0)
 
 

@@ -23,7 +23,7 @@ from metrics_core.decision.record import Record
 from metrics_core.decision.summaries import COLUMN, summarise
 from metrics_core.evaluation.automation import with_class_costs
 from metrics_core.lazy import lazy
-from metrics_core.policy import AsPredicted, Bands, Everything, Threshold
+from metrics_core.policy import AsPredicted, Bands, Everything, Nothing, Threshold
 from metrics_core.predictions import Predictions
 
 FEWEST_TO_JUDGE = 7  # cases of the rarer class. Chance can give none of any fewer
@@ -107,6 +107,7 @@ class Promise:
         never = -math.inf if self.record.policy.score.lower_is_positive else math.inf
         kinds: dict[str, list[float | None]] = {
             AsPredicted.rule: list(AsPredicted.cuts),
+            Nothing.rule: [never],
             Everything.rule: [-never],
             Threshold.rule: [point.threshold],
             Bands.rule: [action.threshold for action in point.actions or ()],
@@ -115,8 +116,8 @@ class Promise:
         return tuple(never if cut is None else cut for cut in cuts) if cuts else None
 
     def summarise(self, rows: Predictions) -> RuleSummary:
-        rows = with_class_costs(rows, self.record.agreed)
         """What the tests need of some later rows."""
+        rows = with_class_costs(rows, self.record.agreed)
         policy, baseline = self.record.policy, None
         if earlier := self.record.earlier_rule:
             baseline = earlier.choices(rows)

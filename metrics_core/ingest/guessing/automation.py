@@ -11,16 +11,19 @@ from metrics_core.ingest.applying.answers import means_right
 from metrics_core.ingest.applying.models import read_model, read_score
 from metrics_core.ingest.cells.labels import Labels, key
 from metrics_core.ingest.cells.text import quoted, some
-from metrics_core.ingest.conventions import rank, says
+from metrics_core.ingest.conventions import says
 from metrics_core.ingest.frame import Frame
 from metrics_core.ingest.guessing import candidates, scale, several
 from metrics_core.ingest.guessing.binary import read_binary
+from metrics_core.ingest.guessing.class_columns import class_sets
 from metrics_core.ingest.guessing.outcome import merit
 from metrics_core.ingest.guessing.positive import as_classes, spellings_of
-from metrics_core.notes import Remedy
+from metrics_core.notes import Note, Remedy
 from metrics_core.predictions import GRADES, HIGHEST
 from metrics_core.reading import Origin, Output, Reading
 
+_MOST_GRADES = 12  # with partial marks, and words for "not graded"
+_TOP_RATING = 10  # a confidence that never passes this is a rating, and no percentage
 _NAME_IT = Remedy("Name its column", "confidence")
 
 
@@ -28,7 +31,9 @@ def grade_column(frame: Frame) -> str | None:
     """One that is named for whether the answer was right, and says so."""
     for name in (name for name in candidates.free_columns(frame) if says(name, "grade")):
         seen = frame.profile(name)
-        if seen.is_classes and any(means_right(label) is not None for label in seen.labels.keys):
+        if seen.variety <= _MOST_GRADES and any(
+            means_right(label) is not None for label in seen.labels.keys
+        ):
             return name
     return None
 
@@ -45,27 +50,35 @@ def is_evaluation(frame: Frame) -> bool:
     return any(says(name, "confidence") and frame.profile(name).is_numeric for name in names)
 
 
+def refuse_numbers(frame: Frame, actual: str) -> None:
+    if (seen := frame.profile(actual)).is_fractional and seen.variety > _MOST_GRADES:
+        raise InputError(
+            f"{quoted(actual)} holds quantities, and only a class can be right or wrong.",
+            Remedy("If a column says whether each answer was good enough, name it", "correct"),
+        )
+
+
 def confidences(frame: Frame, actual: str) -> list[str]:
     """The columns that could say how sure the model was, the likeliest first."""
-    free = [n for n in candidates.outputs_for(frame, actual) if rank(n, "confidence") is not None]
-    named = [
-        name for name in free if not frame.profile(name).is_classes or says(name, "confidence")
-    ]
+    named = [name for name in candidates.outputs_for(frame, actual) if says(name, "confidence")]
     found = dict.fromkeys([*named, *candidates.scores(frame, actual)])
     return [name for name in found if not frame.profile(name).vector]
 
 
 def read_automation(frame: Frame, actual: str, truth: Labels) -> Reading:
     o = frame.options
-    is_graded = bool(o.graded) or (says(actual, "grade") and not o.predicted)
-    if is_graded:
+    if (
+        o.graded
+        or (says(actual, "grade") and not o.predicted)
+        or _has_no_answer(frame, actual, truth)
+    ):
         frame.note(f"{quoted(actual)} says whether each answer was right.")
         frame.settle(graded=True, predicted=(), positive=None)
         names = o.score or _detected(frame, actual)
         return _reading(frame, _confidences(frame, names), None, ())
     named = [name for name in o.score or confidences(frame, actual) if says(name, "confidence")]
     # With two classes the name proves nothing, as it may be the probability of one of them.
-    by_name = len(named) == 1 and len(truth.names) != 2 and len(o.score or ()) <= 1
+    by_name = len(named) == 1 and len(truth.names) != 2 and named[0] == (o.score or named)[0]
     is_given = bool(o.score and (o.confident or by_name))
     classes = _as_classes(frame, actual, truth, with_chances=not is_given)
     if is_given or (by_name and classes.outputs[0].kind == "class"):
@@ -75,6 +88,23 @@ def read_automation(frame: Frame, actual: str, truth: Labels) -> Reading:
     else:
         outputs = _confidences(frame, classes.options.score or o.score or _detected(frame, actual))
     return _reading(frame, outputs, classes.outputs[0], classes.labels)
+
+
+def _has_no_answer(frame: Frame, actual: str, truth: Labels) -> bool:
+    """Two labels and a confidence, with no predicted class, can only be a grade."""
+    o = frame.options
+    scores = o.score or confidences(frame, actual)
+    if len(truth.names) > 2 or len(scores) != 1 or frame.profile(scores[0]).vector:
+        return False
+    if o.predicted or (o.predicted is None and candidates.predicted_classes(frame, actual)):
+        return False
+    if o.confident:
+        return not class_sets(frame, candidates.outputs_for(frame, actual), truth.names, actual)
+    if says(scores[0], "confidence") and not o.score_is:
+        other = f"If {quoted(scores[0])} is the probability of one class, say so"
+        question = f"Does {quoted(actual)} say whether the model's answer was right?"
+        raise Question(Note(question, Remedy(other, "score_is", "as-written")), "correct", [actual])
+    return False
 
 
 def of_classes(frame: Frame, classes: Reading) -> Reading:
@@ -170,9 +200,11 @@ def _confidences(frame: Frame, names: Sequence[str]) -> list[Output]:
     frame.settle(score=tuple(names), confident=True)
     outputs = []
     for name in names:
-        if not np.isfinite(frame.numbers(name).values).any():
+        values = frame.numbers(name).values
+        if not len(values := values[np.isfinite(values)]):
             raise InputError(f"{quoted(name)} is empty, so there is no confidence.", _NAME_IT)
-        origin = scale.with_divisor(frame, Origin(name), frame.options.score_is, False)
+        how = frame.options.score_is or ("as-written" if values.max() <= _TOP_RATING else None)
+        origin = scale.with_divisor(frame, Origin(name), how, False)
         outputs.append(Output(name, "score", replace(origin, is_confidence=True)))
     return outputs
 

@@ -41,6 +41,8 @@ def reading_of(columns: Columns, matches: dict[str, matching.Match], given: Opti
         named = automation.grade_column(frame)
     actual = named or find_actual(frame, listing.names if listing else ())
     frame.settle(actual=actual)
+    if automates:
+        automation.refuse_numbers(frame, actual)
     for match in matches.values():
         matching.complete(match, frame.options)
     if given.any_event is None and task.counts_events(frame, actual):

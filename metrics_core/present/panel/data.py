@@ -136,6 +136,7 @@ def panel_data(
         "baseline": {key: getattr(report.baseline, key) for key in ("label", "rule", "when")},
         "withheld": bool(report.choice.obstacle),
         "analyst": analyst,
+        "automates": words.automates,
         "hasScore": report.has_score,
         "hasAmounts": report.sweep.has_amounts,
         "columns": cost_columns(report.predictions) if analyst else list(scenario.columns),

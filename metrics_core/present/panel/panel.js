@@ -136,8 +136,10 @@ function mountPanel(root, onChange) {
     if (isStarting(panel)) return data.onlyStart ? [startForm(panel)] : [startForm(panel), adding];
     const limits = limitControls(data, panel);
     parts.push(...limits.parts);
+    const controls = [...costs.nodes, ...limits.nodes, basisControls(panel), adding];
+    if (data.automates) return controls; // its one action is to refer
     if (data.hasScore && state.actions.length < 2) adding.append(addActionForm(panel));
-    return [...costs.nodes, ...limits.nodes, basisControls(panel), adding, actionControls(panel)];
+    return [...controls, actionControls(panel)];
   }
 
   function stakeholderControls(costs) {

@@ -27,8 +27,7 @@ function lineSentence(data, line) {
 function acts(data, index) {
   const { templates, words, counts, actions } = data;
   const values = { verb: words.action[0], flagged: counted(counts.first[index], words.case), stronger: actions[1], more: count(counts.second[index]) };
-  if (!templates.all) return fill(actions.length === 2 ? templates.two : templates.one, values);
-  // Only automation has that template.
+  if (!data.automates) return fill(actions.length === 2 ? templates.two : templates.one, values);
   const [automated, referred] = [counts.tn[index] + counts.fn[index], counts.flagged[index]];
   if (automated <= 1e-9 * referred) return fill(templates.all, values);
   const shares = { share: percentOf(automated / (automated + referred), 0), accuracy: percentOf(counts.tn[index] / automated) };

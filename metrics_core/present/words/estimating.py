@@ -37,7 +37,7 @@ def either_or(trade: Trade, words: Words, actions: Sequence[str] = ()) -> str:
         return f"Would you {', and '.join(changes)}?{_stakes(trade, words, actions[1])}"
     worth = f" worth {money(trade.amount_caught, words.unit)}" if trade.amount_caught else ""
     return (
-        f"Would you {words.one('action')} {more(trade.false_alarms, 'negative')} to catch "
+        f"Would you {words.verb} {more(trade.false_alarms, 'negative')} to catch "
         f"{more(trade.caught, 'positive')}{worth}?"
     )
 

@@ -88,7 +88,7 @@ def acts(point: Point | RecordedPoint, words: Words) -> str:
     """review 500 payments and decline 707."""
     if words.automates:
         return _automates(point, words)
-    first, *second = point.actions or [Acted(words.one("action"), None, point.flagged, point.tp)]
+    first, *second = point.actions or [Acted(words.verb, None, point.flagged, point.tp)]
     values = {"verb": first.name, "flagged": counted(first.cases, *words.forms("case"))}
     if second:
         return TEMPLATES["two"].format(
