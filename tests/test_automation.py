@@ -95,6 +95,8 @@ def test_class_costs_price_each_wrong_answer_and_are_never_read_by_the_rule():
     through = frame.assign(price=prices)[~referred].groupby(["actual", "said"]).price.sum()
     listed = report.tables()["The mistakes that get through"]
     assert float(listed["Class cost"][0]) == through.max()
+    page = record_page(make_record(report, report.recommended))
+    assert "The class cost is 30 for “urgent” answered as “billing”, " in page
     most = frame[referred].actual.value_counts()
     listed = report.tables()["The classes that are referred most"]
     assert dict(zip(listed["Actual class"], map(int, listed.Referred), strict=True)) == dict(most)

@@ -68,6 +68,7 @@ def model(report: BinaryReport) -> Section:
 
 def costs(report: BinaryReport) -> Section:
     assumed = [f"{cost_lines.sentence(a, report.words)}." for a in report.scenario.assumptions]
+    assumed += cost_lines.class_costs(report.scenario, report.words)
     totals = tables.line_totals(report) if report.best else None
     return section("Where the cost comes from", [totals, *assumed])
 

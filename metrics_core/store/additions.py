@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from metrics_core.predictions import Predictions
+from metrics_core.scenario.costs import CLASS_COST
 
 _SEVERAL = ("score", "predicted", "segment")
 _ONE = ("date", "group", "id")
@@ -14,7 +15,7 @@ def unsaved(about: dict[str, Any], predictions: Predictions) -> list[str]:
     """The columns that a saved project lacks, or holds without the role that they now have."""
     saved, now = about["reading"]["options"] if about["reading"] else {}, predictions.options
     models = [model["name"] for model in about["models"]]
-    names = [name for name in predictions.kept if name not in (*about["kept"], *models)]
+    names = [name for name in predictions.kept if name not in (*about["kept"], *models, CLASS_COST)]
     names += [name for name in now.get("segment", ()) if name not in saved.get("segment", ())]
     names += [now[role] for role in _ONE if now.get(role) not in (None, "", saved.get(role))]
     names += [saved[role] for role in _ONE if now.get(role) == "" and saved.get(role)]

@@ -2,7 +2,9 @@
 
 from metrics_core import formats
 from metrics_core.scenario import Assumption, Cost, Scenario, Words, limit_words
+from metrics_core.scenario.costs import CLASS_COST
 
+_MOST_PAIRS, _MOST_PRICES = 4, 8
 _OF_AUTOMATION = {
     "fn": "Each wrong answer let through",
     "fp": "Each needless referral",
@@ -83,6 +85,27 @@ def sentence(line: Cost | Assumption, words: Words) -> str:
     if isinstance(line, Assumption):
         return f"“{line.name}” is {value(line, words)}"
     return f"{subject(line.on, words, line.action)} {_predicate(line, words)}"
+
+
+def class_costs(scenario: Scenario, words: Words) -> list[str]:
+    """What a line on the class costs rests on: each price, the dearest first, with its pairs."""
+    if not any(line.column == CLASS_COST for line in scenario.costs):
+        return []
+    pairs: dict[float, list[str]] = {}
+    for cell in sorted(scenario.class_costs, key=lambda cell: -cell.each):
+        pairs.setdefault(cell.each, []).append(f"“{cell.actual}” answered as “{cell.predicted}”")
+
+    def some(own: list[str]) -> str:
+        rest = formats.counted(len(own) - _MOST_PAIRS, "other pair", "other pairs")
+        return formats.listed([*own[:_MOST_PAIRS], rest] if len(own) > _MOST_PAIRS else own)
+
+    said = [
+        f"The class cost is {formats.price(each, words.unit)} for {some(own)}."
+        for each, own in list(pairs.items())[:_MOST_PRICES]
+    ]
+    if len(pairs) > _MOST_PRICES:
+        said.append("The cheaper class costs are in the scenario's JSON.")
+    return said
 
 
 def limits(scenario: Scenario, words: Words, scope: str) -> list[str]:

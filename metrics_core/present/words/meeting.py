@@ -271,7 +271,8 @@ def beside_cheapest(report: BinaryReport, point: Point) -> Grid:
 
 def assumptions(scenario: Scenario, words: Words) -> list[str]:
     named = [f"{cost_lines.sentence(entry, words)}." for entry in scenario.assumptions]
-    return named + [
+    lines = [
         f"{cost_lines.title(line, words)}: {cost_lines.sentence(line, words)}."
         for line in scenario.costs_in_full
     ]
+    return [*named, *lines, *cost_lines.class_costs(scenario, words)]

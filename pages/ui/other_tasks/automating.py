@@ -9,7 +9,7 @@ from metrics_core.evaluation import BinaryReport
 from metrics_core.evaluation.automation import JOB, OFFER, can_automate
 from metrics_core.present.figures import curves
 from metrics_core.present.figures.automation import accuracy_curve
-from metrics_core.present.words import automation, verdict
+from metrics_core.present.words import automation, cost_lines, verdict
 from metrics_core.samples import SAMPLES
 from pages.ui.kit import text, widgets
 from pages.ui.session import rereading, state
@@ -57,3 +57,6 @@ def picture(report: BinaryReport) -> None:
     for title, parts in automation.tables(report, verdict.standing(report)):
         with widgets.fold(title):
             text.parts(parts)
+    if prices := cost_lines.class_costs(report.scenario, report.words):
+        with widgets.fold("The class costs"):
+            text.say(*prices)
