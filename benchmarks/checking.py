@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
@@ -89,8 +90,8 @@ RULES: dict[str, tuple[mc.Scenario, str, Callable[[mc.Predictions], mc.Predictio
     "per case": (replace(_CAPPED, rule="per_case"), "recommended", _as_it_is),
     "predicted class": (_PLAIN, "current", _classes),
     "today's column": (_PLAIN, "current", _decided),
-    "flag nothing": (_PLAIN, "flag_nothing", _as_it_is),
-    "flag everything": (_PLAIN, "flag_everything", _as_it_is),
+    "flag nothing": (_PLAIN, "problem.flag_nothing", _as_it_is),
+    "flag everything": (_PLAIN, "problem.flag_everything", _as_it_is),
 }
 _BLIND = ("flag nothing", "flag everything")  # no change in the model matters to these
 
@@ -118,7 +119,7 @@ OTHERS: dict[str, tuple[dict[str, Any], str]] = {
 def recorded(rng: np.random.Generator, rule: str) -> Record:
     scenario, point, read = RULES[rule]
     report = mc.evaluate(read(month(rng)), scenario)
-    record = make_record(report, getattr(report, point))
+    record = make_record(report, attrgetter(point)(report))
     if rule.endswith("without totals"):
         return record.model_copy(update={"file": record.file.model_copy(update={"totals": None})})
     return record
