@@ -1,6 +1,6 @@
 FROM python:3.12-slim
 COPY . /source
-RUN pip install --no-cache-dir "/source[auth,postgresql]"
+RUN pip install --no-cache-dir "/source[auth,mysql,postgresql]"
 RUN useradd --create-home --uid 1000 desk && install -d -o desk -m 700 /data
 USER 1000
 WORKDIR /home/desk

@@ -1,40 +1,74 @@
-"""In Spark's local mode: every exported rule, the documented GROUP BY, and its folder in the app.
+"""In Spark's local mode: `mc.load` on 50 million rows, and every exported rule.
 
 Needs Java 17 and `pip install pyspark` in .venv; the product depends on neither.
 """
 
-import re
+import resource
+import sys
 import time
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from playwright.sync_api import sync_playwright
 from pyarrow import parquet
 
 import metrics_core as mc
-from benchmarks.shared import MILLION, Row
-from tests.browser.driver import ROOT, Server, launch
+from benchmarks.shared import COSTS, MILLION, Row, label
 from tests.exports.ways import WAYS, counted, query_of, rules_on
 
 ROWS = 50 * MILLION
-_PREDICTIONS = f"""
+_PREDICTIONS = """
     SELECT actual, 1 / (1 + exp(5.9 - 2 * (randn(2) + 2 * actual))) AS score,
            round(exp(4 + 1.1 * randn(3)), 2) AS amount,
-           CAST(5 + 30 * rand(4) AS INT) AS fee, round(0.3 * rand(5), 2) AS margin_rate
-    FROM (SELECT CAST(rand(1) < 0.02 AS INT) AS actual FROM range(0, {ROWS}, 1, 8))
+           timestamp_seconds(1735689600 + CAST(90 * 86400 * rand(4) AS INT)) AS created_at
+    FROM (SELECT CAST(rand(1) < 0.02 AS INT) AS actual FROM range(0, {rows}, 1, 8))
 """
-_COSTS = [
-    mc.Cost("flagged", 3.5),
-    mc.Cost("fn", 0, 1),
-    mc.Cost("fn", 0, 1, column="fee"),
-    mc.Cost("fp", 0, 0.1, column="margin"),
-]
-_COST = """
-    SELECT sum(IF(score >= {0}D, 3.5D + (1 - actual) * 0.1D * amount * margin_rate,
-                  actual * (amount + fee)))
-    FROM predictions
+_ON_THE_ROWS = """
+    SELECT count_if(flagged), count_if(flagged AND actual = 1),
+           sum(IF(flagged, 3.5, actual * (25 + CAST(amount AS DECIMAL(18, 2)))))
+    FROM (SELECT *, {rule} AS flagged FROM predictions)
 """
+
+
+def _peak_gigabytes() -> float:
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    return peak / 1e9 if sys.platform == "darwin" else peak * 1024 / 1e9
+
+
+def _reduction(spark: Any, scratch: Path, rows: int) -> Iterator[Row]:
+    spark.sql(_PREDICTIONS.format(rows=rows)).write.parquet(str(scratch / "rows"))
+    frame = spark.read.parquet(str(scratch / "rows"))
+    start = time.perf_counter()
+    predictions = mc.load(frame)
+    took, work = time.perf_counter() - start, f"Spark, {label(rows)} rows"
+    yield Row(work, f"`mc.load` reduces them to {predictions.rows:,} totals", took, " s")
+
+    report = mc.evaluate(predictions, mc.Scenario(COSTS))
+    report.to_dict()
+    yield Row(work, "this process's peak, with the report", _peak_gigabytes(), " GB", at_most=1)
+
+    point = report.recommended
+    frame.createTempView("predictions")
+    flagged, caught, cost = spark.sql(_ON_THE_ROWS.format(rule=point.policy.sql("spark"))).first()
+    counts = f"at {point.threshold} the report flags {point.flagged:,.0f}; its SQL, {flagged:,}"
+    apart = abs(point.flagged - flagged) + abs(point.tp - caught) + abs(predictions.cases - rows)
+    yield Row(work, counts, apart, " apart", at_most=0)
+    costs = f"the report's cost is {point.cost:,.2f}; the rows' is {cost:,.2f}"
+    yield Row(work, costs, abs(point.cost - float(cost)), " apart", at_most=0.005)
+
+
+def _vectors(spark: Any) -> Row:
+    """What MLlib's classifiers give: the score is an entry of a vector."""
+    from pyspark.ml.functions import array_to_vector
+    from pyspark.sql.functions import array, col
+
+    rows = spark.sql(_PREDICTIONS.format(rows=20_000))
+    both = array_to_vector(array(1 - col("score"), col("score")))
+    frame = rows.select(col("actual").alias("label"), both.alias("probability"))
+    costs = mc.Scenario([mc.Cost("fp", 1), mc.Cost("fn", 20)])
+    points = [mc.evaluate(mc.load(frame, reduce=r), costs).recommended for r in (False, True)]
+    apart = sum(abs(p.flagged - rows.where(col("score") >= p.threshold).count()) for p in points)
+    return Row("MLlib's vectors", "flagged, fetched whole and reduced", apart, " apart", at_most=0)
 
 
 def _rules(spark: Any, scratch: Path) -> Row:
@@ -56,46 +90,20 @@ def _rules(spark: Any, scratch: Path) -> Row:
     return Row("Exported SQL in Spark", measured.strip(), len(wrong), " differ", at_most=0)
 
 
-def run(scratch: Path) -> Iterator[Row]:
+def run(scratch: Path, rows: int = ROWS) -> Iterator[Row]:
     from pyspark.sql import SparkSession
 
-    manual = (ROOT / "docs" / "performance.md").read_text("utf-8")
-    query, folder = re.findall(r"```sql\n(.*?)```", manual, re.S)[1], scratch / "reduced"
     session = SparkSession.builder.master("local[*]").config(
         map={
             "spark.ui.enabled": "false",
             "spark.ui.showConsoleProgress": "false",
             "spark.driver.host": "127.0.0.1",
             "spark.driver.bindAddress": "127.0.0.1",
+            "spark.driver.memory": "2g",
             "spark.sql.warehouse.dir": str(scratch / "warehouse"),
         }
     )
     with session.getOrCreate() as spark:
+        yield from _reduction(spark, scratch, rows)  # first, so that the peak is its own
+        yield _vectors(spark)
         yield _rules(spark, scratch)
-        spark.sql(_PREDICTIONS).write.parquet(str(scratch / "rows"))
-        spark.read.parquet(str(scratch / "rows")).createTempView("predictions")
-        start = time.perf_counter()
-        spark.sql(query).write.parquet(str(folder))
-        took, reduced = time.perf_counter() - start, spark.read.parquet(str(folder)).count()
-        yield Row("Spark, 50M rows", f"reduced to {reduced:,} rows", took, " s")
-
-        (scenario := scratch / "scenario.json").write_text(mc.Scenario(_COSTS).to_json(), "utf-8")
-        flags = ["--count", "cases", "--amount", "amount", "--scenario", str(scenario)]
-        with (
-            Server(folder, *flags, home=scratch / "home") as server,
-            sync_playwright() as playwright,
-        ):
-            page = launch(playwright).new_page()
-            page.goto(f"{server.url}/costs")
-            cells = page.locator('[data-rule="Recommended"] td')
-            cells.first.wait_for(timeout=120_000)
-            threshold, _, shown = cells.all_inner_texts()
-        exact = spark.sql(_COST.format(float(threshold))).first()[0]
-    measured = f"the page shows {shown} at {threshold}; Spark's rows give {exact:,.2f}"
-    yield Row(
-        "Spark's folder in the app",
-        measured,
-        abs(float(shown.replace(",", "")) - exact),
-        " apart",
-        at_most=0.01,
-    )

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from metrics_core.ingest import from_counts
     from metrics_core.policy import Policy
     from metrics_core.predictions import Predictions
+    from metrics_core.querying import load_sql
     from metrics_core.scenario import Assumption, Cost, Scenario, Words
 
 __version__ = "0.3.0"
@@ -38,6 +39,7 @@ __all__ = [
     "evaluate",
     "from_counts",
     "load",
+    "load_sql",
     "serve",
     "sweep",
 ]
@@ -49,6 +51,7 @@ _HOMES = {
     "evaluation": ("Report", "evaluate"),
     "decision.loading": ("load",),
     "ingest": ("from_counts",),
+    "querying": ("load_sql",),
     "predictions": ("Predictions",),
     "scenario": ("Assumption", "Cost", "Scenario", "Words"),
     "policy": ("Policy",),

@@ -92,6 +92,8 @@ class Predictions:
     warnings: tuple[Note, ...] = ()  # the notes that should change how far one trusts the result
     name: str = ""
     sha256: str = ""
+    query: Mapping[str, str] = field(default_factory=dict)  # its "connection" and "sql"
+    is_reduced: bool = False  # each row is a warehouse's total, with its score rounded to a step
     reading: Reading | None = None  # None where the rows came from no table
     # For each label of the column of today's decisions, the cases left out for a missing outcome.
     today_without_outcome: Mapping[str, int] = field(default_factory=dict)

@@ -13,6 +13,9 @@ from metrics_core.cli.output import tell
 from metrics_core.cli.processor import collect_garbage_rarely, prefer_the_faster_sort
 from metrics_core.errors import InputError
 
+# A URL that is typed in the wrong place is quoted back, as a path or an unknown argument.
+_PASSWORD = re.compile(r"(\w:/+[^\s:/@]*:)\S+@")
+
 
 class _Parser(argparse.ArgumentParser):
     def __init__(self, **options: Any) -> None:
@@ -47,7 +50,7 @@ def main(argv: Sequence[str] | None = None) -> int:
             collect_garbage_rarely()
         return args.run(args)
     except InputError as error:
-        tell(f"Error: {error}")
+        tell("Error: " + _PASSWORD.sub(r"\1***@", str(error)))
         return 2
     except BrokenPipeError:  # the reader, such as `head`, has all it wants
         sys.stderr.close()

@@ -6,6 +6,7 @@ from typing import Any
 from metrics_core.cli.columns import add_column_flags, load_options
 from metrics_core.cli.output import deliver, tell_notes, tell_warnings
 from metrics_core.cli.report import refuse_overwriting
+from metrics_core.cli.source import add_query_flags, source_of
 from metrics_core.errors import InputError
 
 _STATUS = {"holds": 0, "fails": 1, "inconclusive": 3}
@@ -21,7 +22,10 @@ def add_to(commands: Any) -> None:
         "3 if the file cannot show which.",
     )
     parser.add_argument("record", metavar="RECORD", help="a decision record, as JSON")
-    parser.add_argument("file", metavar="FILE", help="predictions, with their outcomes if known")
+    file = parser.add_argument(
+        "file", metavar="FILE", help="predictions, with their outcomes if known"
+    )
+    file.required = False  # with nargs="?", a flag could not come between RECORD and FILE
     parser.add_argument("--format", choices=["text", "json"], default="text")
     parser.add_argument("--output", metavar="PATH", help="write here, not to standard output")
     parser.add_argument(
@@ -45,6 +49,7 @@ def add_to(commands: Any) -> None:
         metavar="OLD=NEW",
         help="the new name of a column that a cost line names; repeatable",
     )
+    add_query_flags(parser)
     add_column_flags(parser)
     parser.set_defaults(run=run)
 
@@ -75,6 +80,6 @@ def _checked(args: argparse.Namespace) -> tuple[Any, str]:
     refuse_overwriting(args.output, (args.record, args.file, args.labels, args.rival))
     record = Record.read(args.record)
     given = {"no_outcomes": args.no_outcomes, "renamed": args.renamed, **load_options(args)}
-    predictions = read_as_recorded(record, args.file, **given)
+    predictions = read_as_recorded(record, source_of(args), **given)
     result = check(record, predictions, volume=args.volume, own_rate=args.own_rate)
     return result, as_json(result.to_dict()) if args.format == "json" else as_text(result)

@@ -17,6 +17,7 @@ from metrics_core.cli.scenario import (
     proposals_of,
     scenario_of,
 )
+from metrics_core.cli.source import add_query_flags, source_of
 from metrics_core.errors import InputError
 from metrics_core.formats import plain, share
 from metrics_core.notes import Message, Note, Remedy, distinct
@@ -24,6 +25,7 @@ from metrics_core.notes import Message, Note, Remedy, distinct
 if TYPE_CHECKING:
     from metrics_core.evaluation import Report
     from metrics_core.ingest import Table
+    from metrics_core.ingest.table import Source
     from metrics_core.policy import Policy
     from metrics_core.predictions import Predictions
     from metrics_core.present.exports.answers import AnsweringReport
@@ -35,7 +37,9 @@ _OF_A_RULE = ("sql", "python", "flagged", "misses", "answers")
 def add_to(commands: Any) -> None:
     about = "Print the cheapest rule and the evidence for it, or export them."
     parser = commands.add_parser("report", help=about, description=about)
-    parser.add_argument("file", metavar="FILE", help="a table of actual outcomes and predictions")
+    parser.add_argument(
+        "file", metavar="FILE", nargs="?", help="a table of actual outcomes and predictions"
+    )
     parser.add_argument(
         "--format",
         choices=[*_OF_THE_REPORT, *_OF_A_RULE],
@@ -56,6 +60,7 @@ def add_to(commands: Any) -> None:
     parser.add_argument("--full", action="store_true", help="all the evidence, in the text format")
     parser.add_argument("--author", default="", metavar="NAME", help="for the top of the html")
     parser.add_argument("--output", metavar="PATH", help="write here, not to standard output")
+    add_query_flags(parser)
     add_column_flags(parser)
     add_scenario_flags(parser)
     _add_after_flags(parser)
@@ -106,7 +111,7 @@ def code_of(policy: Policy, args: argparse.Namespace) -> tuple[bytes, list[str]]
     return f"{policy.sql(args.dialect)}\n".encode(), notes
 
 
-def report_of(args: argparse.Namespace) -> Report:
+def report_of(args: argparse.Namespace, source: Source) -> Report:
     from metrics_core.decision.loading import ABOUT_THE_MODEL, load
     from metrics_core.evaluation import evaluate
     from metrics_core.ingest import conventions, open_table
@@ -117,12 +122,12 @@ def report_of(args: argparse.Namespace) -> Report:
         options["keep"] = list(dict.fromkeys([*options.get("keep", ()), *named]))
     options |= {name: getattr(args, name, None) for name in ABOUT_THE_MODEL}
     if getattr(args, "after", None):
-        return _report_after(args, options)
+        return _report_after(args, source, options)
     if is_for_automation(args) or scenario.job == "automate":
         options.setdefault("task", "automate")
         if options["task"] != "automate":
             raise InputError("Those costs or limits are for automation. Use --task automate.")
-    table = open_table(args.file, sheet=args.sheet, encoding=args.encoding)
+    table = open_table(source, sheet=args.sheet, encoding=args.encoding)
     predictions = load(table, **options)
     needed = any(line.per_amount and not line.column for line in lines)
     if needed and predictions.amount is None and args.amount is None:
@@ -136,11 +141,11 @@ def report_of(args: argparse.Namespace) -> Report:
     return evaluate(predictions, scenario, proposals)
 
 
-def _report_after(args: argparse.Namespace, options: dict[str, Any]) -> Report:
+def _report_after(args: argparse.Namespace, source: Source, options: dict[str, Any]) -> Report:
     from metrics_core.decision.loading import load
     from metrics_core.evaluation import evaluate
 
-    predictions = load(args.file, after=args.after, **options)
+    predictions = load(source, after=args.after, **options)
     earlier = predictions.earlier
     assert earlier
     scenario = scenario_of(args, earlier.starting_scenario(predictions))
@@ -164,7 +169,7 @@ def _with_id(table: Table, predictions: Predictions) -> Predictions:
     """A list of cases is little use without one. Added afterwards, it cannot sway the reading."""
     from metrics_core.ingest import likely_id, read_column
 
-    if "id" in predictions.columns or not (name := likely_id(table)):
+    if "id" in predictions.columns or predictions.is_reduced or not (name := likely_id(table)):
         return predictions
     kept = {**predictions.kept, name: read_column(table, predictions, name, "text")}
     return replace(predictions, kept=kept, columns={**predictions.columns, "id": name})
@@ -274,7 +279,7 @@ def run(args: argparse.Namespace) -> int:
     if args.exact and args.format not in ("html", "xlsx"):
         raise InputError("--exact goes with --format html or xlsx. The other formats are exact.")
     check_dialect(args)
-    report = report_of(args)
+    report = report_of(args, source_of(args, scenario_of(args).threshold))
     if args.format in _OF_A_RULE:
         content, notes = _of_rule(report, args)
     else:

@@ -12,6 +12,7 @@ from urllib.parse import unquote, urlsplit
 from metrics_core.cli.columns import add_column_flags, load_options
 from metrics_core.cli.report import report_of
 from metrics_core.cli.scenario import add_scenario_flags, proposals_of, scenario_of
+from metrics_core.cli.source import add_query_flags, has_source, source_of
 from metrics_core.errors import InputError
 from metrics_core.notes import flag
 
@@ -41,6 +42,7 @@ def add_to(commands: Any) -> None:
         help="where that proxy is, if not on this machine: addresses or networks, with commas",
     )
     parser.add_argument("--no-browser", action="store_true", help="do not open a browser")
+    add_query_flags(parser)
     add_column_flags(parser)
     add_scenario_flags(parser)
     parser.set_defaults(run=run)
@@ -85,9 +87,10 @@ def run(args: argparse.Namespace) -> int:
     Store()  # a wrong THRESHOLD_DESK_STORE is reported here
     port = free_port(args.address, args.port)
     scenario = scenario_of(args)
-    if args.file:
-        report_of(args)  # bad input is reported here, rather than in a browser
-        Launch(args.file, load_options(args), scenario, tuple(proposals_of(args))).hand_over()
+    if has_source(args):
+        source = source_of(args, scenario.threshold)
+        report_of(args, source)  # bad input is reported here, rather than in a browser
+        Launch(source, load_options(args), scenario, tuple(proposals_of(args))).hand_over()
     elif load_options(args) or args.proposal or scenario.to_dict().keys() - {"format"}:
         raise InputError("Column and scenario flags need a file. Name it: serve FILE ...")
     # Streamlit runs in this process, so that ending the command ends the server.

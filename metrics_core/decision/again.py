@@ -12,7 +12,7 @@ from metrics_core.decision.later_files import open_as_recorded, read_as_recorded
 from metrics_core.decision.record import Record
 from metrics_core.errors import InputError, Question
 from metrics_core.ingest import open_table
-from metrics_core.ingest.table import Source, Table, has_column
+from metrics_core.ingest.table import SampledTable, Source, Table, has_column
 from metrics_core.notes import Note, Remedy, distinct, flag
 from metrics_core.options import SECOND_FILES, unaliased
 from metrics_core.policy.earlier import CHOICE_LABELS, EarlierDecision, Lineage, per_1000
@@ -103,6 +103,9 @@ def read_after(
     if old is not None and main == old_column:
         return replace(old, earlier=earlier_decision(record, Lineage(True, old.model.name)))
 
+    if old is not None and isinstance(table, SampledTable):
+        table = table.all_rows("the old model's choices are matched to single rows")
+        old = read_old()
     if not (given.get("score") or given.get("predicted")):
         # Naming it has its scale judged afresh.
         given[role] = record.file.reading.options.score if main == HIGHEST else [main]

@@ -9,6 +9,7 @@ from metrics_core.errors import InputError
 from metrics_core.ingest.table import Source
 from metrics_core.notes import Remedy
 from metrics_core.predictions import Predictions
+from metrics_core.warehouse.spark import SparkWarehouse, is_spark_frame
 
 if TYPE_CHECKING:
     from metrics_core.decision.record import Record
@@ -17,13 +18,26 @@ ABOUT_THE_MODEL = ("same_model", "new_model", "old_score")
 
 
 def load(
-    source: Source, *, after: "Record | str | Path | None" = None, **options: Any
+    source: Source,
+    *,
+    after: "Record | str | Path | None" = None,
+    reduce: bool | None = None,
+    **options: Any,
 ) -> Predictions:
     """
     `after` is a decision record, or the path of one. The file is then read as that decision's was,
     and `evaluate` starts from its costs and limits, with its rule as the baseline. `same_model`,
     `new_model` and `old_score` say where its model's scores are: see docs/deciding-again.md.
+
+    A large Spark DataFrame is totalled in Spark. `reduce` says to do that, or not to, whatever its
+    size: see docs/databases.md.
     """
+    if is_spark_frame(source):
+        from metrics_core.warehouse.tables import table_in
+
+        source = table_in(SparkWarehouse(source), reduce, options.get("progress"))
+    elif reduce:
+        raise InputError("Only a query or a Spark DataFrame can be reduced. Leave out `reduce`.")
     of_the_model = {name: given for name in ABOUT_THE_MODEL if (given := options.pop(name, None))}
     if after is None:
         if of_the_model:
@@ -46,7 +60,7 @@ load.__signature__ = inspect.signature(ingest.load).replace(  # type: ignore[att
         *inspect.signature(ingest.load).parameters.values(),
         *(
             inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None)
-            for name in ("after", *ABOUT_THE_MODEL)
+            for name in ("after", "reduce", *ABOUT_THE_MODEL)
         ),
     ]
 )

@@ -20,7 +20,14 @@ from metrics_core.ingest.guessing.candidates import likely_id
 from metrics_core.ingest.guessing.pooling import Marked
 from metrics_core.ingest.guessing.scale import check_same
 from metrics_core.ingest.guessing.whole import examined, reading_of
-from metrics_core.ingest.table import Source, Table, find_column, has_column, open_table
+from metrics_core.ingest.table import (
+    SampledTable,
+    Source,
+    Table,
+    find_column,
+    has_column,
+    open_table,
+)
 from metrics_core.options import OPTIONS, SECOND_FILES, THIS_FILE, Options
 from metrics_core.predictions import Predictions
 from metrics_core.reading import Origin, Reading
@@ -42,7 +49,7 @@ def load(source: Source, *, progress: Progress | None = None, **options: Any) ->
     >>> load(frame, actual="left", score="risk")
     <Predictions 'DataFrame': binary, 4 rows>
     """
-    return predictions_of(*_settled(source, Options.of(options), _guessed, progress))
+    return _read(source, Options.of(options), _guessed, progress)
 
 
 load.__signature__ = inspect.signature(load).replace(  # type: ignore[attr-defined]
@@ -99,7 +106,7 @@ def apply(
                 check_same(Frame(columns, here.options), origin)
         return examined(columns, here) if examine else here
 
-    found = predictions_of(*_settled(source, options, fitted))
+    found = _read(source, options, fitted, same_rows=True)
     for output, model in zip(reading.outputs, found.models, strict=True):
         if output.is_share and not model.is_probability:
             raise other_scale(model.name)
@@ -129,6 +136,19 @@ def without_missing(
         elif OPTIONS[role].several:
             chosen[role] = left
     return Options.of(chosen), missing
+
+
+def _read(
+    source: Source,
+    given: Options,
+    settle: Callable[[Columns, Matches, Options], Reading],
+    progress: Progress | None = None,
+    same_rows: bool = False,
+) -> Predictions:
+    settled = partial(_settled, given=given, settle=settle, progress=progress)
+    if isinstance(source, SampledTable):
+        return source.predictions(given, settled, progress, same_rows)
+    return predictions_of(*settled(source))
 
 
 def _settled(

@@ -80,6 +80,8 @@ def with_roles(saved: Predictions, **changes: Any) -> Predictions:
         today_without_outcome=saved.today_without_outcome if same_today else {},
         today_spellings=saved.today_spellings if same_today else now.today_spellings,
         headings=saved.headings,
+        query=saved.query,
+        is_reduced=saved.is_reduced,
         scores_without_outcome=saved.scores_without_outcome
         if now.model.name == saved.model.name
         else None,

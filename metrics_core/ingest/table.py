@@ -10,7 +10,8 @@ import os
 import threading
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator, Mapping
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
@@ -33,6 +34,9 @@ from metrics_core.ingest.files.blob import Blob, pieces_of
 from metrics_core.ingest.files.reader import Block, Progress, Reader, Use, no_progress
 from metrics_core.ingest.profile import Profile
 from metrics_core.lazy import lazy
+from metrics_core.options import Options
+from metrics_core.predictions import Predictions
+from metrics_core.reading import Reading
 
 _CACHED_COLUMNS = 8
 _DAMAGE = (
@@ -97,6 +101,7 @@ class Table:
         self.first_row, self.headings = reader.first_row, reader.headings
         self.separator, self.spellings = reader.separator, reader.spellings
         self.row_numbers: np.ndarray | None = None  # where they do not run on from `first_row`
+        self.query: Mapping[str, str] = {}  # as `Predictions.query`
         self._reader, self._opening = reader, opening
         self._lock = threading.Lock()
         self._cache: dict[tuple[str, Use], pa.Array] = {}
@@ -116,6 +121,13 @@ class Table:
             return self
         request = replace(request, sheet=sheet, encoding=encoding)
         return _opened(self._opening.read, request, self.name, self.sha256)
+
+    def behind(self, sha256: str) -> Table:
+        """The table whose rows the predictions with this hash number. See `SampledTable`."""
+        return self
+
+    def keep_exact_at(self, thresholds: Iterable[float | None]) -> None:
+        """Only a table that is read from totals has anything to do."""
 
     def preview(self, rows: int = 8, columns: tuple[str, ...] = ()) -> pd.DataFrame:
         """The first rows as text: of the given columns, or of the first forty."""
@@ -173,6 +185,27 @@ class Table:
             for stale in list(self._cache)[: -max(_CACHED_COLUMNS, len(uses))]:
                 del self._cache[stale]
             return Block({name: cells[name] for name in uses}, self._broken)
+
+
+class SampledTable(Table, ABC):
+    """A random sample of rows that are too many to fetch. It is read from their totals."""
+
+    @abstractmethod
+    def predictions(
+        self,
+        given: Options,
+        settle: Callable[[Table], tuple[Any, Reading]],
+        progress: Progress | None,
+        same_rows: bool,
+    ) -> Predictions:
+        """`settle` gives a table's columns and reading.
+
+        With `same_rows`, the last totals are used if they can be, so that row numbers agree.
+        """
+
+    @abstractmethod
+    def all_rows(self, reason: str) -> Table:
+        """For work that needs single rows. `reason` follows "because"."""
 
 
 def find_column(name: object, columns: tuple[str, ...]) -> str:

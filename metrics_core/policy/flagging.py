@@ -116,6 +116,8 @@ class FlagPolicy(Policy):
     def to_dict(self) -> dict[str, Any]:
         """Record format 1's four keys, and then whatever else this rule holds."""
         score, own = _plain(self.score), _plain(self)
+        if not self.score.is_stepped:
+            del score["is_stepped"]
         head = {"rule": self.rule, "threshold": self.threshold, **score}
         rest = {key: value for key, value in own.items() if key != "score" and value != []}
         return {key: value for key, value in head.items() if value != []} | rest

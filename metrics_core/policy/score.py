@@ -27,6 +27,8 @@ class Score:
     lower_is_positive: bool = False
     no_score: tuple[float, ...] = ()  # values in the file that stand for a missing score
     headings: Headings = field(default=(), compare=False)  # see `Predictions.headings`
+    # It was counted in steps, so nothing is known of the cases on either side of a cut.
+    is_stepped: bool = field(default=False, compare=False)
 
     __pydantic_config__ = STRICT
 
@@ -35,7 +37,9 @@ class Score:
         lower = predictions.lower_is_positive and predictions.model.kind == "score"
         origin = predictions.model.origin or Origin(predictions.model.name)
         headings = tuple(predictions.headings.items())
-        return cls(origin, lower, cls.codes_in(predictions.options), headings)
+        return cls(
+            origin, lower, cls.codes_in(predictions.options), headings, predictions.is_reduced
+        )
 
     @staticmethod
     def codes_in(options: Mapping[str, Any]) -> tuple[float, ...]:
@@ -186,6 +190,8 @@ class Score:
 
     def reaches(self, writer: Writer, value: str, threshold: float, gap: Gap | None) -> str:
         """A comparison of the file's own number, with no arithmetic to round it."""
+        if self.is_stepped:  # as the steps were made. Some databases would compare in 32 bits
+            value = writer.real(value)
 
         def compared(flip: bool) -> str:
             sign = -1.0 if self.lower_is_positive != flip else 1.0
@@ -206,6 +212,8 @@ class Score:
         """
         nominal, exact = sign * self._in_file(threshold, flip), self._exact(threshold, flip, sign)
         last, first = (None if s is None else sign * self._in_file(s, flip) for s in gap)
+        if self.is_stepped:
+            return exact
         if gap == (None, None) or max(abs(end or 0) for end in (nominal, last, first)) > 1e30:
             return exact
         tolerance = _LOGIT_TOLERANCE if self.source.minus else 2 * abs(exact - nominal)

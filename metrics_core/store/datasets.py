@@ -32,6 +32,7 @@ _PLAIN = (
     "today_spellings",
     "headings",
 )
+_OF_A_QUERY = ("query", "is_reduced")  # absent from what earlier releases saved
 _OF_A_MODEL = ("name", "kind", "is_probability", "origin")
 
 
@@ -41,7 +42,7 @@ def describe(predictions: Predictions) -> dict[str, Any]:
         {
             **{
                 key: getattr(predictions, key)
-                for key in (*_PLAIN, "labels", "reading", "rows", "title")
+                for key in (*_PLAIN, *_OF_A_QUERY, "labels", "reading", "rows", "title")
             },
             "checksum": remembered(predictions, _checksum),
             "models": [
@@ -116,6 +117,7 @@ def decode(content: bytes, about: dict[str, Any]) -> Predictions:
             ),
             **{key: array(key) for key in _OPTIONAL},
             **{key: about[key] for key in _PLAIN},
+            **{key: about[key] for key in _OF_A_QUERY if key in about},
             labels=tuple(about["labels"]),
             reading=about["reading"] and Reading.from_dict(about["reading"]),
             notes=tuple(_note(**note) for note in about["notes"]),

@@ -144,7 +144,7 @@ def read_column(
     date_order: str | None = None,
 ) -> pd.Series:
     """Any column of the table that the predictions were loaded from, for the rows in use."""
-    _check_same(table, predictions)
+    table = _table_of(table, predictions)
     if name in predictions.kept and name not in table.columns:
         return predictions.kept[name]
     name, known = find_column(name, table.columns), predictions.options
@@ -166,7 +166,7 @@ def read_column(
 
 def left_out_rows(table: Table, predictions: Predictions) -> pd.DataFrame:
     """Each row that was left out: its number, the reason, and its cells as text."""
-    _check_same(table, predictions)
+    table = _table_of(table, predictions)
     groups = predictions.left_out
     numbers = np.concatenate([np.empty(0, np.int64), *(group.row_numbers for group in groups)])
     reasons = np.repeat([g.reason for g in groups], [len(g.row_numbers) for g in groups])
@@ -181,8 +181,10 @@ def left_out_rows(table: Table, predictions: Predictions) -> pd.DataFrame:
     return pd.concat(parts, axis=1)
 
 
-def _check_same(table: Table, predictions: Predictions) -> None:
+def _table_of(table: Table, predictions: Predictions) -> Table:
+    table = table.behind(predictions.sha256)
     if table.sha256 != predictions.sha256:
         raise InputError(
             f"These predictions were not loaded from {quoted(table.name)}. Load that file first."
         )
+    return table

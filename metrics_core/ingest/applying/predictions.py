@@ -17,7 +17,7 @@ from metrics_core.notes import distinct
 from metrics_core.predictions import LeftOut, Model, Predictions, Task
 from metrics_core.reading import Reading
 
-_MANY_LEFT_OUT = 0.03
+MANY_LEFT_OUT = 0.03
 
 
 def predictions_of(columns: Columns, reading: Reading) -> Predictions:
@@ -84,6 +84,7 @@ def predictions_of(columns: Columns, reading: Reading) -> Predictions:
         warnings=distinct(columns.warnings, frame.warnings),
         name=columns.table.name,
         sha256=columns.table.sha256,
+        query=columns.table.query,
     )
 
 
@@ -102,7 +103,7 @@ def _left_out(frame: Frame, unscored: range) -> tuple[LeftOut, ...]:
         rows = counted(len(group.row_numbers), "row", "rows")
         which = rows_in_words(group.row_numbers, "others")
         frame.note(f"Left out {rows} where {group.reason}: {which}.")
-    if lost and (share := lost / (lost + int(frame.used.sum()))) > _MANY_LEFT_OUT:
+    if lost and (share := lost / (lost + int(frame.used.sum()))) > MANY_LEFT_OUT:
         most = max(groups, key=lambda group: len(group.row_numbers)).reason
         because = ", most because" if len(groups) > 1 else " because"
         frame.note(

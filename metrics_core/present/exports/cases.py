@@ -12,6 +12,7 @@ from metrics_core.analysis.choose.point import Point
 from metrics_core.analysis.choose.prices import losses_of
 from metrics_core.analysis.ranking.forms import for_each
 from metrics_core.analysis.ranking.ordering import Indices
+from metrics_core.errors import InputError
 from metrics_core.evaluation import BinaryReport
 from metrics_core.measures import CASES, column_of, values_of
 from metrics_core.policy import FlagPolicy
@@ -19,6 +20,10 @@ from metrics_core.predictions import ACTUAL_CLASS, ANSWER, Predictions
 from metrics_core.present.outcomes import OUTCOMES
 
 Column = tuple[str, pa.Array]
+ONLY_TOTALS = (
+    "Only totals were fetched, so there are no single cases to list. Run the rule's SQL on the "
+    "table."
+)
 _FORMULA = r"^(\s*[=+\-@＝＋－＠]|[\t\r\n])"
 _NUMBER = r"^[+-]?\d+(\.\d+)?$"
 
@@ -59,6 +64,8 @@ def _as_text(predictions: Predictions, name: str, rows: Indices) -> Column:
 
 def identified(predictions: Predictions, rows: Indices) -> list[Column]:
     """Each row's number in the file, and its id if there is one."""
+    if predictions.is_reduced:
+        raise InputError(ONLY_TOTALS)
     columns = [("row", pa.array(predictions.numbers_of(rows)))]
     if (name := predictions.columns.get("id", "")) in predictions.kept:
         columns.append(_as_text(predictions, name, rows))

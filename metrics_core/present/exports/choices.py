@@ -76,4 +76,9 @@ def cautions(report: BinaryReport, point: Point) -> list[str]:
         lines.append(f"This rule costs {more} than {report.baseline.rule}.")
     if point is now and report.baseline.is_assumed and not report.baseline.assumes:
         lines.append("Nobody has said what is done today, so 0.5 is only the default threshold.")
+    if report.predictions.is_reduced and point.policy.measures:
+        lines.append(
+            "This rule was fitted to totals, so it will flag close to the number shown, and not "
+            "exactly that."
+        )
     return lines

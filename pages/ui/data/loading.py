@@ -17,6 +17,7 @@ from metrics_core.predictions import Predictions
 from metrics_core.samples import SAMPLES
 from metrics_core.scenario import Scenario
 from metrics_core.store import Store
+from pages.ui.data import querying
 from pages.ui.session import later, project, state
 
 _SCROLL_UP = "<script>document.querySelector('[data-testid=stMain]')?.scrollTo(0, 0) // {}</script>"
@@ -32,7 +33,7 @@ class Upload:
 
 @dataclass(frozen=True)
 class Attempt:
-    source: Upload | Table
+    source: Upload | querying.Query | Table
     options: Mapping[str, Any] = field(default_factory=dict)
     scenario: Scenario | None = None  # a sample brings its own
     again: bool = False  # another reading of the file that is loaded
@@ -112,9 +113,9 @@ def run() -> None:
             last[:] = [step, doing]
             slot.progress(share, f"{doing}…")
 
-    progress(0, "Opening the file")
+    progress(0, "Connecting" if isinstance(attempt.source, querying.Query) else "Opening the file")
     try:
-        if isinstance(attempt.source, Upload):
+        if not isinstance(attempt.source, Table):
             attempt = _following(
                 replace(attempt, source=_opened(attempt.source, attempt.options, progress))
             )
@@ -156,7 +157,11 @@ def _hand_over(attempt: Attempt) -> None:
     st.switch_page("pages/project.py")
 
 
-def _opened(source: Upload | Table, options: Mapping[str, Any], progress: Progress) -> Table:
+def _opened(
+    source: Upload | querying.Query | Table, options: Mapping[str, Any], progress: Progress
+) -> Table:
+    if isinstance(source, querying.Query):
+        return source.opened(progress)
     content = source if isinstance(source, Table) else source.content
     sheet, encoding = options.get("sheet"), options.get("encoding")
     return open_table(content, name=source.name, sheet=sheet, encoding=encoding, progress=progress)
@@ -210,6 +215,7 @@ def _start(attempt: Attempt, predictions: Predictions) -> None:
     elif work and work.scenario.costs and not (work.sample or attempt.scenario):
         dropped = ["The last file's costs and reading, since this one has other columns."]
     state.start(predictions, scenario, **source)
+    querying.forget_typed()
     if kept and work and work.project:
         project.follow_on(work.project)
     st.session_state["data-carried"] = _work_key(), kept, dropped

@@ -18,7 +18,7 @@ from metrics_core.present.words.summary import data_line
 from metrics_core.present.words.tables import Grid
 from metrics_core.samples import SAMPLES
 from metrics_core.scenario import Words
-from pages.ui.data import loading
+from pages.ui.data import loading, querying
 from pages.ui.data.controls import Controls
 from pages.ui.kit import text, widgets
 from pages.ui.kit.options import CHOICES, LABELS, on_page
@@ -118,6 +118,7 @@ def loaded(work: state.Work) -> None:
     _next_step(work)
     project.offer_columns()
     project.offer_new_round()
+    querying.show_remembered(predictions)
     if work.table is None:
         if work.project:
             labels = LABELS | {"today": LABELS["today_column"]}
@@ -125,6 +126,7 @@ def loaded(work: state.Work) -> None:
                 f"{labels[role]}: {some([names] if isinstance(names, str) else names)}"
                 for role, names in predictions.columns.items()
                 if role not in ("date", "group")
+                and not (role == "count" and predictions.is_reduced)
             )
             text.say(*roles, "To read it another way, load the file again.", quiet=True)
             _date_and_group(work)
@@ -230,7 +232,7 @@ def _notes(predictions: Predictions, table: Table | None) -> None:
     if notes:
         text.heading("How it was read")
         text.say(*notes, quiet=True)
-    if predictions.skipped and table:
+    if predictions.skipped and table and not predictions.is_reduced:
         st.download_button(
             f"Download the {counted(predictions.skipped, 'row', 'rows')} left out",
             partial(left_out_csv, table, predictions),

@@ -1,4 +1,4 @@
-"""The ways in: a file, a pasted table, four counts or a sample."""
+"""The ways in: a file, a query, a pasted table, four counts or a sample."""
 
 from collections.abc import Callable
 from functools import partial
@@ -8,7 +8,8 @@ import streamlit as st
 from metrics_core.ingest import from_counts
 from metrics_core.samples import SAMPLES, SampleFile
 from metrics_core.scenario import Scenario
-from pages.ui.data import loading
+from metrics_core.warehouse.connections import configured
+from pages.ui.data import loading, querying
 from pages.ui.data.loading import Attempt, Upload
 from pages.ui.kit import boxes, text, widgets
 from pages.ui.session import state
@@ -35,7 +36,14 @@ def uploader(label: str, name: str, take: Callable[[Upload], None]) -> None:
 
 
 def own_data() -> None:
-    file, paste, counts = st.tabs(["Upload a file", "Paste a table", "Type four counts"])
+    tabs, work = ["Upload a file", "Paste a table", "Type four counts"], state.current()
+    if configured():
+        tabs.append("Run a query")
+    first = tabs[-1] if configured() and work and work.predictions.query else None
+    file, paste, counts, *query = st.tabs(tabs, default=first)
+    if query:
+        with query[0]:
+            querying.form(lambda given: loading.begin(Attempt(given)))
     with file:
         uploader("Predictions file", "file", lambda upload: loading.begin(Attempt(upload)))
         text.say(

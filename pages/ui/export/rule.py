@@ -124,6 +124,9 @@ def show(work: state.Work, report: BinaryReport, in_force: DecisionInForce | Non
     for caution in choices.cautions(report, point):
         text.notice(caution, "warning")
     _code(policy, "SQL expression" if policy.actions else "SQL condition")
+    if report.predictions.is_reduced:
+        text.say(cases.ONLY_TOTALS, quiet=True)
+        return
     name = report.predictions.name
     with st.container(horizontal=True, vertical_alignment="center"):
         download(
@@ -152,6 +155,9 @@ def show_answers(work: state.Work, report: answers.AnsweringReport) -> None:
     for caution in answers.cautions(report):
         text.notice(caution, "warning")
     _code(policy, "SQL expression")
+    if report.predictions.is_reduced:
+        text.say(cases.ONLY_TOTALS, quiet=True)
+        return
     with st.container(horizontal=True, vertical_alignment="center"):
         listed_answers = partial(answers.answers_csv, report)
         download("Answers (CSV)", listed_answers, report.predictions.name, "answers.csv")

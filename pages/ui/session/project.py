@@ -264,7 +264,8 @@ def save_form(work: state.Work) -> None:
             for names in predictions.columns.values()
             for n in (names if isinstance(names, list | tuple) else [names])
         ]
-        if spare := [n for n in (work.table.columns if work.table else ()) if n not in used]:
+        columns = work.table.columns if work.table and not predictions.is_reduced else ()
+        if spare := [name for name in columns if name not in used]:
             st.multiselect(
                 "Other columns to keep, for Segments, Compare and the exports",
                 spare,
