@@ -60,7 +60,7 @@ def read_as_recorded(
     given = unaliased(given)
     opening = {key: given.pop(key) for key in ("sheet", "encoding") if key in given}
     table = open_as_recorded(record, source, **opening)
-    table.keep_exact_at([*record.policy.cuts, record.agreed.threshold])
+    table.keep_exact_at([*(record.policy.cuts or ()), record.agreed.threshold])
     own_file = table.sha256 == record.file.sha256
     seconds = {
         role: open_table(second)

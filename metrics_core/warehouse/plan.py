@@ -54,6 +54,10 @@ class Plan:
     others: tuple[Kept, ...]
     count: str  # the name of the totals' column of cases
 
+    @property
+    def headings(self) -> list[str]:
+        return [score.heading for score in self.scores] + [kept.heading for kept in self.others]
+
     def named(self, *treatments: Treatment) -> list[str]:
         return [kept.name for kept in self.others if kept.treatment in treatments]
 

@@ -74,7 +74,11 @@ def statement_for(plan: Plan, detail: Detail, dialect: str, limit: int) -> State
         GROUP BY {grouped} LIMIT {limit}
     """
     names = tuple(name for name, _ in keys)
-    return Statement(sqlglot.transpile(sql, write=dialect)[0], names, tuple(totals))
+    tree = sqlglot.parse_one(sql)
+    if dialect in ("spark", "databricks"):  # their ROUND goes through text, and is far slower
+        for call in list(tree.find_all(sqlglot.exp.Round)):
+            call.replace(sqlglot.exp.Anonymous(this="RINT", expressions=[call.this]))
+    return Statement(tree.sql(dialect), names, tuple(totals))
 
 
 def _totals(plan: Plan, numbers: dict[str, str]) -> dict[str, str]:

@@ -10,6 +10,7 @@ import pyarrow as pa
 from metrics_core.errors import InputError
 from metrics_core.ingest import Table, bounds
 from metrics_core.ingest.applying.predictions import predictions_of
+from metrics_core.ingest.cells.text import quoted
 from metrics_core.ingest.columns import Columns
 from metrics_core.ingest.files import typed
 from metrics_core.ingest.files.reader import Progress, no_progress
@@ -75,9 +76,9 @@ class WarehouseTable(SampledTable):
             columns, reading = settle(self)
             has_lists = self._warehouse.dialect == "spark"
             plan = plan_for(reading, self, self._thresholds, has_lists)
-            for part in (*plan.scores, *plan.others):
-                if self._headings.count(part.heading) != 1:
-                    raise Irreducible(f"“{part.name}” is not a column with a name of its own")
+            for heading in plan.headings:
+                if self._headings.count(heading) != 1:
+                    raise Irreducible(f"{quoted(heading)} is not a column with a name of its own")
         except Irreducible as reason:
             return predictions_of(*settle(self.all_rows(str(reason), progress)))
         with self._fetching:

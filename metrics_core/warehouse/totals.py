@@ -45,6 +45,14 @@ class Reduction:
         table, filled = self._with_amounts(reading)
         has_outcomes = bool(reading.options.actual)
         found = apply(_for_totals(reading, wanted), table, outcomes=has_outcomes)
+        sampled = _of_the_sample(sample.notes)
+        if said := _class_that_is_no_cut(found):
+            flagged = said.positive_spellings[0]
+            reading = reading.with_options(today_column=said.column, today_flagged=flagged)
+            reading = replace(reading, cut=None)
+            found = apply(_for_totals(reading, wanted), table, outcomes=has_outcomes)
+            sampled = [note for note in sampled if note.code != "cut_found"]
+            sampled.append(Note(f"Today's decisions are {quoted(said.column)} as it stands."))
 
         left_out = list(self._left_out(found))
         warnings = [note for note in left_out if note.code == "many_left_out"]
@@ -64,7 +72,7 @@ class Reduction:
             headings=sample.headings(),
             notes=distinct(
                 [self._summary(), *filled, *left_out],
-                _of_the_sample(sample.notes),
+                sampled,
                 _without_row_counts(found.notes),
                 warnings,
             ),
@@ -178,6 +186,19 @@ def _for_totals(reading: Reading, plan: Plan) -> Reading:
     cleared = dict.fromkeys(("score", "reverse", "no_score"))
     reading = reading.with_options(count=plan.count, **cleared)
     return replace(reading, outputs=tuple(map(plain_column, reading.outputs)))
+
+
+def _class_that_is_no_cut(found: Predictions) -> Origin | None:
+    """A predicted class that was a cut of the score in the sample, and is not in all the rows."""
+    reading, main = found.settled_reading(), found.model
+    said = next((model for model in found.models if model.kind == "class"), None)
+    if said is None or main.kind != "score" or len(reading.classes) != 2:
+        return None
+    if reading.options.today_column or found.automates:
+        return None
+    cut = 0.5 if reading.cut is None else reading.cut
+    reached = main.values <= cut if found.lower_is_positive else main.values >= cut
+    return None if np.array_equal(reached, said.values) else said.origin
 
 
 def _of_the_sample(notes: Iterable[Message]) -> list[Note]:

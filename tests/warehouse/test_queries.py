@@ -11,7 +11,7 @@ from metrics_core.decision.record import make_record
 from metrics_core.store import Store
 from metrics_core.warehouse import database
 from tests.support import FRAUD_COSTS, FRAUD_FLAGS, PASSWORD
-from tests.warehouse.rows import ALL, cost_of, in_each_database, payments
+from tests.warehouse.rows import ALL, in_each_database, payments
 
 COSTS = mc.Scenario(FRAUD_COSTS)
 
@@ -133,9 +133,8 @@ def test_a_scheduled_check_uses_a_configured_connection(
     assert run.status == on_file.status, run.err
     found, expected = run.json(), on_file.json()
     assert found["verdict"] == expected["verdict"]
-    known = later.dropna()
-    assert found["now"]["flagged"] == (known.score >= 0.0612345).sum()
-    assert found["now"]["cost"] == pytest.approx(cost_of(known, known.score >= 0.0612345))
+    for key in ("flagged", "tp", "cost"):
+        assert found["agreed"][key] == pytest.approx(expected["agreed"][key], rel=1e-9)
     assert [s["code"] for s in found["signs"]] == [s["code"] for s in expected["signs"]]
 
 

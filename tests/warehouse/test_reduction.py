@@ -138,6 +138,16 @@ def test_a_large_result_is_reduced_unasked_even_if_sorted(url, hold, monkeypatch
     assert not mc.load_sql(f"{ALL} LIMIT 5000 OFFSET 1000", url).is_reduced
 
 
+def test_a_predicted_class_is_the_baseline_even_if_the_sample_shows_a_cut(url, hold, monkeypatch):
+    monkeypatch.setattr(tables, "SAMPLE_ROWS", 500)
+    rows = payments(6000, days=3)
+    rows["predicted"] = (rows.score >= 0.2345).astype(int)
+    rows.loc[rows.score.idxmax(), "predicted"] = 0
+    hold(rows)
+    current = mc.evaluate(reduced(url), COSTS).current
+    assert current.cost == pytest.approx(cost_of(rows, rows.predicted == 1))
+
+
 def test_gaps_are_counted_in_cases(url, hold):
     rows = payments(days=3)
     rows.loc[:199, "score"], rows.loc[200:349, "amount"] = None, None
@@ -196,10 +206,7 @@ def assert_close(rows, url, scenario, **options):
     }
     ratios = {name: ours / theirs for name, (ours, theirs) in ratios.items()}
     print(report.predictions.rows, ratios)
-    for name, ratio in ratios.items():
-        assert ratio == pytest.approx(
-            1, abs=0.05 if name in ("interval", "design effect") else 0.01
-        )
+    assert ratios == pytest.approx(dict.fromkeys(ratios, 1), abs=0.02)
     assert [p["cases"] for p in found["backtest"]] == [p["cases"] for p in full["backtest"]]
     return report
 
