@@ -46,13 +46,13 @@ class Reduction:
         has_outcomes = bool(reading.options.actual)
         found = apply(_for_totals(reading, wanted), table, outcomes=has_outcomes)
         sampled = _of_the_sample(sample.notes)
-        if said := _class_that_is_no_cut(found):
-            flagged = said.positive_spellings[0]
-            reading = reading.with_options(today_column=said.column, today_flagged=flagged)
-            reading = replace(reading, cut=None)
-            found = apply(_for_totals(reading, wanted), table, outcomes=has_outcomes)
-            sampled = [note for note in sampled if note.code != "cut_found"]
-            sampled.append(Note(f"Today's decisions are {quoted(said.column)} as it stands."))
+        if trial := _with_class_as_today(reading):
+            decided = apply(_for_totals(trial, wanted), table, outcomes=has_outcomes)
+            if _is_no_cut(decided, reading.cut):
+                reading, found = trial, decided
+                sampled = [note for note in sampled if note.code != "cut_found"]
+                column = quoted(trial.options.today_column)
+                sampled.append(Note(f"Today's decisions are {column} as it stands."))
 
         left_out = list(self._left_out(found))
         warnings = [note for note in left_out if note.code == "many_left_out"]
@@ -188,17 +188,24 @@ def _for_totals(reading: Reading, plan: Plan) -> Reading:
     return replace(reading, outputs=tuple(map(plain_column, reading.outputs)))
 
 
-def _class_that_is_no_cut(found: Predictions) -> Origin | None:
-    """A predicted class that was a cut of the score in the sample, and is not in all the rows."""
-    reading, main = found.settled_reading(), found.model
-    said = next((model for model in found.models if model.kind == "class"), None)
-    if said is None or main.kind != "score" or len(reading.classes) != 2:
+def _with_class_as_today(reading: Reading) -> Reading | None:
+    """A predicted class that is a cut of the score in the sample may not be one in all the rows."""
+    options, main = reading.options, reading.outputs[0]
+    if options.task != "binary" or main.kind != "score" or len(reading.classes) != 2:
         return None
-    if reading.options.today_column or found.automates:
+    if options.today_column or not options.predicted:
         return None
-    cut = 0.5 if reading.cut is None else reading.cut
-    reached = main.values <= cut if found.lower_is_positive else main.values >= cut
-    return None if np.array_equal(reached, said.values) else said.origin
+    flagged = options.predicted_positive or reading.labels[1]
+    trial = reading.with_options(today_column=options.predicted[0], today_flagged=flagged)
+    return replace(trial, cut=None)
+
+
+def _is_no_cut(decided: Predictions, cut: float | None) -> bool:
+    scores, cut = decided.model.values, 0.5 if cut is None else cut
+    reached = scores <= cut if decided.lower_is_positive else scores >= cut
+    labels = decided.kept[decided.columns["today"]]
+    flagged = (labels == decided.options.get("today_flagged")).to_numpy(bool)
+    return bool(flagged.any()) and not np.array_equal(reached, flagged)
 
 
 def _of_the_sample(notes: Iterable[Message]) -> list[Note]:
