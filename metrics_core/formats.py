@@ -16,23 +16,23 @@ def _fixed(value: float, places: int) -> str:
 
 
 def count(value: float | None) -> str:
-    """12,784. Weighted and per-period counts under ten keep a decimal."""
+    """12,784. Weighted and scaled counts are rounded, but never to none: <1."""
+    if value is None:
+        return DASH
+    return "<1" if 1e-9 < value < 0.5 else _fixed(value, 0)
+
+
+def fractional(value: float | None) -> str:
+    """For a count per 1,000, an expected count or a working: under ten it keeps a decimal."""
     if value is None:
         return DASH
     return _fixed(value, 1).removesuffix(".0") if abs(value) < 10 else _fixed(value, 0)
 
 
-def whole(value: float) -> str:
-    """For a matrix, where 4.8 cases would puzzle: ≈5, <1."""
-    if 0 < value < 0.95:
-        return "<1"
-    return f"≈{_fixed(value, 0)}" if "." in count(value) else count(value)
-
-
 def counted(value: float, one: str, many: str) -> str:
     """1 payment, 2 payments."""
     text = count(value)
-    return f"{text} {one if text == '1' else many}"
+    return f"{text} {one if text in ('1', '<1') else many}"
 
 
 def with_unit(text: str, unit: str) -> str:

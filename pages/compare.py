@@ -101,8 +101,8 @@ project.offer_columns()
 
 if rivals:
     if gains := ranges.gains(report):
-        widgets.chart(gains, "What each other model gains, with its range")
-    text.table(comparison.table(report))
+        widgets.chart(gains, f"What each model gains on “{main.name}”, with its 95% range")
+    text.table(comparison.table(report), totals_of=report)
     text.findings(rival_findings(report))
     if curves := model_curves(report):
         overlaid.show(curves)

@@ -29,4 +29,5 @@ if report.worst:
         text.table(regression.worst_rows(report))
 with widgets.fold("Error and bias by size of prediction"):
     text.table(breakdowns.table(report, report.by_size))
-    text.say("In brackets: 95% ranges. A bias above 0 means too high.", quiet=True)
+    note = breakdowns.table_note(report, report.by_size)
+    text.say(f"{note} A bias above 0 means too high.", quiet=True)

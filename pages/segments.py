@@ -41,23 +41,27 @@ def choose(name: str | None) -> None:
 
 
 column = st.session_state.get("divided-by")
-column = column if column in ready else next(iter(ready), None)
+if column not in ready:
+    failed = (w.groups.column for w in report.segments if any(p.stands_out for p in w.slices))
+    column = next(iter([*failed, *ready]), None)
 over_time = column is not None and column == date
 groups = segments.get(column or "")
 if over_time:
     groups = period_groups(predictions, st.session_state.get("period-unit"))
 
 rule = state.in_view(report) if isinstance(report, BinaryReport) else None
-whole = None
+whole, other_gaps = None, ""
 if groups is None:
     text.answer(QUESTION, "Choose a column to divide the cases by, or a date to follow them by.")
 else:
     with st.spinner("Dividing the cases…"):
         whole = breakdown(report, groups, rule)
-        answer = (breakdowns.period_answer if groups.unit else breakdowns.segment_answer)(
+        headline, detail = (breakdowns.period_answer if groups.unit else breakdowns.segment_answer)(
             report, whole
         )
-    text.answer(QUESTION, *answer)
+    if not over_time and any(part.stands_out for part in whole.slices):
+        detail, other_gaps = "", detail
+    text.answer(QUESTION, headline, detail)
 
 by, shown, per = st.columns(3)
 by.selectbox(
@@ -88,14 +92,16 @@ if over_time:
             "per", whole.groups.unit, lambda u: st.session_state.update({"period-unit": u})
         ),
     )
-widgets.chart(ranges.by_group(report, whole, key), "Each group's figure, with its range")
-note = breakdowns.meaning(key, report, whole)
+title, note = f"{names[key]} by “{column}”", breakdowns.meaning(key, report, whole)
 if isinstance(report, BinaryReport) and rule:
+    title += f", when you {verdict.rule(rule, report)}"
     note += f" The rule in view is to {verdict.rule(rule, report)}."
+widgets.chart(ranges.by_group(report, whole, key), title)
 text.say(note, quiet=True)
 if isinstance(report, BinaryReport):
     in_view.control(report)
-with widgets.fold("All the figures"):
+with widgets.fold("The other gaps, and all the figures" if other_gaps else "All the figures"):
+    text.say(other_gaps)
     text.table(breakdowns.table(report, whole))
     text.say(breakdowns.table_note(report, whole), quiet=True)
 if over_time and isinstance(report, BinaryReport):

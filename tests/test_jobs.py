@@ -294,7 +294,7 @@ def test_models_are_compared_in_profit_where_there_are_gains():
 def test_a_matrix_of_choices_holds_whole_cases():
     result = job("payments", volume=500, period="day", capacity=8, prevalence=0.005)
     frauds, good, _ = rules.by_choice(result.best, result.words).rows
-    assert all(re.fullmatch(r"<1|≈?\d+", cell) for cell in (*frauds[1:], *good[1:]))
+    assert all(re.fullmatch(r"<1|\d+", cell) for cell in (*frauds[1:], *good[1:]))
 
 
 @pytest.mark.parametrize(

@@ -43,14 +43,11 @@ def _page(entry: Entry, work: state.Work | None) -> st.Page:
 
 
 def _status(work: state.Work, saved: str) -> None:
-    report, lines = work.report, []
-    is_scaled = report.scenario.volume is not None or report.scenario.prevalence is not None
-    if is_scaled:
-        scope = in_view.scope(report) if isinstance(report, BinaryReport) else report.scope
-        lines.append(f"Totals are scaled: {scope}.")
+    report, scaling = work.report, in_view.scaling(work.report)
+    lines = [scaling]
     if isinstance(report, BinaryReport) and report.has_score:
         lines += in_view.rules(report, state.in_view(report))
-    held = ("The file has " if is_scaled else "") + data_line(work.predictions)
+    held = ("The file has " if scaling else "") + data_line(work.predictions)
     text.heading(work.predictions.title or "Predictions", held)
     text.say(*lines, saved, quiet=True)
 
@@ -79,6 +76,11 @@ def _for_analyst() -> st.Page:
         expanded=True,
     )
     resume.remember()
+    if work and page.url_path in [entry.name for entry in ANALYSIS]:
+        name = work.predictions.title or "the predictions"
+        widgets.charts_are_of(f"From “{name}”. {in_view.scaling(work.report)}".strip())
+    else:  # these pages chart other files, and other people's costs
+        widgets.charts_are_of("")
     if work and work.project and saved != project.UNSAVED:
         with slot:
             widgets.attempt(publishing.bar, work.project, always=page.url_path == "costs")

@@ -6,7 +6,7 @@ import streamlit as st
 
 from metrics_core.evaluation import Report
 from metrics_core.evaluation.calendar import volumes
-from metrics_core.formats import count
+from metrics_core.formats import count, fractional
 from metrics_core.lazy import remembered
 from pages.ui.kit import text, widgets
 from pages.ui.session import state
@@ -23,7 +23,9 @@ def controls(report: Report, beside: Callable[[], object]) -> None:
         totals = [key for key in ("capacity", "budget") if getattr(scenario, key) is not None]
         if totals and (volume or scenario.volume):
             basis = f"each {period}" if volume else "the whole file"
-            what = " and the ".join(f"{key} of {count(getattr(scenario, key))}" for key in totals)
+            what = " and the ".join(
+                f"{key} of {fractional(getattr(scenario, key))}" for key in totals
+            )
             st.session_state["done"] = (
                 f"From now on the {what} will count for {basis}. If that is wrong, change it "
                 "under Limits."

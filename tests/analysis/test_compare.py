@@ -37,9 +37,11 @@ def test_the_challenger_figures():
     assert [rival["roc_auc"], rival["average_precision"]] == approx([0.959105, 0.417151], abs=5e-7)
     assert rival["roc_auc_p_value"] == approx(1.65e-9, rel=0.005)
     assert [rival["best"][key] for key in ("flagged", "tp", "cost")] == [1731, 276, 11_428.29]
-    headline, _ = comparison.verdict(report)
-    assert headline.startswith("Too close to call")
-    assert "about 1,400" in headline and "about 42,000" in headline
+    headline, detail = comparison.verdict(report)
+    assert headline.startswith("Too close to call between “score” and “challenger_score”")
+    grid = comparison.table(report)
+    assert f"saves about {grid.rows[1][grid.head.index('Saving on new cases')]} per" in headline
+    assert "moving the threshold alone saves about 41,000" in detail  # as on the Overview
     assert "model_got_worse" not in codes(report)
     assert "model_got_worse" in codes(fraud("challenger_score", "score"))
 
@@ -131,9 +133,10 @@ def test_a_large_counted_file_saves_what_it_does_written_out():
 
 def test_a_clearly_better_model_wins_and_a_worse_one_loses():
     rng = np.random.default_rng(0)
-    for apart, start in (((1, 2.5), "The other model is cheaper"), ((2.5, 1), "Keep the main")):
+    for apart, start in (((1, 2.5), "“{1}” is cheaper than “{0}”"), ((2.5, 1), "Keep “{0}”")):
         report = mc.evaluate(pair(rng, 2000, apart=apart), COSTS)
-        assert comparison.verdict(report)[0].startswith(start)
+        names = (model.name for model in report.predictions.models)
+        assert comparison.verdict(report)[0].startswith(start.format(*names))
         assert ("model_got_worse" in codes(report)) == (apart[1] < apart[0])
 
 
@@ -206,9 +209,9 @@ def test_a_rival_that_points_the_other_way_does_not_lose():
     assert "model_got_worse" not in codes(report)
 
 
-def test_both_savings_are_labelled():
+def test_the_one_saving_is_that_for_new_cases():
     report = mc.evaluate(pair(np.random.default_rng(0), 2000), COSTS)
-    assert {"Saving on these cases", "Saving on new cases"} <= set(comparison.table(report).head)
+    assert [h for h in comparison.table(report).head if "Saving" in h] == ["Saving on new cases"]
 
 
 @pytest.mark.parametrize("lower", [False, True])

@@ -13,6 +13,7 @@ from metrics_core.present.text import as_text
 from metrics_core.present.words import answers, breakdowns, calibration, comparison, gaps
 from metrics_core.present.words.tables import as_html, cell_html
 from metrics_core.samples import SAMPLES
+from tests.support import FRAUD, FRAUD_COSTS
 from tests.test_jobs import JOBS, job
 
 COSTS = (mc.Cost("flagged", each=1), mc.Cost("fn", each=5))
@@ -48,6 +49,16 @@ def test_the_lenders_approval_rates():
     grid = breakdowns.table(report, whole)
     assert grid.rows[0][grid.head.index("Approval rate")] == "55% (53% to 57%)"
     assert "By age_band, as recommended" in as_text(report)
+
+
+def test_the_group_that_is_failed_leads_and_not_the_one_most_flagged():
+    rows = mc.load(FRAUD, segment=["country_risk"])
+    report, frame = mc.evaluate(rows, mc.Scenario(FRAUD_COSTS)), pd.read_csv(FRAUD)
+    low = frame.query("country_risk == 'low' and is_fraud == 1").score
+    whole = breakdown(report, report.segments[0].groups, report.best)
+    assert breakdowns.segment_answer(report, whole)[0].startswith(
+        f"Where country_risk is “low”, the model catches {(low >= 0.017).sum()} of {len(low)} "
+    )
 
 
 @pytest.mark.parametrize("rule", ["threshold", "per_case"])

@@ -1,6 +1,7 @@
 import gc
 import html
 import json
+import re
 import weakref
 from dataclasses import replace
 
@@ -16,8 +17,8 @@ from pages.ui.session.state import Work
 from tests.app.conftest import STEPS
 from tests.support import DATA, FRAUD, FRAUD_COSTS, ROOT, predictions
 
-FOLDS = [f"costs-{key}-fold" for key in ("sure", "wrong", "today", "file")]
-NOT_THE_ANALYSTS = {"__init__", "locked", "stakeholder"}
+FOLDS = [f"costs-{key}-fold" for key in ("sure", "wrong", "file")] + ["baseline"]
+NOT_THE_ANALYSTS = {"__init__", "locked", "sign_in", "stakeholder"}
 PAGES = sorted({path.stem for path in (ROOT / "pages").glob("*.py")} - NOT_THE_ANALYSTS | {*STEPS})
 
 
@@ -27,15 +28,17 @@ def test_every_page_says_what_to_do_with_nothing_loaded(app):
         assert "td-answer" in empty.go(page).markup, page
 
 
-def test_the_overview_sets_each_measure_beside_its_baseline(app):
-    text = app("fraud").go("overview").text
+def test_the_overview_sets_one_rule_beside_the_baseline_whatever_is_explored(app):
+    page = app("fraud").go("matrix").set("text_input", "Or type it", "0.193").go("overview")
     for part in (
-        "Precision 54% flagging at random: 1.8%",
-        "Accuracy 98.3% always the commoner answer: 98.2%",
-        "ROC AUC 0.948 guessing: 0.5",
+        "Flagged 2,797 Today: 122 Caught 290 Today: 66",
+        "Precision 10% Today: 54% Cost 12,784 Today: 54,571",
+        "Accuracy 85.9% always the commoner answer: 98.2%",
+        "ROC AUC 0.948 0.940 to 0.957 guessing: 0.5",
         "Accuracy flatters",
     ):
-        assert part in text
+        assert part in page.text
+    assert cells(page) == ["290", "28", "2,507", "15,175"]
 
 
 def test_with_no_costs_the_overview_asks(app):
@@ -45,7 +48,7 @@ def test_with_no_costs_the_overview_asks(app):
 
 
 def test_the_matrix_shows_counts_money_and_worked_formulas(app):
-    page = app("fraud").go("matrix").click("Default 0.5")
+    page = app("fraud").go("matrix").click("Today")
     notes = " ".join(
         n["text"]
         for n in json.loads(page.test.get("plotly_chart")[0].proto.spec)["layout"]["annotations"]
@@ -64,7 +67,7 @@ def test_the_recommendation_is_in_view_until_the_user_moves_it(app):
     assert "In view" not in page.text
     page.set("text_input", "Or type it", "0.193")
     assert "At 0.193, you catch 43%" in page.go("curves").text
-    assert "Default threshold: 0.5 Recommended: 0.017 In view: 0.193" in page.text
+    assert "Today: 0.5 Recommended: 0.017 In view: 0.193" in page.text
     assert "'high' is not a number" in page.set("text_input", "Or type it", "high").text
     assert page.work.view == 0.193
     assert "At 0.017, you catch 91%" in page.click("Recommended").text
@@ -119,17 +122,21 @@ def test_with_two_actions_the_cost_curve_has_the_cheapest_second_cut_for_each_fi
 def test_scaled_totals_say_what_they_are_for_and_a_matrix_has_no_decimals(app):
     scenario = mc.Scenario(FRAUD_COSTS, volume=1000, period="month", prevalence=0.005)
     page = app("fraud", scenario).go("matrix").set("text_input", "Or type it", "0.017")
-    assert cells(page)[:2] == ["≈5", "<1"]  # 290 and 28 of 318, as 5 in all
+    assert cells(page)[:2] == ["5", "<1"]  # 290 and 28 of 318, as 5 in all
     for name in ("matrix", "overview"):
         assert "Totals per month at a rate of 0.5%" in page.go(name).text
         assert "Totals are scaled: per month at a rate of 0.5%" in page.text
+    assert re.search(r"Caught \d Default 0.5: 1 ", page.text)  # 66 of 318, as 5 in all
+    titles = re.findall(r'data-title="(.*?)"', page.go("curves").markup)
+    source = "From “fraud.csv”. Totals are scaled: per month at a rate of 0.5%."
+    assert titles and all(title.endswith(source) for title in titles)
 
 
 @pytest.mark.parametrize("sample", ["fraud", "screening", "churn", "loans"])
 @pytest.mark.parametrize("rule", ["threshold", "per_case"])
-def test_the_overview_has_three_charts_and_every_page_copes_with_the_rule(app, sample, rule):
+def test_the_overview_has_four_charts_and_every_page_copes_with_the_rule(app, sample, rule):
     page = app(sample, replace(SAMPLES[sample].scenario, rule=rule)).go("overview")
-    assert len(page.test.get("plotly_chart")) == 3
+    assert len(page.test.get("plotly_chart")) == 4
     assert cells(page)[-1] == f"{page.work.report.recommended.tn:,}"
     for name in ("matrix", "curves", "segments"):
         assert "cannot be shown" not in page.go(name).text
@@ -168,10 +175,10 @@ def test_a_scenario_file_loads_and_a_bad_one_changes_nothing(app):
         ((DATA / "operations.json").read_bytes(), ""),
         (b'{"costs": 3}', "must be a list"),
     ):
-        page.go("costs", FOLDS[3]).test.file_uploader(key="scenario-upload").set_value(
+        page.go("costs", FOLDS[2]).test.file_uploader(key="scenario-upload").set_value(
             ("s.json", content, "application/json")
         )
-        assert cause in page.go("costs", FOLDS[3]).text
+        assert cause in page.go("costs", FOLDS[2]).text
         assert (page.work.report.best.cost, page.work.scenario.words.case) == (24_005.98, "payment")
 
 

@@ -27,7 +27,7 @@ def test_the_analyst_chooses_the_rule(app):
     assert sql(page).startswith("score >= 0.017 ")
     assert "2,797 rows" in page.text and "can be worked out" in page.text
     assert len(downloads(page)) == 4
-    page.go("matrix").click("Default 0.5").go("export")
+    page.go("matrix").click("Today").go("export")
     assert sql(page.set("radio", "Which rule", "The threshold in view")).startswith("score >= 0.5 ")
     assert "2,102 rows" in page.set("radio", "Which rule", "The per-case rule").text
 

@@ -118,7 +118,7 @@ def test_segments_follow_the_threshold_in_view(app):
     page = app("fraud").go("segments")
     assert "Choose a column to divide" in page.text
     assert "none of 96" not in page.set("selectbox", "Divide by", "country_risk").text
-    assert "catches none of 96 frauds" in page.click("Default 0.5").text
+    assert "catches none of 96 frauds" in page.click("Today").text
     assert "or more" in page.set("selectbox", "Divide by", "amount").text
     assert page.work.view == "today" and list(page.work.predictions.kept) == ["amount"]
     assert "or more" in page.set("selectbox", "Divide by", None).text
@@ -132,7 +132,7 @@ def test_without_the_file_the_kept_columns_still_serve(app):
 
     page = reopened("fraud", keep=["country_risk", "challenger_score"])
     page.go("segments").set("selectbox", "Divide by", "country_risk")
-    assert "none of 96" in page.click("Default 0.5").text
+    assert "none of 96" in page.click("Today").text
     page.go("compare").test.multiselect[0].set_value(["challenger_score"])
     assert "saves about 1,400" in page.run().text
     page = reopened("tickets", date="", keep="opened")
@@ -186,7 +186,7 @@ def test_columns_picked_after_saving_are_added_in_one_click(app, tmp_path):
     assert "not in the saved project" not in page.click("Add to the project").text
 
     page = reopen(app, page.work.project)
-    assert page.work.table is None and "none of 96" in page.go("segments").click("Default 0.5").text
+    assert page.work.table is None and "none of 96" in page.go("segments").click("Today").text
     assert "saves about 1,400" in page.go("compare").text
     assert "No verdict" in page.set("multiselect", "Scores that run the other way", []).text
 

@@ -20,7 +20,7 @@ def test_the_better_rule_is_one_click_from_the_answer(app):
 def test_a_dated_file_shows_its_backtest(app):
     page = app(by_month(calibrated(0)), SCENARIO)
     for name in ("overview", "segments"):
-        assert "Had we chosen this way before" in page.go(name).text
+        assert page.go(name).widget("expander", "Had we chosen this way before").get("plotly_chart")
     assert "allow for cases that share" in page.go("costs", "costs-sure-fold").text
 
 

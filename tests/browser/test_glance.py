@@ -1,5 +1,6 @@
 """Finding one's way, the charts, and work that outlasts a reload."""
 
+import re
 import struct
 from xml.etree import ElementTree
 
@@ -36,10 +37,10 @@ def test_the_overview_fits_and_its_charts_lead_on_follow_a_drag_and_save(visit, 
     charts = page.locator(".js-plotly-plot")
     expect(charts.locator(".scatterlayer .trace")).not_to_have_count(0)
     boxes = [chart.bounding_box() for chart in charts.all()]
-    assert len(boxes) == 3 and len({box["y"] for box in boxes}) == 1
+    assert len(boxes) == 4 and len({box["y"] for box in boxes}) == 1
     assert boxes[0]["y"] + boxes[0]["height"] < LAPTOP["height"]
     picture = saved(page, page.get_by_role("button", name="Save as SVG: Cost curve"))
-    assert all(part in words_in(picture) for part in ("Cost curve, on this file", "Recommended"))
+    assert all(part in words_in(picture) for part in ("Cost curve, on this file", "fraud.csv"))
     picture = saved(page, page.get_by_role("button", name="Save as PNG: Precision"))
     assert picture[1:4] == b"PNG" and min(struct.unpack(">II", picture[16:24])) > 1200
 
@@ -55,7 +56,7 @@ def test_the_overview_fits_and_its_charts_lead_on_follow_a_drag_and_save(visit, 
         expect(page.get_by_label("Or type it")).to_have_value(in_box)
         expect(page.locator(".td-answer")).to_contain_text(f"you flag {flagged.sum():,} payments")
         expect(charts.first.locator(".annotation-text").first).to_have_text(str(caught))
-        expect(page.locator(".td-card").first).to_contain_text(f"{caught} are caught")
+        expect(page.locator(".td-measure").first).to_contain_text(f"{caught} are caught")
         page.mouse.up()
 
     go(page, "Curves")
@@ -87,6 +88,16 @@ def test_reloads_cost_no_tab_its_work_and_a_link_opens_it_in_a_new_tab(visit, se
         page.get_by_role("link", name="Curves").click(button="middle")
     expect(opened.value.locator(".td-answer")).to_contain_text("At 0.193, you catch 43%")
     expect(page.get_by_role("slider", name="Threshold in view")).to_have_count(0)  # still held back
+
+
+def test_back_leaves_a_page_in_one_press(visit, server):
+    page = with_sample(visit, server)
+    for name in ("Overview", "Calibration", "Compare"):
+        go(page, name)
+    for question in ("trade away|be trusted", "Is this model any good", "What did I load"):
+        page.go_back()
+        expect(page.locator("h1")).to_have_text(re.compile(question))
+        settle(page)
 
 
 def test_a_step_of_a_page_has_an_address(visit, server, fraud):

@@ -86,7 +86,7 @@ def test_lending_against_the_decisions_really_made(visit, server):
     limit(page, "min_npv", "Bad rate", "4")
     edit(page, page.get_by_label("be 95% sure").uncheck)
     expect(page.locator(".headline")).to_contain_text("decline 5,601 applications")
-    page.get_by_text("What is done today").first.click()
+    page.get_by_role("button", name="Baseline:").click()
     settle(page)
     page.get_by_text("A column holds the decisions").click()
     settle(page)
@@ -94,7 +94,9 @@ def test_lending_against_the_decisions_really_made(visit, server):
     page.get_by_role("option", name="current_decision").click()
     press(page, "decline")
     expect(page.locator(".headline")).to_contain_text("instead of 6,090")
-    expect(page.get_by_test_id("stMain")).to_contain_text("1,625")
+    expect(page.get_by_test_id("stPopoverBody")).to_contain_text("1,625")
+    page.keyboard.press("Escape")
+    settle(page)
     decision = decide_alone(page, server, "Lending")
     assert (decision.outcomes.flagged, round(decision.outcomes.cost, 2)) == (
         5601,

@@ -10,7 +10,7 @@ from metrics_core.present.exports.offline import offline_report
 from metrics_core.present.panel import SCRIPT
 from metrics_core.store import Store
 from metrics_core.typed import decimal_mark, read_as, typed_number
-from tests.browser.driver import go
+from tests.browser.driver import go, settle
 from tests.browser.test_coming_back import figure
 from tests.browser.test_meeting import press
 from tests.support import FRAUD_COSTS
@@ -69,6 +69,8 @@ def test_every_kind_of_box_follows_the_browser(visit, server, fraud, language, e
 
     server.admit(page.context)
     page.goto(f"{server.url}/matrix?project={project.id}")
+    page.get_by_text("Weigh recall against precision").click()
+    settle(page)
     key_in(page.get_by_label("Or any beta"), "1,200" if language == "en-GB" else "1,2")
     page.keyboard.press("Enter")
     expect(page.get_by_text(read_as(beta, decimal_mark(language)))).to_be_visible()

@@ -68,11 +68,11 @@ def shown_values(page, wanted):
         "data.skipped": number(left_out[1]) if left_out else 0,
     }
 
-    def read_cards(names):
+    def read_measures(names):
         for path, name in names.items():
             title = page.locator(".td-name", has_text=re.compile(f"^{name}"))
             if path in wanted:
-                value = page.locator(".td-card", has=title).locator("b").first.inner_text()
+                value = page.locator(".td-measure", has=title).locator("b").first.text_content()
                 found[path] = number(value.rstrip("%"))
                 found[path] = found[path] / 100 if value.endswith("%") else found[path]
 
@@ -80,7 +80,9 @@ def shown_values(page, wanted):
         page.get_by_role("button", name="Go to the Overview").click()
         expect(page).to_have_url(re.compile("/overview"))
         settle(page)
-        read_cards({"ranking.roc_auc": "ROC AUC", "ranking.average_precision": "Average precision"})
+        read_measures(
+            {"ranking.roc_auc": "ROC AUC", "ranking.average_precision": "Average precision"}
+        )
     if any(path.startswith("current") for path in wanted):
         go(page, "Confusion matrix")
         notes = page.locator(".st-key-matrix .annotation-text")
@@ -88,7 +90,7 @@ def shown_values(page, wanted):
         cells = notes.all_text_contents()  # each cell's count and detail, and then their names
         for name, value in zip(cells[8:], cells[:8:2], strict=True):
             found[f"current.{name[-3:-1].lower()}"] = number(value)
-        read_cards(
+        read_measures(
             {"current.recall": "Recall", "current.specificity": "Specificity", "current.mcc": "MCC"}
         )
     return {path: found[path] for path in wanted}

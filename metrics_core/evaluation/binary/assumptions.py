@@ -44,7 +44,7 @@ def _on_ceilings(problem: Problem) -> list[Note]:
     what = "If it is for a week or a month, give the number of cases in that period"
     return [
         Note(
-            f"The {key} of {formats.count(most)} is taken to be for all "
+            f"The {key} of {formats.fractional(most)} is taken to be for all "
             f"{formats.count(problem.sweep.total)} cases in the file.",
             Remedy(what, "volume"),
         )

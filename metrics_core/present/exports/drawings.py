@@ -10,7 +10,7 @@ from metrics_core.analysis.choose.point import Point
 from metrics_core.analysis.tables.separation import round_steps
 from metrics_core.evaluation import BinaryReport
 from metrics_core.evaluation.automation import Automation
-from metrics_core.formats import capital, count, money, percent, plain, whole
+from metrics_core.formats import capital, count, fractional, money, percent, plain
 from metrics_core.present.class_scores import scores_of
 from metrics_core.present.matrix_cells import CellTotals, row_of
 from metrics_core.present.outcomes import OUTCOMES
@@ -53,7 +53,7 @@ def matrix(report: BinaryReport, point: Point) -> list[tuple[str, list[dict[str,
         return {
             "key": held.outcome,
             "name": OUTCOMES[held.outcome].name,
-            "cases": whole(held.cases),
+            "cases": count(held.cases),
             "share": percent(held.share),
             "shade": round(10 + 36 * (held.share or 0)),
             "cost": f"{verb} {money(abs(held.cost), report.words.unit)}" if held.cost else "",
@@ -170,7 +170,7 @@ def backtest(report: BinaryReport) -> Drawing | None:
             Stroke("cut dashed", steps(promised), "Promised"),
         ],
         ticks_across=labels[:: (size - 1) // 3 + 1],
-        ticks_up=_round_ticks(low, high, count),
+        ticks_up=_round_ticks(low, high, fractional),
     )
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from metrics_core.decision.meeting.project import Terms
 from metrics_core.decision.record import Record
-from metrics_core.formats import about, capital, count, counted, money, span
+from metrics_core.formats import about, capital, count, counted, fractional, money, span
 from metrics_core.policy.earlier import per_1000
 from metrics_core.present.words import changes, verdict
 from metrics_core.present.words.earlier import Totals
@@ -130,9 +130,10 @@ def chart(record: Record) -> tuple[str, list[BarGroup]]:
     def of(key: str, sign: int = 1) -> dict[str, float]:
         return {name: sign * (totals.get(key) or 0) for name, totals in rules.items()}
 
+    write = count if record.baseline and record.today else fractional
     groups = [
-        _group(f"{capital(words.many('case'))} flagged", of("flagged"), count),
-        _group(f"{capital(words.many('positive'))} caught", of("tp"), count),
+        _group(f"{capital(words.many('case'))} flagged", of("flagged"), write),
+        _group(f"{capital(words.many('positive'))} caught", of("tp"), write),
     ]
     if all(totals.get("cost") is not None for totals in rules.values()):
         title, sign = ("Profit", -1) if (record.outcomes.cost or 0) < 0 else ("Cost", 1)

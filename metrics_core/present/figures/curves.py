@@ -126,6 +126,12 @@ def plot(traces: list[dict[str, Any]], x: dict[str, Any], y: dict[str, Any]) -> 
     )
 
 
+def compact(chart: go.Figure) -> go.Figure:
+    """For four charts side by side."""
+    small = {"title": {"font": {"size": 12}, "standoff": 6}, "tickfont": {"size": 11}}
+    return chart.update_layout(xaxis=small, yaxis=small, margin={"l": 50, "r": 16, "b": 42})
+
+
 def key(marks: Marks) -> list[tuple[str, str, str]]:
     """(sign, colour, meaning) for one key that serves all of the charts."""
     shown = [

@@ -30,7 +30,7 @@ def _boxes(report: BinaryReport, point: Point, small: bool) -> list[_Box]:
         if report.prices and not small:
             money = literal(formats.money(abs(held.cost), report.words.unit))
             detail += f"<br>{'gains' if held.cost < 0 else 'costs'} {money}"
-        cases = f"<b>{literal(formats.whole(held.cases))}</b>"
+        cases = f"<b>{literal(formats.count(held.cases))}</b>"
         boxes.append(_Box(OUTCOMES[held.outcome], held.share, cases, detail))
     return boxes
 

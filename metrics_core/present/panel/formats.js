@@ -12,9 +12,8 @@ function written(value, options) {
 const fixed = (value, places) => written(value, { minimumFractionDigits: places, maximumFractionDigits: places });
 const plain = (value) => written(value, { maximumSignificantDigits: 15, useGrouping: false });
 const twoFigures = (value) => Number(written(value, { maximumSignificantDigits: 2, useGrouping: false }));
-const count = (value) => (Math.abs(value) < 10 ? fixed(value, 1).replace(/\.0$/, "") : fixed(value, 0));
-const whole = (value) => (value > 0 && value < 0.95 ? "<1" : count(value).includes(".") ? `≈${fixed(value, 0)}` : count(value));
-const counted = (value, [one, many]) => `${count(value)} ${count(value) === "1" ? one : many}`;
+const count = (value) => (value > 1e-9 && value < 0.5 ? "<1" : fixed(value, 0));
+const counted = (value, [one, many]) => `${count(value)} ${["1", "<1"].includes(count(value)) ? one : many}`;
 const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 const fill = (template, values) => template.replace(/\{(\w+)\}/g, (_, key) => values[key]);
 

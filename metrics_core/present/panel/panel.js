@@ -15,7 +15,8 @@
 //   brief     keep the chart and the thresholds folded away
 //   defers    send a change only after a pause, or once the person turns to something else. The
 //             script's own answer stands meanwhile, so a release costs the server nothing
-//   notes     [{text, pending}] under the headline; greyed while they belong to other costs
+//   notes     [{text, pending}] under the headline; greyed while they belong to other costs.
+//             For the analyst, all but the first are folded
 
 const DEFERRAL = 5000;
 
@@ -241,7 +242,10 @@ function mountPanel(root, onChange) {
       }
       if (JSON.stringify(data.submitted) !== JSON.stringify(before?.submitted)) isKnownToDiffer = false;
       if (signature(panel.state) === signature(data)) panel.history.confirm(panel.state);
-      notes.replaceChildren(...(data.notes ?? []).map((note) => html("p", { class: note.pending ? "stale" : null }, note.text)));
+      const said = (data.notes ?? []).map((note) => html("p", { class: note.pending ? "stale" : null }, note.text));
+      const others = data.analyst ? said.splice(1) : [];
+      if (others.length) said.push(panel.fold("notes", counted(others.length, ["more note", "more notes"]), others));
+      notes.replaceChildren(...said);
       draw();
     },
   };

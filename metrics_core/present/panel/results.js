@@ -28,8 +28,8 @@ function outcomeTiles(data, { best, today }) {
   if (shown === null) return [];
   if (data.actions.length === 2) return [bandStrip(data, shown)];
   return Object.entries(data.outcomes).map(([cell, { name, colour }]) => {
-    const now = today === null ? "" : shown === today ? data.baseline.label : `${data.baseline.label}: ${whole(data.counts[cell][today])}`;
-    const tile = html("div", { class: "tile", "data-cell": cell }, html("span", {}, name), html("b", {}, whole(data.counts[cell][shown])), html("span", { class: "quiet" }, now));
+    const now = today === null ? "" : shown === today ? data.baseline.label : `${data.baseline.label}: ${count(data.counts[cell][today])}`;
+    const tile = html("div", { class: "tile", "data-cell": cell }, html("span", {}, name), html("b", {}, count(data.counts[cell][shown])), html("span", { class: "quiet" }, now));
     tile.style.borderTopColor = colour;
     return tile;
   });
@@ -46,9 +46,9 @@ function bandStrip(data, index) {
   ];
   const cases = (choice, side) => data.totals[`${choice}${side}:cases`][index];
   const heads = [data.terms.job === "screening" ? "rule out" : "leave alone", ...data.actions].map((name, choice) =>
-    html("th", { scope: "col", class: `band band-${choice}` }, html("span", {}, capital(name)), html("b", {}, whole(cases(choice, "p") + cases(choice, "n"))), html("span", { class: "quiet" }, (!data.brief && ranges[choice]) || "\u00a0")));
+    html("th", { scope: "col", class: `band band-${choice}` }, html("span", {}, capital(name)), html("b", {}, count(cases(choice, "p") + cases(choice, "n"))), html("span", { class: "quiet" }, (!data.brief && ranges[choice]) || "\u00a0")));
   const rows = [["p", data.words.positive], ["n", data.words.negative]].map(([side, noun]) =>
-    html("tr", {}, html("th", { scope: "row" }, capital(noun[1])), [0, 1, 2].map((choice) => html("td", {}, whole(cases(choice, side))))));
+    html("tr", {}, html("th", { scope: "row" }, capital(noun[1])), [0, 1, 2].map((choice) => html("td", {}, count(cases(choice, side))))));
   return html("table", { class: "bands" }, html("thead", {}, html("tr", {}, html("td"), heads)), html("tbody", {}, rows));
 }
 

@@ -133,7 +133,7 @@ def leading_measure(report: Report, whole: Breakdown) -> str | None:
 
 
 def segment_answer(report: Report, whole: Breakdown) -> tuple[str, str]:
-    """The widest gap or the group that fares worst beyond doubt, and then any others."""
+    """The group that fares worst beyond doubt, and then the other gaps."""
     column = whole.groups.column
     if len(whole.slices) == 1:
         why = "is different in nearly every row" if whole.groups.pooled else "has only one value"

@@ -7,7 +7,7 @@ from dataclasses import fields
 from metrics_core.decision.meeting.project import Terms
 from metrics_core.decision.meeting.publishing import Overlap
 from metrics_core.evaluation import BinaryReport
-from metrics_core.formats import capital, count, listed, plain, price, share
+from metrics_core.formats import capital, count, fractional, listed, plain, price, share
 from metrics_core.policy import FlagPolicy
 from metrics_core.present.words import cost_lines
 from metrics_core.scenario import Cost, Scenario, Words, limit_words
@@ -23,7 +23,7 @@ _SETTINGS: dict[str, tuple[str, Callable[..., str]]] = {
     "period": ("period", str),
     "beta": ("beta", plain),
 }
-_UNITS: dict[str, Callable[..., str]] = {"cases": count, "money": price, "share": share}
+_UNITS: dict[str, Callable[..., str]] = {"cases": fractional, "money": price, "share": share}
 _OTHERS = {
     "threshold": "today's threshold",
     "today": "what is done today",

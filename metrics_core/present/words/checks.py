@@ -12,7 +12,18 @@ from metrics_core.decision.check.judging import Judged
 from metrics_core.decision.check.limitations import has_few, why_inconclusive
 from metrics_core.decision.check.promise import Promise
 from metrics_core.decision.record import Record
-from metrics_core.formats import DASH, about, capital, count, counted, listed, percent, plain, span
+from metrics_core.formats import (
+    DASH,
+    about,
+    capital,
+    count,
+    counted,
+    fractional,
+    listed,
+    percent,
+    plain,
+    span,
+)
 from metrics_core.notes import Message, Note, Remedy
 from metrics_core.present.words.drift_tests import Wording, in_order
 from metrics_core.present.words.tables import Grid, within_limits
@@ -51,7 +62,11 @@ def measures(promise: Promise, periods: Sequence[Judged]) -> list[PromisedFigure
     per = f"per 1,000 {words.many('case')}"
     kinds: dict[str, tuple[str, int, Callable[[float], str]]] = {
         "recall": (f"Share of {words.many('positive')} caught", 1, percent),
-        "workload": (f"{f'“{capital(actions[0])}”' if actions else 'Flagged'} {per}", 1000, count),
+        "workload": (
+            f"{f'“{capital(actions[0])}”' if actions else 'Flagged'} {per}",
+            1000,
+            fractional,
+        ),
         "cost": (f"{said.name('cost_rose')} {per}", 1000 * way, lambda v: said.money(v * way)),
     }
     each, found = [period.figures for period in periods], []

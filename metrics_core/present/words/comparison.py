@@ -6,6 +6,7 @@ from typing import Any
 from metrics_core.analysis.uncertainty.significance import Gain, critical_z
 from metrics_core.evaluation import BinaryReport, Report
 from metrics_core.evaluation.across.rivals import Rival, least_cost
+from metrics_core.evaluation.unthresholded import UnthresholdedReport
 from metrics_core.formats import DASH, about, capital, count, money, percent, quantity, ratio, span
 from metrics_core.present.words import regression
 from metrics_core.present.words.tables import Grid, total, total_name
@@ -64,32 +65,61 @@ def _by_measure(rival: Rival, rivals: int) -> tuple[str, str]:
     return headline, f"{figures}, {chance if rival.gain.value else 'exactly the same'}."
 
 
-def _signed(value: float, unit: str, ends: tuple[float, float]) -> str:
-    return f"{'saving' if value >= 0 else 'losing'} {about(abs(value), unit, ends)}"
+def scope(report: Report) -> str:
+    """What a total on new cases is for."""
+    if report.scope == "on this file":
+        return f"per {count(report.predictions.cases)} new {report.words.many('case')}"
+    return report.scope
+
+
+def _with_range(gain: Gain, unit: str, sign: int = 1) -> str:
+    write = partial(about, unit=unit, span=gain.interval)
+    return (
+        f"{write(sign * gain.value)} ({span(sorted(sign * end for end in gain.interval), write)})"
+    )
+
+
+def _by_tuning(report: Any) -> str:
+    """What the main model gains with no switch, on new cases as in the headline."""
+    if (report.saving or 0) <= 0:
+        return ""
+    saving, when = report.saving, report.scope
+    if isinstance(report, BinaryReport) and report.best:
+        found = report.uncertainty.expected_at(report.best)
+        if found and found.saving is not None:
+            saving, when = found.saving, scope(report)
+    elif isinstance(report, UnthresholdedReport) and report.expected_saving:
+        saving, when = report.expected_saving.value, scope(report)
+    if saving <= 0:
+        return ""
+    return (
+        f"With “{report.predictions.model.name}”, {_TUNING[report.predictions.task]} alone saves "
+        f"about {about(saving, report.words.unit)} {when}."
+    )
 
 
 def _by_money(rival: Rival, rivals: int, saving: float) -> tuple[str, str]:
+    """The headline has the table's figure: that for new cases, if there is one."""
     report, gain = rival.main, rival.expected_saving
-    unit, name = report.words.unit, f"“{rival.name}”"
-    change = f"switching to {name} {'saves' if saving >= 0 else 'loses'} about "
-    change += f"{about(abs(saving), unit)} {report.scope}"
-    if not saving:
-        change = f"{name} costs the same {report.scope}"
-    if (report.saving or 0) > 0:
-        change += f", while {_TUNING[rival.task]} alone saves about {about(report.saving, unit)}"
-    winner = side(gain, rivals)
-    winner = winner if winner * saving > 0 else 0
-    lead = {1: "The other model is cheaper", 0: "Too close to call", -1: "Keep the main model"}[
-        winner
-    ]
+    unit, name, main = report.words.unit, f"“{rival.name}”", f"“{report.predictions.model.name}”"
+    winner, said = side(gain, rivals), [_by_tuning(report)]
+    lead = {
+        1: f"{name} is cheaper than {main}",
+        0: f"Too close to call between {main} and {name}",
+        -1: f"Keep {main}",
+    }[winner]
     if gain is None:
-        return f"{lead}: {change}.", "There are too few cases to say what would happen on new ones."
-    cases = report.words.many("case")
-    ends = span(gain.interval, lambda end: _signed(end, unit, gain.interval), "between {} and {}")
-    return f"{lead}: {change}.", (
-        f"That is measured on the {cases} here. On new {cases}, the best estimate for switching is "
-        f"{_signed(gain.value, unit, gain.interval)}, and it lies {ends} (95% range)."
-    )
+        size = f"{about(abs(saving), unit)} {report.scope}"
+        said.append("There are too few cases to say what would happen on new ones.")
+    else:
+        saving = gain.value
+        size = f"{_with_range(gain, unit, -1 if saving < 0 else 1)} {scope(report)}"
+    if side(gain) != winner:
+        said.append(f"Among {rivals + 1} models, a win takes more than a 95% range that clears 0.")
+    change = f"switching to {name} {'saves' if saving > 0 else 'loses'} about {size}"
+    if not saving:
+        change = f"they cost the same {report.scope}"
+    return f"{lead}: {change}.", " ".join(filter(None, said))
 
 
 def comparable(report: Report) -> list[Rival]:
@@ -101,6 +131,8 @@ def leader(report: Report) -> Rival:
     """The strongest rival: the cheapest, or without costs the most accurate."""
 
     def strength(rival: Rival) -> tuple[bool, float]:
+        if rival.expected_saving:
+            return True, rival.expected_saving.value
         if rival.saving is not None:
             return True, rival.saving
         return False, rival.gain.value if rival.gain else 0.0
@@ -122,7 +154,7 @@ def verdict(report: Report) -> tuple[str, str]:
     )
     if priced and rival.saving is not None:
         headline, sure = _by_money(rival, rivals, rival.saving)
-        detail = f"{sure} {detail}"
+        detail = f"{sure} {detail}".strip()
     elif priced:
         detail += " The limits cannot be met by both, so their costs cannot be compared."
     else:
@@ -158,8 +190,8 @@ def method(report: Report) -> list[str]:
         ),
         "All the models are judged on the same cases, so the luck of the sample mostly cancels. "
         "A range that includes 0 is too close to call.",
-        f"The p-value is from {test} against the main model: the chance of so large a gap if the "
-        "two were equally good.",
+        f"The p-value is from {test} against “{report.predictions.model.name}”: the chance of so "
+        "large a gap if the two were equally good.",
     ]
 
 
@@ -208,11 +240,10 @@ def table(report: Report) -> Grid:
             cells[total_name(report)] = total(report, cost)
         elif cost is not None:
             cells["Cost"] = money(cost, unit, exact=True)
-        if rival and rival.saving is not None:
-            cells[f"Saving on these {cases}"] = about(rival.saving, unit)
         if rival and (gain := rival.expected_saving):
-            write = partial(about, unit=unit, span=gain.interval)
-            cells[f"Saving on new {cases}"] = f"{write(gain.value)} ({span(gain.interval, write)})"
+            cells[f"Saving on new {cases}"] = _with_range(gain, unit)
+        elif rival and rival.saving is not None:
+            cells[f"Saving on these {cases}"] = about(rival.saving, unit)
         rows.append({**cells, test: p_text(rival.p_value)} if rival else cells)
     head = list(dict.fromkeys(key for row in sorted(rows, key=len, reverse=True) for key in row))
     return Grid(head, [[row.get(key, DASH) for key in head] for row in rows])

@@ -8,8 +8,8 @@ from metrics_core.decision.check.unscored import NoScore, is_unscored
 from metrics_core.formats import (
     about,
     capital,
-    count,
     counted,
+    fractional,
     money,
     percent,
     plain,
@@ -76,7 +76,7 @@ class Wording:
         def written(value: float, places: int | None = None) -> str:
             unit = LIMITS[test.code].unit if test.code in LIMITS else None
             if unit == "cases" or test.code in ("no_positives", "rate_changed"):
-                return count(value)
+                return fractional(value)
             if test.code in ("ranking_fell", "scores_reversed"):
                 return ratio(value, 2)
             if unit == "money":

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from metrics_core.evaluation import BinaryReport
-from metrics_core.formats import count
+from metrics_core.formats import fractional
 from metrics_core.present.words import meeting
 from metrics_core.present.words.tables import Grid
 from metrics_core.scenario import Words
@@ -22,7 +22,7 @@ def per_1000_table(rows: Mapping[str, Totals], words: Words) -> Grid:
     cells = [
         [
             name,
-            *(count(totals.get(key)) for key in ("flagged", "tp", "fn", "fp")),
+            *(fractional(totals.get(key)) for key in ("flagged", "tp", "fn", "fp")),
             meeting.total(totals.get("cost"), words, profit),
         ]
         for name, totals in rows.items()

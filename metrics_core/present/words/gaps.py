@@ -61,9 +61,8 @@ def in_share(report: Report, whole: Breakdown) -> GapWording:
     if not gap.is_clear:
         return GapWording(f"{text} That could be chance.")
     is_wide = rates[0] < _WIDE * rates[1]
-    # More flags can be right where more is real. Outside lending they lead only if they also harm.
-    harms = done == "approved" or (done == "left alone" and "false_alarm_rate" in worse.stands_out)
-    return GapWording(text, is_wide or done == "approved", is_wide and harms)
+    # More flags can be right where more is real, so only a gap in approvals is itself a failure.
+    return GapWording(text, is_wide or done == "approved", is_wide and done == "approved")
 
 
 def share_note(whole: Breakdown) -> str:

@@ -2,7 +2,7 @@
 
 from metrics_core import formats
 from metrics_core.analysis.choose.point import Point
-from metrics_core.evaluation import BinaryReport
+from metrics_core.evaluation import BinaryReport, Report
 from metrics_core.formats import count, counted, percent
 from metrics_core.present.words import verdict
 
@@ -28,8 +28,26 @@ def scope(report: BinaryReport) -> str:
     return f"{report.scope} at a rate of {formats.share(scenario.prevalence)}"
 
 
+def scaling(report: Report) -> str:
+    """To go with any table or picture of totals. Empty where they are the file's own."""
+    if report.scenario.volume is None and report.scenario.prevalence is None:
+        return ""
+    what = scope(report) if isinstance(report, BinaryReport) else report.scope
+    return f"Totals are scaled: {what}."
+
+
 def matrix_title(point: Point, report: BinaryReport) -> str:
     return f"Confusion matrix {scope(report)}, when you {verdict.rule(point, report)}"
+
+
+def baseline(report: BinaryReport) -> str:
+    """today's rule (0.5), the default threshold of 0.5, or decision 2 (0.017)."""
+    if report.baseline.is_assumed and report.current:
+        return report.baseline.rule
+    if report.current is None:
+        return report.baseline.rule if report.baseline.source == "decision" else "not given"
+    label = "flag nothing" if report.current.rule == "none" else report.current.policy.label
+    return f"{report.baseline.rule} ({label})"
 
 
 def rules(report: BinaryReport, shown: Point) -> list[str]:

@@ -105,7 +105,8 @@ def of_point(key: str, point: Point, report: BinaryReport) -> Measure:
     cells = ("tp", "fp", "fn", "tn")
     symbols = metric.formula.format(beta="β", **{cell: cell.upper() for cell in cells})
     numbers = metric.formula.format(
-        beta=formats.plain(counts.beta), **{cell: count(getattr(point, cell)) for cell in cells}
+        beta=formats.plain(counts.beta),
+        **{cell: formats.fractional(getattr(point, cell)) for cell in cells},
     )
     if value is None and report.problem.unknown:
         return Measure(name_of(key, report), DASH, "", _UNKNOWN)

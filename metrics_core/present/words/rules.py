@@ -5,7 +5,7 @@ import math
 from metrics_core import formats
 from metrics_core.analysis.choose.point import Point
 from metrics_core.evaluation import BinaryReport
-from metrics_core.formats import DASH, about, capital, count, counted, money, whole
+from metrics_core.formats import DASH, about, capital, count, counted, money
 from metrics_core.present.words import promises, verdict
 from metrics_core.present.words.tables import Grid
 from metrics_core.scenario import Words
@@ -18,12 +18,12 @@ def by_choice(point: Point, words: Words) -> Grid | None:
     cases = [point.fn + point.tn, *(acted.cases for acted in point.actions)]
     hits = [point.fn, *(acted.positives for acted in point.actions)]
     rows = [
-        [capital(words.many("positive")), *map(whole, hits)],
+        [capital(words.many("positive")), *map(count, hits)],
         [
             capital(words.many("negative")),
-            *(whole(n - h) for n, h in zip(cases, hits, strict=True)),
+            *(count(n - h) for n, h in zip(cases, hits, strict=True)),
         ],
-        [f"All {words.many('case')}", *map(whole, cases)],
+        [f"All {words.many('case')}", *map(count, cases)],
     ]
     return Grid(["", "Leave alone", *(capital(acted.name) for acted in point.actions)], rows)
 

@@ -8,5 +8,6 @@ from pages.ui.kit import text, widgets
 
 def show(report: BinaryReport) -> None:
     if found := report.uncertainty.backtest:
-        text.heading(words.TITLE, words.summary(report, found))
-        widgets.chart(backtest(report, found), words.TITLE, key="backtest")
+        with widgets.fold(words.TITLE):
+            text.say(words.summary(report, found))
+            widgets.chart(backtest(report, found), words.TITLE, key="backtest")

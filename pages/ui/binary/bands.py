@@ -8,7 +8,7 @@ import streamlit as st
 from metrics_core.evaluation import BinaryReport
 from metrics_core.present.exports.bands import bands_csv
 from metrics_core.present.figures import separation
-from metrics_core.present.words import bands, measures
+from metrics_core.present.words import bands
 from metrics_core.typed import for_box
 from pages.ui.kit import boxes, text, widgets
 from pages.ui.session import state
@@ -63,7 +63,7 @@ def _table(work: state.Work, report: BinaryReport) -> None:
         )
     rows, ranges = bands.rows(report, cuts), bool(work.settings.get("band-ranges"))
     with top:
-        text.heading("Each band of scores", bands.answer(report, rows))
+        text.say(bands.answer(report, rows))
     text.table(bands.table(rows, picked, ranges))
     text.say(bands.note(report, picked, ranges), quiet=True)
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
@@ -78,15 +78,15 @@ def show(work: state.Work) -> None:
     report = work.report
     if not (isinstance(report, BinaryReport) and report.has_score):
         return
+    with widgets.folded("Each band of scores", "bands-fold") as fold:
+        if fold.open:
+            _table(work, report)
     if report.sweep.has_both_classes:
         title = "The scores of each class"
-        text.heading(title, "The less they overlap, the better any cut can part them.")
-        picture, figures = st.columns([2, 1], gap="medium")
-        with picture:
-            widgets.chart(separation.class_scores(report, state.in_view(report)), title)
-        with figures:
-            text.cards(measures.of_separation(report))
-    _table(work, report)
+        with widgets.folded(title, "class-scores-fold") as fold:
+            if fold.open:
+                text.say("The less they overlap, the better any cut can part them.")
+                widgets.chart(separation.class_scores(report, state.in_view(report)), title)
 
 
 def decision_curve(work: state.Work) -> None:

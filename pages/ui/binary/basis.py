@@ -1,10 +1,10 @@
-"""The baseline that savings are measured from."""
+"""The one place where the baseline is set, and the link to it."""
 
 import streamlit as st
 
 from metrics_core.evaluation import BinaryReport
 from metrics_core.evaluation.binary.today import decisions_column
-from metrics_core.present.words import rules, verdict
+from metrics_core.present.words import in_view, rules, verdict
 from pages.ui.kit import text, widgets
 from pages.ui.session import rereading, state
 
@@ -20,7 +20,7 @@ _OF_AUTOMATION = {
 }
 
 
-def threshold_box(report: BinaryReport, key: str, **options: object) -> None:
+def _threshold_box(report: BinaryReport) -> None:
     def apply(number: float | None) -> None:
         threshold = None if number is None else report.problem.typed_as_today(number)
         state.change_scenario(threshold=threshold, today="")
@@ -30,10 +30,12 @@ def threshold_box(report: BinaryReport, key: str, **options: object) -> None:
         if report.problem.baseline_threshold is None or report.baseline.is_assumed
         else report.score.shown(report.problem.baseline_threshold)
     )
-    widgets.number_box("Threshold in use today", key, known, apply, **options)  # type: ignore[arg-type]
+    widgets.number_box(
+        "Threshold in use today", "costs-today", known, apply, width=320, placeholder="Not given"
+    )
 
 
-def today(report: BinaryReport) -> None:
+def _choices(report: BinaryReport) -> None:
     if report.baseline.source == "decision" and report.current:
         rule = verdict.rule(report.current, report)
         text.say(f"The baseline is {report.baseline.name}, which is to {rule}.", rules.swap(report))
@@ -86,7 +88,22 @@ def today(report: BinaryReport) -> None:
         )
         rereading.ask(work)
     elif wanted == "threshold" and report.has_score:
-        threshold_box(report, "costs-today", width=320, placeholder="Not given")
+        _threshold_box(report)
     if column and report.current:
         text.say(f"Today's policy is to {verdict.rule(report.current, report)}.", quiet=True)
     text.say(rules.swap(report))
+
+
+def control(report: BinaryReport) -> None:
+    """A button that names the baseline, and opens to change it."""
+    if st.query_params.get("step") == "baseline":
+        del st.query_params["step"]
+        st.session_state["baseline"] = True
+    label = text.literal(text.said(f"Baseline: {in_view.baseline(report)}"))
+    with st.popover(label, key="baseline", on_change="rerun") as box:
+        if box.open:
+            _choices(report)
+
+
+def link(label: str) -> None:
+    widgets.link_to_step("costs", "baseline", label)

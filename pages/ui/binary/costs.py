@@ -26,17 +26,18 @@ def _compared(report: BinaryReport) -> tuple[str, Grid] | None:
 
 
 def _notes(report: BinaryReport, caveat: str | None) -> list[dict[str, Any]]:
-    found = [worded(f.note, for_readers) for f in report.findings if f.code in _IN_PANEL]
-    said = (*found, answers.floors(report))
-    notes: list[dict[str, Any]] = [{"text": note} for note in said if note]
-    if report.best is None:
-        return notes
-    if caveat is None:
-        return [{"text": "Estimating the saving on new cases…", "pending": True}, *notes]
-    first = [caveat]
+    """The most pressing first, since the panel folds the others away."""
+    said = [worded(f.note, for_readers) for f in report.findings if f.code in _IN_PANEL]
+    if report.best and caveat is None:
+        pending = {"text": "Estimating the saving on new cases…", "pending": True}
+        return [pending, *({"text": note} for note in said)]
+    is_warned = any(found.code == "few_positives" for found in report.warnings)
+    if caveat and (report.expected or not is_warned):
+        said.append(caveat)
+    said.append(answers.floors(report))
     if _compared(report) and (better := rules.better_rule(report)):
-        first.append(f"{better} You can choose it under the sliders.")
-    return [*({"text": note} for note in first if note), *notes]
+        said.append(f"{better} You can choose it under the sliders.")
+    return [{"text": note} for note in said if note]
 
 
 def _kinds(report: BinaryReport) -> None:
@@ -72,7 +73,7 @@ def _choose_kind(report: BinaryReport, compared: tuple[str, Grid] | None) -> Non
         )
     if compared:
         with right:
-            text.table(compared[1])
+            text.table(compared[1], totals_of=report)
     if chosen and (explanation := chosen.policy.explanation(words)).formula:
         text.parts(explanation.parts)
         with widgets.fold("The formula"):
@@ -103,7 +104,9 @@ def _wrong_costs(report: BinaryReport) -> None:
 
 
 def show(question: str, report: BinaryReport) -> None:
-    text.question(question)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        text.question(question)
+        basis.control(report)
     with st.container():
         text.findings(found for found in report.warnings if found.code not in _IN_PANEL)
     caveat = background.later("promise", report, lambda: answers.caveat(report))
@@ -114,7 +117,6 @@ def show(question: str, report: BinaryReport) -> None:
     folds = (
         ("sure", "How sure is this, and can we staff it?", _how_sure, report.recommended),
         ("wrong", "What if our costs are wrong?", _wrong_costs, report.sweep.has_both_classes),
-        ("today", "What is done today?", basis.today, True),
         ("file", "Save or load these costs", scenario_file.controls, True),
     )
     for key, label, draw, applies in folds:

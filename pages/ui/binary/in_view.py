@@ -23,7 +23,7 @@ from pages.ui.kit import widgets
 from pages.ui.kit.panel import latest_edits, live_panel
 from pages.ui.session import state
 
-# The page at a point, as slider.js takes it: any of "answer", "cards" and "charts".
+# The page at a point, as slider.js takes it: any of "answer", "measures" and "charts".
 Preview = Callable[[BinaryReport, Point], dict[str, Any]]
 _SCRIPT = joined("dom") + Path(__file__).with_name("slider.js").read_text("utf-8")
 

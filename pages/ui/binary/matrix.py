@@ -28,11 +28,14 @@ def _beta_control(beta: float) -> None:
         widgets.number_box("Or any beta", "beta-box", beta, apply, width=110)
 
 
+def _of_rule(report: BinaryReport, point: Point) -> list[measures.Measure]:
+    return [measures.of_point(key, point, report) for key in (*measures.keys_for(report), "fbeta")]
+
+
 def _preview(report: BinaryReport, point: Point) -> dict[str, Any]:
-    shown = (measures.of_point(key, point, report) for key in (*measures.keys_for(report), "fbeta"))
     return {
         "answer": what_happens(point, report),
-        "cards": [[m.value, m.baseline, m.meaning, m.interval, m.working] for m in shown],
+        "measures": [text.live_parts(measure) for measure in _of_rule(report, point)],
         "charts": {"matrix": matrix_change(report, point)},
     }
 
@@ -47,10 +50,9 @@ def show(question: str, report: BinaryReport) -> None:
         both = " The measures count both actions as flagged." if report.actions else ""
         text.say(f"Totals {scope(report)}. Shading shows the share of each row.{both}", quiet=True)
     with figures:
-        text.cards([measures.of_point(key, point, report) for key in measures.keys_for(report)])
-    card, control = st.columns([5, 6], gap="medium", vertical_alignment="center")
-    with card:
-        text.cards([measures.of_point("fbeta", point, report)])
-    with control:
-        _beta_control(report.scenario.beta)
+        has_ranking = report.has_score and report.sweep.has_both_classes
+        ranking = measures.of_separation(report) if has_ranking else []
+        text.measures([*_of_rule(report, point), *ranking])
+        with widgets.fold("Weigh recall against precision"):
+            _beta_control(report.scenario.beta)
     bands.show(st.session_state["work"])

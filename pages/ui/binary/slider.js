@@ -1,13 +1,13 @@
 // A slider for the threshold in view. Python has worked out the page at every stop, so while it is
 // dragged this only puts that stop's words and figures in place. On release Python draws the page.
 
-function preview({ answer, cards = [], charts = {} }) {
+function preview({ answer, measures = [], charts = {} }) {
   const page = document.querySelector("[data-testid=stMain]");
   const headline = page.querySelector(".td-answer");
   headline.style.minHeight = `${headline.offsetHeight}px`; // so that the slider below does not bob
   if (answer) setText(headline, answer);
-  cards.forEach((texts, n) => {
-    const parts = page.querySelectorAll(".td-card")[n]?.querySelectorAll("b, .td-quiet, p, pre") ?? [];
+  measures.forEach((texts, n) => {
+    const parts = page.querySelectorAll(".td-measure")[n]?.querySelectorAll(".td-live") ?? [];
     parts.forEach((part, place) => setText(part, texts[place]));
   });
   for (const [key, change] of Object.entries(charts)) {

@@ -62,8 +62,14 @@ def _on_offer(work: state.Work, record: Record | None) -> dict[str, Terms]:
     if record:
         offers[f"Those agreed in decision {record.number}"] = Terms(record.agreed, record.question)
     if is_private:
-        return offers | {"Those you published": saved.published, "Your private draft": own}
-    return offers | {"The starting costs": own}
+        offers |= {"Those you published": saved.published, "Your private draft": own}
+    else:
+        offers["The starting costs"] = own
+    distinct: dict[str, Terms] = {}
+    for name, terms in offers.items():
+        if terms not in distinct.values():
+            distinct[name] = terms
+    return distinct
 
 
 def _against(rows: Predictions, earlier: EarlierDecision | None) -> Predictions:

@@ -32,8 +32,18 @@ function plainNames() {
   }
 }
 
+// Streamlit adds to the history whenever the query changes, so Back would stay on the same page.
+function oneEntryPerPage() {
+  const push = history.pushState.bind(history);
+  history.pushState = (state, unused, address) => {
+    if (new URL(address, location.href).pathname === location.pathname) history.replaceState(state, unused, address);
+    else push(state, unused, address);
+  };
+}
+
 if (!window.deskIsReady) {
   window.deskIsReady = true;
+  oneEntryPerPage();
   new MutationObserver(plainNames).observe(document.body, { subtree: true, childList: true, attributeFilter: ["aria-label"] });
   addEventListener("click", saveOnClick);
   addEventListener("click", onceOnly, true);

@@ -10,8 +10,10 @@ import streamlit as st
 from metrics_core.evaluation import Finding, Report
 from metrics_core.glossary import USUAL, Glossary, written_in
 from metrics_core.notes import Message
+from metrics_core.present.words.in_view import scaling
 from metrics_core.present.words.measures import Measure
 from metrics_core.present.words.tables import Grid, as_html, cell_html
+from metrics_core.present.words.tiles import Tile
 from pages.ui.kit.options import on_page
 
 
@@ -49,12 +51,12 @@ def _tag(name: str, text: Message, style: str = "") -> str:
     return f'<{name} class="{style}">{as_html(text)}</{name}>' if text else ""
 
 
-def answer(question: str, headline: str, detail: Message = "") -> None:
+def answer(question: str, headline: str, *details: Message) -> None:
     """The top of a page: its question, small, and its answer, large."""
     parts = (
         _tag("h1", question, "td-question"),
         _tag("p", headline, "td-answer"),
-        _tag("p", detail),
+        *(_tag("p", detail) for detail in details),
     )
     st.html(f'<div class="td-top">{"".join(parts)}</div>')
 
@@ -116,24 +118,61 @@ def warnings(report: Report) -> None:
     findings(report.warnings)
 
 
-def cards(measures: Sequence[Measure], *, formulas: bool = True) -> None:
+def cards(shown: Sequence[Measure]) -> None:
     """Each metric beside its baseline. One with a working opens to show it."""
 
     def card(m: Measure) -> str:
         working = ""
-        if formulas and m.working:
+        if m.working:
             working = f"<details><summary>Formula</summary>{_tag('pre', m.working)}</details>"
         parts = (
             _tag("span", m.name, "td-name"),
             _tag("b", m.value),
-            _tag("span", m.baseline or " ", "td-quiet"),  # a slider may fill an empty part
-            _tag("p", m.meaning or " "),
-            _tag("span", m.interval or " ", "td-quiet"),
-            _tag("span", m.also if formulas else "", "td-also"),
+            _tag("span", m.baseline, "td-quiet"),
+            _tag("p", m.meaning),
+            _tag("span", m.interval, "td-quiet"),
+            _tag("span", m.also, "td-also"),
         )
         return f'<div class="td-card">{"".join(parts)}{working}</div>'
 
-    st.html(f'<div class="td-cards">{"".join(map(card, measures))}</div>')
+    st.html(f'<div class="td-cards">{"".join(map(card, shown))}</div>')
+
+
+def tiles(shown: Sequence[Tile]) -> None:
+    made = (
+        f'<div class="td-card" title="{escape(said(tile.tip))}">'
+        f"{_tag('span', tile.name, 'td-name')}{_tag('b', tile.value)}"
+        f"{_tag('span', tile.baseline, 'td-quiet')}</div>"
+        for tile in shown
+    )
+    st.html(f'<div class="td-cards td-tiles">{"".join(made)}</div>')
+
+
+def live_parts(m: Measure) -> list[str]:
+    """What a slider changes in a row of `measures`, in the order of its elements."""
+    return [m.value, m.interval.removeprefix("95% range "), m.baseline, m.meaning, m.working]
+
+
+def measures(shown: Sequence[Measure]) -> None:
+    """A row for each metric, which opens to show its meaning, other names and working."""
+
+    def row(m: Measure) -> str:
+        value, ends, baseline, meaning, working = (
+            _tag(name, part or " ", "td-live")  # a slider may fill an empty part
+            for name, part in zip(("b", "span", "span", "p", "pre"), live_parts(m), strict=True)
+        )
+        name = f"<details>{_tag('summary', m.name, 'td-name')}</details>"
+        return (
+            f'<tbody class="td-measure"><tr title="{escape(said(m.meaning))}">'
+            f'<th scope="row">{name}</th><td>{value}</td><td>{ends}</td><td>{baseline}</td></tr>'
+            f'<tr><td colspan="4">{meaning}{_tag("p", m.also, "td-also")}{working}</td></tr>'
+            "</tbody>"
+        )
+
+    names = ("Measure", "Value", "95% range", "With no model")
+    head = "".join(f'<th scope="col">{name}</th>' for name in names)
+    body = "".join(map(row, shown))
+    st.html(f'<table class="td-measures"><thead><tr>{head}</tr></thead>{body}</table>')
 
 
 def _is_long(cell: str) -> bool:
@@ -141,7 +180,8 @@ def _is_long(cell: str) -> bool:
     return len(cell) > 26 or any(len(word) > 20 for word in cell.split())
 
 
-def table(grid: Grid) -> None:
+def table(grid: Grid, *, totals_of: Report | None = None) -> None:
+    """If it has totals of a report, and they are scaled, a line below says what they are for."""
     grid = glossary()(grid)
 
     def row(cells: Sequence[str], tag: str) -> str:
@@ -159,4 +199,5 @@ def table(grid: Grid) -> None:
     st.html(
         f'<div class="td-table" tabindex="0"><table><thead>{row(grid.head, "th")}</thead>'
         f"<tbody>{body}</tbody></table></div>"
+        + _tag("p", scaling(totals_of) if totals_of else "", "td-quiet")
     )

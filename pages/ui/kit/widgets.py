@@ -88,6 +88,11 @@ def link_to_step(page: str, step: str, label: str) -> None:
     st.page_link(f"pages/{page}.py", label=label, icon=icon, query_params={"step": step})
 
 
+def charts_are_of(source: str) -> None:
+    """From here on, each saved picture names this under its title."""
+    st.session_state["chart-source"] = source
+
+
 def chart(figure: go.Figure, title: str, **options: Any) -> None:
     """The title is for a screen reader, and for the picture that page.js saves."""
     figure, title = reworded(figure, text.glossary()), text.said(title)
@@ -96,9 +101,11 @@ def chart(figure: go.Figure, title: str, **options: Any) -> None:
         f'aria-label="Save as {kind}: {escape(title)}">{kind}</button>'
         for kind in ("SVG", "PNG")
     )
+    source = st.session_state.get("chart-source")
+    saved = f"{title}. {source}" if source else title
     with st.container(gap=None):
         st.plotly_chart(figure, config={"displayModeBar": False}, alt=title, **options)
-        st.html(f'<p class="td-save" data-title="{escape(title)}">Save as {buttons}</p>')
+        st.html(f'<p class="td-save" data-title="{escape(saved)}">Save as {buttons}</p>')
 
 
 def number_box(

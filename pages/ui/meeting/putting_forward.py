@@ -136,7 +136,7 @@ def _preview(shown: _Form, agreed: BinaryReport) -> None:
         text.notice(f"To {verdict.rule(point, agreed)} is outside the limits.", "warning")
     if given_up := rules.given_up(agreed, point):
         text.notice(f"{given_up} To put it forward instead, choose it on Costs.")
-    text.table(wording.beside_cheapest(agreed, point))
+    text.table(wording.beside_cheapest(agreed, point), totals_of=agreed)
 
 
 def form(together: BinaryReport, meeting: Meeting) -> None:

@@ -72,9 +72,9 @@ def with_proposals(report: BinaryReport, meeting: Meeting) -> BinaryReport:
 def proposals(report: BinaryReport, meeting: Meeting) -> None:
     middle, curves = report.agreement, has_curves(report)
     if middle and curves:
-        widgets.chart(cost_curves(report, middle), "Each proposal's cost curve")
+        widgets.chart(cost_curves(report, middle), f"Each proposal's cost curve, {report.scope}")
     if report.proposals:
-        text.table(wording.side_by_side(report, meeting.own_lines()))
+        text.table(wording.side_by_side(report, meeting.own_lines()), totals_of=report)
         text.say(
             "* a figure that they gave or stand by; the rest follow the analyst's starting costs. "
             + "◆ marks each one's own best. " * curves
@@ -117,7 +117,7 @@ def motion(
         with widgets.fold(title):
             text.parts(beside)
     with widgets.fold(f"Beside the best rule, and {report.baseline.name}", expanded=not is_brief):
-        text.table(wording.beside_cheapest(report, point))
+        text.table(wording.beside_cheapest(report, point), totals_of=report)
         if choices := rules.by_choice(point, report.words):
             text.table(choices)
     if explanation.formula:

@@ -70,7 +70,7 @@ def show(question: str, report: MulticlassReport) -> None:
     with st.container():
         if report.cost and (dearest := multiclass.mistake_table(report, by_cost=True)).rows:
             with widgets.fold("Where does the cost come from?"):
-                text.table(dearest)
+                text.table(dearest, totals_of=report)
         if (report.saving or 0) > 0:
             direct.link_to_rule("Take this rule away, as SQL, Python or a list of answers")
     direct.cost_folds(report)

@@ -88,7 +88,7 @@ def matrix(question: str, report: MulticlassReport) -> None:
     )
     if (mistakes := multiclass.mistake_table(report)).rows:
         with widgets.fold("The commonest confusions", expanded=size > classes.WITH_NUMBERS):
-            text.table(mistakes)
+            text.table(mistakes, totals_of=report)
     with widgets.folded("Precision and recall of each class", "class-table") as fold:
         if fold.open:
             widgets.number_box(
@@ -98,7 +98,7 @@ def matrix(question: str, report: MulticlassReport) -> None:
                 lambda beta: state.change_scenario(beta=1.0 if beta is None else beta),
                 width=420,
             )
-            text.table(multiclass.class_table(report))
+            text.table(multiclass.class_table(report), totals_of=report)
             text.say("A dash means undefined; the averages leave those out.", quiet=True)
 
 

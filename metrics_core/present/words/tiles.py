@@ -1,0 +1,47 @@
+"""One rule's main figures, each beside the baseline's."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
+
+from metrics_core.analysis.choose.point import Point
+from metrics_core.evaluation import BinaryReport
+from metrics_core.formats import capital, count, money
+from metrics_core.present.words import in_view, measures, tables, verdict
+
+
+class Tile(NamedTuple):
+    name: str
+    value: str
+    baseline: str  # empty if there is none, or if it is the rule shown
+    tip: str
+
+
+def tiles(report: BinaryReport, point: Point) -> list[Tile]:
+    words, scope, baseline = report.words, in_view.scope(report), report.current
+
+    def tile(name: str, write: Callable[[Point], str], tip: str) -> Tile:
+        if baseline is None or baseline is point:
+            return Tile(name, write(point), "", tip)
+        return Tile(name, write(point), f"{report.baseline.label}: {write(baseline)}", tip)
+
+    def metric(key: str, own: Point) -> str:
+        return measures.written(key, getattr(own, key))
+
+    def total(own: Point) -> str:
+        cost = own.cost
+        return money(-cost if cost and verdict.in_profit(report) else cost, words.unit)
+
+    cases, real, others = (capital(words.many(noun)) for noun in ("case", "positive", "negative"))
+    shown = [
+        tile("Flagged", lambda own: count(own.flagged), f"{cases} flagged {scope}."),
+        tile("Caught", lambda own: count(own.tp), f"{real} flagged {scope}."),
+        tile("False alarms", lambda own: count(own.fp), f"{others} flagged {scope}."),
+    ]
+    for key in measures.own_keys(report)[:2]:
+        measure = measures.of_point(key, point, report)
+        tip = f"{measure.meaning} {measure.interval}".strip()
+        shown.append(tile(measure.name, partial(metric, key), tip))
+    if report.scenario.is_priced:
+        shown.append(tile(tables.total_name(report), total, f"The total {scope}."))
+    return shown
