@@ -119,6 +119,7 @@ SIGNS = {
     "algorithm": _has(_ALGORITHM),
     "run": _has(
         "epochs?|seed|run|repeats?|repetition|iteration|iter|trial|ckpt|checkpoint|version"
+        "|(?:global|train|training) steps?"
     ),
     "sex": _has("sex|gender|male|female"),
     "maker": "make|brand|manufacturer|maker",
@@ -137,7 +138,8 @@ SIGNS = {
         r"|version|release|build"
     ),
     "member": r"(?:customer|cust|client|patient|subject|participant|person|user|member|household"
-    r"|account|borrower|student|employee|merchant|kunden?)(?: ?(?:id|no|nr|num|number|key|ref))?",
+    r"|account|borrower|student|employee|merchant|kunden?)(?: ?(?:id|no|nr|num|number|key|ref))?"
+    r"|(?:(?:customer|client|user) )?e ?mail(?: address)?|user ?name",
     "split": r"(?:data ?|dataobs )?(?:split|partition|subset|set|sample|role|phase)|.* split",
     "split flag": rf"(?:is|in|used (?:in|for)) (?:{_TRAINING}|{_HELD_OUT})(?: (?:set|data))?"
     r"|(?:train|training|holdout)(?: ?(?:flag|set))?|test ?(?:flag|set)|part ind|split"

@@ -58,10 +58,29 @@ def test_a_numbered_day_is_the_group_and_a_duration_is_not():
     assert "group" not in from_csv(BASE.assign(time=np.arange(N) // 10)).columns
 
 
-def test_a_date_with_text_in_it_is_a_warning_and_does_not_block_the_report():
+def test_a_stray_cell_does_not_cost_the_date():
     loaded = from_csv(BASE.assign(date=DAYS.astype(str).mask(BASE.index == 7, "soon")))
-    assert "date" not in loaded.columns
+    assert loaded.kept[loaded.columns["date"]].count() == N - 1
     assert "row 9" in str(loaded.warnings[0])
+
+
+def test_many_stray_cells_in_a_date_are_a_question():
+    frame = BASE.assign(date=DAYS.astype(str).mask(BASE.index % 20 == 7, "soon"))
+    with pytest.raises(mc.Question, match="row") as asked:
+        from_csv(frame)
+    assert "date" not in from_csv(frame, **{asked.value.option: asked.value.choices[0]}).columns
+
+
+def test_shuffled_checkpoints_that_are_named_by_their_step_are_a_question():
+    runs = [BASE.assign(score=BASE.score**n, global_step=500 * n) for n in (1, 2, 3)]
+    with pytest.raises(mc.Question, match="global_step"):
+        from_csv(pd.concat(runs).sample(frac=1, random_state=0))
+
+
+@pytest.mark.parametrize("name", ["email", "Email Address", "username", "customer_email"])
+def test_an_address_or_a_login_is_a_group(name):
+    frame = BASE.assign(**{name: [f"u{n}@example.org" for n in PEOPLE]})
+    assert from_csv(frame).columns["group"] == name
 
 
 @pytest.mark.parametrize("name", ["customer_id", "patientid", "Household", "site_id"])

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
+from numpy.typing import NDArray
 
 from metrics_core.errors import InputError
 from metrics_core.ingest import bounds
@@ -20,6 +21,7 @@ from metrics_core.options import Options
 from metrics_core.predictions import Floats, Predictions
 
 Kind = Literal["auto", "number", "text", "date", "group"]
+_STRAY_DATES = 0.01  # the share of a date column that may hold something else
 _FEW = 50  # values, which then name groups even if they look like numbers
 
 
@@ -67,7 +69,8 @@ def drop_repeats(frame: Frame) -> None:
 
 def _dates(frame: Frame, name: str) -> pd.Series:
     dates, unread, order = frame.columns.dates(name, frame.options.date_order)
-    if len(wrong := np.flatnonzero(unread & frame.used)):
+    wrong = np.flatnonzero(unread & frame.used)
+    if has_many_strays(unread, frame):
         cell = as_text(frame.columns.cells(name, "text").take(wrong[:1]))[0].as_py()
         raise InputError(
             f"{quoted(name)} holds {quoted(cell)}, which is not a date. Write dates like "
@@ -79,9 +82,17 @@ def _dates(frame: Frame, name: str) -> pd.Series:
         raise InputError(f"{quoted(name)} is empty.", Remedy("Choose another column", "date"))
     if order:
         frame.note(f"Dates in {quoted(name)} were read with the {order.replace('-', ' ')}.")
-    if undated:
-        frame.note(f"{quoted(name)} is empty in {undated:,} of the rows; they belong to no period.")
+    if len(wrong):
+        cause = f"{quoted(name)} has something other than a date at {frame.columns.where(wrong)}"
+        frame.note(f"{cause}. Such rows belong to no period.", warn=True)
+    if empty := undated - len(wrong):
+        frame.note(f"{quoted(name)} is empty in {empty:,} of the rows; they belong to no period.")
     return dates
+
+
+def has_many_strays(unread: NDArray[np.bool_], frame: Frame) -> bool:
+    """Whether so many cells are not dates that the rest may not be typical, or may be misread."""
+    return bool(frame.in_use(unread).sum() > _STRAY_DATES * frame.used.sum())
 
 
 def _series(frame: Frame, name: str, cells: pa.Array, kind: Kind) -> pd.Series:

@@ -6,6 +6,7 @@ from numpy.typing import NDArray
 
 from metrics_core.errors import InputError, Question
 from metrics_core.formats import counted
+from metrics_core.ingest.applying.kept import has_many_strays
 from metrics_core.ingest.cells.dates import parse_dates
 from metrics_core.ingest.cells.text import as_text, quoted
 from metrics_core.ingest.conventions import rank, says, words
@@ -73,14 +74,15 @@ def settle_date(frame: Frame) -> None:
     if frame.options.date is not None or not (name := likely_date(frame)):
         return
     unread = frame.columns.dates(name, frame.options.date_order).unread & frame.used
-    if unread.any():
+    if has_many_strays(unread, frame):
         rows = frame.columns.where(np.flatnonzero(unread))
-        frame.note(
-            f"Did not use {quoted(name)} as the date, as it has something else at {rows}. If one "
-            "day's cases are alike, the intervals are too narrow. Correct those cells.",
-            warn=True,
+        raise Question(
+            f"{quoted(name)} looks like the date of each case, but has something else at {rows}. "
+            "To use it, correct or empty those cells. Without it, the intervals may be too narrow. "
+            "Is it needed?",
+            "date",
+            [""],
         )
-        return
     frame.settle(date=name)
     another = Remedy("Change or clear that", "date")
     frame.note(f"Took {quoted(name)} to be the date of each case.", another)
