@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 
 import numpy as np
 import pydantic
@@ -7,6 +8,9 @@ import pytest
 import metrics_core as mc
 from metrics_core import formats
 from metrics_core.present.words import cost_lines
+from metrics_core.scenario import Proposal
+from metrics_core.scenario.starting import started
+from metrics_core.scenario.starts import STARTS
 from tests.support import DATA, FRAUD_COSTS
 
 
@@ -112,6 +116,27 @@ def test_older_formats_keep_their_floors_as_they_were(document, sure):
     assert mc.Scenario.from_json(read.to_json()) == read
     held = Holder.model_validate_json(json.dumps({"scenario": document}))
     assert (held.scenario, held.model_dump()) == (read, {"scenario": read.to_dict()})
+
+
+def test_a_line_follows_its_leader_in_proposals_and_ranges(fraud):
+    answers = {"flag": 3.5, "miss": 100, "works": 0.5}
+    base = started(STARTS[""], answers, mc.Scenario())
+    miss = base.costs[1]
+    assert [holder.name for holder, _ in base.figures] == ["Check", "Miss", "Acting works"]
+    theirs = replace(base.with_figure((miss, "each"), 300), name="Finance")
+    assert [line.each for line in theirs.costs] == [3.5, 300, 300]
+    proposal = Proposal.of(mc.Scenario.from_json(theirs.to_json()), base)
+    assert proposal.changes == (replace(miss, each=300),)
+    assert proposal.on(base).costs == theirs.costs
+    assert len(mc.evaluate(fraud, base).sensitivity.cost_ranges) == 3
+    with pytest.raises(mc.InputError, match="cannot be above 100%"):
+        Proposal.of(mc.Scenario(name="A", assumptions=[mc.Assumption("Acting works", 2.5)]), base)
+
+
+def test_a_cheap_miss_is_not_called_free(fraud):
+    report = mc.evaluate(fraud, mc.Scenario([mc.Cost("flagged", 5), mc.Cost("fn", 2)]))
+    (said,) = (found.message for found in report.findings if found.code == "costs_one_sided")
+    assert said.startswith("A miss costs no more than a check")
 
 
 def test_a_line_on_flagged_cases_is_spending_unless_it_says_not():

@@ -67,6 +67,11 @@ def test_retention_on_a_budget(visit, server):
     limit(page, "budget", "Budget", "16000")
     expect(page.locator(".headline")).to_contain_text("1,972 customers")
     expect(page.locator(".td-panel")).not_to_contain_text("−52")
+    page.get_by_role("button", name="Add a cost or a gain").click()
+    added = page.locator(".line:has(.editor:visible)")
+    edit(page, added.get_by_label("Applies to").select_option, "flagged")
+    expect(added.get_by_label("Counts towards the budget")).to_be_checked()
+    edit(page, added.get_by_role("button", name="Remove this line").click)
     outcomes = decide_alone(page, server, "Retention").outcomes
     assert (outcomes.flagged, outcomes.tp, round(outcomes.cost, 2)) == (
         1972,

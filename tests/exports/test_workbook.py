@@ -133,11 +133,13 @@ def books(fraud, tmp_path_factory):
     base = mc.Scenario(FRAUD_COSTS)
     report, flat = mc.evaluate(fraud, base), [mc.Cost("fp", 0.1), mc.Cost("fn", 0.1)]
     unsure = mc.evaluate(fraud, replace(base, sure=False))
+    following = [*base.costs, *[mc.Cost("flagged", same_as=base.costs[0].id)] * 2]
     goodwill = {"A7": "Goodwill", "B7": "False alarm", "C7": 15}
     gains = mc.Scenario([mc.Cost("flagged", 8), mc.Cost("tp", 0, -0.25)], min_recall=0.5)
     cases = {
         "as it is": (report, {}),
         "dearer review": (report, {"C5": 9}),
+        "following": (mc.evaluate(fraud, replace(base, costs=following)), {"C5": 3}),
         "added line": (report, goodwill),
         "capacity": (report, {"B13": 400}),
         "recall": (unsure, {("Minimum share caught",): 0.95}),
@@ -172,6 +174,7 @@ def test_the_cheapest_row_follows_costs_and_limits(books):
     expected = {
         "as it is": [2797, 12784.42],
         "dearer review": [1441, 24005.98],
+        "following": [1441, 24005.98],  # three lines at 3 make a review cost 9
         "added line": [812, 30785.08],
         "capacity": [399, 33593.59],
         "recall": [4202, 16111.99],
