@@ -97,6 +97,8 @@ class Options:
     )
     # The hash of the one file for which an empty `where` was given, so that no other inherits it.
     all_rows_of: str | None = _option("Use all the rows", "", "HASH")
+    # The roles that were filled unasked. They lapse for a file that lacks their column.
+    detected: Names = _option("Found unasked", "", "ROLE", several=True)
     models_in: str | None = _option(
         "Compare the models named in",
         "compare the models whose rows are stacked, by this column",

@@ -164,14 +164,23 @@ def _settled(
     given = replace(given, labels=labels, rival=rival)
     if given.all_rows_of == THIS_FILE:
         given = replace(given, all_rows_of=table.sha256)
+    given = without_missing(given, table, given.detected or ())[0] if given.detected else given
     columns, matches, options = _opened(table, given, progress)
     try:
-        return columns, settle(columns, matches, options)
+        return columns, _with_detected(settle(columns, matches, options), given)
     except Marked as marked:
         chosen = replace(given, where=(*(given.where or ()), marked.choices[0]))
         columns, reading = _settled(table, chosen, settle, progress)
         columns.notes.insert(len(table.notes), marked.note_of_choice)
-        return columns, reading
+        return columns, _with_detected(reading, given)
+
+
+def _with_detected(reading: Reading, given: Options) -> Reading:
+    """So that `load(other, **predictions.options)` does not demand a column that nobody named."""
+    options, before = reading.options, given.detected or ()
+    roles = [role for role in ("date", "group", "where") if getattr(options, role)]
+    detected = tuple(role for role in roles if role in before or not getattr(given, role))
+    return replace(reading, options=replace(options, detected=detected or None))
 
 
 def _opened(

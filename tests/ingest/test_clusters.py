@@ -151,3 +151,21 @@ def test_forecasts_are_grouped_by_whatever_their_errors_share(shared):
     frame = frame.assign(actual=(forecast + errors).round(1), forecast=forecast)
     assert from_csv(frame).columns["group"] == shared
     assert "group" not in from_csv(frame, group="").columns
+
+
+def test_the_options_of_one_file_do_not_demand_what_was_only_detected():
+    rng = np.random.default_rng(0)
+    score = rng.random(600)
+    bare = pd.DataFrame({"actual": (rng.random(600) < score).astype(int), "score": score})
+    march = bare.assign(
+        date=pd.Timestamp("2030-03-01") + pd.to_timedelta(np.arange(600) % 30, "D"),
+        customer_id=rng.integers(0, 60, 600),
+        split=rng.choice(["train", "test"], 600),
+    )
+    first = mc.load(march)
+    assert {"date", "group", "where"} <= first.options.keys()
+    assert mc.load(march, **first.options).options == first.options
+    april = mc.load(bare, **first.options)
+    assert april.rows == 600 and not {"date", "group", "where"} & april.options.keys()
+    with pytest.raises(mc.InputError, match="date"):
+        mc.load(bare, **mc.load(march, date="date").options)

@@ -183,6 +183,7 @@ def test_every_keyword_has_its_flag():
         "keep",
         "progress",
         "all_rows_of",
+        "detected",
         "graded",
         "confident",
     }
