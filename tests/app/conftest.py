@@ -59,6 +59,10 @@ class App:
         self.widget(kind, label).set_value(value)
         return self.run()
 
+    def set_baseline(self, threshold):
+        self.go("costs", "baseline").test.session_state["baseline"] = True
+        return self.set("text_input", "Threshold in use today", threshold)
+
     @property
     def work(self):
         return self.test.session_state["work"]

@@ -47,14 +47,14 @@ def test_guesses_are_shown_and_can_be_corrected_without_losing_the_costs(app):
 
 
 def test_todays_threshold_and_the_users_words(app):
-    page = app(FRAUD).set("text_input", "Threshold in use today", "0.017")
+    page = app(FRAUD).set_baseline("0.017").go("data")
     assert page.work.report.current.flagged == 2797
-    page.set("text_input", "One row is a", "payment").set("text_input", "Costs are in", "£")
-    assert page.work.scenario.words == mc.Words("payment", unit="£")
+    page.set("text_input", "One row is a", "payment")
+    assert page.work.scenario.words == mc.Words("payment")
 
 
 def test_scores_that_are_not_probabilities_ask_for_the_threshold(app):
-    assert "Give today's threshold" in paste(app(), "actual\tscore\n1\t720\n0\t310\n").text
+    assert "Give the threshold in use" in paste(app(), "actual\tscore\n1\t720\n0\t310\n").text
 
 
 @pytest.mark.parametrize("content", [b"\x00\x01" * 99 + b"\x02" * 99, "just words", "a,b\n"])
@@ -127,7 +127,7 @@ def test_four_typed_counts(app):
 
 
 def test_the_next_export_keeps_the_scenario_and_another_file_does_not(app):
-    page = upload(app(), CLEAN).set("text_input", "Threshold in use today", "0.3")
+    page = upload(app(), CLEAN).set_baseline("0.3").go("data")
     assert "were kept" in upload(page, CLEAN + "e,0,0.1\n").text
     assert page.work.scenario.threshold == 0.3
     assert upload(page, CLEAN.replace("actual", "churn")).work.scenario.threshold is None
@@ -199,15 +199,23 @@ def test_the_next_file_keeps_the_direction_and_a_chosen_amount(app):
     month = "bad,points,loan\n1,510,100\n0,700,200\n0,640,300\n1,580,400\n"
     page = upload(app(), month).click("points").set("selectbox", "Money at stake", "loan")
     page.set("toggle", "Low scores are flagged", True)
-    page.set("text_input", "Threshold in use today", "600")
+    page.set_baseline("600").go("data")
     upload(page, month + "1,400,5\n", "june.csv")
     assert (page.work.report.current.tp, page.work.predictions.amount.sum()) == (3, 1005)
     assert "Low scores are flagged." in page.text
 
 
+def test_a_reversed_scorecard_is_put_right_in_one_click(app):
+    rows = "".join(f"{int(n < 20)},{500 + n}\n" for n in range(100))
+    page = upload(app(), f"actual,score\n{rows}")
+    assert page.work.report.model.roc_auc == 0 and "point the wrong way" in page.text
+    page.click("Flag low scores instead")
+    assert page.work.report.model.roc_auc == 1 and "point the wrong way" not in page.text
+
+
 def test_todays_threshold_is_typed_on_the_files_own_scale(app):
     page = upload(app(), "actual,prob_pct\n1,90\n0,20\n0,0.5\n1,0.9\n")
-    page.set("text_input", "Threshold in use today", "0.8")
+    page.set_baseline("0.8")
     assert page.work.report.current.flagged == 3
     assert page.widget("text_input", "Threshold in use today").value == "0.8"
 

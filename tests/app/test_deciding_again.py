@@ -60,7 +60,7 @@ def test_a_retrained_file_on_the_data_page_is_asked_about_and_carries_no_thresho
         pytest.approx(cheapest(NEW_MODEL, "score", 9)[1]),
     )
     assert "no saving to give" in page.text and "Decision 1, as recorded" in page.text
-    assert "The recorded decision" not in page.go("export").widget("radio", "Which rule").options
+    assert not any("The recorded decision" in r.options for r in page.go("export").test.radio)
     assert len(Store().all_projects()) == 1
 
 

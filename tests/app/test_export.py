@@ -25,8 +25,9 @@ def downloads(app):
 def test_the_analyst_chooses_the_rule(app):
     page = app("fraud").go("export")
     assert sql(page).startswith("score >= 0.017 ")
-    assert "2,797 rows" in page.text and "can be worked out" in page.text
+    assert "2,797 rows" in page.text and "totals are pooled" in page.text
     assert len(downloads(page)) == 4
+    assert page.widget("radio", "Which rule").options == ["The recommendation", "The per-case rule"]
     page.go("matrix").click("Today").go("export")
     assert sql(page.set("radio", "Which rule", "The threshold in view")).startswith("score >= 0.5 ")
     assert "2,102 rows" in page.set("radio", "Which rule", "The per-case rule").text
@@ -79,8 +80,8 @@ def test_after_a_decision_everything_is_at_the_agreed_costs(app, monkeypatch):
 
     page.go("export")
     holds(9, 100)
-    page.set("radio", "Costs for everything on this page", "Those you published")
-    holds(9, 100)
+    costs = page.widget("radio", "Costs for everything on this page")
+    assert costs.options == ["Those agreed in decision 1", "Your private draft"]  # as published
     page.set("radio", "Costs for everything on this page", "Your private draft")
     holds(3.5, 25)
 
@@ -103,4 +104,4 @@ def test_a_recorded_decision_comes_first(app):
     assert "Decision 2" in page.text and "its figures reproduce" in page.text
     rival = mc.evaluate(mc.load(FRAUD, score="challenger_score"), report.scenario)
     page.test.session_state["work"] = replace(page.work, report=rival)
-    assert "The recorded decision" not in page.go("export").widget("radio", "Which rule").options
+    assert not any("The recorded decision" in r.options for r in page.go("export").test.radio)

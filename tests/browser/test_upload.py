@@ -46,9 +46,12 @@ def load(page, folder, entry):
         if flag == "--labels":
             upload(page, folder / value, "labels")
         elif flag == "--threshold":
+            page.get_by_role("link", name="Set the baseline").click()
             page.get_by_label("Threshold in use today").fill(value)
             page.keyboard.press("Enter")
             settle(page)
+            page.keyboard.press("Escape")
+            go(page, "Data")
         else:
             choose(page, flag.removeprefix("--"), value)
 

@@ -78,7 +78,7 @@ def _recommendation(question: str, report: BinaryReport, chosen: Point) -> None:
     headline, _ = verdict.recommendation(report, estimated=ready is not None)
     rule = f"The rule: {verdict.rule(chosen, report)}."
     text.answer(question, headline, rule, verdict.quality(report))
-    text.say(caveat, answers.floors(report))
+    text.say(caveat, "" if report.scenario.sure else answers.floors(report))
     if better:
         with st.container(horizontal=True, vertical_alignment="center"):
             st.button(
@@ -111,6 +111,8 @@ def _detail(report: BinaryReport, point: Point) -> None:
             text.findings(advice)
     with widgets.fold("The measures, with their ranges"):
         text.measures(measures.headline_measures(report, point))
+        if report.scenario.sure:  # no caveat then, but the price of being sure
+            text.say(answers.floors(report))
     backtest.show(report)
 
 
@@ -130,6 +132,8 @@ def show(question: str, report: BinaryReport) -> None:
             text.heading(title)
             text.parts(beside)
         shown = f"{capital(in_view.name(point, report))}. Totals {in_view.scope(report)}."
+        if report.actions:
+            shown += " Both actions count as flagged."
         text.say(f"{shown} {verdict.basis(report)}".strip(), quiet=True)
         text.tiles(tiles(report, point))
     if report.predictions.automates:

@@ -10,14 +10,16 @@ from metrics_core.errors import Question
 from metrics_core.evaluation import BinaryReport
 from metrics_core.evaluation.binary.today import decisions_column
 from metrics_core.evaluation.kept_columns import kind_of
-from metrics_core.formats import counted, plain
+from metrics_core.formats import capital, counted, ratio
 from metrics_core.ingest import Pooled, Table, left_out_rows
 from metrics_core.ingest.cells.text import quoted, some
 from metrics_core.predictions import Predictions
+from metrics_core.present.words import in_view
 from metrics_core.present.words.summary import data_line
 from metrics_core.present.words.tables import Grid
 from metrics_core.samples import SAMPLES
 from metrics_core.scenario import Words
+from pages.ui.binary import basis
 from pages.ui.data import loading, querying
 from pages.ui.data.controls import Controls
 from pages.ui.kit import text, widgets
@@ -32,7 +34,6 @@ _NOUNS = {
     "positive": ("What you look for", "fraud"),
     "negative": ("Any other is a", "good customer"),
     "action": ("A flagged one gets a", "review"),
-    "unit": ("Costs are in", "£ or hours"),
 }
 
 
@@ -115,6 +116,8 @@ def loaded(work: state.Work) -> None:
     for warning in predictions.warnings:
         text.notice(on_page(warning), "warning")
     rereading.ask_about_today(work)
+    with st.container():
+        _offer_reversal(work)
     _next_step(work)
     project.offer_columns()
     project.offer_new_round()
@@ -163,44 +166,46 @@ def _date_and_group(work: state.Work) -> None:
     rereading.ask(work)
 
 
+def _offer_reversal(work: state.Work) -> None:
+    """A scorecard gives its bad cases the low scores."""
+    report, rows = work.report, work.predictions
+    if not (isinstance(report, BinaryReport) and report.model.is_reversed) or rows.automates:
+        return
+    if work.table is None:
+        return
+    side = "high" if rows.lower_is_positive else "low"
+    with st.container(horizontal=True, vertical_alignment="center"):
+        text.notice(
+            f"{capital(report.words.many('positive'))} have the {side} scores (ROC AUC "
+            f"{ratio(report.model.roc_auc)} as read).",
+            "warning",
+            "The score seems to point the wrong way",
+        )
+        st.button(
+            f"Flag {side} scores instead",
+            type="primary",
+            icon=":material/swap_vert:",
+            on_click=loading.change,
+            args=("lower_is_positive", not rows.lower_is_positive),
+        )
+
+
 def _next_step(work: state.Work) -> None:
     report = work.report
-    with st.container(border=True, horizontal=True, vertical_alignment="bottom"):
-        if isinstance(report, BinaryReport) and report.baseline.source == "decision":
-            hint = f"Savings are measured against {report.baseline.name}."
-            if report.current is None:
-                hint = f"There is no saving to give without the scores of {report.baseline.name}."
-        elif decided := decisions_column(work.predictions, work.scenario):
-            hint = f"Savings are measured against the decisions in {quoted(decided)}."
-        elif isinstance(report, BinaryReport) and report.has_score:
-            today = (
-                None
-                if report.problem.baseline_threshold is None
-                else report.score.shown(report.problem.baseline_threshold)
-            )
-            given = work.scenario.threshold is not None
-            widgets.number_box(
-                "Threshold in use today",
-                "data-threshold",
-                today if given else None,
-                lambda typed: state.change_scenario(
-                    threshold=None if typed is None else report.problem.typed_as_today(typed)
-                ),
-                placeholder="" if given or today is None else plain(today),
-                width=190,
-            )
-            if report.current is None:
-                hint = "These scores are not probabilities. Give today's threshold to see a saving."
-            elif today is None:
-                every = "everything" if report.current.flagged else "nothing"
-                hint = f"Savings are measured against flagging {every}."
-            elif given:
-                hint = "Savings are measured against it."
-            else:
-                hint = f"Savings are measured against {plain(today)} until you give another."
-        else:
+    with st.container(border=True, horizontal=True, vertical_alignment="center"):
+        if not isinstance(report, BinaryReport):
             hint = "Check the reading below, then go on."
+        elif report.current:
+            hint = f"Savings are measured against {in_view.baseline(report)}."
+            if decided := decisions_column(work.predictions, work.scenario):
+                hint = f"Savings are measured against the decisions in {quoted(decided)}."
+        elif report.baseline.source == "decision":
+            hint = f"There is no saving to give without the scores of {report.baseline.name}."
+        else:
+            hint = "Give the threshold in use to see a saving."
         text.say(report.say(hint), quiet=True)
+        if isinstance(report, BinaryReport) and report.baseline.source != "decision":
+            basis.link("Set the baseline")
         if work.predictions.task == "multiclass":
             automating.offer(work)
         if st.button("Go to the Overview", type="primary", icon=":material/arrow_forward:"):
@@ -256,13 +261,13 @@ def left_out_csv(table: Table, predictions: Predictions) -> bytes:
 def _words(work: state.Work) -> None:
     words, usual = work.scenario.words, Words()
     binary = work.predictions.task == "binary" and not work.predictions.automates
-    nouns = [noun for noun in _NOUNS if binary or noun in ("case", "unit")]
+    nouns = [noun for noun in _NOUNS if binary or noun == "case"]
 
     def rename(noun: str, word: str) -> None:
         now = st.session_state["work"].scenario.words
         state.change_scenario(words=replace(now, **{noun: word}))
 
-    with widgets.fold("Use your own words and currency"):
+    with widgets.fold("Use your own words"):
         for column, noun in zip(st.columns(len(nouns)), nouns, strict=True):
             label, example = _NOUNS[noun]
             word = "" if getattr(words, noun) == getattr(usual, noun) else getattr(words, noun)

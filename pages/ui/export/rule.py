@@ -24,18 +24,30 @@ _LONGEST_SHOWN = 20_000  # characters
 
 def _name_of(in_view: Point, report: BinaryReport) -> str:
     if in_view is report.current and in_view.policy.rule in ("column", "none"):
-        return "Today's rule"
+        return capital(report.baseline.rule)
     return "The threshold in view" if report.has_score else "As predicted"
+
+
+def _is_identical(point: Point, other: Point) -> bool:
+    """Two thresholds that flag the same rows of this file are still two rules."""
+    return point.is_same(other) and point.policy.label == other.policy.label
 
 
 def _on_offer(report: BinaryReport, record: Record | None) -> dict[str, Callable[[], Point]]:
     """The first is the default. The per-case rule takes a while, so none is computed here."""
-    offers: dict[str, Callable[[], Point]] = {}
-    if record and (decision := choices.decided_point(record, report)):
-        offers[_RECORDED] = lambda: decision
-    if chosen := report.recommended:
-        offers["The recommendation"] = lambda: chosen
-    offers[_name_of(state.in_view(report), report)] = partial(state.in_view, report)
+    in_view = state.in_view(report)
+    named = {
+        _RECORDED: choices.decided_point(record, report) if record else None,
+        "The recommendation": report.recommended,
+        _name_of(in_view, report): in_view,
+    }
+    distinct: dict[str, Point] = {}
+    for name, point in named.items():
+        if point and not any(_is_identical(point, other) for other in distinct.values()):
+            distinct[name] = point
+    offers: dict[str, Callable[[], Point]] = {
+        name: partial(distinct.__getitem__, name) for name in distinct
+    }
     if choices.offers_per_case(report) and report.choice.kind.follows_score:
         offers["The per-case rule"] = lambda: choices.chosen_rule(report, "per-case")[1]
     return offers
@@ -109,7 +121,9 @@ def _is_withheld(in_force: DecisionInForce | None, which: str) -> bool:
 def show(work: state.Work, report: BinaryReport, in_force: DecisionInForce | None) -> None:
     text.heading("The rule for production")
     offers = _on_offer(report, in_force.record if in_force else None)
-    which = st.radio("Which rule", list(offers), horizontal=True, label_visibility="collapsed")
+    which = next(iter(offers))
+    if len(offers) > 1:
+        which = st.radio("Which rule", list(offers), horizontal=True, label_visibility="collapsed")
     if _is_withheld(in_force, which):
         return
     try:

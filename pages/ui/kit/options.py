@@ -20,7 +20,7 @@ CHOICES = {name: option.choices for name, option in OPTIONS.items() if option.ch
     },
 }
 _PLACES = {
-    "threshold": "on the Data page",
+    "threshold": "under Baseline on the Costs page",
     "reverse": f"under “{LABELS['reverse']}” on the Compare page",
 }
 
