@@ -104,6 +104,16 @@ def _next_steps(report: BinaryReport) -> None:
         editor.show(report, only_start=True)
 
 
+def _caption(report: BinaryReport, point: Point) -> str:
+    """What the tiles and the charts are for."""
+    name = capital(in_view.name(point, report))
+    if not (report.recommended or report.current) and point is report.choice.best_f1:
+        name += ", which has the best F1"
+    both = "Both actions count as flagged." if report.actions else ""
+    said = (f"{name}. Totals {in_view.scope(report)}.", both, verdict.basis(report))
+    return " ".join(filter(None, said))
+
+
 def _detail(report: BinaryReport, point: Point) -> None:
     advice = [f for f in report.findings if f.level == "advice"]
     if advice := [f for f in advice if f.code != "no_costs_given" or report.scenario.costs]:
@@ -131,10 +141,7 @@ def show(question: str, report: BinaryReport) -> None:
         if beside:
             text.heading(title)
             text.parts(beside)
-        shown = f"{capital(in_view.name(point, report))}. Totals {in_view.scope(report)}."
-        if report.actions:
-            shown += " Both actions count as flagged."
-        text.say(f"{shown} {verdict.basis(report)}".strip(), quiet=True)
+        text.say(_caption(report, point), quiet=True)
         text.tiles(tiles(report, point))
     if report.predictions.automates:
         automating.picture(report)
