@@ -96,7 +96,7 @@ def test_a_rival_is_chosen_on_the_page(app):
     page = app("fraud").go("compare")
     assert "Choose another model's column" in page.text
     page.test.multiselect[0].set_value(["challenger_score"])
-    assert "saves about 1,400" in page.run().text and "about 42,000" in page.text
+    assert "saves about 1,200 (-550 to 2,900)" in page.run().text and "about 41,000" in page.text
     page.test.multiselect[0].set_value([])
     assert not page.run().work.report.rivals
 
@@ -134,7 +134,7 @@ def test_without_the_file_the_kept_columns_still_serve(app):
     page.go("segments").set("selectbox", "Divide by", "country_risk")
     assert "none of 96" in page.click("Today").text
     page.go("compare").test.multiselect[0].set_value(["challenger_score"])
-    assert "saves about 1,400" in page.run().text
+    assert "saves about 1,200 (-550 to 2,900)" in page.run().text
     page = reopened("tickets", date="", keep="opened")
     assert "Over 6 months" in page.go("segments").set("selectbox", "Divide by", "opened").text
     assert "To compare models, load a file" in page.go("compare").text
@@ -181,13 +181,13 @@ def test_columns_picked_after_saving_are_added_in_one_click(app, tmp_path):
     assert "No verdict" in page.run().text
     assert "under “Scores that run the other way” on the Compare page" in page.text
     page.set("multiselect", "Scores that run the other way", ["challenger_score"])
-    assert "saves about 1,400" in page.text and "(low scores flagged)" in page.text
+    assert "saves about 1,200 (-550 to 2,900)" in page.text and "(low scores flagged)" in page.text
     assert "“country_risk” and “challenger_score” is not in the saved project" in page.text
     assert "not in the saved project" not in page.click("Add to the project").text
 
     page = reopen(app, page.work.project)
     assert page.work.table is None and "none of 96" in page.go("segments").click("Today").text
-    assert "saves about 1,400" in page.go("compare").text
+    assert "saves about 1,200 (-550 to 2,900)" in page.go("compare").text
     assert "No verdict" in page.set("multiselect", "Scores that run the other way", []).text
 
 

@@ -100,6 +100,22 @@ def test_back_leaves_a_page_in_one_press(visit, server):
         settle(page)
 
 
+def test_back_leaves_a_page_that_was_opened_by_its_address(visit, server, project):
+    page = visit(f"{server.url}/overview?project={project.id}")
+    page.evaluate("history.back()")
+    expect(page).to_have_url("about:blank")
+
+
+def test_costs_folds_all_notes_but_the_first(visit, server, store, fraud):
+    scenario = mc.Scenario(FRAUD_COSTS, capacity=400, min_precision=0.32, sure=False)
+    page = visit(f"{server.url}/costs?project={store.create('Notes', fraud, scenario).id}")
+    expect(page.locator(".notes > p")).to_contain_text("may fall short")
+    offer = page.locator(".notes").get_by_text("A cut-off for each case would save")
+    expect(offer).to_be_hidden()
+    page.get_by_text("1 more note").click()
+    expect(offer).to_be_visible()
+
+
 def test_a_step_of_a_page_has_an_address(visit, server, fraud):
     project = Store(server.home).create("Moved", fraud, mc.Scenario(FRAUD_COSTS))
     page = visit("about:blank", wait=False)

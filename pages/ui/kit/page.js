@@ -39,6 +39,9 @@ function oneEntryPerPage() {
     if (new URL(address, location.href).pathname === location.pathname) history.replaceState(state, unused, address);
     else push(state, unused, address);
   };
+  // The first run changes the query before this script starts, so Back skips the entry that it left.
+  const opened = performance.getEntriesByType("navigation")[0]?.name;
+  if (opened !== location.href) addEventListener("popstate", () => location.href === opened && history.back());
 }
 
 if (!window.deskIsReady) {
