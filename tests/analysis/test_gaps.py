@@ -86,7 +86,7 @@ def test_nothing_today_and_no_rule_today():
 def test_a_fivefold_gap_in_cost_is_never_put_down_to_chance(size):
     half = two_groups(0, size)
     frame = pd.concat([half.assign(g="a", amount=10), half.assign(g="b", amount=50)])
-    report = of(frame, (mc.Cost("fn", per_amount=1),), {"amount": "amount"})
+    report = of(frame, (mc.Cost("fn", per_amount=1),), {"amount": "amount", "where": ""})
     each = 10 * (half.y & (half.s < 0.5)).mean()
     headline, detail = breakdowns.segment_answer(report, report.segments[0])
     assert headline.startswith(

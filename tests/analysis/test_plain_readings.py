@@ -19,7 +19,9 @@ def test_whole_numbers_that_are_codes_are_groups():
 def test_the_chart_starts_on_the_measure_in_the_headline():
     rows = [("a", 1, 0.9), ("a", 0, 0.9), ("b", 1, 0.9), ("b", 0, 0.1)] * 50
     rows += [("a", 0, 0.1), ("b", 0, 0.1)] * 500
-    predictions = mc.load(pd.DataFrame(rows, columns=["area", "y", "score"]), segment="area")
+    predictions = mc.load(
+        pd.DataFrame(rows, columns=["area", "y", "score"]), actual="y", segment="area"
+    )
     report = mc.evaluate(predictions)
     whole = breakdown(report, segment_groups(predictions)[0])
     assert breakdowns.leading_measure(report, whole) == "false_alarm_rate"
