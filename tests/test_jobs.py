@@ -10,8 +10,10 @@ import pytest
 from pytest import approx
 
 import metrics_core as mc
+from metrics_core.evaluation.binary.pooled import on_other_terms, pooled
 from metrics_core.present.exports.offline import offline_report
 from metrics_core.present.words import answers, comparison, rules, verdict
+from metrics_core.present.words.meeting import by_own_costs
 from metrics_core.scenario.starting import started
 from metrics_core.scenario.starts import STARTS
 from tests.support import DATA, FRAUD, FRAUD_COSTS, REAL, report
@@ -305,3 +307,21 @@ def test_cost_curves_are_drawn_only_for_a_compromise_on_one_cut(name, rule, draw
     own = job(name, **{"rule": rule} if rule else {})
     proposals = [replace(own.scenario, name="Finance")]
     assert ("Agreement" in mc.evaluate(own.predictions, own.scenario, proposals).figures()) == drawn
+
+
+def test_a_loss_under_a_per_case_rule_is_the_same_in_the_meeting_and_at_ones_own_figures():
+    own = job("retention", rule="per_case", budget=None)
+    rows, scenario = own.predictions, own.scenario
+    call, *rest = scenario.costs
+    dearer = replace(scenario, name="Sales", costs=[replace(call, each=5 * call.each), *rest])
+    meeting = mc.evaluate(rows, scenario, [replace(scenario, name="Finance"), dearer]).agreement
+    theirs = mc.evaluate(rows, dearer)
+    # The figures are such that only one of the two reports puts the scores through a curve.
+    assert bool(theirs.recommended.policy.curve) != bool(own.recommended.policy.curve)
+    loss = theirs.follow(meeting.compromise.policy).cost - theirs.recommended.cost
+    assert meeting.proposals[1].given_up == approx(loss)
+    assert meeting.proposals[1].best.flagged == theirs.recommended.flagged
+
+    # Among the stakeholders' few rules, a loss can be more or less than that, and is no bound.
+    said = by_own_costs(on_other_terms(pooled(own), dearer), own.recommended.policy, [call.id])
+    assert "of the few rules on this page" in said and "at least" not in said

@@ -32,13 +32,13 @@ class Compromise(Generic[T]):
 def _settled(
     proposals: Sequence[Scenario],
     limits: Limits,
-    best_for: Callable[[LinearForm, Limits], T | None],
+    own_best: Callable[[Scenario, Limits], T | None],
     ledger_of: Callable[[T], Ledger],
     between: Callable[[list[LinearForm], Limits], T | None],
 ) -> Compromise[T] | None:
     """A budget must hold by everyone's figures. Where none can, the project's own decide."""
     theirs = [limits.seen_by(proposal) for proposal in proposals]
-    settle = partial(_within, proposals, best_for, ledger_of, between)
+    settle = partial(_within, proposals, own_best, ledger_of, between)
     others = tuple(dict.fromkeys(own.spend for own in theirs if own != limits))
     if others and (found := settle(theirs, limits.changed(others_spend=others))):
         return found
@@ -47,14 +47,14 @@ def _settled(
 
 def _within(
     proposals: Sequence[Scenario],
-    best_for: Callable[[LinearForm, Limits], T | None],
+    own_best: Callable[[Scenario, Limits], T | None],
     ledger_of: Callable[[T], Ledger],
     between: Callable[[list[LinearForm], Limits], T | None],
     theirs: Sequence[Limits],
     shared: Limits,
 ) -> Compromise[T] | None:
     losses = [losses_of(proposal) for proposal in proposals]
-    own = [found for found in map(best_for, losses, theirs) if found is not None]
+    own = [found for found in map(own_best, proposals, theirs) if found is not None]
     if not own or len(own) < len(losses):
         return None
     lowest = [float(p.at(ledger_of(found))) for p, found in zip(losses, own, strict=True)]
@@ -73,14 +73,17 @@ def compromise(
     sweep: Sweep, proposals: Sequence[Scenario], limits: Limits
 ) -> Compromise[Ledger] | None:
     """The allowed cuts whose largest regret is least. None if the limits allow none."""
-    return _settled(
-        proposals, limits, partial(cheapest, sweep), lambda ledger: ledger, partial(least, sweep)
-    )
+
+    def own_best(proposal: Scenario, theirs: Limits) -> Ledger | None:
+        return cheapest(sweep, losses_of(proposal), theirs)
+
+    return _settled(proposals, limits, own_best, lambda ledger: ledger, partial(least, sweep))
 
 
 def blended(
     proposals: Sequence[Scenario],
     limits: Limits,
+    own_best: Callable[[Scenario, Limits], T | None],
     best_for: Callable[[LinearForm, Limits], T | None],
     ledger_of: Callable[[T], Ledger],
 ) -> Compromise[T] | None:
@@ -107,7 +110,7 @@ def blended(
             weights = shares * np.exp(step * (felt - felt.max()) / np.ptp(felt))
         return best[1]
 
-    return _settled(proposals, limits, best_for, ledger_of, between)
+    return _settled(proposals, limits, own_best, ledger_of, between)
 
 
 def driver(

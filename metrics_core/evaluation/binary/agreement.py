@@ -43,7 +43,7 @@ def agreement_of(choice: Choice, proposals: Sequence[Scenario]) -> Agreement | N
     found: Any = None
     point_of: Callable[[Any], Point] = problem.point_of
     if not kind.follows_score:
-        found = blended(views, problem.limits, kind.fit, lambda point: point.totals)
+        found = blended(views, problem.limits, kind.own_best, kind.fit, lambda point: point.totals)
     if found:
         point_of = lambda point: point  # noqa: E731
     elif not (found := compromise(problem.sweep, views, problem.limits)):

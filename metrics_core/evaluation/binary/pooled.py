@@ -182,6 +182,9 @@ class PooledPerCase(PerCase):
         allowed = [rule for rule in self._rules if limits.allow(rule.totals)]
         return min(allowed, key=lambda rule: float(prices.at(rule.totals)), default=None)
 
+    def own_best(self, proposal: Scenario, limits: Limits) -> Point | None:
+        return self.fit(losses_of(proposal), limits)
+
     def alternatives(self) -> Alternatives:
         ends = self.problem.flag_nothing, self.problem.flag_everything
         return Alternatives(points=[*self._rules, *ends], description=self.description)

@@ -128,9 +128,14 @@ def how_compared(report: BinaryReport) -> str:
         )
     else:
         said += ", and that as a share of their own cost."
-    if isinstance(report, PooledReport):
+    if isinstance(report, PooledReport) and report.choice.kind.follows_score:
         said += (
             " These are pooled rules, so the analyst may find each person a slightly better one."
+        )
+    elif isinstance(report, PooledReport):
+        said += (
+            " Only a few rules are compared here, so that no single case is disclosed. The "
+            "analyst fits one for each person, and can find another compromise and larger losses."
         )
     if report.scenario.budget is not None:
         over = [
@@ -225,9 +230,13 @@ def by_own_costs(theirs: BinaryReport, policy: FlagPolicy, own: Collection[str])
     elif any(holder.id not in own for holder, _ in theirs.scenario.figures):
         whose += ", and the analyst's present ones for the rest"
     extra = _behind_best(theirs, point)
+    beside = f", which is {extra} than your best rule" if extra else ""
     # Among pooled rules their best may not be the true best, which the analyst sees.
-    bound = "at least " if isinstance(theirs, PooledReport) else ""
-    beside = f", which is {bound}{extra} than your best rule" if extra else ""
+    if extra and isinstance(theirs, PooledReport):
+        if theirs.choice.kind.follows_score:
+            beside = f", which is at least {extra} than your best rule"
+        else:  # a rule that was fitted to other figures can beat their own by luck
+            beside = f", which is {extra} than the best for you of the few rules on this page"
     return f"{whose}, it {_comes_to(point.cost or 0, theirs.words)}{beside}."
 
 

@@ -12,7 +12,7 @@ from typing import ClassVar
 from metrics_core.analysis.choose import search
 from metrics_core.analysis.choose.limits import Limits
 from metrics_core.analysis.choose.point import Point
-from metrics_core.analysis.choose.prices import prices_of
+from metrics_core.analysis.choose.prices import losses_of, prices_of
 from metrics_core.analysis.choose.sensitivity import ceiling_of
 from metrics_core.analysis.ranking.forms import LinearForm
 from metrics_core.analysis.ranking.ledger import Ledger
@@ -20,6 +20,7 @@ from metrics_core.analysis.ranking.ordering import Indices
 from metrics_core.analysis.uncertainty.cross_validation import Fit
 from metrics_core.errors import InputError
 from metrics_core.evaluation.binary.problem import Problem
+from metrics_core.scenario import Scenario
 
 _FACTORS = (0.5, 2, 0.75, 1.4, 0.25, 4, 0.1, 10)
 
@@ -53,6 +54,10 @@ class RuleKind(ABC):
     @abstractmethod
     def fit(self, prices: LinearForm, limits: Limits) -> Point | None:
         """The cheapest rule of this kind, priced by the scenario. None if it breaks a limit."""
+
+    def own_best(self, proposal: Scenario, limits: Limits) -> Point | None:
+        """The rule of this kind that a report on a proposal's figures would recommend."""
+        return self.fit(losses_of(proposal), limits)
 
     @abstractmethod
     def refit(self) -> Fit:

@@ -9,6 +9,7 @@ from metrics_core.analysis.choose import per_case, policies
 from metrics_core.analysis.choose.fitting import fit_per_case
 from metrics_core.analysis.choose.limits import Limits
 from metrics_core.analysis.choose.point import Point
+from metrics_core.analysis.choose.prices import losses_of
 from metrics_core.analysis.leaks import gives_outcome_away
 from metrics_core.analysis.probabilities.calibration import calibration
 from metrics_core.analysis.ranking.forms import LinearForm
@@ -22,11 +23,13 @@ from metrics_core.analysis.uncertainty.cross_validation import (
 )
 from metrics_core.decimals import round_sum
 from metrics_core.evaluation.binary.kinds.base import Alternatives, RuleKind
+from metrics_core.evaluation.binary.problem import Problem
 from metrics_core.formats import a, listed
 from metrics_core.lazy import lazy, remembered
 from metrics_core.measures import AMOUNT, measure_of, name_of, values_of
 from metrics_core.policy import ByGain
 from metrics_core.predictions import Predictions
+from metrics_core.scenario import Scenario
 from metrics_core.scenario.costs import CLASS_COST
 
 _MOST_TO_CROSS_VALIDATE = 200_000
@@ -100,11 +103,21 @@ class PerCase(RuleKind):
         return round_sum(held_out - (self.offer.cost or 0))
 
     def fit(self, prices: LinearForm, limits: Limits) -> Point | None:
+        return self._fit(self._needs_curve, prices, limits)
+
+    def own_best(self, proposal: Scenario, limits: Limits) -> Point | None:
+        """Whether a curve pays depends on the figures, so it is judged at theirs."""
+        problem = self.problem
+        theirs = problem.scenario.with_costs_of(proposal)
+        curved = remembered(problem.predictions, _needs_curve_at, theirs)
+        return self._fit(curved, losses_of(proposal), limits)
+
+    def _fit(self, curved: bool, prices: LinearForm, limits: Limits) -> Point | None:
         # A rule has one charge on spending, so it is fitted to the figures that spend most.
         everything = self.problem.flag_everything.totals
         for spend in sorted((limits.spend, *limits.others_spend), key=lambda f: -f.at(everything)):
             alone = limits.changed(spend=spend, others_spend=())
-            point = self._fitted(self._needs_curve, prices, alone)
+            point = self._fitted(curved, prices, alone)
             if limits.allow(point.totals):
                 return point
         return None
@@ -212,6 +225,10 @@ class PerCase(RuleKind):
         else:
             return False
         return costs[0] < costs[1]
+
+
+def _needs_curve_at(predictions: Predictions, scenario: Scenario) -> bool:
+    return PerCase(Problem(predictions, scenario))._needs_curve
 
 
 def _missing_amount(predictions: Predictions) -> float | None:
