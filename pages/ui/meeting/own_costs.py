@@ -3,7 +3,7 @@
 import secrets
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
-from threading import Lock
+from threading import BoundedSemaphore, Lock
 from typing import Any
 
 import streamlit as st
@@ -23,6 +23,7 @@ from pages.ui.kit.panel import latest_edits, live_panel
 UNREADABLE = "One of the costs above is not a number. Correct it before you submit."
 Place = tuple[str, str]  # a part's id, and one of its figures
 _estimating = Lock()
+_waiting = BoundedSemaphore(8)  # a change by the analyst reruns everyone's page at once
 
 
 @dataclass
@@ -86,16 +87,18 @@ def own_costs_for(key: str) -> OwnCosts:
 def _priced(report: BinaryReport, *, is_shared: bool) -> dict[str, Any]:
     """The saving on new cases is estimated for one person at a time.
 
-    Anyone else's headline gives the saving on the file, so that a crowd cannot hold up submissions.
+    A few can wait their turn. Anyone else's headline gives the saving on the file, so that a crowd
+    cannot hold up submissions.
     """
     if is_shared:  # on the analyst's figures, and so estimated once for everyone
         return panel_data(report)
-    if not _estimating.acquire(blocking=False):
+    if not _waiting.acquire(blocking=False):
         return panel_data(report, estimated=False)
     try:
-        return panel_data(report)
+        with _estimating:
+            return panel_data(report)
     finally:
-        _estimating.release()
+        _waiting.release()
 
 
 def edit(own: OwnCosts, report: BinaryReport, submitted: Sequence[Part] | None = None) -> None:
