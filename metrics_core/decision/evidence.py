@@ -24,6 +24,7 @@ from metrics_core.decision.upgrades import upgraded
 from metrics_core.errors import InputError
 from metrics_core.evaluation.binary import BinaryReport
 from metrics_core.evaluation.report import strict
+from metrics_core.formats import counted
 from metrics_core.notes import Remedy, for_readers, worded
 from metrics_core.policy import FlagPolicy, policy_from
 from metrics_core.predictions import titled
@@ -211,6 +212,13 @@ class Evidence(Stored):
         if (self.baseline is None) != (self.today is None):
             raise InputError("Its baseline and the baseline's figures do not go together.")
         return self
+
+    @property
+    def scope_elsewhere(self) -> str:
+        """`scope`, for a page on which “this file” may be a later one."""
+        if self.scope == "on this file":
+            return f"per {counted(self.cases, *self.agreed.words.forms('case'))}"
+        return self.scope
 
     @property
     def earlier_rule(self) -> FlagPolicy | None:

@@ -84,6 +84,9 @@ def _for_analyst() -> st.Page:
     if work and work.project and saved != project.UNSAVED:
         with slot:
             widgets.attempt(publishing.bar, work.project, always=page.url_path == "costs")
+    if work and not work.project and page.title not in ("Data", _CHECK.title, _PROJECT.title):
+        with slot:  # Data has the offer in a place of its own
+            widgets.attempt(lambda: project.offer_new_round(only_if_decided=True))
     if work:
         with st.sidebar:
             _status(work, saved)

@@ -90,9 +90,18 @@ def test_another_column_of_the_new_file_can_be_decided_on_with_no_upload(project
     page = upload(opened(project_id).go("project"), ADD, DECAYED).click("Decide again")
     page.go("data").set("multiselect", "Score", ["retrained"])
     assert "This is not part of “Cards”" in page.run().text
+    for name in ("export", "costs", "overview"):
+        assert "No saving here is against decision 1" in page.go(name).text
     work = page.click("Decide again on it").work
     assert (work.project.round.number, work.predictions.model.name) == (2, "retrained")
     assert work.report.current.cost == pytest.approx(cost_of(DECAYED, DECAYED.score >= CUT, 9))
+
+
+def test_a_stakeholder_is_not_told_that_the_old_decisions_count_is_for_the_new_file(project_id):
+    upload(opened(project_id).go("project"), ADD, DECAYED).click("Decide again")
+    page = App()
+    page.test.query_params["share"] = Store().set_shared(project_id, True).link
+    assert f"check {(SAMPLE.score >= CUT).sum():,} cases per 18,000 cases." in page.run().text
 
 
 def test_a_tab_that_was_open_follows_the_project_to_its_new_round(project_id):

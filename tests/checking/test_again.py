@@ -13,6 +13,7 @@ from metrics_core.decision.record import Record, make_record
 from metrics_core.present.exports.offline import offline_report
 from metrics_core.present.exports.record_page import record_page
 from metrics_core.present.exports.workbook import workbook
+from metrics_core.present.text import as_text
 from tests.checking.months import SAMPLE, cheapest, cost_of, month, retrained
 from tests.support import DATA, FRAUD_COSTS, REAL
 
@@ -218,3 +219,8 @@ def test_any_kind_of_rule_can_be_the_baseline(job, column):
     assert report.current.policy.apply(later).equals(done)
     assert "decision 1" in record_page(make_record(report))
     assert "ecision 1" in offline_report(report) and workbook(report)
+
+
+def test_without_the_old_scores_no_measure_asks_for_a_threshold_that_would_be_refused(record):
+    said = as_text(mc.evaluate(mc.load(UNDER_OLD_NAME, after=record, new_model=True)))
+    assert "Needs the scores that decision 1 reads." in said and "in use today" not in said

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from metrics_core.decision.meeting.project import Terms
 from metrics_core.decision.record import Record
-from metrics_core.formats import about, capital, count, counted, fractional, money, span
+from metrics_core.formats import about, capital, count, fractional, money, span
 from metrics_core.policy.earlier import per_1000
 from metrics_core.present.words import changes, verdict
 from metrics_core.present.words.earlier import Totals
@@ -24,12 +24,6 @@ class Bar(NamedTuple):
 class BarGroup(NamedTuple):
     title: str
     bars: list[Bar]
-
-
-def _scope(record: Record) -> str:
-    if record.scope == "on this file":
-        return f"per {counted(record.cases, *record.agreed.words.forms('case'))}"
-    return record.scope
 
 
 def _saving(record: Record) -> float | None:
@@ -67,7 +61,7 @@ def headline(record: Record) -> str:
 def detail(record: Record) -> str:
     """What the figures are for, and how sure the saving is."""
     words, expected, baseline = record.agreed.words, record.expected, record.baseline
-    cases, scope = words.many("case"), _scope(record)
+    cases, scope = words.many("case"), record.scope_elsewhere
     if baseline and expected and (ends := expected.saving_interval) and _saving(record):
         reach = span(ends, lambda end: about(end, words.unit, ends))
         said = [f"That is on new {cases}, {scope}, with a 95% range of {reach}."]
@@ -116,7 +110,7 @@ def chart(record: Record) -> tuple[str, list[BarGroup]]:
     words, own = record.agreed.words, f"Decision {record.number}"
     rules: dict[str, Totals]
     if record.baseline and record.today:
-        caption = f"On the file, {_scope(record)}"
+        caption = f"On the file, {record.scope_elsewhere}"
         rules = {record.baseline.label: dict(record.today), own: dict(record.outcomes)}
     elif record.earlier:
         caption = f"Each on its own file and costs, per 1,000 {words.many('case')}"
@@ -125,7 +119,7 @@ def chart(record: Record) -> tuple[str, list[BarGroup]]:
             own: per_1000(record.outcomes, record.cases),
         }
     else:
-        return f"On the file, {_scope(record)}", _outcomes_alone(record)
+        return f"On the file, {record.scope_elsewhere}", _outcomes_alone(record)
 
     def of(key: str, sign: int = 1) -> dict[str, float]:
         return {name: sign * (totals.get(key) or 0) for name, totals in rules.items()}

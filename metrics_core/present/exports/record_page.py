@@ -33,7 +33,7 @@ def decided(record: Record) -> str:
     flagged = _acted(record)
     return (
         f"Decision {record.number}, of {record.date}: {rule_in_words(record)}, which is {flagged} "
-        f"{record.scope}. What follows explores the costs, and does not change that rule."
+        f"{record.scope_elsewhere}. What follows explores the costs, and does not change that rule."
     )
 
 
@@ -190,9 +190,10 @@ def record_page(record: Record) -> str:
         f"{counted(file.positives, *words.forms('positive'))} (labelled “{file.positive}”)."
         f"\nSHA-256 {file.sha256 or DASH}"
     )
+    sql = _sql(record)
     return render(
         "record.html",
-        say=glossary_for(words.automates, record),
+        say=glossary_for(words.automates, record).keeping(sql),
         title=f"Decision {record.number}: {record.project}",
         number=record.number,
         made=record.date,
@@ -213,7 +214,7 @@ def record_page(record: Record) -> str:
             (f"Outcomes {record.scope}", [_outcomes(record)]),
             ("Evidence", [basis]),
         ),
-        sql=_sql(record),
+        sql=sql,
         names=record.names,
         appendix=sections(
             ("Why", [str(record.reason)] * long_why),

@@ -197,10 +197,11 @@ def headline_measures(report: BinaryReport, point: Point | None = None) -> list[
     now, last = point or report.current, "accuracy"
     if report.words.automates:  # whose own accuracy comes first, and a second would confuse
         now, last = point or report.recommended or now, "precision"
+    needs = "Needs the threshold in use today."
+    if report.predictions.earlier:  # no threshold can be given in its place
+        needs = f"Needs the scores that {report.baseline.name} reads."
     *own, accuracy = (
-        of_point(key, now, report)
-        if now
-        else Measure(name_of(key, report), DASH, "", "Needs the threshold in use today.")
+        of_point(key, now, report) if now else Measure(name_of(key, report), DASH, "", needs)
         for key in (*own_keys(report)[:2], last)
     )
     ranking = of_separation if job_of(report).key == "lending" else of_ranking

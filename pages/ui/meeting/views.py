@@ -141,7 +141,8 @@ def in_force(meeting: Meeting, *, brief: bool = False) -> None:
             rule += " by the earlier model"
         said = f"The rule: {rule}."
         if brief:
-            said = f"It was to {verdict.acts(record.outcomes, record.agreed.words)} {record.scope}."
+            acts = verdict.acts(record.outcomes, record.agreed.words)
+            said = f"It was to {acts} {record.scope_elsewhere}."
         text.notice(
             f"{said} It holds until another decision is recorded.",
             title=f"In force: decision {record.number}, of {record.date}",

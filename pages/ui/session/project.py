@@ -176,15 +176,20 @@ def follow_on(before: Project) -> None:
         st.session_state["left-project"] = weakref.ref(table), before
 
 
-def offer_new_round() -> None:
+def offer_new_round(*, only_if_decided: bool = False) -> None:
     """For a later file, or another reading of this one, which would otherwise be a new project."""
     work = state.current()
     table, left = st.session_state.get("left-project", (lambda: None, None))
     with st.container():
         if not (work and left and work.project is None and work.table and table() is work.table):
             return
+        said = f"This is not part of “{left.name}”, which stays as it was."
+        if left.decision:
+            said += f" No saving here is against decision {left.decision}, which is in force there."
+        elif only_if_decided:
+            return
         with st.container(border=True, horizontal=True, vertical_alignment="center"):
-            text.say(f"This is not part of “{left.name}”, which stays as it was.")
+            text.say(said)
             if st.button("Decide again on it" if left.decision else "Use it in that project"):
                 _move_on(work, Store().project(left.id))
 
