@@ -9,6 +9,10 @@ from collections.abc import Iterator, Mapping
 from dataclasses import fields, is_dataclass
 from typing import Any, TypeVar
 
+from metrics_core.formats import capital
+from metrics_core.options import Options
+from metrics_core.scenario.words import Words
+
 T = TypeVar("T")
 
 # The longest phrase that matches is taken. No replacement holds a term, so a text can pass twice.
@@ -50,7 +54,10 @@ REFERRING = {
     "known misses": "known to get through",
     "costliest misses": "costliest wrong answers",
 }
-_WRITTEN = ("name", "reason", "comment", "question", "project", "recorded_by", "column", "case")
+_WRITTEN = (
+    *("name", "reason", "comment", "question", "project", "recorded_by", "column"),
+    *("unit", "period"),
+)
 
 
 def _any_of(phrases: Any) -> str:
@@ -75,6 +82,10 @@ def written_in(value: Any) -> list[str]:
         return []
     own = vars(value)
     texts = [own[name] for name in _WRITTEN if isinstance(own.get(name), str)]
+    if isinstance(value, Options):  # a file's title quotes its conditions
+        texts += value.where or ()
+    if isinstance(value, Words):  # the other nouns are the task's own
+        texts += [form for noun in value.forms("case") for form in (noun, capital(noun))]
     return texts + written_in(list(own.values()))
 
 

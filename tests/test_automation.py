@@ -278,6 +278,15 @@ def test_peoples_own_words_are_not_reworded():
     assert "We flag less" in record_page(record)
 
 
+def test_a_noun_in_any_form_and_a_files_title_are_not_reworded():
+    table, options, *_ = SHAPES["confidence"](routed(7))
+    rows = mc.load(table.assign(queue="missed chat"), where="queue=missed chat", **options)
+    report = mc.evaluate(rows, replace(COSTS, words=mc.Words("missed call")))
+    for shown in (as_text(report), record_page(make_record(report, report.recommended))):
+        assert "of missed calls automatically" in shown and "queue=missed chat" in shown
+        assert not re.search(r"let\s+through\s+(call|chat)", shown, re.IGNORECASE)
+
+
 def test_a_text_can_pass_through_the_glossary_twice():
     replacements = list(REFERRING.values())
     assert Glossary(REFERRING)(replacements) == replacements
