@@ -28,13 +28,20 @@ def _scores(policy: Gains) -> Any:
     return ladder[np.argsort(policy.chance(ladder), kind="stable")]
 
 
-def _cut_off(policy: Gains, ladder: Any, chosen: Any) -> str:
+def _choices(policy: Gains, scores: Any, sizes: dict[str, float]) -> Any:
+    return policy.chosen(policy.gains(scores, lambda measure: np.full(len(scores), sizes[measure])))
+
+
+def _cut_off(policy: Gains, ladder: Any, sizes: dict[str, float], action: int) -> str:
+    chosen = _choices(policy, ladder, sizes) == action
     if not chosen.any() or chosen.all():
         return "always" if chosen.any() else "never"
     first = int(chosen.argmax())
     if not first:
         return "from the start"
-    shown = policy.score.shown(float(ladder[first]))
+    # Near zero, one step of the ladder is larger than the last figure that is shown.
+    finer = np.linspace(ladder[first - 1], ladder[first], 1001)
+    shown = policy.score.shown(float(finer[(_choices(policy, finer, sizes) == action).argmax()]))
     whole = policy.score.source.divisor if not policy.curve or policy.curve.of_odds else 0
     figures = 2 if 0 < shown < 0.95 * whole else 3
     return f"from {plain(float(f'{shown:.{figures}g}'))}"
@@ -51,10 +58,8 @@ def _cut_offs(policy: Gains, words: Words) -> tuple[str | Grid, ...]:
     ladder, rows = _scores(policy), []
     for size in sizes:
         values = dict.fromkeys([main, *twins], size) | {measure: own[0] for measure, own in others}
-        columns = {measure: np.full(len(ladder), value) for measure, value in values.items()}
-        choices = policy.chosen(policy.gains(ladder, columns.__getitem__))
-        earned = (choices == n for n in range(1, len(policy.stakes) + 1))
-        rows.append([money(size), *(_cut_off(policy, ladder, chosen) for chosen in earned)])
+        actions = range(1, len(policy.stakes) + 1)
+        rows.append([money(size), *(_cut_off(policy, ladder, values, n) for n in actions)])
     medians = {policy.name_of(measure): own[0] for measure, own in others}
     held = listed([f"“{name}” at {money(median)}" for name, median in medians.items()])
     # A fitted curve can run against the direction in which the score was read.

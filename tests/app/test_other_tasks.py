@@ -77,7 +77,7 @@ def test_one_class_opens_the_binary_pages_and_there_is_a_way_back(app):
     page.set("selectbox", "Or choose a threshold for one class against the rest", "urgent")
     report = page.work.report
     assert report.predictions.positive == "urgent" and not report.rivals
-    assert report.roc_auc == pytest.approx(before.curves[-1].roc_auc)
+    assert report.model.roc_auc == pytest.approx(before.curves[-1].roc_auc)
     assert page.click("Back to all classes").work.report is before
 
 
@@ -186,7 +186,7 @@ def test_columns_picked_after_saving_are_added_in_one_click(app, tmp_path):
     assert "not in the saved project" not in page.click("Add to the project").text
 
     page = reopen(app, page.work.project)
-    assert page.work.table is None and "none of 96" in page.go("segments").click("Today").text
+    assert page.work.table is None and "none of 96" in page.go("segments").click("Default 0.5").text
     assert "saves about 1,200 (-550 to 2,900)" in page.go("compare").text
     assert "No verdict" in page.set("multiselect", "Scores that run the other way", []).text
 

@@ -74,10 +74,11 @@ def test_an_assumption_goes_from_a_proposal_to_the_record(fraud, scenario):
     assert record.proposals[0].stands_by == (RIGHT.id,)
     printed = record_page(record)
     assert "A reviewer is right: 50%" in printed
-    assert ("expect a profit of" in printed) == (scenario is PROFIT)
+    assert (", and gain about" in printed) == (scenario is PROFIT)
     assert ("The score from which to act" in printed) == (scenario.rule == "per_case")
-    for action in middle.actions or ():
-        assert f"{action.cases:,} payments to {action.name}" in printed
+    if middle.actions:
+        mild, strong = middle.actions
+        assert f"Review {mild.cases:,} payments and decline {strong.cases:,}" in printed
 
 
 def test_limits_alone_can_be_decided_with_two_typed_cuts(fraud):

@@ -17,7 +17,8 @@ from tests.rich import every_rule, rich_problem, row_costs
 from tests.support import DATA, ROOT
 
 PAGES = sorted(
-    {path.stem for path in (ROOT / "pages").glob("*.py")} - {"__init__", "locked", "stakeholder"}
+    {path.stem for path in (ROOT / "pages").glob("*.py")}
+    - {"__init__", "locked", "sign_in", "stakeholder"}
 )
 FILES = [
     *(path.read_bytes() for path in sorted((DATA / "awkward").glob("*.csv"))),

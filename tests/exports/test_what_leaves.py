@@ -52,13 +52,20 @@ def test_nor_is_one_recommended_put_forward_or_recorded(home, code):
     assert (report.recommended, report.expected, report.agreement) == (None, None, None)
     assert report.findings[0].code == code
     assert "No rule can be recommended" in as_text(report)
+    book = io.BytesIO(workbook(report))
+    assert (
+        "No rule can be recommended"
+        in openpyxl.load_workbook(book, data_only=True)["Summary"]["A2"].value
+    )
+    formulas = openpyxl.load_workbook(book)
+    ((sheet, cell),) = formulas.defined_names["CheapestRow"].destinations
+    assert formulas[sheet][cell].value == '="–"'  # so no change of costs brings a rule back
     store = Store(home)
     project = store.create("Fraud", rows, COSTS)
     for leave in (
         lambda: make_record(report),
         lambda: make_record(report, report.at(0.5)),
         lambda: store.put_forward(project.id, report, report.best, None),
-        lambda: workbook(report),
     ):
         with pytest.raises(mc.InputError, match="no rule can be given"):
             leave()

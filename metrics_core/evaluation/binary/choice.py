@@ -115,7 +115,7 @@ class Choice:
 
     def required(self, *instead: Remedy) -> Point:
         """The recommended rule, or an error that says why there is none."""
-        self.refuse_obstacle()
+        self._refuse_obstacle()
         if self.recommended:
             return self.recommended
         if self.problem.scenario.has_limits:
@@ -125,7 +125,7 @@ class Choice:
 
     def refuse_unfit(self, point: Point) -> None:
         """Every export of a rule, and every decision, passes through here."""
-        self.refuse_obstacle()
+        self._refuse_obstacle()
         if broken := self.limits_broken_by(point):
             raise InputError(
                 f"This rule does not meet {broken}. Take another rule, or change the limit.",
@@ -140,7 +140,7 @@ class Choice:
         clauses = [f"“{limit_words.clause(limit.key, limit.value, *terms)}”" for limit in broken]
         return formats.listed(clauses, "or")
 
-    def refuse_obstacle(self) -> None:
+    def _refuse_obstacle(self) -> None:
         if found := self.obstacle:
             note = Note(found.note, code=found.code)
             raise InputError(note.after(f"{found.title}, so no rule can be given. "))

@@ -119,7 +119,7 @@ def to_send(work: state.Work, report: Report, question: str, record: Record | No
         build = partial(offline_report, report, question, decision, project_id, exact=exact, **top)
         download("Report (HTML)", build, name, "report.html", main=True)
     with right:
-        if isinstance(report, BinaryReport) and not report.choice.obstacle:
+        if binary:
             text.heading("The workbook", "For finance: change a cost, and the formulas follow.")
             sheets = partial(workbook, report, question, decision, exact=exact)
             download("Workbook (Excel)", sheets, name, "costs.xlsx")

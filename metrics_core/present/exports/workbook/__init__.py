@@ -23,7 +23,6 @@ def workbook(
             "The workbook is a table of rules, so it needs a file with two classes.",
             Remedy("Take the HTML report instead", "format", "html"),
         )
-    report.choice.refuse_obstacle()
     report = for_sending(report, exact=exact)
     file, table = io.BytesIO(), table_of(report)
     with xlsxwriter.Workbook(file, {"in_memory": True}) as book:

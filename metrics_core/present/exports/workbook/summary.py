@@ -88,6 +88,8 @@ def _worded(
 
 def _headline(sheet: Sheet, table: RuleTable, cost_row: int) -> None:
     conflict, unpriced = verdict.TEMPLATES["conflict"], _UNPRICED
+    if table.report.choice.obstacle:
+        conflict = unpriced = verdict.TEMPLATES["withheld"]
     opening = f"The {'cheapest' if table.sign > 0 else 'best'} allowed rule flags "
     total, said = _worded(table, f"C{cost_row}", table.best, (" and costs ", " and earns "))
     formula = f'"{opening}"&FIXED(C{_FLAGGED_ROW},0)&{total}'

@@ -114,7 +114,9 @@ def _cheapest(sheet: Sheet, table: RuleTable, least: float, noise: float) -> Non
         (
             "CheapestRow",
             f"{'Cheapest' if table.sign > 0 else 'Best'} row of the table",
-            f"IF(SUMSQ(Prices)=0,{unpriced},{first})",
+            f'"{DASH}"'
+            if table.report.choice.obstacle
+            else f"IF(SUMSQ(Prices)=0,{unpriced},{first})",
             place,
             "whole",
         ),
