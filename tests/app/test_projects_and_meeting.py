@@ -98,7 +98,8 @@ def test_import_set_aside_and_pick_each_lines_value(saved):
         "the decision, which was to"
         in later.set("radio", "Costs for everything on this page", "The starting costs").text
     )
-    assert later.go("decide", "again-1").widget("selectbox", "Review").value == "9"
+    again = f"again-{Store().meeting_of(saved.work.project.id).motion.id}"
+    assert later.go("decide", again).widget("selectbox", "Review").value == "9"
 
 
 def test_a_pasted_reply_says_what_it_left_out_and_can_be_stood_by(saved):
