@@ -89,6 +89,20 @@ def test_the_fraud_story_keeps_its_fee_and_each_answer_is_one_figure(visit, serv
     expect(cost(page)).to_have_text("12,784.42")
 
 
+def test_a_figure_that_is_still_being_typed_outlasts_a_reload(visit, server):
+    page = visit(server.url)
+    upload(page, FRAUD)
+    start(page, "Catching fraud", {"one review": "3.5"})
+    expect(cost(page)).to_have_text("12,084.42")
+    expect(page.locator(".td-panel")).to_have_attribute("data-settled", "true")
+    review = page.get_by_label("Review: for each case, as a number")
+    review.fill("9")
+    page.reload()
+    expect(review).to_have_value("9")
+    edit(page, page.get_by_role("button", name="Undo").click)
+    expect(cost(page)).to_have_text("12,084.42")
+
+
 def test_the_class_grid_can_be_undone(visit, server):
     page = visit(server.url)
     press(page, "Support tickets")

@@ -64,8 +64,10 @@ function mountPanel(root, onChange) {
     },
     commit(wait = 0) {
       clearTimeout(timer);
-      if (wait) timer = setTimeout(send, wait);
-      else send();
+      if (wait) {
+        remember(); // so that a reload during the wait loses nothing
+        timer = setTimeout(send, wait);
+      } else send();
     },
     // Sends the state with something for Python to do to it.
     request(wanted) {
@@ -88,9 +90,13 @@ function mountPanel(root, onChange) {
   };
   const visit = guardEdits(frame, () => panel.state && !building && panel.commit());
 
-  function send(wanted = null) {
+  function remember() {
     followLeaders(panel.state);
     panel.history.note(panel.state, visit());
+  }
+
+  function send(wanted = null) {
+    remember();
     const unreadable = Boolean(controls.querySelector(":is(.line:not(.new-action), .limit, .basis) [aria-invalid=true]"));
     if (signature(panel.state) + unreadable === sent && !wanted) return;
     const isStillReadable = !unreadable && sent?.endsWith("false");
