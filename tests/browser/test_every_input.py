@@ -6,6 +6,7 @@ Three tabs, each with its own copy of a project, type the same text into the sam
 import ast
 import re
 from dataclasses import replace
+from difflib import unified_diff
 
 import pytest
 
@@ -108,14 +109,19 @@ def test_enter_tab_and_a_click_do_the_same(visit, server, store, name):
                 assert label and "\\" not in label, (address, label)
                 box.fill(f"0.{position + 11}")
                 finish(page, box)
-            for _ in range(8):  # some figures are worked out in the background
+            for _ in range(40):  # some figures are worked out in the background
                 for page in tabs:
                     settle(page)
                 states = [state_of(p, store, own) for p, own in zip(tabs, projects, strict=True)]
                 if states[0] == states[1] == states[2]:
                     break
+                tabs[0].wait_for_timeout(500)
             for other in states[1:]:
-                assert other[0] == states[0][0], (address, label)
+                assert other[0] == states[0][0], (
+                    address,
+                    label,
+                    *unified_diff(other[0], states[0][0]),
+                )
                 assert other[1:] == states[0][1:], (address, label)
             assert f"0.{position + 11}" in " ".join([*states[0][0], *states[0][1]]), (
                 address,

@@ -43,7 +43,7 @@ def form(take: Callable[[Query], None]) -> None:
         query = st.session_state["data-query"] = Query(*given)
         take(query)
 
-    with st.form(key, border=False):
+    with st.form(key, border=False, enter_to_submit=False):
         chosen = names.index(name) if name in names else 0
         st.selectbox("Connection", names, chosen, key=f"{key}-name")
         example = "SELECT actual, score, amount, created_at FROM predictions"
