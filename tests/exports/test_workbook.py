@@ -270,6 +270,6 @@ def test_a_million_balanced_rows_make_a_small_workbook():
     scenario = mc.Scenario(FRAUD_COSTS, capacity=300_000)
     report = support.report(y, rng.normal(y), scenario, amount=rng.lognormal(3, 2, len(y)))
     content = workbook(report)
-    assert len(content) < 1_500_000
+    assert len(content) < 1_700_000  # a quarter of it is each rule's bounds for sure floors
     found = cheapest(opened(content, data_only=True, read_only=True))
     assert found == pytest.approx([report.best.threshold, report.best.flagged, report.best.cost])

@@ -88,7 +88,7 @@ def test_a_repeating_id_is_the_group(name):
     frame = BASE.assign(order_id=np.arange(N), region_id=np.arange(N) % 4, **{name: PEOPLE})
     loaded = from_csv(frame)
     assert (loaded.columns["group"], loaded.warnings) == (name, ())
-    assert loaded.kept[name].astype(int).tolist() == PEOPLE.tolist()
+    assert loaded.kept[name].factorize()[0].tolist() == pd.factorize(PEOPLE)[0].tolist()
 
 
 def test_an_empty_name_says_that_there_is_none():

@@ -276,6 +276,17 @@ WIDE = pd.DataFrame(
 )
 
 
+def test_a_detected_group_is_stored_without_its_names(store):
+    people = [f"private{n % 20}@example.com" for n in range(120)]
+    frame = pd.DataFrame({"actual": [0, 1, 1] * 40, "score": [0.2, 0.7, 0.6, 0.4] * 30})
+    project = store.create(
+        "Few", mc.load(frame.assign(email=people), actual="actual"), mc.Scenario()
+    )
+    kept = datasets.decode(datasets.encode(store.predictions(project)), project.dataset).kept
+    assert kept["email"].factorize()[0].tolist() == [n % 20 for n in range(120)]
+    assert "private" not in stored_cells(store, project)
+
+
 def test_columns_from_two_tabs_are_added_and_nothing_else(store, tmp_path):
     project = store.create("Few", mc.load(WIDE), mc.Scenario())
     first = mc.load(WIDE, segment="area", date="born", date_order="day-first")

@@ -49,7 +49,8 @@ def read_kept(frame: Frame) -> dict[str, pd.Series]:
             found[name] = _dates(frame, name)
         elif kind == "group":
             codes, values = frame.columns.keys(name)
-            groups = pd.Categorical.from_codes(frame.in_use(codes), values.to_pandas())
+            # Only which rows belong together is kept, so that no name or address is ever stored.
+            groups = pd.Categorical.from_codes(frame.in_use(codes), range(len(values)))
             found[name] = pd.Series(groups, name=name)
         else:
             cells = frame.columns.cells(name, use_for(frame, name, kind))

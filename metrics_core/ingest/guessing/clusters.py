@@ -175,7 +175,7 @@ def _has_repeats(frame: Frame, name: str, key: Codes) -> bool:
     if sizes.max() < 2:
         return False
     values = np.count_nonzero(sizes)
-    if name == frame.options.id or values >= len(key) / 10:
+    if name == frame.options.id or values >= max(2, len(key) / 10):
         return True
     first = as_text(frame.profile(name).cells[:1])[0].as_py()
     return bool(values >= _FEWEST_GROUPS) and not says(
