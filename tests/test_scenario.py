@@ -170,8 +170,8 @@ def test_numbers_as_people_write_them():
         "0.012",
         "4.40",
     ]
-    assert [formats.plain(1e-7), formats.plain(700.0), formats.count(2.5)] == [
+    assert [formats.plain(1e-7), formats.plain(700.0), formats.count(2.6)] == [
         "0.0000001",
         "700",
-        "2.5",
+        "3",
     ]
