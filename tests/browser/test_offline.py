@@ -128,6 +128,8 @@ def test_every_kind_of_line_comes_back_from_the_copied_message(opened, fraud, un
 def test_the_answer_shows_with_scripts_blocked(opened, fraud):
     page = opened(mc.evaluate(fraud, STORY), java_script_enabled=False)
     expect(page.get_by_text("Review 2,797 payments instead of 122")).to_be_visible()
+    for title in ("The model", "Each tenth of the scores"):
+        page.locator("summary", has_text=title).click()
     expect(page.locator(".curves").get_by_role("img")).to_have_count(5)
     expect(page.get_by_role("button")).to_have_count(0)
 
@@ -153,4 +155,5 @@ def test_a_regression_report_draws_its_figures(opened):
     page = opened(mc.evaluate(mc.load(sample.content(), **sample.options), sample.scenario))
     expect(page.locator(".js-plotly-plot")).to_have_count(page.locator("figure").count())
     expect(page.locator("figure .trace").first).to_be_attached()
+    page.locator("summary", has_text="The model").click()
     expect(page.get_by_role("cell", name="120", exact=False).first).to_be_visible()
