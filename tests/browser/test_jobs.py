@@ -99,6 +99,9 @@ def test_lending_against_the_decisions_really_made(visit, server):
     page.get_by_role("option", name="current_decision").click()
     press(page, "decline")
     expect(page.locator(".headline")).to_contain_text("instead of 6,090")
+    settle(page)
+    if not page.get_by_test_id("stPopoverBody").count():  # it shuts when its label changes
+        page.get_by_role("button", name="Baseline:").click()
     expect(page.get_by_test_id("stPopoverBody")).to_contain_text("1,625")
     page.keyboard.press("Escape")
     settle(page)

@@ -82,12 +82,11 @@ class ModelQuality:
     @property
     def is_reversed(self) -> bool:
         """Whether the score clearly ranks the wrong way."""
-        if not self.has_score:
+        area = self.sweep.roc_auc if self.has_score else None
+        if area is None or area > 0.45:
             return False
-        area, interval = self.sweep.roc_auc, self.sweep.remembered(areas.roc_auc_interval)
-        return (
-            area is not None and area <= 0.45 and (interval[1] < 0.5 if interval else area <= 0.25)
-        )
+        interval = self.sweep.remembered(areas.roc_auc_interval)
+        return interval[1] < 0.5 if interval else area <= 0.25
 
     @property
     def calibration(self) -> Calibration | None:
