@@ -1,5 +1,7 @@
 """The saving that is promised: its headline, its backtest, and where outcomes are missing."""
 
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -8,7 +10,7 @@ import metrics_core as mc
 from metrics_core.decision.record import make_record
 from metrics_core.present.exports.offline import offline_report
 from metrics_core.present.text import as_text
-from metrics_core.present.words import dependence, rules, verdict
+from metrics_core.present.words import backtest, dependence, rules, verdict
 from tests.support import DATA, FRAUD_COSTS, REAL, brute_force
 
 COSTS = [mc.Cost("flagged", 1), mc.Cost("fn", 10)]
@@ -60,6 +62,8 @@ def test_the_backtest_is_for_each_periods_own_cases_and_needs_dates():
     assert as_text(undated).count("to be independent") == 1
     assert "Had we chosen this way before" in as_it_is.figures()
     assert "Had we chosen this way before" in offline_report(as_it_is)
+    savings = [cell for row in backtest.parts(as_it_is)[1].rows for cell in row[2:]]
+    assert savings and all(len(re.sub(r"\D", "", cell).strip("0")) <= 2 for cell in savings)
 
 
 def test_a_shortfall_leads_the_findings_and_reaches_the_record():

@@ -2,7 +2,7 @@
 
 from metrics_core.analysis.uncertainty.backtest import Backtest
 from metrics_core.evaluation import BinaryReport
-from metrics_core.formats import about, capital, count, money
+from metrics_core.formats import about, capital, count
 from metrics_core.present.words.tables import Grid
 
 TITLE = "Had we chosen this way before"
@@ -39,8 +39,9 @@ def parts(report: BinaryReport) -> list[str | Grid]:
     if (found := report.uncertainty.backtest) is None:
         return []
     unit = report.words.unit
+    # Rounded, since a quiet period's exact saving can be little more than one case's amount.
     rows = [
-        [period.period, count(period.cases), money(promised, unit), money(realised, unit)]
+        [period.period, count(period.cases), about(promised, unit), about(realised, unit)]
         for period, promised, realised in zip(found.periods, *per_1000(found), strict=True)
     ]
     head = ["Period", capital(report.words.many("case")), "Promised per 1,000", "Saved per 1,000"]
