@@ -147,6 +147,7 @@ def test_the_offline_report_keeps_a_readers_numbers_and_saves_its_charts(visit, 
     expect(box).to_have_value("19")
     expect(headline).to_have_text(theirs)
     expect(page.get_by_label("Your name or department")).to_have_value("Finance")
+    page.locator("summary", has_text="The model").click()
     assert saved(page, page.locator(".curves").get_by_text("PNG").first)[1:4] == b"PNG"
     page.get_by_role("button", name="Back to the analyst's numbers").click()
     page.reload()
