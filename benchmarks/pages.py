@@ -114,7 +114,7 @@ def _measure(browser: Browser, scratch: Path, rows: int) -> dict[str, float]:
             go(page, title)
             found[title] = _release_times(page, "ours")
         go(page, "Costs")
-        page.get_by_text("On new cases, ").wait_for()
+        page.locator(".headline", has_text="new cases").wait_for()
         slider = page.locator(".td-panel [type=range]").first
         found["frames"] = statistics.median(slider.evaluate(_FRAMES) for _ in range(5))
         page.evaluate(_PLAIN_SLIDER)
