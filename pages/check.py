@@ -7,11 +7,11 @@ from metrics_core.decision.check.history import History, Kept, history_of
 from metrics_core.decision.record import Record
 from metrics_core.errors import InputError, Question
 from metrics_core.glossary import glossary_for
+from metrics_core.grid import Grid
 from metrics_core.present.exports import checked
 from metrics_core.present.figures import checks as figures
 from metrics_core.present.words import checks
 from metrics_core.present.words.rounds import VERDICTS
-from metrics_core.present.words.tables import Grid
 from metrics_core.store import Store
 from pages.ui.checking import again, controls, keeping, reading
 from pages.ui.kit import text, widgets

@@ -6,6 +6,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from metrics_core.evaluation import BinaryReport, Report
+from metrics_core.grid import Grid
 from metrics_core.present.figures import calibration, curves
 from metrics_core.present.figures.agreement import cost_curves, has_curves
 from metrics_core.present.figures.automation import accuracy_curve
@@ -17,7 +18,6 @@ from metrics_core.present.outline import outline
 from metrics_core.present.sections import Section
 from metrics_core.present.text import heading, with_findings
 from metrics_core.present.words.automation import PICTURE
-from metrics_core.present.words.tables import Grid
 
 _ALWAYS_OPEN = ("Read this first", "What to do", "The model")
 # Jupyter would set what lies between two dollar signs as a formula.

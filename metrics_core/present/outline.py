@@ -6,6 +6,7 @@ from functools import singledispatch
 from metrics_core.analysis.choose.point import Point
 from metrics_core.evaluation import BinaryReport, MulticlassReport, RegressionReport, Report
 from metrics_core.evaluation.across.segments import breakdown
+from metrics_core.grid import Grid
 from metrics_core.present import binary_sections
 from metrics_core.present.sections import Section, measure_grid, sections
 from metrics_core.present.words import (
@@ -17,7 +18,6 @@ from metrics_core.present.words import (
     regression,
     verdict,
 )
-from metrics_core.present.words.tables import Grid
 
 Entry = tuple[str, Sequence[str | Grid]]  # a section's title and parts
 

@@ -6,11 +6,11 @@ from typing import Any
 
 from metrics_core.evaluation import BinaryReport, Finding, Report
 from metrics_core.formats import printable
+from metrics_core.grid import Grid
 from metrics_core.notes import Message, flag
 from metrics_core.present.outline import brief_outline, outline
 from metrics_core.present.sections import Section, sections
 from metrics_core.present.words.summary import data_line
-from metrics_core.present.words.tables import Grid
 
 _WIDTH = 100
 

@@ -1,10 +1,10 @@
 """The check of a decision record, as plain text."""
 
 from metrics_core.decision.check import Check
+from metrics_core.grid import Grid
 from metrics_core.notes import Message
 from metrics_core.present.text import lines_of
 from metrics_core.present.words import checks
-from metrics_core.present.words.tables import Grid
 
 
 def details(check: Check) -> list[Message | Grid]:

@@ -10,12 +10,12 @@ from metrics_core.decision.record import NAMES, Contribution, Record, RecordedPr
 from metrics_core.errors import InputError, Question
 from metrics_core.formats import DASH, capital, counted, listed, plain
 from metrics_core.glossary import glossary_for
+from metrics_core.grid import Grid
 from metrics_core.policy import KINDS, Bands, Nothing, Score, Threshold
 from metrics_core.present.exports import method, record_lead
 from metrics_core.present.exports.document import render
 from metrics_core.present.sections import sections
 from metrics_core.present.words import cost_lines, meeting, responses
-from metrics_core.present.words.tables import Grid
 from metrics_core.scenario import Cost
 from metrics_core.scenario.proposal import name_key, parts
 

@@ -3,7 +3,7 @@
 from metrics_core.analysis.uncertainty.backtest import Backtest
 from metrics_core.evaluation import BinaryReport
 from metrics_core.formats import about, capital, count
-from metrics_core.present.words.tables import Grid
+from metrics_core.grid import Grid
 
 TITLE = "Had we chosen this way before"
 

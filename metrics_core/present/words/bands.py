@@ -16,8 +16,8 @@ from metrics_core.analysis.uncertainty.variance import Interval
 from metrics_core.errors import InputError
 from metrics_core.evaluation import BinaryReport
 from metrics_core.formats import capital, count, percent, plain
+from metrics_core.grid import Grid
 from metrics_core.present.words import measures, tables
-from metrics_core.present.words.tables import Grid
 from metrics_core.present.words.verdict import in_profit
 from metrics_core.typed import typed_number
 

@@ -17,9 +17,9 @@ from metrics_core.formats import (
     quantity,
     span,
 )
+from metrics_core.grid import Grid
 from metrics_core.present.words import gaps, verdict
 from metrics_core.present.words.drift_tests import Wording
-from metrics_core.present.words.tables import Grid
 
 NAMES = {
     "recall": "Recall",

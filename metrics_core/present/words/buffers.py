@@ -4,8 +4,8 @@ from metrics_core import formats
 from metrics_core.analysis.residuals.unit_costs import FIXED
 from metrics_core.evaluation import RegressionReport
 from metrics_core.formats import DASH, about, capital, count, money, percent
+from metrics_core.grid import Grid
 from metrics_core.present.words import savings
-from metrics_core.present.words.tables import Grid
 
 TEMPLATES = {  # the live panel fills these too
     "unpriced": "Say what a unit too low and a unit too high cost, to find the best buffer.",

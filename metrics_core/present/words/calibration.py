@@ -3,8 +3,8 @@
 from metrics_core.analysis.probabilities.calibration import Bin, Calibration
 from metrics_core.evaluation import BinaryReport
 from metrics_core.formats import count, listed, percent, ratio, span
+from metrics_core.grid import Grid
 from metrics_core.present.words.measures import Measure
-from metrics_core.present.words.tables import Grid
 
 
 def _joined(bins: list[Bin]) -> list[tuple[float, float]]:

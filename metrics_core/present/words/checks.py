@@ -24,9 +24,10 @@ from metrics_core.formats import (
     plain,
     span,
 )
+from metrics_core.grid import Grid
 from metrics_core.notes import Message, Note, Remedy
 from metrics_core.present.words.drift_tests import Wording, in_order
-from metrics_core.present.words.tables import Grid, within_limits
+from metrics_core.present.words.tables import within_limits
 
 
 @dataclass(frozen=True)

@@ -8,8 +8,9 @@ from metrics_core.evaluation import BinaryReport, Report
 from metrics_core.evaluation.across.rivals import Rival, least_cost
 from metrics_core.evaluation.unthresholded import UnthresholdedReport
 from metrics_core.formats import DASH, about, capital, count, money, percent, quantity, ratio, span
+from metrics_core.grid import Grid
 from metrics_core.present.words import regression
-from metrics_core.present.words.tables import Grid, total, total_name
+from metrics_core.present.words.tables import total, total_name
 from metrics_core.present.words.verdict import short_rule
 
 _TUNING = {

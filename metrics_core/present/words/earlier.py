@@ -4,8 +4,8 @@ from collections.abc import Mapping
 
 from metrics_core.evaluation import BinaryReport
 from metrics_core.formats import fractional
+from metrics_core.grid import Grid
 from metrics_core.present.words import meeting
-from metrics_core.present.words.tables import Grid
 from metrics_core.scenario import Words
 
 Totals = Mapping[str, float | None]

@@ -12,9 +12,10 @@ from metrics_core.evaluation import BinaryReport
 from metrics_core.evaluation.binary.agreement import proposed
 from metrics_core.evaluation.binary.pooled import PooledReport
 from metrics_core.formats import DASH, capital, count, counted, listed, money, percent, result, span
+from metrics_core.grid import Grid
 from metrics_core.policy import FlagPolicy
 from metrics_core.present.words import cost_lines, job_terms, verdict
-from metrics_core.present.words.tables import Grid, outside_limits, within_limits
+from metrics_core.present.words.tables import outside_limits, within_limits
 from metrics_core.scenario import Cost, Scenario, Words
 from metrics_core.scenario.proposal import Part, parts
 

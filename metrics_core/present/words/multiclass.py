@@ -19,9 +19,9 @@ from metrics_core.formats import (
     ratio,
     span,
 )
+from metrics_core.grid import Grid
 from metrics_core.present.words import savings
 from metrics_core.present.words.measures import Measure
-from metrics_core.present.words.tables import Grid
 
 
 def share_range(interval: Interval | None) -> str:

@@ -7,8 +7,8 @@ from metrics_core.analysis.residuals.errors import Fit
 from metrics_core.analysis.uncertainty.variance import Interval
 from metrics_core.evaluation import RegressionReport
 from metrics_core.formats import count, counted, percent, quantity, ratio
+from metrics_core.grid import Grid
 from metrics_core.present.words.measures import Measure
-from metrics_core.present.words.tables import Grid
 
 
 def _range(interval: Interval | None) -> str:

@@ -5,7 +5,7 @@ from metrics_core.decision.meeting.minutes import response_entry
 from metrics_core.decision.meeting.responses import Standing
 from metrics_core.decision.record import Contribution, RecordedResponse
 from metrics_core.formats import listed
-from metrics_core.present.words.tables import Grid
+from metrics_core.grid import Grid
 
 _WHY: dict[str, str] = {
     Standing.NAMESAKE: "another person of this name",

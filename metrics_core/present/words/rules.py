@@ -6,8 +6,8 @@ from metrics_core import formats
 from metrics_core.analysis.choose.point import Point
 from metrics_core.evaluation import BinaryReport
 from metrics_core.formats import DASH, about, capital, count, counted, money
+from metrics_core.grid import Grid
 from metrics_core.present.words import promises, verdict
-from metrics_core.present.words.tables import Grid
 from metrics_core.scenario import Words
 
 

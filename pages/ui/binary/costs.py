@@ -5,11 +5,11 @@ from typing import Any
 import streamlit as st
 
 from metrics_core.evaluation import BinaryReport
+from metrics_core.grid import Grid
 from metrics_core.notes import for_readers, worded
 from metrics_core.present import binary_sections
 from metrics_core.present.figures.cost_ranges import cost_ranges
 from metrics_core.present.words import answers, rules, verdict
-from metrics_core.present.words.tables import Grid
 from pages.ui import scenario_file
 from pages.ui.binary import basis, editor
 from pages.ui.kit import text, widgets

@@ -11,12 +11,12 @@ from metrics_core.evaluation import BinaryReport
 from metrics_core.evaluation.binary.today import decisions_column
 from metrics_core.evaluation.kept_columns import kind_of
 from metrics_core.formats import capital, counted, ratio
+from metrics_core.grid import Grid
 from metrics_core.ingest import Pooled, Table, left_out_rows
 from metrics_core.ingest.cells.text import quoted, some
 from metrics_core.predictions import Predictions
 from metrics_core.present.words import in_view
 from metrics_core.present.words.summary import data_line
-from metrics_core.present.words.tables import Grid
 from metrics_core.samples import SAMPLES
 from metrics_core.scenario import Words
 from pages.ui.binary import basis

@@ -9,10 +9,11 @@ import streamlit as st
 
 from metrics_core.evaluation import Finding, Report
 from metrics_core.glossary import USUAL, Glossary, written_in
+from metrics_core.grid import Grid
 from metrics_core.notes import Message
 from metrics_core.present.words.in_view import scaling
 from metrics_core.present.words.measures import Measure
-from metrics_core.present.words.tables import Grid, as_html, cell_html
+from metrics_core.present.words.tables import as_html, cell_html
 from metrics_core.present.words.tiles import Tile
 from pages.ui.kit.options import on_page
 

@@ -8,8 +8,8 @@ from metrics_core.decision.meeting.minutes import SOME_VERIFIED
 from metrics_core.decision.record import NAMES
 from metrics_core.evaluation import BinaryReport
 from metrics_core.formats import count, listed
+from metrics_core.grid import Grid
 from metrics_core.present.words import changes, responses
-from metrics_core.present.words.tables import Grid
 from metrics_core.scenario.costs import LONGEST_NAME
 from metrics_core.scenario.scenario import LONGEST_REASON
 from metrics_core.store import Meeting, Motion, Store
