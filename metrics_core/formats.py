@@ -1,9 +1,11 @@
 """Numbers as people write them."""
 
+import json
 import math
 import re
 from collections.abc import Callable, Sequence
 from decimal import ROUND_HALF_UP, Context, Decimal
+from typing import Any
 
 DASH = "–"
 _WIDE = Context(prec=400, rounding=ROUND_HALF_UP)
@@ -160,3 +162,7 @@ def a(noun: str) -> str:
 def printable(text: str) -> str:
     """Control characters in a label must not act on a terminal."""
     return re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", text)
+
+
+def as_json(data: dict[str, Any]) -> str:
+    return json.dumps(data, indent=2, allow_nan=False) + "\n"

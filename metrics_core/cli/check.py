@@ -8,6 +8,7 @@ from metrics_core.cli.output import deliver, tell_notes, tell_warnings
 from metrics_core.cli.report import refuse_overwriting
 from metrics_core.cli.source import add_query_flags, source_of
 from metrics_core.errors import InputError
+from metrics_core.formats import as_json
 
 _STATUS = {"holds": 0, "fails": 1, "inconclusive": 3}
 
@@ -75,7 +76,6 @@ def _checked(args: argparse.Namespace) -> tuple[Any, str]:
     from metrics_core.decision.later_files import read_as_recorded
     from metrics_core.decision.record import Record
     from metrics_core.present.exports.checked import as_text
-    from metrics_core.present.text import as_json
 
     refuse_overwriting(args.output, (args.record, args.file, args.labels, args.rival))
     record = Record.read(args.record)

@@ -19,7 +19,7 @@ from metrics_core.cli.scenario import (
 )
 from metrics_core.cli.source import add_query_flags, source_of
 from metrics_core.errors import InputError
-from metrics_core.formats import plain, share
+from metrics_core.formats import as_json, plain, share
 from metrics_core.notes import Message, Note, Remedy, distinct
 
 if TYPE_CHECKING:
@@ -205,8 +205,6 @@ def _whole(report: Report, args: argparse.Namespace) -> tuple[str | bytes, Itera
     """The content, and what to tell its sender."""
     form, exact = args.format, args.exact
     if form == "json":
-        from metrics_core.present.text import as_json
-
         return as_json(report.to_dict()), ()
     if form == "text":
         from metrics_core.present.text import as_text

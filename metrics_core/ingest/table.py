@@ -12,6 +12,7 @@ import zipfile
 import zlib
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
@@ -120,7 +121,7 @@ class Table:
         if (sheet == self.sheet or not self.sheets) and encoding == self._opening.request.encoding:
             return self
         request = replace(request, sheet=sheet, encoding=encoding)
-        return _opened(self._opening.read, request, self.name, self.sha256)
+        return _opened(self._opening.read, request, self.name, lambda: self.sha256)
 
     def behind(self, sha256: str) -> Table:
         """The table whose rows the predictions with this hash number. See `SampledTable`."""
@@ -278,16 +279,19 @@ def open_table(
         raise InputError(
             f"A {type(source).__name__} cannot be loaded. Give a path, a file or a DataFrame."
         )
-    with _reading(name):
-        return _opened(partial(formats.reader_for, blob), request, name, blob.sha256())
+    return _opened(partial(formats.reader_for, blob), request, name, blob.sha256)
 
 
 def _opened(
-    read: Callable[[formats.Request], Reader], request: formats.Request, name: str, sha256: str
+    read: Callable[[formats.Request], Reader],
+    request: formats.Request,
+    name: str,
+    sha256: Callable[[], str],
 ) -> Table:
-    with _reading(name):
+    with _reading(name), ThreadPoolExecutor(1) as beside:
+        digest = beside.submit(sha256)  # hashing releases the GIL
         opening = Opening(read, replace(request, progress=no_progress))
-        return Table(read(request), name, sha256, opening)
+        return Table(read(request), name, digest.result(), opening)
 
 
 def _content(file: Any) -> bytes | str:
@@ -299,7 +303,8 @@ def _open_folder(folder: Path, name: str, request: formats.Request) -> Table:
     data = ((inner, path) for inner, path in found if formats.is_data(inner) and path.is_file())
     blobs = [Blob(path, inner) for inner, path in sorted(islice(data, bounds.PARTS + 1))]
     formats.check_parts([blob.size for blob in blobs], name)
-    digest = hashlib.sha256("".join(sorted(blob.sha256() for blob in blobs)).encode())
-    return _opened(
-        partial(formats.reader_for_files, blobs, name), request, name, digest.hexdigest()
-    )
+
+    def sha256() -> str:
+        return hashlib.sha256("".join(sorted(blob.sha256() for blob in blobs)).encode()).hexdigest()
+
+    return _opened(partial(formats.reader_for_files, blobs, name), request, name, sha256)

@@ -1,8 +1,6 @@
-"""The report as plain text, or as JSON."""
+"""The report as plain text."""
 
-import json
 import textwrap
-from typing import Any
 
 from metrics_core.evaluation import BinaryReport, Finding, Report
 from metrics_core.formats import printable
@@ -29,10 +27,6 @@ def lines_of(part: Message | Grid) -> list[str]:
         ).rstrip()
         for row in rows
     ]
-
-
-def as_json(data: dict[str, Any]) -> str:
-    return json.dumps(data, indent=2, allow_nan=False) + "\n"
 
 
 def heading(report: Report) -> str:

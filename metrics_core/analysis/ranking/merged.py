@@ -28,19 +28,16 @@ class Merged:
     @lazy
     def steps(self) -> tuple[NDArray[np.integer], NDArray[np.integer]]:
         """Rows of each class flagged at every candidate, starting from flagging nothing."""
-        positives, negatives = self.positive.keys, self.negative.keys
-        size = len(positives) + len(negatives)
-        is_positive = np.zeros(size, bool)
-        is_positive[np.searchsorted(negatives, positives) + np.arange(len(positives))] = True
-        merged = np.empty(size)
-        merged[is_positive] = positives
-        merged[~is_positive] = negatives
-        kind = np.int32 if size < 2**31 else np.int64
-        boundary = np.ones(size + 1, bool)
-        np.not_equal(merged[1:], merged[:-1], out=boundary[1:-1])
-        del merged
-        ends: NDArray[np.integer] = np.flatnonzero(boundary).astype(kind)
-        caught: NDArray[np.integer] = np.zeros(size + 1, kind)
-        np.cumsum(is_positive, out=caught[1:])
-        caught = caught[boundary]
-        return caught, ends - caught
+        keys = self.negative.keys
+        kind = np.int32 if len(self.positive) + len(keys) < 2**31 else np.int64
+        boundary = np.ones(len(keys) + 1, bool)
+        np.not_equal(keys[1:], keys[:-1], out=boundary[1:-1])
+        negatives = np.flatnonzero(boundary).astype(kind)  # flagged at each negative's score
+        # A positive's score adds a candidate, unless a negative has that score too.
+        positives, ahead, flagged = self.corners
+        is_new = ahead == flagged
+        after = np.searchsorted(negatives, flagged.astype(kind))
+        negatives = np.insert(negatives, after[is_new] + 1, flagged[is_new])
+        starts = after + np.cumsum(is_new)
+        lengths = np.diff(starts, prepend=0, append=len(negatives))
+        return np.repeat(np.r_[0, positives].astype(kind), lengths), negatives

@@ -140,12 +140,13 @@ class BinaryReport(Report):
 
     def to_dict(self) -> dict[str, Any]:
         # NumPy releases the GIL, so a second core works on the estimates for new cases, while
-        # this one starts with the periods, which need none of them.
+        # this one starts with what needs none of them.
         with ThreadPoolExecutor(1) as beside:
             for part in ("expected", "backtest", "per_case_gain"):
                 beside.submit(getattr, self.uncertainty, part)
             if self.periods:
                 model_got_worse(self)
+            self.choice.per_case.on_raw_scores  # noqa: B018
             data = super().to_dict()
         chosen, entries = self.recommended, iter(data["segments"] or ())
         for groups in (whole.groups for whole in self.segments):

@@ -11,7 +11,6 @@ from itertools import pairwise
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from metrics_core.ingest.cells.text import GAPS, MAYBE_GAPS, as_text
@@ -97,6 +96,8 @@ class Labels:
 
     def recoded(self, table: Sequence[int]) -> NDArray[np.int32]:
         """Each row's entry in a table that has one for each class; gaps stay -1."""
+        if list(table) == list(range(len(table))):
+            return self.codes.copy()
         return np.array([*table, -1], np.int32)[self.codes]
 
 
@@ -203,9 +204,7 @@ def parse_labels(cells: pa.Array) -> Labels:
     indices = cells.indices.cast(pa.int32())
     if indices.null_count:
         indices = indices.fill_null(len(written))
-    uses = np.zeros(len(written) + 1, np.int64)
-    tally = pc.value_counts(indices)
-    uses[tally.field("values").to_numpy()] = tally.field("counts").to_numpy()
+    uses = np.bincount(indices.to_numpy(), minlength=len(written) + 1)
 
     groups: dict[str, list[int]] = {}
     for index in sorted(range(len(written)), key=lambda i: (-uses[i], written[i])):

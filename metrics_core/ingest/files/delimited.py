@@ -3,6 +3,7 @@
 import codecs
 import re
 from collections.abc import Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pyarrow as pa
@@ -202,7 +203,9 @@ class Delimited(Reader):
                 rows += batch.num_rows
                 bounds.check_shape(0, rows)
                 progress(min(rows * self._line / length, 1), "Reading the rows")
-        return {name: whole(pa.chunked_array(pieces.pop(0), kind)) for name, kind in types.items()}
+        columns = (pa.chunked_array(pieces.pop(0), kind) for kind in types.values())
+        with ThreadPoolExecutor(2) as pool:  # joining a column's pieces releases the GIL
+            return dict(zip(types, pool.map(whole, columns), strict=True))
 
     def _slices(self, file: pa.NativeFile) -> Iterator[pa.NativeFile]:
         """The rows in runs of whole lines, so that only one run's text is in memory."""

@@ -12,6 +12,7 @@ from metrics_core.decision.meeting.publishing import has_begun
 from metrics_core.decision.record import Record
 from metrics_core.errors import InputError
 from metrics_core.evaluation import BinaryReport, Report
+from metrics_core.formats import as_json
 from metrics_core.lazy import remembered
 from metrics_core.notes import for_readers, worded
 from metrics_core.policy.earlier import EarlierDecision
@@ -21,7 +22,6 @@ from metrics_core.present.exports.disclosure import disclosure
 from metrics_core.present.exports.offline import offline_report
 from metrics_core.present.exports.record_page import decided, record_page, rule_in_words
 from metrics_core.present.exports.workbook import workbook
-from metrics_core.present.text import as_json
 from metrics_core.store import Store, Terms
 from pages.ui.kit import text, widgets
 from pages.ui.meeting.views import shared_report

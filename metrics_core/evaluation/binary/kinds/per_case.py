@@ -34,6 +34,7 @@ from metrics_core.scenario.costs import CLASS_COST
 
 _MOST_TO_CROSS_VALIDATE = 200_000
 _ROWS_FOR_RANGES = 200_000
+_ROWS_FOR_SIZES = 1_000_000  # ample for quantiles that are rounded to two figures
 _ROWS_FOR_ALTERNATIVES = 2_000_000  # in all, over the rules that are fitted at other figures
 
 
@@ -244,7 +245,8 @@ def _sizes(predictions: Predictions, measure: str) -> tuple[float, ...]:
     values, shares = values_of(predictions, measure), np.array([0.05, 0.25, 0.5, 0.9, 0.99])
     ranks = np.ceil(shares * predictions.cases).astype(int) - 1
     if predictions.count is None:
-        found = np.sort(values)[ranks]
+        step = 1 + len(values) // _ROWS_FOR_SIZES
+        found = np.sort(values[::step])[ranks // step]
     else:
         order = np.argsort(values)
         found = values[order[np.searchsorted(np.cumsum(predictions.count[order]), ranks, "right")]]
