@@ -53,7 +53,7 @@ def show_file(result: Check, options: reading.Options, kept: list[Kept]) -> None
     if not result.same_file:
         with st.container(horizontal=True, vertical_alignment="center"):
             if result.has_outcomes:
-                again.button(record, options, is_urgent=result.verdict == "fails")
+                again.button(result, options)
             keeping.button(result, kept)
 
 

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from metrics_core.decision.check import check
+from metrics_core.decision.check import Check, check
 from metrics_core.decision.check.unscored import is_unscored
 from metrics_core.decision.later_files import open_as_recorded, read_as_recorded
 from metrics_core.decision.record import Record
@@ -98,7 +98,7 @@ def read_after(
                 raise
             _read(record, table, shared | {role: [recorded]})  # any other fault is raised again
             raise _which_model(record, recorded) from None  # the column is on another scale
-        if _have_moved(record, old):
+        if record.policy.needs and have_moved(check(record, old)):
             raise _which_model(record, recorded)
     if old is not None and main == old_column:
         return replace(old, earlier=earlier_decision(record, Lineage(True, old.model.name)))
@@ -147,10 +147,9 @@ def _read(
     return Predictions(**{entry.name: getattr(rows, entry.name) for entry in fields(Predictions)})
 
 
-def _have_moved(record: Record, rows: Predictions) -> bool:
-    if not record.policy.needs:
-        return False
-    tests = [test for test in check(record, rows).tests if test.fails and not is_unscored(test)]
+def have_moved(result: Check) -> bool:
+    """Whether the checked scores are unlike the record's, as another model's would be."""
+    tests = [test for test in result.tests if test.fails and not is_unscored(test)]
     return any(test.code in ("scores_shifted", "scores_reversed") for test in tests)
 
 

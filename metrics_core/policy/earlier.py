@@ -102,10 +102,15 @@ class EarlierDecision:
             return replace(scenario, volume=self.cases)
         return scenario
 
+    def reads(self, predictions: Predictions) -> bool:
+        """Whether its rule applies to the main model of these rows."""
+        is_its_column = self.lineage.same_model and predictions.model.name == self.lineage.column
+        return is_its_column or not self.policy.needs
+
     def policy_on(self, predictions: Predictions, actions: tuple[str, ...]) -> FlagPolicy | None:
         """None if the rows lack its model, since a threshold means nothing on another's scores."""
         policy, column, lineage = self.policy, "", self.lineage
-        if not policy.needs or (lineage.same_model and predictions.model.name == lineage.column):
+        if self.reads(predictions):
             policy = replace(policy, score=Score.of(predictions))  # the column may be renamed
             if policy.actions == actions:
                 return policy

@@ -77,8 +77,7 @@ def _for_analyst() -> st.Page:
     )
     resume.remember()
     if work and page.url_path in [entry.name for entry in ANALYSIS]:
-        name = work.predictions.title or "the predictions"
-        widgets.charts_are_of(f"From “{name}”. {in_view.scaling(work.report)}".strip())
+        widgets.charts_are_of(in_view.source(work.report))
     else:  # these pages chart other files, and other people's costs
         widgets.charts_are_of("")
     if work and work.project and saved != project.UNSAVED:

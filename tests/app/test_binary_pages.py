@@ -125,10 +125,10 @@ def test_scaled_totals_say_what_they_are_for_and_a_matrix_has_no_decimals(app):
     assert cells(page)[:2] == ["5", "<1"]  # 290 and 28 of 318, as 5 in all
     for name in ("matrix", "overview"):
         assert "Totals per month at a rate of 0.5%" in page.go(name).text
-        assert "Totals are scaled: per month at a rate of 0.5%" in page.text
+        assert "Totals are scaled to 1,000 cases per month at a rate of 0.5%" in page.text
     assert re.search(r"Caught \d Default 0.5: 1 ", page.text)  # 66 of 318, as 5 in all
     titles = re.findall(r'data-title="(.*?)"', page.go("curves").markup)
-    source = "From “fraud.csv”. Totals are scaled: per month at a rate of 0.5%."
+    source = "From “fraud.csv”, scaled to 1,000 cases per month at a rate of 0.5%."
     assert titles and all(title.endswith(source) for title in titles)
 
 

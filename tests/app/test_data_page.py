@@ -8,7 +8,9 @@ import pytest
 import metrics_core as mc
 from metrics_core.ingest import open_table
 from metrics_core.samples import SAMPLES
+from metrics_core.store import Store
 from pages.ui.data.review import left_out_csv
+from tests.app.conftest import App
 from tests.app.test_other_tasks import reopen
 from tests.support import DATA, FRAUD, FRAUD_COSTS, dig
 
@@ -211,6 +213,16 @@ def test_a_reversed_scorecard_is_put_right_in_one_click(app):
     assert page.work.report.model.roc_auc == 0 and "point the wrong way" in page.text
     page.click("Flag low scores instead")
     assert page.work.report.model.roc_auc == 1 and "point the wrong way" not in page.text
+
+
+def test_a_reversed_scorecard_is_put_right_in_a_reopened_project_too():
+    rows = "".join(f"{int(n < 20)},{500 + n}\n" for n in range(100))
+    store, page = Store(), App()
+    project = store.create("Loans", mc.load(f"actual,score\n{rows}".encode()), mc.Scenario())
+    page.test.query_params["project"] = project.id
+    page.run().click("Flag low scores instead").click("Use it in that project")
+    assert page.work.project.id == project.id
+    assert mc.evaluate(store.predictions(store.project(project.id))).model.roc_auc == 1
 
 
 def test_todays_threshold_is_typed_on_the_files_own_scale(app):

@@ -7,7 +7,9 @@ import pytest
 
 import metrics_core as mc
 from metrics_core.decision.record import make_record
-from metrics_core.store import Store
+from metrics_core.present.words import changes, comparison
+from metrics_core.scenario import Proposal
+from metrics_core.store import Store, Visit
 from pages.ui.kit.text import literal
 from tests.app.conftest import App
 from tests.checking.months import SAMPLE, cheapest, cost_of, month, retrained
@@ -84,6 +86,45 @@ def test_deciding_again_on_a_checked_file_and_going_back(project_id):
     assert report.current.cost == pytest.approx(cost_of(DECAYED, DECAYED.score >= CUT, 9))
     assert "failed its check" in Store().project(project_id).round.reason
     assert page.go("project").click("Go back").work.predictions.name == FRAUD.name
+
+
+def test_scores_that_were_checked_under_a_new_name_stay_the_same_model(project_id):
+    later = month(1)
+    page = opened(project_id).go("check")
+    upload(page, "Predictions file", later.rename(columns={"score": "risk"}))
+    assert "Passes" in page.set("selectbox", "Score", "risk").text
+    report = page.click("Decide again").work.report
+    assert report.current.cost == pytest.approx(cost_of(later, later.score >= CUT, 9))
+
+
+def test_one_click_points_out_a_newer_model_and_the_rule_that_is_not_yet_decided(project_id):
+    page = upload(opened(project_id).go("check"), "Predictions file", DECAYED).click("Decide again")
+    assert "The file also has 'retrained'" in page.text
+    assert "This is not decision 1" not in page.go("export").text
+    assert "This is not decision 1" in page.set("radio", "Which rule", "The recommendation").text
+
+
+def test_a_records_own_nouns_are_no_change_of_terms(fraud):
+    store, scenario = Store(), mc.Scenario(FRAUD_COSTS)
+    project = store.set_shared(store.create("Cards", fraud, scenario).id, True)
+    Visit(store, project.link, "finance").propose(Proposal("Finance", (AGREED.costs[0],)))
+    report = mc.evaluate(fraud, scenario)
+    store.put_forward(project.id, report, report.best, None)
+    store.record(project.id, store.meeting_of(project.id).motion.id, "Risk", date(2999, 1, 1))
+    radios = opened(project.id).go("export").test.radio
+    assert not any("Costs for" in radio.label for radio in radios)
+
+    upload(opened(project.id).go("project"), ADD, month(1)).click("Decide again")
+    meeting = store.meeting_of(project.id)
+    (entry,) = meeting.proposals
+    assert changes.moved(entry.starting, meeting.project.scenario, (), report.words) == []
+
+
+def test_a_new_models_saving_is_not_put_down_to_its_threshold(fraud, project_id):
+    (record,) = Store().decisions(project_id)
+    report = mc.evaluate(mc.load(DECAYED, after=record, score=["retrained", "score"]))
+    detail = comparison.verdict(report)[1]
+    assert "against decision 1" in detail and "threshold alone" not in detail
 
 
 def test_another_column_of_the_new_file_can_be_decided_on_with_no_upload(project_id):

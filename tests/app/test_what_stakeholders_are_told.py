@@ -63,6 +63,27 @@ def test_the_others_curves_turn_only_at_the_same_rules(shared):
     assert len(line) > 20 and set(line) <= pooled
 
 
+@pytest.mark.parametrize("scenario", [mc.Scenario(COSTS), replace(TWO, rule="per_case")])
+def test_a_project_with_every_kind_of_column_opens_and_warns_as_the_analysts_does(scenario):
+    rng, size = np.random.default_rng(0), len(ROWS)
+    frame = ROWS.assign(
+        backwards=1 - ROWS.score,
+        noise=rng.random(size),
+        day=np.datetime64("2030-01-01") + rng.integers(0, 120, size),
+        region=rng.choice(["north", "south"], size),
+        customer=rng.integers(0, size // 3, size),
+    )
+    roles = {"amount": "amount", "date": "day", "segment": ["region"], "group": "customer"}
+    rows, store = mc.load(frame, score=["score", "backwards", "noise"], **roles), Store()
+    project = store.set_shared(store.create("P", rows, scenario).id, True)
+    Visit(store, project.link, "finance").propose(Proposal("Finance"))
+    page = opened(project, others=True)
+    assert panel_of(page)["costs"] and "“backwards” points the other way" in page.text
+    report = mc.evaluate(rows, scenario)
+    store.put_forward(project.id, report, report.recommended, None)
+    assert "“backwards” points the other way" in opened(project, others=True).text
+
+
 def test_a_motion_that_breaks_a_newly_published_limit_says_so(shared):
     store, project = shared
     put_forward(store, project, 0.05)

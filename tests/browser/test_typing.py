@@ -92,3 +92,22 @@ def test_every_kind_of_box_follows_the_browser(visit, server, fraud, language, e
     expect(page.get_by_text(said)).to_be_visible()
     key_in(figure(page, "Review"), "12,50")
     expect(page.locator(".sentence").first).to_contain_text("costs 12.50")
+
+
+def test_a_link_or_a_download_straight_after_typing_finds_the_edit(visit, server, store, fraud):
+    project = store.create("Fraud", fraud, mc.Scenario(FRAUD_COSTS, capacity=3000))
+    page = visit(f"{server.url}/costs?project={project.id}")
+    for capacity in (400, 500, 600):
+        page.locator(".limit input[type=text]").fill(str(capacity))
+        page.get_by_test_id("stSidebarNav").get_by_role("link", name="Overview").click()
+        expect(page.get_by_text("Is this model any good")).to_be_visible()
+        settle(page)
+        assert store.project(project.id).working.scenario.capacity == capacity
+        go(page, "Costs")
+
+    go(page, "Take away")
+    for name, held in (("Risk team", 0), ("Finance team", 100)):
+        page.get_by_label("Your name, for its top").fill(name)
+        with page.expect_download() as caught:
+            page.get_by_role("button", name="Report (HTML)").click(delay=held)
+        assert name in caught.value.path().read_text("utf-8")

@@ -231,9 +231,11 @@ def test_a_rule_that_does_not_exist_is_refused(cli, flags, remedy):
 
 def test_what_is_sent_after_a_decision_opens_with_that_decision(fraud):
     report = mc.evaluate(fraud, mc.Scenario(FRAUD_COSTS))
-    line = decided(make_record(report, report.at(0.193)))
-    assert "scores 0.193 or more, which is 399 checks" in line
-    page = offline_report(report, decided=line)
-    assert page.index(line) < page.index("Check 2,797")
-    book = openpyxl.load_workbook(io.BytesIO(workbook(report, decided=line)))
-    assert book["Summary"]["A1"].value.endswith(line)
+    lines = headline, detail = decided(make_record(report, report.at(0.193)))
+    assert headline.startswith("Decision 1: Check 399 cases instead of 122, and save about")
+    assert detail.endswith("scores 0.193 or more.")
+    page = offline_report(report, decided=lines)
+    assert page.index(headline) < page.index('<details class="fold">') < page.index("Check 2,797")
+    assert '<details class="fold" open>' not in page  # the other rule's saving is out of sight
+    book = openpyxl.load_workbook(io.BytesIO(workbook(report, decided=lines)))
+    assert " ".join(lines) in book["Summary"]["A1"].value

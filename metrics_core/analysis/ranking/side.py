@@ -39,7 +39,9 @@ class Side:
         self._lower = lower_is_positive
         self._columns = columns
         self.uniform = "weight" not in columns and "count" not in columns
-        if self.uniform:
+        if clusterings:  # their variances will need each row's place
+            self._order, self.keys = self._sort()
+        elif self.uniform:
             self.keys = self._unsorted_keys()
             self.keys.sort()
         elif len(columns) == 1:
@@ -86,7 +88,9 @@ class Side:
 
     def column(self, name: str) -> Floats:
         """A measure, the counts or the weights, in the order of `keys`."""
-        return self._only_column if len(self._columns) == 1 else remembered(self, _sorted, name)
+        if len(self._columns) == 1 and not self._clusterings:
+            return self._only_column
+        return remembered(self, _sorted, name)
 
     @property
     def count(self) -> Floats | None:

@@ -29,7 +29,7 @@ def _message(task: str, after: float, where: str, before: float, against: str) -
     ]
     now, was = write(after), write(before)
     text = f"{_MEASURES[task]} {now} {where}, against {was} {against}: more than chance explains."
-    return text + _NO_CURE * (task == "binary")
+    return text + _NO_CURE if task == "binary" else text
 
 
 def _is_worse(rival: Rival, rivals: int) -> bool:
@@ -60,7 +60,8 @@ def _rival_finding(rival: Rival) -> Finding:
         f"for “{main}”",
     )
     remedy = " Find out what differs in its data or training before you switch to it."
-    return Finding("model_got_worse", f"“{rival.name}” is worse", message + remedy)
+    worse = "ranks the cases worse" if rival.task == "binary" else "is less accurate"
+    return Finding("model_got_worse", f"“{rival.name}” {worse}", message + remedy)
 
 
 def _opposed(rival: Rival) -> Note:

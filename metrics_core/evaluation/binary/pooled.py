@@ -24,6 +24,7 @@ from metrics_core.analysis.ranking.pooled import (
     pooled_steps,
 )
 from metrics_core.analysis.ranking.sweep import Sweep
+from metrics_core.evaluation.across.rivals import Rival
 from metrics_core.evaluation.binary.choice import Choice
 from metrics_core.evaluation.binary.kinds import Alternatives, PerCase
 from metrics_core.evaluation.binary.model import ModelQuality
@@ -228,8 +229,13 @@ class PooledReport(BinaryReport):
         self.sensitivity = PooledSensitivity(self.choice, self._exact.sensitivity)
         self.uncertainty = self._exact.uncertainty
 
-    def find(self) -> list[Finding]:
-        return self._exact.find()
+    @lazy
+    def findings(self) -> list[Finding]:
+        return self._exact.findings
+
+    @lazy
+    def rivals(self) -> list[Rival]:
+        return self._exact.rivals
 
 
 def pooled(report: BinaryReport) -> PooledReport:

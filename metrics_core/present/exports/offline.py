@@ -1,7 +1,7 @@
 """The report as one HTML file that needs no server and no network."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from datetime import date
 from typing import Any
@@ -34,7 +34,7 @@ MOST_BYTES = 6_000_000
 def offline_report(
     report: Report,
     question: str = "",
-    decided: str = "",
+    decided: Sequence[str] = (),
     project_id: str = "",
     *,
     exact: bool = False,
@@ -43,6 +43,7 @@ def offline_report(
 ) -> str:
     """Two classes get the live sliders; the other tasks get their outline and figures.
 
+    With a decision's headline and detail as `decided`, that leads, and the sliders are folded.
     Unless it is `exact`, no single case can be worked out from it.
     """
     top: dict[str, Any] = {

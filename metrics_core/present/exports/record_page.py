@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from metrics_core.decision.evidence import RecordedPoint
 from metrics_core.decision.record import NAMES, Contribution, Record, RecordedProposal
 from metrics_core.errors import InputError, Question
-from metrics_core.formats import DASH, capital, counted, listed, plain
+from metrics_core.formats import DASH, capital, counted, plain
 from metrics_core.glossary import glossary_for
 from metrics_core.grid import Grid
 from metrics_core.policy import KINDS, Bands, Nothing, Score, Threshold
@@ -28,13 +28,11 @@ def rule_in_words(record: Record) -> str:
     return record.policy.sentence(record.agreed.words)
 
 
-def decided(record: Record) -> str:
-    """For the top of a file that goes on to show the cheapest rule, which may be another."""
-    flagged = _acted(record)
-    return (
-        f"Decision {record.number}, of {record.date}: {rule_in_words(record)}, which is {flagged} "
-        f"{record.scope_elsewhere}. What follows explores the costs, and does not change that rule."
-    )
+def decided(record: Record) -> tuple[str, str]:
+    """A headline and its detail, for a file that goes on to the cheapest rule, which may differ."""
+    rule = f"The rule, since {record.date}: {rule_in_words(record)}."
+    headline = f"Decision {record.number}: {record_lead.headline(record)}"
+    return headline, f"{record_lead.detail(record)} {rule}"
 
 
 def threshold_of(point: RecordedPoint, score: Score) -> str:
@@ -45,13 +43,6 @@ def threshold_of(point: RecordedPoint, score: Score) -> str:
     labels = [name + plain(score.shown(cut)) for name, cut in cuts if cut is not None]
     fixed = getattr(KINDS.get(point.rule), "label", None)
     return ", ".join(labels) or (fixed if isinstance(fixed, str) else Nothing.label)
-
-
-def _acted(record: Record) -> str:
-    words, actions = record.agreed.words, record.outcomes.actions
-    if not actions:
-        return counted(record.outcomes.flagged, *words.forms("action"))
-    return listed([f"{counted(a.cases, *words.forms('case'))} to {a.name}" for a in actions])
 
 
 def _outcomes(record: Record) -> Grid:

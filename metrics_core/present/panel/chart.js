@@ -120,7 +120,7 @@ function drawChart(box, width, readout, data, result) {
   }
 
   setText(readout, title);
-  box.dataset.title = `${title}, by the number ${data.said.flagged}`;
+  box.dataset.title = [`${title}, by the number ${data.said.flagged}`, data.source].filter(Boolean).join(". ");
   Object.assign(box, { onpointermove: hover, onpointerleave: leave });
   patch(box, [svg("svg", { viewBox: `0 0 ${width} ${height}`, role: "img", "aria-label": `${title}, by the number ${data.said.flagged}. The table below has the figures.` },
     svg("path", { class: "barred", d: gaps.map(([a, b]) => `M${xs[a]} ${top}H${xs[b]}v${plot.height}H${xs[a]}z`).join("") }),

@@ -11,6 +11,7 @@
 //   submitted their own lines as last submitted. A line that differs is marked
 //   typed     {costs, assumptions} for the controls to start from, in place of the priced ones
 //   volumes   how many cases the file's dates show for each period
+//   source    what a saved picture of the chart says that it is from
 //   onlyStart show the first questions and nothing else
 //   brief     keep the chart and the thresholds folded away
 //   defers    send a change only after a pause, or once the person turns to something else. The
@@ -213,7 +214,8 @@ function mountPanel(root, onChange) {
   function reset(data) {
     const isFirst = !panel.history;
     if (isFirst) {
-      if (data.brief) results.append(panel.fold("evidence", "The chart and the thresholds", [ruleLine, evidence]));
+      const pooling = html("p", { class: "quiet" }, "Cases are counted in small groups, so that none can be singled out. The analyst's counts may differ a little.");
+      if (data.brief) results.append(panel.fold("evidence", "The chart and the thresholds", [ruleLine, evidence, pooling]));
       panel.history = editHistory(data.slot, restore);
       tools.append(...panel.history.buttons, data.analyst ? filled(startAgainButton(panel), { class: "again" }, []) : "");
     }

@@ -85,7 +85,7 @@ def bin_table(fit: Calibration) -> Grid:
         ]
         for b in fit.bins
     ]
-    return Grid(["Score", "Cases", "The model says", "Observed", "95% range"], rows)
+    return Grid(["Score", "Cases in the file", "The model says", "Observed", "95% range"], rows)
 
 
 def recalibration(report: BinaryReport, fit: Calibration) -> tuple[str, Grid]:

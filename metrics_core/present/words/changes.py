@@ -27,7 +27,6 @@ _UNITS: dict[str, Callable[..., str]] = {"cases": fractional, "money": price, "s
 _OTHERS = {
     "threshold": "today's threshold",
     "today": "what is done today",
-    "words": "wording",
 }
 _ANALYSTS_OWN = ("beta", "name", "reason", "class_costs", "job")
 
@@ -74,6 +73,9 @@ def _settings(
             yield f"{limit_words.label(key, words, after.actions)}: from {old} to {new}."
         elif old != new and key == "sure":
             yield f"Floors: {'now' if new else 'no longer'} to be 95% sure on new cases."
+        elif key == "words":  # of which only the unit changes what a figure means
+            if old.unit != new.unit:
+                yield f"Currency: from {old.unit or 'none'} to {new.unit or 'none'}."
         elif old != new and key in _SETTINGS:
             name, written = _SETTINGS[key]
             old, new = ("none" if v in (None, "") else written(v) for v in (old, new))

@@ -29,6 +29,12 @@ from metrics_core.notes import Message, Note, Remedy
 from metrics_core.present.words.drift_tests import Wording, in_order
 from metrics_core.present.words.tables import within_limits
 
+# A verdict gives these figures, so a caution need not give them again.
+_IN_THE_VERDICT = {
+    "recall_fell": "It catches less than was promised",
+    "cost_rose": "The result is worse than was promised",
+}
+
 
 @dataclass(frozen=True)
 class Said:
@@ -118,6 +124,13 @@ def _sound(run: Judged) -> str:
     does, whom = ("catches", "positive") if key == "recall" else (does, "case")
     found, promised = percent(now[key]), percent(then[key])
     fact = _at(run, f"it {does} {found} of {words.many(whom)}, against {promised} promised")
+    if "cost" in now and "cost" in then:
+        said = wording(promise)
+        found, promised = (said.money(1000 * own["cost"]) for own in (now, then))
+        fact += (
+            f" The {said.name('cost_rose').lower()} per 1,000 {words.many('case')} is {found}, "
+            f"against {promised}."
+        )
     if not (lost := run.observed.unscored.case):
         return fact
     return f"{fact} That leaves out {counted(lost, *words.forms('case'))} with no score."
@@ -237,11 +250,10 @@ def cautions(check: Check) -> list[Message]:
     if not check.same_file and check.holds:
         doubts = [test for test in check.tests if test.worse]
         gravest = max(doubts, key=lambda test: test.z, default=None)
-        lines += [
-            f"{capital(said.fact(test))}. Chance, in this file or the record's, could explain it."
-            for test in doubts
-            if test is gravest or test.code in check.record.agreed.limits
-        ]
+        for test in doubts:
+            if test is gravest or test.code in check.record.agreed.limits:
+                fact = _IN_THE_VERDICT.get(test.code) or capital(said.fact(test))
+                lines.append(f"{fact}. Chance, in this file or the record's, could explain it.")
     if check.not_checked and not check.judged.is_too_small:
         names = listed([name[0].lower() + name[1:] for name in map(said.name, check.not_checked)])
         lines.append(f"{_why_not_checked(check)}: {names}.")

@@ -9,7 +9,7 @@ from metrics_core.evaluation.across.rivals import Rival, least_cost
 from metrics_core.evaluation.unthresholded import UnthresholdedReport
 from metrics_core.formats import DASH, about, capital, count, money, percent, quantity, ratio, span
 from metrics_core.grid import Grid
-from metrics_core.present.words import regression
+from metrics_core.present.words import regression, savings
 from metrics_core.present.words.tables import total, total_name
 from metrics_core.present.words.verdict import short_rule
 
@@ -73,11 +73,9 @@ def scope(report: Report) -> str:
     return report.scope
 
 
-def _with_range(gain: Gain, unit: str, sign: int = 1) -> str:
+def _with_range(gain: Gain, unit: str) -> str:
     write = partial(about, unit=unit, span=gain.interval)
-    return (
-        f"{write(sign * gain.value)} ({span(sorted(sign * end for end in gain.interval), write)})"
-    )
+    return f"{write(gain.value)} ({span(gain.interval, write)})"
 
 
 def _by_tuning(report: Any) -> str:
@@ -93,10 +91,11 @@ def _by_tuning(report: Any) -> str:
         saving, when = report.expected_saving.value, scope(report)
     if saving <= 0:
         return ""
-    return (
-        f"With “{report.predictions.model.name}”, {_TUNING[report.predictions.task]} alone saves "
-        f"about {about(saving, report.words.unit)} {when}."
-    )
+    name, saves = report.predictions.model.name, f"about {about(saving, report.words.unit)} {when}"
+    if isinstance(report, BinaryReport) and report.problem.baseline_threshold is None:
+        # The baseline is no threshold on this model, so more than a threshold has changed.
+        return f"At its cheapest threshold, “{name}” saves {saves} against {report.baseline.name}."
+    return f"With “{name}”, {_TUNING[report.predictions.task]} alone saves {saves}."
 
 
 def _by_money(rival: Rival, rivals: int, saving: float) -> tuple[str, str]:
@@ -114,7 +113,8 @@ def _by_money(rival: Rival, rivals: int, saving: float) -> tuple[str, str]:
         said.append("There are too few cases to say what would happen on new ones.")
     else:
         saving = gain.value
-        size = f"{_with_range(gain, unit, -1 if saving < 0 else 1)} {scope(report)}"
+        size = about(abs(saving), unit, gain.interval)
+        size += f" ({savings.span(gain, unit)}) {scope(report)}"
     if side(gain) != winner:
         said.append(f"Among {rivals + 1} models, a win takes more than a 95% range that clears 0.")
     change = f"switching to {name} {'saves' if saving > 0 else 'loses'} about {size}"

@@ -123,7 +123,7 @@ class Wording:
             else f"“{test.column}” is now zero",
             "threshold_moved": f"a new threshold should save about {now} {per}{accepted}"
             if test.value > 0
-            else "no other threshold should be cheaper",
+            else "no other threshold should be cheaper on new cases",
         }[test.code]
 
     def _reaching(self, test: DriftTest) -> str:

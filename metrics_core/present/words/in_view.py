@@ -33,7 +33,15 @@ def scaling(report: Report) -> str:
     if report.scenario.volume is None and report.scenario.prevalence is None:
         return ""
     what = scope(report) if isinstance(report, BinaryReport) else report.scope
-    return f"Totals are scaled: {what}."
+    if (volume := report.scenario.volume) is None:
+        return f"Totals are scaled: {what}."
+    return f"Totals are scaled to {counted(volume, *report.words.forms('case'))} {what}."
+
+
+def source(report: Report) -> str:
+    """To go under the title of a saved picture, whether or not that shows totals."""
+    name, scaled = report.predictions.title or "the predictions", scaling(report)
+    return f"From “{name}”, {scaled.removeprefix('Totals are ')}" if scaled else f"From “{name}”."
 
 
 def matrix_title(point: Point, report: BinaryReport) -> str:

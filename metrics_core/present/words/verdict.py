@@ -124,8 +124,10 @@ def _outcomes(point: Point, words: Words) -> dict[str, str]:
 
 def _on_new_cases(report: BinaryReport, case: str, found: Expected) -> tuple[str, dict[str, str]]:
     """The template, and the values that replace those on this file."""
-    unit, doubt = report.words.unit, promises.may_be_as_good(report, found)
-    values = {"assumed": report.baseline.reminder + (doubt if case == "save" else "")}
+    unit, against = report.words.unit, report.baseline.reminder
+    if case == "save" and (doubt := promises.may_be_as_good(report, found)):
+        against = f"{against.removesuffix('.')}, which may be as good." if against else doubt
+    values = {"assumed": against}
     if report.model.few_cases:
         return "rough", {
             "promise": promises.promise(report, found),
@@ -237,6 +239,8 @@ def quality(report: BinaryReport) -> str:
     )
     if not report.baseline.is_today:
         rule = report.baseline.name
+    if (earlier := report.predictions.earlier) and not earlier.reads(report.predictions):
+        rule += ", on its own model,"
     return f"{verdict}, {joint} {rule} {today}."
 
 

@@ -10,7 +10,7 @@ from metrics_core.evaluation import BinaryReport
 from metrics_core.evaluation.calendar import volumes
 from metrics_core.lazy import remembered
 from metrics_core.present.panel import panel_data, starts_data, with_edits, with_start
-from metrics_core.present.words import cost_lines
+from metrics_core.present.words import cost_lines, in_view
 from pages.ui.kit.panel import live_panel
 from pages.ui.session import sizes, state
 
@@ -64,6 +64,7 @@ def show(
         "starts": starts_data(report, columns),
         "volumes": remembered(report.predictions, volumes),
         "onlyStart": only_start,
+        "source": in_view.source(report),
     }
     apply = _apply_and_confirm if only_start else _apply
     live_panel(

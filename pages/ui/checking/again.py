@@ -4,18 +4,21 @@ from typing import Any
 
 import streamlit as st
 
-from metrics_core.decision.again import model_column, read_after
+from metrics_core.decision.again import have_moved, model_column, read_after
+from metrics_core.decision.check import Check
 from metrics_core.decision.record import Record
 from metrics_core.errors import InputError
 from metrics_core.evaluation import evaluate
-from metrics_core.ingest import Table
+from metrics_core.ingest import Table, could_be_rival
+from metrics_core.ingest.cells.text import quoted, some
+from metrics_core.ingest.table import has_column
 from metrics_core.predictions import Predictions
 from metrics_core.present.words.rounds import why_again
 from metrics_core.store import Project, Store
 from metrics_core.store.volumes import LOST_ON_RESTART, is_lost_on_restart
 from pages.ui.checking import reading
 from pages.ui.server import gate
-from pages.ui.session import later, project, state
+from pages.ui.session import later, project, rereading, state
 
 PAGE = "pages/project.py"
 _MOST_COLUMNS = 300
@@ -29,13 +32,13 @@ def _is_in_force(record: Record) -> bool:
     return holder is None or store.project(holder).decision == record.number
 
 
-def button(record: Record, options: reading.Options, *, is_urgent: bool) -> None:
+def button(result: Check, options: reading.Options) -> None:
     """On the file that has just been checked, read as it was for the check."""
-    if _is_in_force(record) and st.button(
-        "Decide again", type="primary" if is_urgent else "secondary"
-    ):
+    kind = "primary" if result.verdict == "fails" else "secondary"
+    if _is_in_force(result.record) and st.button("Decide again", type=kind):
         file = later.current()
-        later.update(options={**(file.options if file else {}), **options}, is_for_new_round=True)
+        options = {**(file.options if file else {}), **options}
+        later.update(options=options, is_for_new_round=True, fits_model=not have_moved(result))
         st.switch_page(PAGE)
 
 
@@ -98,6 +101,8 @@ def carry_out(file: later.LaterFile, record: Record, asking: Any) -> None:
     holder = store.holder_of(record)
     before = store.project(holder) if holder else None
     given = {name: value for name, value in file.options.items() if name not in reading.OPENING}
+    if file.fits_model and not has_column(model_column(record)[1], table):
+        given["same_model"] = True  # under the name that the check was given
     if before:  # what Segments and Compare could use last time
         kept = [name for name in before.dataset["kept"] if name in table.columns]
         given["keep"] = [*given.get("keep", ()), *kept]
@@ -112,6 +117,17 @@ def carry_out(file: later.LaterFile, record: Record, asking: Any) -> None:
         rows = store.predictions(started)
         state.start(rows, started.scenario, table=table, options=rows.options, project=started)
         later.put(None)
+    if not options.keys() & {"score", "predicted"}:
+        _point_out_rivals(table, rows)
+
+
+def _point_out_rivals(table: Table, rows: Predictions) -> None:
+    spare = rereading.spare_columns(st.session_state["work"], "id", "amount")
+    if rivals := [name for name in spare if could_be_rival(table, rows, name)]:
+        st.session_state["done"] = (
+            f"Deciding again on {quoted(rows.model.name)}. The file also has {some(rivals, 3)}: "
+            "to decide on another model, choose it on the Data page."
+        )
 
 
 def _started(

@@ -171,8 +171,11 @@ def _offer_reversal(work: state.Work) -> None:
     report, rows = work.report, work.predictions
     if not (isinstance(report, BinaryReport) and report.model.is_reversed) or rows.automates:
         return
+    flip = partial(loading.change, "lower_is_positive", not rows.lower_is_positive)
     if work.table is None:
-        return
+        flip = partial(
+            widgets.attempt, rereading.reread, lower_is_positive=not rows.lower_is_positive
+        )
     side = "high" if rows.lower_is_positive else "low"
     with st.container(horizontal=True, vertical_alignment="center"):
         text.notice(
@@ -185,8 +188,7 @@ def _offer_reversal(work: state.Work) -> None:
             f"Flag {side} scores instead",
             type="primary",
             icon=":material/swap_vert:",
-            on_click=loading.change,
-            args=("lower_is_positive", not rows.lower_is_positive),
+            on_click=flip,
         )
 
 

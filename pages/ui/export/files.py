@@ -12,6 +12,7 @@ from metrics_core.decision.meeting.publishing import has_begun
 from metrics_core.decision.record import Record
 from metrics_core.errors import InputError
 from metrics_core.evaluation import BinaryReport, Report
+from metrics_core.evaluation.nouns import words_for
 from metrics_core.formats import as_json
 from metrics_core.lazy import remembered
 from metrics_core.notes import for_readers, worded
@@ -22,6 +23,8 @@ from metrics_core.present.exports.disclosure import disclosure
 from metrics_core.present.exports.offline import offline_report
 from metrics_core.present.exports.record_page import decided, record_page, rule_in_words
 from metrics_core.present.exports.workbook import workbook
+from metrics_core.present.words.meeting import default_question
+from metrics_core.scenario import Scenario
 from metrics_core.store import Store, Terms
 from pages.ui.kit import text, widgets
 from pages.ui.meeting.views import shared_report
@@ -65,11 +68,13 @@ def _on_offer(work: state.Work, record: Record | None) -> dict[str, Terms]:
         offers |= {"Those you published": saved.published, "Your private draft": own}
     else:
         offers["The starting costs"] = own
-    distinct: dict[str, Terms] = {}
+    names: dict[tuple[Scenario, str], str] = {}
     for name, terms in offers.items():
-        if terms not in distinct.values():
-            distinct[name] = terms
-    return distinct
+        # A record spells out the words and the question that a project leaves to their defaults.
+        words = words_for(work.predictions, terms.scenario)
+        question = terms.question or default_question(words)
+        names.setdefault((replace(terms.scenario, words=words), question), name)
+    return {name: offers[name] for name in names.values()}
 
 
 def _against(rows: Predictions, earlier: EarlierDecision | None) -> Predictions:
@@ -106,7 +111,7 @@ def chosen_terms(work: state.Work, record: Record | None) -> tuple[Report, str]:
 
 def to_send(work: state.Work, report: Report, question: str, record: Record | None) -> None:
     name, project_id = work.predictions.name, work.project.id if work.project else ""
-    decision = decided(record) if record else ""
+    decision = decided(record) if record else ()
     binary, exact = isinstance(report, BinaryReport), bool(st.session_state.get("exact"))
     left, right = st.columns(2, gap="medium", border=True)
     with left:

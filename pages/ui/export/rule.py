@@ -62,7 +62,7 @@ def _rows_flagged(report: BinaryReport, point: Point) -> str:
     if report.predictions.skipped:
         said += ", not counting any that were left out of the analysis"
     split = [f"{count(act.cases)} to {act.name}" for act in point.actions or ()]
-    return f"{said}." + f" That is {listed(split)} {report.scope}." * bool(split)
+    return f"{said}. That is {listed(split)} {report.scope}." if split else f"{said}."
 
 
 def _listing(code: str, language: str, ending: str) -> None:
@@ -135,6 +135,8 @@ def show(work: state.Work, report: BinaryReport, in_force: DecisionInForce | Non
         return
     policy = point.policy
     text.say(_rows_flagged(report, point))
+    if in_force and which != _RECORDED:
+        text.notice(f"This is not decision {in_force.record.number}, which is in force.", "warning")
     for caution in choices.cautions(report, point):
         text.notice(caution, "warning")
     _code(policy, "SQL expression" if policy.actions else "SQL condition")

@@ -22,6 +22,29 @@ function onceOnly(event) {
   if (event.detail > 1 && event.target.closest?.(".st-key-one-click button")) event.stopPropagation();
 }
 
+// Streamlit drops an edit if the page changes before its run ends, and that run replaces the file
+// that a download button asks for. So after an edit, those clicks wait for the run.
+const AFTER_EDITS = "a[data-testid=stSidebarNavLink], a[data-testid=stPageLink-NavLink], [data-testid=stDownloadButton] button";
+let isEdited = false, waiting;
+function afterTheEdit(event) {
+  const control = event.target.closest?.(AFTER_EDITS);
+  if (!control || !isEdited || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  event.preventDefault();
+  event.stopPropagation();
+  const deadline = performance.now() + 3000;
+  function retry() {
+    if (!document.querySelector("[data-test-script-state=notRunning]") && deadline > performance.now()) {
+      waiting = setTimeout(retry, 100);
+      return;
+    }
+    isEdited = false;
+    const alike = [...document.querySelectorAll(AFTER_EDITS)].find((other) => other.textContent === control.textContent);
+    (control.isConnected ? control : alike)?.click();
+  }
+  clearTimeout(waiting);
+  waiting = setTimeout(retry, 250);
+}
+
 // Streamlit copies a label's Markdown into its accessible name, with the escapes of text.literal.
 function plainNames() {
   for (const node of document.querySelectorAll('[aria-label*="\\\\"]:not([data-plain-name]), [data-plain-name]')) {
@@ -50,5 +73,7 @@ if (!window.deskIsReady) {
   new MutationObserver(plainNames).observe(document.body, { subtree: true, childList: true, attributeFilter: ["aria-label"] });
   addEventListener("click", saveOnClick);
   addEventListener("click", onceOnly, true);
+  addEventListener("input", () => (isEdited = true), true);
+  addEventListener("click", afterTheEdit, true);
   for (const event of ["pointerover", "pointerdown", "focusin"]) addEventListener(event, carryWork, true);
 }

@@ -80,7 +80,7 @@ def history(project_id: str) -> None:
             entry.recorded_by,
             str(entry.review_date),
             entry.policy.label,
-            count(entry.outcomes.flagged),
+            f"{count(entry.outcomes.flagged)} {entry.scope_elsewhere}",
         ]
         for entry in reversed(records)
     ]

@@ -66,6 +66,8 @@ class Proposing:
             text.notice(f"{NOT_YET}: the others see {seen}.", "warning")
         elif mine:
             said = "Your numbers are saved."
+            if self.seat.meeting.is_unconfirmed(mine):
+                said = "Your numbers from last time still count."
             if mine.set_aside:
                 said += " The analyst has set them aside for now."
             text.notice(said, "success")

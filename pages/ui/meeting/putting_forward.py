@@ -22,6 +22,7 @@ from metrics_core.scenario.proposal import cases_of
 from metrics_core.store import Meeting, Store
 from pages.ui.kit import boxes, text, widgets
 from pages.ui.meeting import views
+from pages.ui.session import state
 
 
 def _value(version: Version, words: Words) -> str:
@@ -30,9 +31,11 @@ def _value(version: Version, words: Words) -> str:
 
 def _label(version: Version, words: Words) -> str:
     names = version.backers
-    who = ["starting cost"] * version.starting
-    who += [listed(names) if len(names) < 3 else f"{len(names)} proposals"] * bool(names)
-    return _value(version, words) + f" ({'; '.join(who)})" * bool(who)
+    who = ["starting cost"] if version.starting else []
+    if names:
+        who.append(listed(names) if len(names) < 3 else f"{len(names)} proposals")
+    value = _value(version, words)
+    return f"{value} ({'; '.join(who)})" if who else value
 
 
 _TYPED, _BOX = "Another threshold", "The threshold"
@@ -112,7 +115,7 @@ def _costs(shown: _Form) -> None:
         for choice in choices(shown.meeting)
         if not wording.is_undisputed(choice.line, (version.line for version in choice.versions))
     ]
-    columns, picks = st.columns(min(len(found), 3) or 1), st.session_state.setdefault("picks", {})
+    columns, picks = st.columns(min(len(found), 3) or 1), st.session_state["work"].settings
     for position, choice in enumerate(found):
         labels: Any = {k: _label(version, words) for k, version in shown.versions(choice).items()}
         slot, value = shown.slot(choice), _value(shown.picked(choice, picks), words)
@@ -120,7 +123,7 @@ def _costs(shown: _Form) -> None:
             text.literal(cost_lines.title(choice.line, words)),
             list(labels),
             format_func=labels.__getitem__,
-            **widgets.bound(slot, value, partial(picks.__setitem__, slot)),
+            **widgets.bound(slot, value, partial(state.set_setting, slot)),
         )
 
 
@@ -148,7 +151,12 @@ def form(together: BinaryReport, meeting: Meeting) -> None:
         text.notice(error.note, "error", "These figures do not go together")
         return
     options = [*shown.rules(agreed), *[_TYPED] * agreed.has_score]
-    choice = st.radio("Threshold", options, horizontal=True, key=shown.key("rule"))
+    key = shown.key("rule")
+    held = st.session_state["work"].settings.get(key)
+    bound = widgets.bound(
+        key, held if held in options else options[0], partial(state.set_setting, key)
+    )
+    choice = st.radio("Threshold", options, horizontal=True, **bound)
     # The button comes before the preview, which would otherwise move it from under a click.
     with st.container(horizontal=True, vertical_alignment="bottom"):
         if choice == _TYPED:

@@ -20,6 +20,7 @@ class LaterFile:
     record: Record | None  # what it was given for. None until a decision is chosen
     options: Mapping[str, Any] = field(default_factory=dict)  # how it differs from the record's
     is_for_new_round: bool = False
+    fits_model: bool = False  # a check found its scores to be like the record's
     key: str = field(default_factory=state.fresh_id)  # for the keys of its widgets
 
 

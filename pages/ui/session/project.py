@@ -99,14 +99,7 @@ def save_draft(terms: Terms, seen: Terms | None = None) -> None:
 def synchronise() -> str:
     """Save this tab's changes, or take another tab's. Returns the state in a few words."""
     work = state.current()
-    table, left = st.session_state.get("left-project", (lambda: None, None))
-    if (
-        work
-        and left
-        and work.table
-        and table() is work.table
-        and is_same_reading(left.dataset, work.predictions)
-    ):
+    if work and (left := _left(work)) and is_same_reading(left.dataset, work.predictions):
         del st.session_state["left-project"]  # the file is read as it was saved again
         state.update(project=work.project or left)
         # What was dropped because it did not fit the other reading fits again.
@@ -119,8 +112,7 @@ def synchronise() -> str:
         return "Not saved as a project."
     if not is_same_reading(work.project.dataset, work.predictions):
         state.update(project=None)
-        if work.table:
-            st.session_state["left-project"] = weakref.ref(work.table), work.project
+        follow_on(work.project)
         text.notice("The rows are now read differently, so the saved project stays as it was.")
         return "Not saved as a project."
     st.session_state.pop("save-once", None)
@@ -172,16 +164,27 @@ def offer_columns() -> None:
 
 def follow_on(before: Project) -> None:
     """Note that the loaded file came after this project's, so that it can be offered to it."""
-    if table := st.session_state["work"].table:
-        st.session_state["left-project"] = weakref.ref(table), before
+    st.session_state["left-project"] = _source(st.session_state["work"]), before
+
+
+def _source(work: state.Work) -> object:
+    """Stands for the loaded file or, in a reopened project, for its saved rows."""
+    return weakref.ref(work.table) if work.table else work.predictions.sha256
+
+
+def _left(work: state.Work) -> Project | None:
+    """The project that these rows were in, or came after."""
+    source, project = st.session_state.get("left-project", (None, None))
+    return project if source == _source(work) else None
 
 
 def offer_new_round(*, only_if_decided: bool = False) -> None:
     """For a later file, or another reading of this one, which would otherwise be a new project."""
     work = state.current()
-    table, left = st.session_state.get("left-project", (lambda: None, None))
     with st.container():
-        if not (work and left and work.project is None and work.table and table() is work.table):
+        if not (work and work.project is None and (left := _left(work))):
+            return
+        if left.decision and work.table is None:  # deciding again reads the file itself
             return
         said = f"This is not part of “{left.name}”, which stays as it was."
         if left.decision:

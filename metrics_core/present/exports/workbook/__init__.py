@@ -1,6 +1,7 @@
 """A workbook for finance, whose costs and cheapest row are formulas on the cost assumptions."""
 
 import io
+from collections.abc import Sequence
 from functools import partial
 
 from metrics_core.errors import InputError
@@ -13,7 +14,7 @@ from metrics_core.present.exports.workbook.table import table_of
 
 
 def workbook(
-    report: Report, question: str = "", decided: str = "", *, exact: bool = False
+    report: Report, question: str = "", decided: Sequence[str] = (), *, exact: bool = False
 ) -> bytes:
     """Unless it is `exact`, no single case can be worked out from it."""
     import xlsxwriter

@@ -1,5 +1,6 @@
 """The first sheet: today beside the cheapest row, a chart, and what was found at export."""
 
+from collections.abc import Sequence
 from datetime import date
 from typing import Any
 
@@ -25,12 +26,14 @@ _RULE_ROW, _FLAGGED_ROW, _CHART_HEIGHT = 6, 7, 18
 _UNPRICED = "Enter what each mistake costs on the Costs sheet."
 
 
-def write(sheet: Sheet, table: RuleTable, question: str, decided: str) -> None:
+def write(sheet: Sheet, table: RuleTable, question: str, decided: Sequence[str]) -> None:
     page, report = sheet.page, table.report
     page.hide_gridlines(2)
     page.set_column("A:A", 30)
     page.set_column("B:D", 20)
-    opening = f"{question or meeting.default_question(report.words)} {decided}".strip()
+    opening = question or meeting.default_question(report.words)
+    if decided:
+        opening += f" {' '.join(decided)} What follows explores the costs, and does not change it."
     sheet.paragraph(1, "D", opening, "wrap" if decided else "wrap quiet")
     sheet.paragraph(3, "D", _about(table), "wrap quiet")
     cost_row = _comparison(sheet, table)
