@@ -5,8 +5,10 @@ import re
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.metrics import roc_auc_score
 
 import metrics_core as mc
+from metrics_core.decision.check import check
 from metrics_core.decision.record import make_record
 from metrics_core.present.exports.offline import offline_report
 from metrics_core.present.text import as_text
@@ -154,3 +156,63 @@ def test_outcomes_that_are_missing_at_random_change_nothing():
     frame = calibrated(0)
     report = evaluated(frame.assign(actual=frame.actual[::3]))
     assert "outcomes_missing_by_score" not in codes(report) and report.current.recall
+
+
+def with_rival(frame):
+    noise = np.random.default_rng(1).normal(0, 0.2, len(frame))
+    return frame.assign(rival=(frame.score + noise).clip(0, 1).round(3))
+
+
+@pytest.mark.parametrize(
+    ("low", "high", "flagging", "known"), [(0.3, 1.1, 6, "precision"), (0, 0.5, 1, "npv")]
+)
+def test_no_part_of_the_json_takes_the_known_misses_for_all(low, high, flagging, known):
+    frame = with_rival(by_month(reviewed(calibrated(0, 12_000, -1), low, high), 3))
+    frame["region"] = np.resize(["north", "south"], len(frame))
+    rows = mc.load(frame, score=["score", "rival"], segment=["region"])
+    scenario = mc.Scenario([mc.Cost("flagged", flagging), mc.Cost("fn", 10)], 0.4)
+    report = mc.evaluate(rows, scenario, [scenario])
+    data, checked = report.to_dict(), check(make_record(report), rows).to_dict()
+
+    groups, (main, rival) = [*data["segments"], *data["periods"]], data["models"]
+    points = [
+        *(group["current"] for group in groups),
+        *(group["recommended"] for group in data["segments"]),
+        main["best"],
+        rival["best"],
+        data["agreement"]["compromise"],
+        data["agreement"]["proposals"][0]["best"],
+        checked["agreed"],
+        checked["best"],
+    ]
+    assert {point[key] for point in points for key in ("fn", "recall", "f1")} == {None}
+    for group in groups:
+        assert group["recall"] is group["false_alarm_rate"] is group["intervals"]["recall"] is None
+        assert (group["precision"] is not None) == (known == "precision")
+    assert rival["roc_auc"] is rival["best"][known] is None
+
+    north = frame[frame.region == "north"].dropna()
+    positives = north.actual.groupby(north.score >= 0.4).mean()
+    wanted = positives[True] if known == "precision" else 1 - positives[False]
+    assert data["segments"][0]["current"][known] == pytest.approx(wanted)
+    assert not any(title.startswith(("Recall by", "Precision and")) for title in report.figures())
+
+
+def test_a_reversed_score_is_measured_on_the_cases_with_outcomes():
+    frame = with_rival(reviewed(calibrated(0, centre=-1), 0.3))
+    frame["score"] = 1 - frame.score
+    area = roc_auc_score(frame.dropna().actual, frame.dropna().score)
+    report = mc.evaluate(mc.load(frame, score=["score", "rival"]), mc.Scenario(COSTS))
+    said = {found.code: found.message for found in report.findings}
+    assert f"ROC AUC is {area:.3f}," in said["score_reversed"]
+    assert f"ROC AUC of {area:.3f} as it stands" in said["rival_reversed"]
+
+
+def test_wrong_answers_are_unknown_where_confident_ones_were_never_checked():
+    frame = reviewed(calibrated(0, 20_000, -1), 0.3)
+    answers = pd.DataFrame({"correct": 1 - frame.actual, "confidence": (1 - frame.score).round(3)})
+    rows = mc.load(answers, task="automate", correct="correct", confidence="confidence")
+    report = mc.evaluate(rows, mc.Scenario([mc.Cost("flagged", 6), mc.Cost("fn", 10)]))
+    found = report.to_dict()["automation"]
+    assert found["wrong"] is found["accuracy"] is None
+    assert found["referred"] == (answers.confidence <= found["threshold"]).sum()

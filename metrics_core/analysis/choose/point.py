@@ -7,7 +7,6 @@ from typing import Any
 
 from metrics_core.analysis.choose.prices import prices_of
 from metrics_core.analysis.metrics import METRICS, Counts
-from metrics_core.analysis.ranking.forms import LinearForm
 from metrics_core.analysis.ranking.ledger import OUTCOME_CELLS, Cell, Ledger
 from metrics_core.decimals import round_sum
 from metrics_core.policy import FlagPolicy
@@ -60,17 +59,9 @@ class Point:
     actions: tuple[Acted, ...] | None
 
     @classmethod
-    def of(
-        cls,
-        policy: FlagPolicy,
-        ledger: Ledger,
-        scenario: Scenario,
-        prices: LinearForm | None = None,
-    ) -> Point:
-        """At the scenario's prices, unless others are given."""
+    def of(cls, policy: FlagPolicy, ledger: Ledger, scenario: Scenario) -> Point:
         tp, fp, fn, tn = (float(ledger.cases(cell)) for cell in OUTCOME_CELLS)
         counts = Counts(tp, fp, fn, tn, scenario.beta)
-        prices = prices or (prices_of(scenario) if scenario.costs else None)
         spending = prices_of(scenario, scenario.spending)
         return cls(
             policy.rule,
@@ -81,7 +72,7 @@ class Point:
             tidy(fn),
             tidy(tn),
             **{key: metric.compute(counts) for key, metric in METRICS.items()},
-            cost=None if prices is None else round_sum(prices.at(ledger)),
+            cost=round_sum(prices_of(scenario).at(ledger)) if scenario.costs else None,
             amount_caught=round_sum(ledger.amount("tp")) if ledger.sweep.has_amounts else None,
             totals=ledger,
             policy=policy,

@@ -24,6 +24,7 @@ from metrics_core.decision.evidence import recorded_file
 from metrics_core.decision.record import Record
 from metrics_core.errors import InputError
 from metrics_core.evaluation.binary import BinaryReport
+from metrics_core.evaluation.binary.missing_outcomes import clear_misses
 from metrics_core.evaluation.report import FORMAT, strict
 from metrics_core.glossary import Glossary, written_in
 from metrics_core.lazy import lazy
@@ -240,6 +241,9 @@ class Check:
             actions = agreed["actions"] and [a | {"positives": None} for a in agreed["actions"]]
             agreed = {k: v if k in _WITHOUT_OUTCOMES else None for k, v in agreed.items()}
             agreed["actions"], data["positives"] = actions, None
+        best = strict(self.best)
+        if self.report.problem.unknown:
+            clear_misses([agreed, best])
         return strict(
             {
                 "format": FORMAT,
@@ -254,7 +258,7 @@ class Check:
                 "data": data,
                 "cases": self.report.sweep.total,
                 "agreed": agreed,
-                "best": self.best,
+                "best": best,
                 "threshold_moved_by": self.threshold_moved_by,
                 "cost_per_1000": {
                     "expected": None if promised is None else 1000 * promised,

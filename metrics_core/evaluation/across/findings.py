@@ -23,11 +23,12 @@ _MEASURES = {
 _NO_CURE = " Moving the threshold will not mend it."
 
 
-def _message(task: str, after: float, where: str, before: float, against: str) -> str:
-    write: Any = {"binary": ratio, "regression": quantity, "multiclass": lambda v: percent(v, 1)}[
-        task
-    ]
-    now, was = write(after), write(before)
+def _message(report: Any, after: float, where: str, before: float, against: str) -> str:
+    task = report.predictions.task
+    writers: Any = {"binary": ratio, "regression": quantity, "multiclass": lambda v: percent(v, 1)}
+    now, was = writers[task](after), writers[task](before)
+    if task == "binary" and report.problem.unknown:
+        against += f", among the {report.words.many('case')} with outcomes"
     text = f"{_MEASURES[task]} {now} {where}, against {was} {against}: more than chance explains."
     return text + _NO_CURE if task == "binary" else text
 
@@ -53,25 +54,23 @@ def _rival_finding(rival: Rival) -> Finding:
     }[rival.task]
     main = rival.main.predictions.model.name
     message = _message(
-        rival.task,
+        rival.main,
         measure(rival.report),
         f"for “{rival.name}”",
         measure(rival.main),
         f"for “{main}”",
     )
     remedy = " Find out what differs in its data or training before you switch to it."
-    worse = "ranks the cases worse" if rival.task == "binary" else "is less accurate"
+    ranks = rival.task == "binary" and rival.report.has_score
+    worse = "ranks the cases worse" if ranks else "is less accurate"
     return Finding("model_got_worse", f"“{rival.name}” {worse}", message + remedy)
 
 
 def _opposed(rival: Rival) -> Note:
     back = rival.backwards
     other = rival.main if back is rival.report else rival.report
-    name, area, lower = (
-        back.predictions.model.name,
-        back.model.roc_auc,
-        back.sweep.lower_is_positive,
-    )
+    name, area = back.predictions.model.name, back.sweep.roc_auc
+    lower = back.sweep.lower_is_positive
     if_so = f"If its {'high' if lower else 'low'} scores mean positive"
     turned = rival.name in rival.main.predictions.reversed
     remedies = [Remedy(f"{if_so}, turn “{rival.name}” round", "reverse", off=turned)]
@@ -82,7 +81,7 @@ def _opposed(rival: Rival) -> Note:
         ]
     return Note(
         f"“{name}” has a ROC AUC of {ratio(area)} as it stands and {ratio(1 - area)} turned round, "
-        f"against {ratio(other.model.roc_auc)} for "
+        f"against {ratio(other.sweep.roc_auc)} for "
         f"“{other.predictions.model.name}”.",
         *remedies,
     )
@@ -101,9 +100,9 @@ def period_finding(report: Results, groups: Groups) -> Finding | None:
     found = falls(report, groups)
     if not found:
         return None
-    fall, task = found[-1], report.predictions.task
+    fall = found[-1]
     message = _message(
-        task, fall.after, named(groups, fall.later), fall.before, named(groups, fall.earlier)
+        report, fall.after, named(groups, fall.later), fall.before, named(groups, fall.earlier)
     )
     if others := [groups.labels[other.later[0]] for other in found[:-1]]:
         more = [f"{count(len(others) - 3)} more"] if len(others) > 3 else []

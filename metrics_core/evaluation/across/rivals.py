@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from metrics_core.analysis.choose.fitting import fit_cuts
+from metrics_core.analysis.metrics import METRICS
 from metrics_core.analysis.ranking.overlays import Overlay, overlay
 from metrics_core.analysis.uncertainty.areas import AreaGains, area_gains
 from metrics_core.analysis.uncertainty.costs import mean_priced
@@ -57,6 +58,9 @@ class Rival:
         # Today's threshold belongs to the main model's scores. Models are compared at cuts.
         scenario = replace(main.scenario, threshold=None, rule="threshold")
         self.report: Any = type(main)(remembered(main.predictions, _alone, model), scenario)
+        if self.task == "binary" and self.main.problem.unknown:
+            # The cases without outcomes may lie on either side of this model's cuts.
+            self.report.problem.withheld = list(METRICS)
 
     @lazy
     def backwards(self) -> Any:
@@ -137,10 +141,11 @@ def rivals_of(report: Results) -> list[Rival]:
 
 
 def model_curves(report: Any) -> list[Overlay]:
-    """The curves of the binary models that give a score."""
+    """The curves of the binary models that give a score, if all scores have outcomes."""
     if report.predictions.task != "binary":
         return []
-    scored = [own for own in (report, *(r.report for r in report.rivals)) if own.has_score]
+    reports = (report, *(rival.report for rival in report.rivals))
+    scored = [own for own in reports if own.model.has_curves]
     curves = (own.sweep.remembered(overlay, own.predictions.model.name) for own in scored)
     return [curve for curve in curves if curve]
 

@@ -29,6 +29,7 @@ from metrics_core.predictions import Predictions
 SHARES = ("recall", "precision", "false_alarm_rate", "flagged_share", "accuracy")
 # The measures on which a group can stand out, and which way is worse.
 WORSE = {"recall": -1, "false_alarm_rate": 1, "accuracy": -1, "mae": 1}
+_METRIC_OF = {"recall": "recall", "precision": "precision", "false_alarm_rate": "specificity"}
 _CHANCE = 0.025  # that noise makes any group of a column stand out
 
 
@@ -137,7 +138,17 @@ def _ledgers(report: Any, groups: Groups, policy: FlagPolicy) -> list[Ledger]:
 
 
 def points_in(report: Any, groups: Groups, policy: FlagPolicy) -> list[Point]:
-    return [Point.of(policy, at, report.scenario) for at in _ledgers(report, groups, policy)]
+    return [report.problem.priced(policy, at) for at in _ledgers(report, groups, policy)]
+
+
+def _known_totals(report: Any, point: Point) -> dict[str, Totals]:
+    """A rate that would need the missing outcomes has no cases, and comes last."""
+    totals = totals_at(point.totals, report.prices)
+    for rate, metric in _METRIC_OF.items():
+        if metric in report.problem.withheld:
+            del totals[rate]
+            totals[rate] = Totals()
+    return totals
 
 
 def separate_cuts(report: Any, groups: Groups) -> Gain | None:
@@ -179,7 +190,7 @@ def breakdown(report: Any, groups: Groups, rule: Point | None = None) -> Breakdo
         positives = [curve.positive.cases for curve in sweeps]
         if rule:
             points = points_in(report, groups, rule.policy)
-            by_group = [totals_at(point.totals, report.prices) for point in points]
+            by_group = [_known_totals(report, point) for point in points]
     else:
         scale, by_group = report.scale, direct_totals(report, groups)
 

@@ -6,7 +6,6 @@ from typing import Any
 
 from metrics_core.analysis.choose.compromise import blended, compromise
 from metrics_core.analysis.choose.point import Point
-from metrics_core.analysis.choose.prices import prices_of
 from metrics_core.evaluation.binary.choice import Choice
 from metrics_core.scenario import Scenario
 
@@ -51,6 +50,6 @@ def agreement_of(choice: Choice, proposals: Sequence[Scenario]) -> Agreement | N
     results = []
     for n, (view, own) in enumerate(zip(views, map(point_of, found.own), strict=True)):
         name = proposals[n].name or f"Proposal {n + 1}"
-        best = Point.of(own.policy, own.totals, view, prices_of(view))
+        best = problem.priced(own.policy, own.totals, view)
         results.append(ProposalResult(name, best, found.regrets[n], found.given_up[n]))
     return Agreement(point_of(found.rule), tuple(results), found.in_money)

@@ -1,5 +1,7 @@
 """What can be said, and recommended, when only some scores have outcomes."""
 
+from typing import Any
+
 from metrics_core.analysis.choose.point import Point
 from metrics_core.analysis.choose.prices import mistake_ratio
 from metrics_core.analysis.missing_outcomes import UnknownRange, sample_needed
@@ -9,6 +11,17 @@ from metrics_core.formats import about, count, counted, plain
 
 # The limits that can be judged without the unknown scores, by whether those are the flagged ones.
 _CAN_BE_JUDGED = {False: {"capacity", "budget", "min_precision"}, True: {"min_npv"}}
+
+
+def clear_misses(data: Any) -> None:
+    """Set `fn` to None in every point of some JSON data, at any depth."""
+    if isinstance(data, list):
+        for entry in data:
+            clear_misses(entry)
+    elif isinstance(data, dict):
+        if "rule" in data and "fn" in data:
+            data["fn"] = None
+        clear_misses(list(data.values()))
 
 
 def _may_cross(problem: Problem, unknown: UnknownRange) -> bool:

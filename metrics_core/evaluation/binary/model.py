@@ -21,8 +21,12 @@ class ModelQuality:
         self.predictions, self.sweep = problem.predictions, problem.sweep
         self.has_score, self.has_probabilities = problem.has_score, problem.has_probabilities
         self.fixed_prevalence = problem.fixed_prevalence
-        # The curves and their areas need outcomes at all scores.
-        self._has_areas = problem.has_score and problem.unknown is None
+        self._problem = problem
+
+    @property
+    def _has_areas(self) -> bool:
+        """The curves and their areas need outcomes at all scores."""
+        return self.has_score and not self._problem.withheld
 
     @property
     def few_cases(self) -> bool:

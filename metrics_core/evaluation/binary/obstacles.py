@@ -36,7 +36,7 @@ def _one_class(model: ModelQuality, words: Words) -> Finding | None:
 def _score_reversed(model: ModelQuality) -> Finding | None:
     if not model.is_reversed:
         return None
-    area, lower = model.roc_auc or 0.0, model.predictions.lower_is_positive
+    area, lower = model.sweep.roc_auc or 0.0, model.predictions.lower_is_positive
     if model.predictions.automates:
         return Finding(
             "score_reversed",

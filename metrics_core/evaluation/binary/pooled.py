@@ -164,7 +164,7 @@ class PooledPerCase(PerCase):
         rules = [p for p in self._pool.per_case_rules if p.policy.actions == problem.actions]
         is_covered = set(problem.measures) <= {*source.measures, AMOUNT}
         if is_covered and problem.sweep.scales == source.sweep.scales:
-            return [Point.of(rule.policy, rule.totals, problem.scenario) for rule in rules]
+            return [problem.priced(rule.policy, rule.totals) for rule in rules]
         return [problem.follow(rule.policy) for rule in rules]
 
     @lazy

@@ -11,7 +11,6 @@ from metrics_core.analysis.choose.point import Point
 from metrics_core.analysis.choose.prices import losses_of, measures_of, prices_of
 from metrics_core.analysis.metrics import METRICS
 from metrics_core.analysis.missing_outcomes import unknown_range
-from metrics_core.analysis.ranking.forms import LinearForm
 from metrics_core.analysis.ranking.ledger import Ledger
 from metrics_core.analysis.ranking.sweep import Sweep, sweep_of
 from metrics_core.baseline import Baseline
@@ -52,6 +51,10 @@ class Problem:
         self.actions = tuple(scenario.actions) if scenario.has_two_actions else ()
         self.baseline_threshold = today.threshold_today(predictions, scenario)
         self.unknown = remembered(predictions, unknown_range)
+        self.withheld: Sequence[str] = ()  # the metrics that would need the missing outcomes
+        if self.unknown:
+            known = "npv" if self.unknown.is_flagged else "precision"
+            self.withheld = [key for key in METRICS if key != known]
         self.question: Question | None = None
         self.baseline, self.baseline_policy = self._baseline()
         if self.baseline.source == "decision":
@@ -140,26 +143,23 @@ class Problem:
             return AsPredicted(self.score)
         return policies.at_threshold(self.sweep, self.score, self.actions, threshold)
 
-    def priced(self, policy: FlagPolicy, ledger: Ledger, prices: LinearForm | None = None) -> Point:
-        """Where some scores have no outcomes, the metrics that need them are left undefined."""
-        point = Point.of(policy, ledger, self.scenario, prices)
-        if self.unknown is None:
-            return point
-        known = "npv" if self.unknown.is_flagged else "precision"
-        undefined: dict[str, Any] = {key: None for key in METRICS if key != known}
+    def priced(self, policy: FlagPolicy, ledger: Ledger, proposal: Scenario | None = None) -> Point:
+        """At the scenario's costs or a proposal's, with the `withheld` metrics left undefined."""
+        point = Point.of(policy, ledger, proposal or self.scenario)
+        undefined: dict[str, Any] = dict.fromkeys(self.withheld)
         return replace(point, **undefined)
 
-    def follow(self, policy: FlagPolicy, prices: LinearForm | None = None) -> Point:
+    def follow(self, policy: FlagPolicy) -> Point:
         """The point of any rule, which may have been made on another file."""
         policy.check_fits(self.predictions)
-        return self.priced(policy, self._ledger(policy), prices)
+        return self.priced(policy, self._ledger(policy))
 
-    def point_of(self, ledger: Ledger, prices: LinearForm | None = None) -> Point:
-        """Cuts of the sweep as a point, at the scenario's prices unless others are given."""
-        return self.priced(self.policy_of(ledger), ledger, prices)
+    def point_of(self, ledger: Ledger) -> Point:
+        """Cuts of the sweep as a point."""
+        return self.priced(self.policy_of(ledger), ledger)
 
-    def point(self, step: int, prices: LinearForm | None = None) -> Point:
-        return self.point_of(self.sweep.totals(step), prices)
+    def point(self, step: int) -> Point:
+        return self.point_of(self.sweep.totals(step))
 
     def at(self, threshold: float) -> Point:
         """The point at any threshold, which it shows as given."""

@@ -13,6 +13,7 @@ from metrics_core.evaluation.binary.agreement import Agreement, agreement_of
 from metrics_core.evaluation.binary.assumptions import notes_on
 from metrics_core.evaluation.binary.choice import Choice
 from metrics_core.evaluation.binary.findings import binary_findings
+from metrics_core.evaluation.binary.missing_outcomes import clear_misses
 from metrics_core.evaluation.binary.model import ModelQuality
 from metrics_core.evaluation.binary.problem import Problem
 from metrics_core.evaluation.binary.sensitivity import Sensitivity
@@ -35,11 +36,15 @@ _RANKING = (
 
 def _without_misses(data: dict[str, Any]) -> None:
     """Where some scores have no outcomes, a script must not take the known misses for all."""
-    for point in data.values():
-        if isinstance(point, dict) and "fn" in point:
-            point["fn"] = None
+    clear_misses(data)
     for band in data["bands"] or ():
         band["cumulative_recall"] = None
+    if data["earlier"] and (totals := data["earlier"]["per_1000"]["recommended"]):
+        totals["fn"] = None
+    if automation := data.get("automation"):
+        automation["wrong"] = None
+        if data["recommended"]["npv"] is None:
+            automation["accuracy"] = None
 
 
 class BinaryReport(Report):
