@@ -54,7 +54,9 @@ _AS_MANY = Chance(
     lambda c: _at_random(c, (c.tp + c.fp) / (c.tp + c.fp + c.fn + c.tn)),
 )
 _EVERYTHING = Chance("flagging everything", lambda c: _at_random(c, 1))
-_COMMONER = Chance("always the commoner answer", lambda c: _at_random(c, c.tp + c.fn > c.fp + c.tn))
+_COMMONER = Chance(
+    "always the commoner answer", lambda c: _at_random(c, 1 if c.tp + c.fn > c.fp + c.tn else 0)
+)
 
 
 @dataclass(frozen=True)

@@ -105,16 +105,14 @@ def _is_in_doubt(table: Table) -> bool:
 def carried_scenario(
     scenario: Scenario, before: Predictions, after: Predictions
 ) -> tuple[Scenario, list[str]]:
-    """Costs belong to a task, a threshold to a score, and a production rate to a class."""
+    """Drops the costs, the threshold or the prevalence if its task, score or class has changed."""
     if (before.task, before.automates) != (after.task, after.automates):
         blank = for_another_task(scenario, before, after.automates)
         return blank, [] if scenario == blank else [
             "The costs were for another kind of prediction."
         ]
-    dropped, other_class = (
-        [],
-        before.task == "binary" and key(before.positive) != key(after.positive),
-    )
+    dropped = []
+    other_class = before.task == "binary" and key(before.positive) != key(after.positive)
     if other_class and before.labels == after.labels[::-1]:
         old, usual = scenario.words, Words()  # each class keeps its own noun, if it was given one
         positive = "" if old.negative == usual.negative else old.negative

@@ -9,11 +9,11 @@ from metrics_core.analysis.choose.limits import Limits
 from metrics_core.analysis.choose.policies import ledger_of
 from metrics_core.analysis.choose.prices import losses_of, measures_of, prices_of
 from metrics_core.analysis.drift.effects import effect_of, measured
-from metrics_core.analysis.drift.summary import AS_IS, CHOICES, CLASSES, RuleSummary
+from metrics_core.analysis.drift.summary import AS_IS, CHOICES, RuleSummary
 from metrics_core.analysis.ranking.forms import LinearForm
 from metrics_core.analysis.ranking.ledger import Cell, Ledger
 from metrics_core.analysis.ranking.sweep import sweep_of
-from metrics_core.analysis.uncertainty.costs import priced
+from metrics_core.analysis.uncertainty.costs import CLASSES, priced
 from metrics_core.analysis.uncertainty.from_sweep import EVERY_CASE, form_totals
 from metrics_core.analysis.uncertainty.sample import Sample
 from metrics_core.analysis.uncertainty.totals import Totals, combined

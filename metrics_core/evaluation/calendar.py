@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from metrics_core.analysis.clusters import days_of
 from metrics_core.analysis.uncertainty.sample import Sample
@@ -28,8 +29,6 @@ _FEWEST_DAYS = 7  # from which to extrapolate, since weekdays and weekends diffe
 
 def _whole_periods(predictions: Predictions, period: str) -> tuple[Any, int]:
     """Each row's period, or one more than the last for none. Those that the file cuts are none."""
-    import pandas as pd
-
     day_codes, dates = days_of(predictions)
     if not len(dates):
         return day_codes + 1, 0
@@ -64,8 +63,6 @@ def is_as_long(unit: str, period: str) -> bool:
 
 def volume_in(predictions: Predictions, period: str) -> float | None:
     """The cases in one period: the mean of the whole ones, or else as far as a part shows."""
-    import pandas as pd
-
     if period not in _PERIODS or not predictions.columns.get("date"):
         return None
     if len(whole := _by_period(predictions, period, 1.0)):

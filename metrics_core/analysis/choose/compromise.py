@@ -1,4 +1,4 @@
-"""Where people's costs differ, and the rule that all of them can best live with."""
+"""Where people's costs differ, and the rule with the least largest regret (minimax)."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -58,7 +58,7 @@ def _within(
     if not own or len(own) < len(losses):
         return None
     lowest = [float(p.at(ledger_of(found))) for p, found in zip(losses, own, strict=True)]
-    in_money = min(lowest) <= 0  # a share of nothing has no meaning
+    in_money = min(lowest) <= 0  # a relative regret needs a positive cost
     units = [1.0 if in_money else cost for cost in lowest]
     regrets = [(p - cost) * (1 / unit) for p, cost, unit in zip(losses, lowest, units, strict=True)]
     rule = between(regrets, shared) or own[0]
@@ -95,7 +95,7 @@ def blended(
     def between(regrets: list[LinearForm], shared: Limits) -> T | None:
         weights, step, unhappiest = np.ones(len(regrets)), 1.0, None
         best: tuple[float, T | None] = np.inf, None
-        for _ in range(_BLENDS * (1 + (len(regrets) > 2))):
+        for _ in range(2 * _BLENDS if len(regrets) > 2 else _BLENDS):
             shares = weights / weights.sum()
             blend = sum((r * w for r, w in zip(regrets, shares, strict=True)), LinearForm())
             rule = best_for(blend, shared)
@@ -105,7 +105,8 @@ def blended(
             best = min(best, (felt.max(), rule), key=lambda entry: entry[0])
             if np.ptp(felt) <= 0:
                 break
-            step *= 0.7 if unhappiest not in (None, felt.argmax()) else 1.0
+            if unhappiest not in (None, felt.argmax()):
+                step *= 0.7
             unhappiest = felt.argmax()
             weights = shares * np.exp(step * (felt - felt.max()) / np.ptp(felt))
         return best[1]

@@ -76,7 +76,7 @@ def estimate(sweep: Sweep, scenario: Scenario, figure: Figure, answers: Sequence
     sign, top = math.copysign(1.0, value or whole), ceiling_of(scenario, figure)
     start = min(top / 2, abs(value) or max((abs(c.each) for c in scenario.costs), default=0) or 1.0)
     others, part = along(scenario, figure, sign)
-    unlimited = Limits(actions=1 + scenario.has_two_actions)
+    unlimited = Limits(actions=2 if scenario.has_two_actions else 1)
 
     def trade_within(low: float, high: float) -> Trade | None:
         if low and high < math.inf:

@@ -79,7 +79,7 @@ class Limit:
         return inside, outside or LinearForm()
 
     def _clustered_squares(self, ledger: Ledger) -> Any:
-        """Clustered cases say as much as fewer independent ones, just as unequal weights do."""
+        """The squared weights times the design effect, which lowers the effective sample size."""
         cut = ledger.rule_in if self.rules_in else ledger
         return self._squares(ledger) * inflation_at(cut, *self._one_cut_parts)
 

@@ -1,7 +1,7 @@
 """Exact searches along a sweep that do not visit every step.
 
 Running totals bound what any step in a stretch can cost, so only the few stretches that could hold
-the answer are opened. At ten million rows that is the difference between a slider and a wait.
+the answer are opened. This keeps a search fast enough for a slider at ten million rows.
 """
 
 import math

@@ -60,7 +60,7 @@ def along(
     """The losses with a figure at zero, and what each unit of its size adds to them."""
     bare = replace(scenario, budget=None, costs=[replace(c, spend=False) for c in scenario.costs])
     at_zero, at_one = (form(bare.with_figure(figure, value)) for value in (0.0, sign))
-    # Subtracting leaves tolerance on the other lines' cells, which a large size would magnify.
+    # Subtracting leaves rounding error on the other lines' cells, which a large size magnifies.
     added = (at_one - at_zero).terms.items()
     real = ((c, rate) for c, rate in added if abs(rate) > 1e-12 * abs(at_zero.terms.get(c, 0.0)))
     return at_zero, LinearForm.of(real)

@@ -15,19 +15,17 @@ from metrics_core.analysis.ranking.forms import LinearForm
 from metrics_core.analysis.ranking.ledger import Cell, Ledger
 from metrics_core.analysis.ranking.sweep import Sweep
 from metrics_core.analysis.uncertainty.areas import roc_auc_variance
+from metrics_core.analysis.uncertainty.costs import CLASSES, Scales
 from metrics_core.analysis.uncertainty.from_sweep import counted
 from metrics_core.analysis.uncertainty.totals import Totals
 from metrics_core.analysis.uncertainty.variance import DesignEffect, Z
 from metrics_core.decimals import shortest
 from metrics_core.predictions import Floats
 
-CLASSES = (True, False)
 CHOICES = range(3)
 AS_IS = (1.0, 1.0)
 FLAGGED, PASSED = LinearForm.counting(tp=1, fp=1), LinearForm.counting(fn=1, tn=1)
 _MARKS = (0.1, 0.3, 0.5, 0.7, 0.9)
-
-Scales = tuple[float, float]  # what one positive and one negative stand for
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,16 +5,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from statistics import NormalDist
 
-from metrics_core.analysis.drift.summary import (
-    AS_IS,
-    FLAGGED,
-    PASSED,
-    RuleSummary,
-    Scales,
-    share_of_parts,
-)
+from metrics_core.analysis.drift.summary import AS_IS, FLAGGED, PASSED, RuleSummary, share_of_parts
 from metrics_core.analysis.ranking.forms import LinearForm
 from metrics_core.analysis.ranking.ledger import Cell
+from metrics_core.analysis.uncertainty.costs import Scales
 from metrics_core.analysis.uncertainty.significance import (
     FEWEST_CASES,
     critical_z,
@@ -91,10 +85,8 @@ def rate_changed(
     rate = now.rate
     then = min(usual, key=lambda other: abs(z_of_shares(rate, other)))
     share, due = rate.mean or 0.0, then.mean or 0.0
-    z, worse = (
-        _bonferroni(2, effect.adjusted(abs(z_of_shares(rate, then)))),
-        differ(share, due, _RATE),
-    )
+    z = _bonferroni(2, effect.adjusted(abs(z_of_shares(rate, then))))
+    worse = differ(share, due, _RATE)
     if share:
         return drift_test("rate_changed", share * now.mass, due * now.mass, worse, z, chance)
     # A file whose outcomes have not arrived would otherwise look like a very cheap month.
@@ -120,7 +112,7 @@ def ranking_fell(then: RuleSummary, now: RuleSummary, chance: float) -> Iterator
     area, spread = total / weight, variance / weight
     earlier, earlier_total, earlier_variance = then.sums.get("ranking", (0, 0, 0))
     is_known = earlier >= FEWEST_CASES / 2
-    # Failing an area, the rule's own two rates give a least one.
+    # Without an earlier ROC AUC, the rule's recall and false-alarm rate give a lower bound.
     before = (1 + (then.recall.mean or 0) - (then.false_alarm_rate.mean or 0)) / 2
     before = earlier_total / earlier if is_known else before
     effect = now.effect_since(then, "ranking_fell")
@@ -129,7 +121,7 @@ def ranking_fell(then: RuleSummary, now: RuleSummary, chance: float) -> Iterator
         yield drift_test("scores_reversed", area, before, True, backwards, chance)
         area = 1 - area
     if is_known:
-        # Few cases can look steady by luck, so each side gets the larger variance per case.
+        # A small sample can understate its variance, so each side gets the larger one per case.
         spread = max(spread, earlier_variance / earlier, 1e-12)
         z = effect.adjusted((before - area) / math.sqrt(spread / weight + spread / earlier))
         worse = before - area > _LEAST_FALL and 1 - area > _MISRANKED * (1 - before)
@@ -191,7 +183,7 @@ def changes(
     """
 
     def shift(*readings: tuple[Scales, Scales]) -> list[DriftTest]:
-        """It must show however the cases are weighed."""
+        """The weakest result, since a shift must show under every weighting of the cases."""
         if marks is None:
             return []
         found = ([*scores_shifted(then, now, marks, scales, chance)] for scales in readings)

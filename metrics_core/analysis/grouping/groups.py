@@ -56,6 +56,11 @@ class Groups:
     def __len__(self) -> int:
         return len(self.labels)
 
+    @property
+    def dated(self) -> int:
+        """The number of periods, without the group of the rows that have no date."""
+        return len(self) - 1 if self.has_missing else len(self)
+
     @lazy
     def rows(self) -> list[Indices]:
         """The positions of each group's rows."""

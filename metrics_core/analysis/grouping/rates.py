@@ -77,7 +77,7 @@ def _effective_size(side: Side) -> float:
 
 
 def _fall(curves: list[Sweep], areas: Floats, errors: Floats) -> float:
-    """Few cases can look steady by luck, so each stretch gets the larger variance per case."""
+    """A small sample can understate its variance, so each stretch gets the larger one per case."""
     sizes = np.array(
         [sum(1 / _effective_size(s) for s in (c.positive, c.negative)) for c in curves]
     )

@@ -1,4 +1,4 @@
-"""Do the probabilities mean what they say? Measured on the file's own mix of cases."""
+"""Calibration: predicted probabilities against observed rates, on the file's own mix of cases."""
 
 import math
 from dataclasses import dataclass
@@ -144,7 +144,7 @@ def _bins(sweep: Sweep, chances: list[Floats]) -> tuple[Bin, ...]:
         )
         spread = predicted * (1 - predicted) * ((1 - predicted) * hit + predicted * miss)
         spread *= variance_of(share).effect.inflation
-        # At least half a case of noise, or one surprise in a near-certain bin would condemn it.
+        # At least half a case of noise, so that one error in a near-certain bin is not significant.
         noise = max(math.sqrt(max(0.0, spread) / mass), max(hit, miss) / mass / 2)
         cases = cases_between(low, high)
         bins.append(Bin(low, min(high, 1.0), cases, mass, predicted, observed, interval, noise))

@@ -40,7 +40,7 @@ def _sigmoid(p: Floats, y: Floats, weight: Floats, new: Floats) -> Floats:
 def _isotonic(p: Floats, y: Floats, weight: Floats, new: Floats) -> Floats:
     from sklearn.isotonic import IsotonicRegression
 
-    # Never quite 0 or 1, or one surprise among the held-out cases would swamp the log loss.
+    # Never quite 0 or 1, since one held-out error would then dominate the log loss.
     margin = 0.5 / weight.sum()
     model = IsotonicRegression(y_min=margin, y_max=1 - margin, out_of_bounds="clip")
     return model.fit(p, y, sample_weight=weight).predict(new)

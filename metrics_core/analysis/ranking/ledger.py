@@ -37,7 +37,7 @@ class Ledger:
     def span(self, choice: int, positive: bool) -> tuple[Any, Any]:
         """The rows of one class that get one choice."""
         flagged = self.positive_rows if positive else self.negative_rows
-        second = self.second_rows[not positive] if self.second_rows else 0
+        second = self.second_rows[0 if positive else 1] if self.second_rows else 0
         return ((flagged, len(self.sweep.side(positive))), (second, flagged), (0, second))[choice]
 
     def total(self, cell: Cell) -> Any:

@@ -10,26 +10,18 @@ from numpy.typing import ArrayLike
 
 from metrics_core.analysis.ranking.ledger import Ledger
 from metrics_core.analysis.ranking.merged import Merged
-from metrics_core.analysis.ranking.ordering import Indices, running
-from metrics_core.analysis.ranking.side import Side
+from metrics_core.analysis.ranking.ordering import Indices
 from metrics_core.analysis.ranking.sweep import Sweep
-from metrics_core.lazy import remembered
 from metrics_core.predictions import Floats
 
 FEWEST = 5
 
 
-def _running_cases(side: Side) -> Floats | None:
-    return None if side.count is None else running(side.count)
-
-
 def cases_flagged(ledger: Ledger) -> Floats:
     """The positives and negatives in the file that a ledger flags, whatever their weights."""
-    found = []
-    for positive, rows in ((True, ledger.positive_rows), (False, ledger.negative_rows)):
-        sums = remembered(ledger.sweep.side(positive), _running_cases)
-        found.append(rows if sums is None else sums[rows])
-    return np.array(found, float)
+    positives = ledger.sweep.positive.cases_upto(ledger.positive_rows)
+    negatives = ledger.sweep.negative.cases_upto(ledger.negative_rows)
+    return np.array([positives, negatives], float)
 
 
 def are_close(one: Floats, other: Floats) -> bool:

@@ -1,4 +1,4 @@
-"""One exact sweep over every distinct score. All counts, curves and costs stand on it."""
+"""One exact sweep over every distinct score. All counts, curves and costs are read from it."""
 
 from __future__ import annotations
 
@@ -64,7 +64,7 @@ class Sweep:
         return self.positive if positive else self.negative
 
     def scale(self, positive: bool) -> float:
-        return self.scales[not positive]
+        return self.scales[0] if positive else self.scales[1]
 
     @property
     def positives(self) -> float:

@@ -27,7 +27,7 @@ class Ranked:
         self.upto = np.cumsum(cases.mass[self.order])
         self.total = float(self.upto[-1])
 
-    def reaching(self, mass: Any, leniency: float = -1e-12) -> Any:
+    def reaching(self, mass: Any, leniency: float) -> Any:
         """The position of the first value with this much mass at or below it."""
         found = np.searchsorted(self.upto, mass + leniency * self.total)
         return np.minimum(found, len(self.upto) - 1)

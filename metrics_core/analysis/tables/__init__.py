@@ -1,1 +1,1 @@
-"""What committees expect beside the curves: bands of scores, KS and net benefit."""
+"""Tables that go with the curves: bands of scores, KS and net benefit."""

@@ -24,11 +24,11 @@ class Band:
     cumulative_recall: float | None
 
 
-def equal_cuts(sweep: Sweep, parts: int = 10) -> list[float]:
-    """The cuts nearest to equal shares of the cases. Ties are not split, so there may be fewer."""
+def equal_cuts(sweep: Sweep) -> list[float]:
+    """The cuts nearest to each tenth of the cases. Ties are not split, so there may be fewer."""
     last = len(sweep) - 1
-    wanted = sweep.total * np.arange(1, parts) / parts
-    under, over = np.zeros(parts - 1, np.intp), np.full(parts - 1, last)
+    wanted = sweep.total * np.arange(1, 10) / 10
+    under, over = np.zeros(len(wanted), np.intp), np.full(len(wanted), last)
     for _ in range(last.bit_length()):
         middle = (under + over) // 2
         short = sweep.totals(middle).flagged < wanted

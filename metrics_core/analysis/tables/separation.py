@@ -56,6 +56,8 @@ def round_steps(low: float, high: float, most: int, whole: bool = False) -> Floa
     """From under `low` to over `high`. Rounded scores would fall unevenly into other bins."""
     least = max((high / most - low / most) or abs(low) / 10 or 1, abs(high) * 1e-12, 1e-300)
     power = 10.0 ** np.floor(np.log10(least))
-    width = max(next(n * power for n in (1, 2, 5, 10) if n * power >= least), whole * 1.0)
+    width = next(n * power for n in (1, 2, 5, 10) if n * power >= least)
+    if whole:
+        width = max(width, 1.0)
     steps = np.arange(np.ceil(low / width) - 1, np.floor(high / width) + 2)
     return np.array([float(f"{step * width:.15g}") for step in steps])

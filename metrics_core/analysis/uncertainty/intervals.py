@@ -10,7 +10,7 @@ from metrics_core.analysis.uncertainty.variance import Interval, Z, variance_of
 
 
 def mean_interval(totals: Totals, floor: float = -math.inf) -> Interval | None:
-    """Student's. None where the cases are all alike, since they then show no variance."""
+    """Student's t interval. None where all the cases have the same value."""
     variance = variance_of(totals)
     if totals.mean is None or not variance.plain:
         return None

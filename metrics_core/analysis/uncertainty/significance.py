@@ -41,7 +41,7 @@ def z_of_means(one: Totals, other: Totals) -> float:
     if min(one.effective_size, other.effective_size) < FEWEST_CASES:
         return 0.0
     both = one + other
-    # A small group can look steady by luck, so each gets at least the pooled variance per case.
+    # A small group can understate its variance, so each gets at least the pooled one per case.
     pooled = variance_of(both).plain / both.squares
     variance = sum(
         max(variance_of(side).plain, pooled * side.squares) / side.mass**2 for side in (one, other)

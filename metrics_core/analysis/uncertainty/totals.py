@@ -54,7 +54,7 @@ class Totals:
 
     @property
     def effective_size(self) -> float:
-        """Kish's: how many cases of equal weight would say as much."""
+        """Kish's effective sample size."""
         return self.mass**2 / self.squares if self.squares > 0 else 0.0
 
     def __add__(self, other: Totals) -> Totals:

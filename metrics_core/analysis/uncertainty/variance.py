@@ -146,7 +146,7 @@ def _design_effects(
     shares = shares[occupied] / known
     residuals = residuals[occupied] - shares * residuals[occupied].sum()
     longest = _block_length(residuals, plain * known) if clustering.is_time else 1
-    # Long blocks are few, and can look steady by luck, so shorter ones are tried too.
+    # A few long blocks can understate the variance, so shorter ones are tried too.
     for length in sorted({1, math.ceil(longest / 3), longest}):
         size = len(occupied) // length
         blocks = np.arange(len(occupied)) * size // len(occupied)

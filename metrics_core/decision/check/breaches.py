@@ -7,10 +7,11 @@ from dataclasses import replace
 from metrics_core.analysis.choose.limits import Limit
 from metrics_core.analysis.choose.prices import prices_of
 from metrics_core.analysis.choose.sensitivity import NEAR
-from metrics_core.analysis.drift.summary import CHOICES, CLASSES, FLAGGED, PASSED, RuleSummary
+from metrics_core.analysis.drift.summary import CHOICES, FLAGGED, PASSED, RuleSummary
 from metrics_core.analysis.drift.tests import CHANCE, DriftTest, changes, drift_test, known
 from metrics_core.analysis.ranking.forms import LinearForm
 from metrics_core.analysis.ranking.ledger import Cell
+from metrics_core.analysis.uncertainty.costs import CLASSES
 from metrics_core.analysis.uncertainty.significance import FEWEST_CASES, z_of_means, z_of_shares
 from metrics_core.analysis.uncertainty.totals import Totals, combined
 from metrics_core.analysis.uncertainty.variance import NO_EFFECT, Z
@@ -35,7 +36,7 @@ def tests_against(
     if can_price and promise.cost is not None:
         found.append(_cost_rose(promise, now, promise.cost, chance))
         found += _saving_fell(promise, now, chance)
-    # A sample that lacks a class cannot be reweighted. A file with no outcomes is no sample.
+    # A sample that lacks a class cannot be reweighted. A file with no outcomes is taken as it is.
     as_it_comes = promise.prevalence is None or not now.has_outcomes
     for limit in promise.limits:
         if can_price or (as_it_comes and is_workload(limit)):
@@ -143,11 +144,8 @@ def _limit_broken(
     A cut is often set right at its limit, on a sample, and is then truly a little past it half
     the time. So to fail, it must be clearly past both the limit and the record's own figure.
     """
-    record, scales, way = (
-        promise.record,
-        now.scales(promise.prevalence),
-        -1 if limit.is_floor else 1,
-    )
+    record, scales = promise.record, now.scales(promise.prevalence)
+    way = -1 if limit.is_floor else 1
     per_then, per = (record.cases, promise.cases) if limit.outside is None else (1.0, 1.0)
     if limit.key == "budget":
         value = now.total("spend", scales) / now.mass

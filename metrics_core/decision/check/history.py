@@ -16,7 +16,7 @@ from metrics_core.decision.check.promise import Promise
 from metrics_core.decision.record import Record
 from metrics_core.lazy import lazy
 
-_SHARE = 1 / 3  # of one check's false alarms, that all periods may add, and as much the drift
+_SHARE = 1 / 3  # of a check's significance level: for all the periods, and again for the drift
 
 
 class Superseded(NamedTuple):
@@ -60,7 +60,7 @@ class History:
 
     @lazy
     def periods(self) -> list[Judged]:
-        """A stray case or two with no score make no period."""
+        """A period in which no case has a score is left out, unless it fails."""
         chance = CHANCE * _SHARE / max(1, len(self.parts)) if self.at_once else CHANCE
         each = (_judged(part, promise, chance) for part, promise in self.parts)
         return [period for period in each if period.totals.mass or period.fails]
@@ -89,18 +89,14 @@ class History:
             chance = CHANCE * (_SHARE if self.at_once else 1) / (len(periods) - 1)
             promise, observed = _for_all(periods[start:]), later[start]
             tests = [s for s in tests_of(promise, observed, chance, earlier[start]) if s.fails]
-            # One bad period among sound ones is no drift.
+            # It counts as drift only if the periods that pass singly are also worse together.
             rest = [period for period in periods[start:] if not period.fails]
             if tests and rest:
                 sound = tests_of(_for_all(rest), reduce(add, (period.observed for period in rest)))
                 worse = {test.code for test in sound if test.worse}
                 if tests := [test for test in tests if test.code in worse]:
-                    first, last, span = (
-                        periods[start].first,
-                        periods[-1].last,
-                        _span(periods[start:]),
-                    )
-                    yield Judged(first, last, observed, promise, tests, span=span)
+                    first, last = periods[start].first, periods[-1].last
+                    yield Judged(first, last, observed, promise, tests, span=_span(periods[start:]))
 
     @property
     def ever_failed(self) -> bool:

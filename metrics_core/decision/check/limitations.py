@@ -20,7 +20,7 @@ def untypical(run: Judged) -> str:
 
 
 def too_small(run: Judged) -> str:
-    """The same."""
+    """In lower case and with no full stop."""
     words, totals = run.promise.record.agreed.words, run.totals
     verb = "is" if totals.cases == 1 else "are"
     text = f"there {verb} {counted(totals.cases, *words.forms('case'))}"

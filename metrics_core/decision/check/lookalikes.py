@@ -4,11 +4,11 @@ import math
 from collections.abc import Callable
 
 import numpy as np
-import pandas as pd
 import pyarrow as pa
 from numpy.typing import NDArray
 
 from metrics_core.analysis.drift.tests import differ
+from metrics_core.analysis.ranking.sweep import swept
 from metrics_core.decision.record import Record
 from metrics_core.ingest import Table, read_column
 from metrics_core.ingest.cells.labels import UNDECIDED, Labels, leaning, parse_labels
@@ -25,8 +25,8 @@ def could_be_outcomes(
 ) -> bool:
     """By its name, or by two of its labels, its rate and its tie to the score.
 
-    One would not do, as any feature may have it. Nor can the tie be required: a model that has
-    decayed has lost it.
+    One of the three is not enough, since an ordinary feature may have it. The tie to the score is
+    not required, since a model that has decayed has lost it.
     """
     if not column.is_classes or column.distinct > _MOST_LABELS:
         return False
@@ -42,9 +42,10 @@ def could_be_outcomes(
         leaning(labels.names[side]) for side in sides
     )
     # A blank may be an outcome still to come, or the other class.
-    readings = [is_known, np.ones(rows.rows, bool)]
+    every_row = np.ones(rows.rows, bool)
+    readings = [is_known, every_row]
     as_rare = any(_like_the_rate(record, mass[is_rarer].sum() / mass[r].sum()) for r in readings)
-    among = readings[len(sides) == 1]
+    among = every_row if len(sides) == 1 else is_known
     tied = _are_tied(rows.model.values[among].astype(float), is_rarer[among])
     return worded + as_rare + tied >= 2
 
@@ -68,6 +69,5 @@ def _are_tied(scores: Floats, marked: NDArray[np.bool_]) -> bool:
     some, rest = int(marked.sum()), int((~marked).sum())
     if not some or not rest:
         return False
-    ranks = pd.Series(scores).rank().to_numpy()
-    gap = abs((ranks[marked].mean() - (some + 1) / 2) / rest - 0.5)
+    gap = abs((swept(marked, scores, lower=False, columns={}).roc_auc or 0.0) - 0.5)
     return bool(gap > max(0.03, 3 * math.sqrt((some + rest + 1) / (12 * some * rest))))

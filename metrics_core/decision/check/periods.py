@@ -89,8 +89,8 @@ def summed(unscored: pd.DataFrame) -> Unscored:
 
 def _spans(groups: Groups, dates: pd.Series) -> Iterator[tuple[str, Any, Span]]:
     """Cases with no date are left out."""
-    dates, dated = dates.dt.tz_localize(None), len(groups) - groups.has_missing
-    for label, rows in zip(groups.labels[:dated], groups.rows, strict=False):
+    dates = dates.dt.tz_localize(None)
+    for label, rows in zip(groups.labels[: groups.dated], groups.rows, strict=False):
         own = dates.iloc[rows]
         yield (
             label,
@@ -113,7 +113,7 @@ def volume_shown(promise: Promise, rows: Predictions) -> float | None:
 
 def _summaries(promise: Promise, rows: Predictions, groups: Groups) -> list[RuleSummary]:
     """For each dated period, with the design effects that all of them together show."""
-    members = groups.rows[: len(groups) - groups.has_missing]
+    members = groups.rows[: groups.dated]
     summaries = [promise.summarise(rows.take(own)) for own in members]
     effects = pooled([(own.effects, own.cases) for own in summaries])
     if groups.unit == "day" and len(members) > 1:

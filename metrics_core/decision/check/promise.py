@@ -8,15 +8,10 @@ import numpy as np
 
 from metrics_core.analysis.choose.limits import Limit, Limits
 from metrics_core.analysis.drift.effects import from_stored
-from metrics_core.analysis.drift.summary import (
-    CHOICES,
-    CLASSES,
-    FLAGGED,
-    PASSED,
-    RuleSummary,
-)
+from metrics_core.analysis.drift.summary import CHOICES, FLAGGED, PASSED, RuleSummary
 from metrics_core.analysis.ranking.forms import LinearForm
 from metrics_core.analysis.ranking.ledger import Cell
+from metrics_core.analysis.uncertainty.costs import CLASSES
 from metrics_core.analysis.uncertainty.totals import Totals
 from metrics_core.analysis.uncertainty.variance import variance_of
 from metrics_core.decision.record import Record
@@ -26,7 +21,7 @@ from metrics_core.lazy import lazy
 from metrics_core.policy import AsPredicted, Bands, Everything, Nothing, Threshold
 from metrics_core.predictions import Predictions
 
-FEWEST_TO_JUDGE = 7  # cases of the rarer class. Chance can give none of any fewer
+FEWEST_TO_JUDGE = 7  # cases of the rarer class. If fewer are expected, none may occur by chance
 _WORK = LinearForm.of((Cell(1, positive), 1.0) for positive in CLASSES)  # of two actions, the first
 
 

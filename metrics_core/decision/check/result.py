@@ -188,7 +188,7 @@ class Check:
         return replace(kept, parts=self._with_failure(parts))
 
     def _with_failure(self, months: list[Period]) -> list[Period]:
-        """A check that failed must not come to hold by being kept."""
+        """Stores a failure that the monthly totals do not show, so that the history fails too."""
         run = replace(self.judged, first=months[0].label, last=months[-1].label)
         scored = [month for month in months if month.observed.totals.mass]
         if not run.fails and (history := self.history):

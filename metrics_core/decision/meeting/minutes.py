@@ -98,7 +98,8 @@ def minutes(
             written["unconfirmed"] = True
     entries = zip((*seen.proposals, *seen.responses), (*proposals, *responses), strict=True)
     for entry, written in entries:
-        written.update({"unanswered": True} if entry in waiting else {})
+        if entry in waiting:
+            written["unanswered"] = True
     names = NAMES
     if verified or any("verified" in entry for entry in (*proposals, *responses)):
         names = SOME_VERIFIED + (

@@ -33,7 +33,7 @@ class Overlap:
 
 
 def has_begun(meeting: Meeting) -> bool:
-    """Until someone else is involved there is nobody to keep a draft from."""
+    """Whether anyone but the analyst is involved, so that edits must be kept as a draft."""
     said = meeting.proposals or meeting.motion or meeting.responses or meeting.latest
     return bool(meeting.project.link or said)
 

@@ -1,4 +1,4 @@
-"""One person, one standing answer."""
+"""Responses to a motion, and which one counts for each person."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -90,5 +90,5 @@ def with_history(earlier: Sequence[Response], new: Response) -> Response | None:
 
 
 def ruled(response: Response, ruling: Standing, at: str, into: str = "") -> Response:
-    """The analyst decides whether a response counts, and never what it says."""
+    """With the analyst's ruling on whether it counts. Its answer and comment are unchanged."""
     return replace(response, standing=ruling, trail=(*response.trail, Step(ruling, at, into)))

@@ -66,10 +66,6 @@ def search(periods: int, test: Test, chance: float = CHANCE) -> list[Fall]:
     return [Fall(*pair, before, after)] if z > critical_z(chance, len(splits)) else []
 
 
-def _dated(groups: Groups) -> int:
-    return len(groups) - groups.has_missing
-
-
 def _has_few_days(groups: Groups, stretches: Sequence[Periods]) -> bool:
     """Whether neither stretch can show how much days vary, so that the whole file must."""
     return groups.unit == "day" and max(map(len, stretches)) < FEWEST_CLUSTERS
@@ -84,7 +80,7 @@ def _screen(
     """
     if predictions.rows < _SCREENED_FROM:
         return lambda *_: True
-    rows = groups.rows[: _dated(groups)]
+    rows = groups.rows[: groups.dated]
     curves = [sweep_rows(predictions, own, clustered=False) for own in rows]
     if not all(map(has_enough, curves)):
         return lambda *_: True
@@ -130,7 +126,7 @@ def _ranking_falls(
             z = min(z, ranking_fall(*ranked))
         return z, was, now
 
-    return search(_dated(groups), test)
+    return search(groups.dated, test)
 
 
 def falls(report: Any, groups: Groups) -> list[Fall]:
@@ -146,4 +142,4 @@ def falls(report: Any, groups: Groups) -> list[Fall]:
             z = variance_of(combined(own[key] for own in totals)).effect.adjusted(z)
         return z, before.mean or 0.0, after.mean or 0.0
 
-    return search(_dated(groups), test)
+    return search(groups.dated, test)

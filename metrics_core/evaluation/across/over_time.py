@@ -29,7 +29,7 @@ def in_each(report: Any, whole: Breakdown) -> list[tuple[Ledger, Sweep]]:
     """For each period with a date: the rule's ledger, and the model's sweep."""
     groups = whole.groups
     sweeps = remembered(report.predictions, group_sweeps, groups, report.problem.measures)
-    pairs = zip(whole.slices[: len(groups) - groups.has_missing], sweeps, strict=False)
+    pairs = zip(whole.slices[: groups.dated], sweeps, strict=False)
     return [(part.current.totals, scores) for part, scores in pairs if part.current]
 
 

@@ -58,8 +58,12 @@ class Rival:
         # Today's threshold belongs to the main model's scores. Models are compared at cuts.
         scenario = replace(main.scenario, threshold=None, rule="threshold")
         self.report: Any = type(main)(remembered(main.predictions, _alone, model), scenario)
-        if self.task == "binary" and self.main.problem.unknown:
-            # The cases without outcomes may lie on either side of this model's cuts.
+        if self.task == "binary":
+            self._withhold_metrics()
+
+    def _withhold_metrics(self) -> None:
+        """The main model's scores without outcomes may lie on either side of this one's cuts."""
+        if self.main.problem.unknown:
             self.report.problem.withheld = list(METRICS)
 
     @lazy
@@ -123,10 +127,8 @@ class Rival:
             theirs = [self.report.best.policy.choices(self.report.predictions)]
         else:
             cv = cross_validation(rows, main.problem.measures)
-            rows, fit = (
-                cv.predictions,
-                fit_cuts(scales, main.problem.measures, main.prices, main.limits),
-            )
+            rows = cv.predictions
+            fit = fit_cuts(scales, main.problem.measures, main.prices, main.limits)
             rival = remembered(rows, _alone, rows.models[self._position])
             ours = cross_val_predict(fit, cv)
             theirs = cross_val_predict(fit, replace(cv, predictions=rival))

@@ -16,7 +16,6 @@ from metrics_core.evaluation.binary.problem import Problem
 from metrics_core.evaluation.finding import Finding
 from metrics_core.lazy import lazy
 from metrics_core.notes import Note, Remedy
-from metrics_core.scenario import limit_words
 
 
 class Choice:
@@ -91,7 +90,7 @@ class Choice:
         return self.best_fbeta(1.0)
 
     def best_fbeta(self, beta: float) -> Point | None:
-        """None with two actions, of which F-beta knows nothing."""
+        """None with two actions, for which F-beta is not defined."""
         problem = self.problem
         if problem.actions:
             return None
@@ -135,9 +134,8 @@ class Choice:
     def limits_broken_by(self, point: Point) -> str:
         """In words. Empty if it meets them all."""
         problem = self.problem
-        terms = problem.scenario, problem.words, problem.scope
         broken = [limit for limit in problem.limits.each if not limit.is_met(point.totals)]
-        clauses = [f"“{limit_words.clause(limit.key, limit.value, *terms)}”" for limit in broken]
+        clauses = [problem.quoted_limit(limit.key, limit.value) for limit in broken]
         return formats.listed(clauses, "or")
 
     def _refuse_obstacle(self) -> None:

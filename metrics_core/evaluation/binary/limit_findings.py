@@ -1,7 +1,6 @@
 """Findings about limits: those that cannot be met, and tied scores that stand in their way."""
 
 import math
-from functools import partial
 
 from metrics_core import formats
 from metrics_core.analysis.choose import conflicts
@@ -19,10 +18,6 @@ _WORTH_SAYING = 0.1  # of a ceiling left unused, or of the cases flagged beyond 
 _FEWEST_TIED = 5
 
 
-def quoted_limit(problem: Problem, key: str, value: float) -> str:
-    return f"“{limit_words.clause(key, value, problem.scenario, problem.words, problem.scope)}”"
-
-
 def _typable(key: str, value: float) -> float:
     """Rounded the safe way, so that the figure can be typed in as it stands."""
     if LIMITS[key].unit != "share":
@@ -36,7 +31,7 @@ def limits_conflict(choice: Choice) -> Finding | None:
     problem = choice.problem
     if (clash := choice.conflict) is None:
         return None
-    said = partial(quoted_limit, problem)
+    said = problem.quoted_limit
     asked = [said(key, value) for key, value in clash.limits.items()]
     nearest = [said(key, _typable(key, value)) for key, value in clash.nearest.items()]
     text = [f"No rule meets {formats.listed(asked, 'together with')}."]
@@ -108,7 +103,7 @@ def _tie(
 ) -> Finding:
     score = formats.plain(problem.score.shown(problem.sweep.written([step])[0] or 0.0))
     cases = counted(tied, *problem.words.forms("case"))
-    wanted = quoted_limit(problem, limit.key, limit.value)
+    wanted = problem.quoted_limit(limit.key, limit.value)
     if is_short:
         effect = f"all are left alone, though {wanted} has room for about {count(usable)} of them"
     else:

@@ -113,7 +113,8 @@ class Pool:
                 return True
             for positive, measure in product((True, False), measures):
                 form = LinearForm.of((Cell(choice, positive, measure), 1.0) for choice in choices)
-                is_same_count = counts[0][int(not positive)] == counts[1][int(not positive)]
+                side = 0 if positive else 1
+                is_same_count = counts[0][side] == counts[1][side]
                 if is_same_count and not np.isclose(form.at(one), form.at(other), rtol=1e-12):
                     return True
         return False

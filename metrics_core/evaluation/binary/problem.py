@@ -22,7 +22,7 @@ from metrics_core.evaluation.nouns import words_for
 from metrics_core.lazy import lazy, remembered
 from metrics_core.policy import AsPredicted, FlagPolicy, Score
 from metrics_core.predictions import Predictions
-from metrics_core.scenario import Cost, Scenario
+from metrics_core.scenario import Cost, Scenario, limit_words
 
 
 def _ledger_of(rows: Predictions, policy: FlagPolicy, *more: Any) -> Ledger:
@@ -74,6 +74,9 @@ class Problem:
             cases = formats.counted(self.sweep.total, *self.words.forms("case"))
             return f"among the {cases} with outcomes"
         return "on this file"
+
+    def quoted_limit(self, key: str, value: float) -> str:
+        return f"“{limit_words.clause(key, value, self.scenario, self.words, self.scope)}”"
 
     # The baseline
 

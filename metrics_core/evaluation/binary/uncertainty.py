@@ -75,7 +75,7 @@ class Uncertainty:
         to_file = 1.0 if problem.scenario.volume is None else rows.cases / sweep.total
         return backtest(
             rows,
-            list(zip(groups.labels, groups.rows, strict=True))[: len(groups) - groups.has_missing],
+            list(zip(groups.labels, groups.rows, strict=True))[: groups.dated],
             self._choice.kind.refit(),
             problem.prices,
             (sweep.scales[0] * to_file, sweep.scales[1] * to_file),

@@ -77,7 +77,9 @@ class MulticlassReport(UnthresholdedReport):
         for entry in self.scenario.class_costs:
             for label in (entry.actual, entry.predicted):
                 if label not in codes:
-                    known = [f"'{name}'" for name in labels[:12]] + ["others"] * (len(labels) > 12)
+                    known = [f"'{name}'" for name in labels[:12]]
+                    if len(labels) > 12:
+                        known.append("others")
                     raise InputError(
                         f"A class cost names '{label}', which is not a class in this file. Use "
                         f"{listed(known, 'or')}."

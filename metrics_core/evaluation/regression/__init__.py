@@ -1,5 +1,1 @@
 """Predicted numbers."""
-
-from metrics_core.evaluation.regression.report import RegressionReport
-
-__all__ = ["RegressionReport"]

@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from metrics_core.analysis.grouping.groups import Groups, by_value
 from metrics_core.analysis.residuals import shapes
@@ -52,8 +53,6 @@ def _shape(predictions: Predictions, reduce: Any) -> Any:
 
 
 def _sizes(predictions: Predictions) -> Groups:
-    import pandas as pd
-
     predicted = pd.Series(predictions.model.values, name="Predicted")
     return by_value(predicted, predictions.count, quantity=True)
 

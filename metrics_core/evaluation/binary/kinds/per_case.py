@@ -107,7 +107,7 @@ class PerCase(RuleKind):
         return self._fit(self._needs_curve, prices, limits)
 
     def own_best(self, proposal: Scenario, limits: Limits) -> Point | None:
-        """Whether a curve pays depends on the figures, so it is judged at theirs."""
+        """Whether a curve is cheaper depends on the costs, so it is judged at the proposal's."""
         problem = self.problem
         theirs = problem.scenario.with_costs_of(proposal)
         curved = remembered(problem.predictions, _needs_curve_at, theirs)
