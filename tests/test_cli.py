@@ -5,6 +5,7 @@ import sys
 
 import pytest
 
+from metrics_core import opening
 from tests.support import DATA, FRAUD, FRAUD_FLAGS, ROOT
 
 TEN = DATA / "ten_cases.csv"
@@ -45,6 +46,18 @@ def test_a_port_in_use_is_named(cli):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         run = cli("serve", "--port", taken.getsockname()[1])
     assert (run.status, "another --port" in run.err) == (2, True)
+
+
+def test_serve_automates_when_the_costs_imply_it(cli, home, tmp_path, monkeypatch):
+    monkeypatch.setattr("runpy.run_module", lambda *args, **options: None)  # start no server
+    monkeypatch.setattr(sys, "argv", [])
+    monkeypatch.setenv("THRESHOLD_DESK_START", "")
+    path = tmp_path / "answers.csv"
+    path.write_text("actual,predicted,confidence\na,a,0.9\nb,b,0.8\nc,c,0.7\na,b,0.4\nb,c,0.3\n")
+    assert cli("serve", path, "--cost", "referred=1", "--cost", "wrong=5").status == 0
+    report = opening.handed().read()[0]
+    assert report.predictions.automates
+    assert (report.best.flagged, report.best.cost) == (2, 2)  # the two wrong answers are referred
 
 
 def test_flags_override_a_scenario_file_and_costs_add_up(cli):

@@ -11,12 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from metrics_core.cli.columns import add_column_flags, load_options
 from metrics_core.cli.output import deliver, tell_notes, tell_warnings
-from metrics_core.cli.scenario import (
-    add_scenario_flags,
-    is_for_automation,
-    proposals_of,
-    scenario_of,
-)
+from metrics_core.cli.scenario import add_scenario_flags, proposals_of, scenario_of, task_of
 from metrics_core.cli.source import add_query_flags, source_of
 from metrics_core.errors import InputError
 from metrics_core.formats import as_json, plain, share
@@ -123,10 +118,7 @@ def report_of(args: argparse.Namespace, source: Source) -> Report:
     options |= {name: getattr(args, name, None) for name in ABOUT_THE_MODEL}
     if getattr(args, "after", None):
         return _report_after(args, source, options)
-    if is_for_automation(args) or scenario.job == "automate":
-        options.setdefault("task", "automate")
-        if options["task"] != "automate":
-            raise InputError("Those costs or limits are for automation. Use --task automate.")
+    options["task"] = task_of(args, scenario)
     table = open_table(source, sheet=args.sheet, encoding=args.encoding)
     predictions = load(table, **options)
     needed = any(line.per_amount and not line.column for line in lines)
@@ -166,7 +158,7 @@ def _report_after(args: argparse.Namespace, source: Source, options: dict[str, A
 
 
 def _with_id(table: Table, predictions: Predictions) -> Predictions:
-    """A list of cases is little use without one. Added afterwards, it cannot sway the reading."""
+    """Adds an id column for a list of cases, after loading so that it cannot affect the guess."""
     from metrics_core.ingest import likely_id, read_column
 
     if "id" in predictions.columns or predictions.is_reduced or not (name := likely_id(table)):

@@ -94,12 +94,15 @@ def _costs(args: argparse.Namespace) -> list[Cost]:
     return lines
 
 
-def is_for_automation(args: argparse.Namespace) -> bool:
-    """Whether a flag is one that only that task has."""
+def task_of(args: argparse.Namespace, scenario: Scenario) -> str | None:
+    """The task that was named, or automation if a flag or the scenario's job implies it."""
     priced = (entry.partition("=")[0] for entry in (*args.cost, *args.cost_per_amount))
-    return args.min_accuracy is not None or any(
-        on.strip().lower() in OF_AUTOMATION for on in priced
-    )
+    has_its_costs = any(on.strip().lower() in OF_AUTOMATION for on in priced)
+    if not (has_its_costs or args.min_accuracy is not None or scenario.job == "automate"):
+        return args.task
+    if args.task not in (None, "automate"):
+        raise InputError("Those costs or limits are for automation. Use --task automate.")
+    return "automate"
 
 
 def scenario_of(args: argparse.Namespace, start: Scenario | None = None) -> Scenario:

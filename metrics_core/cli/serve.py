@@ -11,7 +11,7 @@ from urllib.parse import unquote, urlsplit
 
 from metrics_core.cli.columns import add_column_flags, load_options
 from metrics_core.cli.report import report_of
-from metrics_core.cli.scenario import add_scenario_flags, proposals_of, scenario_of
+from metrics_core.cli.scenario import add_scenario_flags, proposals_of, scenario_of, task_of
 from metrics_core.cli.source import add_query_flags, has_source, source_of
 from metrics_core.errors import InputError
 from metrics_core.notes import flag
@@ -90,7 +90,10 @@ def run(args: argparse.Namespace) -> int:
     if has_source(args):
         source = source_of(args, scenario.threshold)
         report_of(args, source)  # bad input is reported here, rather than in a browser
-        Launch(source, load_options(args), scenario, tuple(proposals_of(args))).hand_over()
+        options = load_options(args)
+        if task := task_of(args, scenario):
+            options["task"] = task
+        Launch(source, options, scenario, tuple(proposals_of(args))).hand_over()
     elif load_options(args) or args.proposal or scenario.to_dict().keys() - {"format"}:
         raise InputError("Column and scenario flags need a file. Name it: serve FILE ...")
     # Streamlit runs in this process, so that ending the command ends the server.
