@@ -187,7 +187,12 @@ def _opened(
     table: Table, o: Options, progress: Progress | None
 ) -> tuple[Columns, Matches, Options]:
     if len(table.columns) == 1 and o.labels is None and not (o.score or o.predicted):
-        raise not_a_table(table.name)
+        if table.separator:  # any text at all reads as a CSV of one column
+            raise not_a_table(table.name)
+        raise InputError(
+            f"The table has only one column, {quoted(table.columns[0])}. It needs one for the "
+            "outcome and one for the prediction."
+        )
     if not len(table.profile(table.columns[0]).cells):
         raise no_rows(table)
     columns, matches = Columns(table, o.decimal, progress or no_progress), {}
@@ -240,7 +245,7 @@ def _guessed(columns: Columns, matches: Matches, given: Options) -> Reading:
 
 
 def _with_answers_that_work(question: Question, columns: Columns, options: Options) -> InputError:
-    """Each is tried on the sample. One that leads to another question is still a way on."""
+    """Keeps the choices that, tried on the sample, load or lead to another question."""
     cells = {name: columns.profile(name).cells for name in columns.table.columns}
     sample = Table(Held(cells), columns.table.name, "")
 

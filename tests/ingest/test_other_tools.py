@@ -84,10 +84,21 @@ def test_periods_and_intervals_are_columns_like_any_other():
         assert loaded.kept["span"].nunique() == 2
 
 
-@pytest.mark.parametrize("column", [BASE["score"], pa.chunked_array([[0.1, 0.2]])])
-def test_a_single_column_is_refused_plainly(column):
-    with pytest.raises(mc.InputError, match="is not a table"):
-        mc.load(column)
+def test_a_single_column_is_refused_plainly():
+    frame = BASE[["score"]]
+    for source in (BASE["score"], frame, pa.table(frame), frame.to_parquet()):
+        with pytest.raises(mc.InputError, match="only one column, 'score'"):
+            mc.load(source)
+    with pytest.raises(mc.InputError, match="only one column, 'score'"):
+        mc.load_sql("SELECT 0.5 AS score", "sqlite://")
+    with pytest.raises(mc.InputError, match="'ChunkedArray' is not a table"):
+        mc.load(pa.chunked_array([[0.1, 0.2]]))
+
+
+def test_index_levels_may_share_a_name():
+    frame = pd.DataFrame({"actual": [1, 0, 0], "score": [0.9, 0.2, 0.4]})
+    levels = [pd.Index([1, 2, 3], name="id"), pd.Index([4, 5, 6], name="id")]
+    assert mc.load(frame.set_index(levels)).model.values.tolist() == [0.9, 0.2, 0.4]
 
 
 def test_the_caller_may_change_an_arrow_table_s_arrays():

@@ -70,7 +70,7 @@ def _cast(column: pa.ChunkedArray, kind: pa.DataType) -> pa.Array:
 
 
 def unpacked_bytes(column: pa.Array) -> int:
-    """A label is stored once, however many rows have it."""
+    """The size of a column once any dictionary encoding is undone."""
     if not pa.types.is_dictionary(column.type) or pa.types.is_primitive(column.type.value_type):
         return int(column.get_total_buffer_size())
     return int(pc.sum(pc.binary_length(column.dictionary).take(column.indices)).as_py() or 0)
@@ -177,7 +177,8 @@ def _transport(file: IO[bytes]) -> pd.DataFrame:
 def read_frame(frame: pd.DataFrame) -> tuple[Reader, str]:
     """A copy of the frame, which its owner may go on to change, and a hash of its content."""
     bounds.check_shape(frame.shape[1])
-    named = [name for name in frame.index.names if name is not None and name not in frame.columns]
+    levels = [name for name in frame.index.names if name is not None and name not in frame.columns]
+    named = [name for name in levels if levels.count(name) == 1]  # pandas refuses a repeated name
     frame = frame.reset_index(named) if named else frame
     digest, columns = hashlib.sha256(), []
     for heading, series in frame.items():
