@@ -6,7 +6,7 @@ from metrics_core.ingest.guessing.candidates import could_be_rival, likely_id
 from metrics_core.ingest.guessing.pooling import Pooled
 from metrics_core.ingest.loading import apply, guess, load, without_missing
 from metrics_core.ingest.matching import LISTED, column_choices
-from metrics_core.ingest.saved import against_the_rest, with_roles
+from metrics_core.ingest.saved import with_roles
 from metrics_core.ingest.table import Table, open_table
 from metrics_core.reading import Reading
 
@@ -15,7 +15,6 @@ __all__ = [
     "Pooled",
     "Reading",
     "Table",
-    "against_the_rest",
     "apply",
     "column_choices",
     "could_be_rival",

@@ -25,17 +25,13 @@ _ALWAYS_READ = ("task", "positive", "score", "predicted", "lower_is_positive")
 _READ_IF_CHANGED = ("date", "date_order", "group", "today_column", "today_flagged", "keep")
 
 
-def against_the_rest(several: Predictions, label: str) -> Predictions:
-    """What `load(file, task="binary", positive=label)` gives for the same rows."""
-    return with_roles(several, task="binary", positive=label)
-
-
 def with_roles(saved: Predictions, **changes: Any) -> Predictions:
     """Takes the keywords of `load` that give a kept column a role, or single out a class."""
     given = {n: value for n, value in {**saved.options, **changes}.items() if value is not None}
     read = {n: given.get(n) for n in (*_ALWAYS_READ, *changes.keys() & _READ_IF_CHANGED)}
     read |= {role: saved.columns.get(role) for role in ("actual", "amount", "count", "weight")}
-    read |= {"today_column": given.get("today_column")} if "today_flagged" in changes else {}
+    if "today_flagged" in changes:
+        read["today_column"] = given.get("today_column")
     if saved.automates:  # the rows hold whether each answer was right, however the file said it
         read |= {"score": None, "predicted": None, "wrong_is": saved.positive}
     frame = Frame(_columns(saved), Options.of(read))

@@ -130,9 +130,8 @@ class Table:
     def keep_exact_at(self, thresholds: Iterable[float | None]) -> None:
         """Only a table that is read from totals has anything to do."""
 
-    def preview(self, rows: int = 8, columns: tuple[str, ...] = ()) -> pd.DataFrame:
-        """The first rows as text: of the given columns, or of the first forty."""
-        names = columns or self.columns[:40]
+    def preview(self, rows: int, names: tuple[str, ...]) -> pd.DataFrame:
+        """The first rows of some columns, as text."""
         return pd.DataFrame(
             {name: as_text(self._sample(name)[:rows]).to_pylist() for name in names}
         )

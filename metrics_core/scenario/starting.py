@@ -9,7 +9,7 @@ from metrics_core.errors import InputError
 from metrics_core.scenario.costs import Assumption, Cost
 from metrics_core.scenario.scenario import Scenario
 from metrics_core.scenario.starts import Ask, Line, Start
-from metrics_core.scenario.words import Words
+from metrics_core.scenario.words import NOUNS, Words
 
 Answer = float | str | bool | None  # a number, a column's name, a tick, or nothing
 
@@ -115,6 +115,4 @@ def _require_terms_of_automation(answers: Mapping[str, Answer], before: Scenario
 
 
 def asked(ask: Ask, words: Words) -> str:
-    return ask.question.format(
-        **{noun: words.one(noun) for noun in ("case", "positive", "negative", "action")}
-    )
+    return ask.question.format(**{noun: words.one(noun) for noun in NOUNS})

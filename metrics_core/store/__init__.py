@@ -5,10 +5,9 @@ from metrics_core.decision.meeting.project import Conflict, Project, Round, Term
 from metrics_core.decision.meeting.responses import Response, Standing
 from metrics_core.store.errors import StoreError
 from metrics_core.store.store import Store
-from metrics_core.store.visit import Closed, Visit
+from metrics_core.store.visit import Visit
 
 __all__ = [
-    "Closed",
     "Conflict",
     "Meeting",
     "Motion",

@@ -8,7 +8,7 @@ import pytest
 from sklearn.metrics import roc_auc_score
 
 import metrics_core as mc
-from metrics_core.ingest import against_the_rest
+from metrics_core.ingest import with_roles
 from metrics_core.store import Store
 
 RNG = np.random.default_rng(0)
@@ -40,7 +40,7 @@ def test_a_reopened_project_gives_what_the_file_does(home, tmp_path, columns, op
     several = mc.load(content, **options)
     project = Store(home).create("Tickets", several, mc.Scenario())
     reopened = Store(shutil.copytree(home, tmp_path / "copy")).predictions(project)
-    one = against_the_rest(reopened, "fee")
+    one = with_roles(reopened, task="binary", positive="fee")
     scenario = mc.Scenario([mc.Cost("fp", 1), mc.Cost("fn", 3)])
 
     def figures(predictions):

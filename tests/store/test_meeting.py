@@ -15,7 +15,8 @@ from metrics_core.present.exports.record_page import record_page
 from metrics_core.present.panel import with_edits
 from metrics_core.present.words import meeting as wording
 from metrics_core.scenario import Proposal
-from metrics_core.store import Closed, Conflict, Visit, meeting
+from metrics_core.store import Conflict, Visit, meeting
+from metrics_core.store.visit import Closed
 from tests.support import DATA, FRAUD, FRAUD_COSTS
 
 pytestmark = pytest.mark.on_both

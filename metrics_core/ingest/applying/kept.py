@@ -148,28 +148,14 @@ def _numbers(values: Floats, name: str, kind: Kind) -> pd.Series:
 
 
 def read_column(
-    table: Table,
-    predictions: Predictions,
-    name: str,
-    kind: Kind = "auto",
-    *,
-    date_order: str | None = None,
+    table: Table, predictions: Predictions, name: str, kind: Literal["auto", "text"] = "auto"
 ) -> pd.Series:
     """Any column of the table that the predictions were loaded from, for the rows in use."""
     table = _table_of(table, predictions)
     if name in predictions.kept and name not in table.columns:
         return predictions.kept[name]
-    name, known = find_column(name, table.columns), predictions.options
-    options = Options(
-        decimal=known.get("decimal"), date_order=date_order or known.get("date_order")
-    )
-    frame = Frame(Columns(table, options.decimal), options)
-    if kind == "date":
-        rows = predictions.numbers_of(np.arange(predictions.rows))
-        frame.columns.narrow(
-            np.isin(frame.columns.row_numbers(np.arange(frame.columns.size)), rows)
-        )
-        return _dates(frame, name)
+    name, decimal = find_column(name, table.columns), predictions.options.get("decimal")
+    frame = Frame(Columns(table, decimal), Options(decimal=decimal))
     cells = table.read({name: use_for(frame, name, kind)}).cells[name]
     if len(cells) != predictions.rows:
         cells = cells.take(predictions.numbers_of(np.arange(predictions.rows)) - table.first_row)

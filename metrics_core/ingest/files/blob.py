@@ -28,13 +28,13 @@ class Blob:
         bounds.check_size(self.size, quoted(name))
 
     @classmethod
-    def spooled(cls, pieces: Iterable[bytes], name: str, already: int = 0) -> Blob:
+    def spooled(cls, pieces: Iterable[bytes], name: str) -> Blob:
         """Unpacked or recoded bytes. Large ones go to a private file that goes with the blob."""
         stream = iter(pieces)
         start = bytearray()
         for piece in stream:
             start += piece
-            bounds.check_size(already + len(start), quoted(name))
+            bounds.check_size(len(start), quoted(name))
             if len(start) > 4 * PIECE:
                 break
         else:
@@ -44,7 +44,7 @@ class Blob:
             try:
                 file.write(start)
                 for piece in stream:
-                    bounds.check_size(already + file.tell() + len(piece), quoted(name))
+                    bounds.check_size(file.tell() + len(piece), quoted(name))
                     file.write(piece)
             except BaseException:
                 file.close()

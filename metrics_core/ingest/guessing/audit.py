@@ -19,12 +19,12 @@ from metrics_core.ingest.conventions import is_named_for, rank, says, subject
 from metrics_core.ingest.frame import Frame
 from metrics_core.ingest.guessing import candidates, cuts, evidence, outcome
 from metrics_core.ingest.guessing.evidence import BEYOND_CHANCE, SUSPECT, strength
+from metrics_core.ingest.guessing.outcome import SECOND_FILE
 from metrics_core.notes import Note, Remedy
 from metrics_core.options import Options
 from metrics_core.reading import Reading
 
 _ENOUGH = 30  # rows, below which a perfect fit may be luck
-_SECOND_FILE = Remedy("If the outcomes are in a second file, add it", "labels")
 
 
 def audit(frame: Frame, reading: Reading, given: Options) -> None:
@@ -91,17 +91,17 @@ class _Audit:
         is_paired = self.main.kind == "class" and self.merit is not None
         if same and not is_paired and self.may_be_predicted(outcomes):
             cause = f"{quoted(self.actual)} is what the model says in every row, as a prediction is"
-            self.ask_for_outcome(cause, [], _SECOND_FILE)
+            self.ask_for_outcome(cause, [], SECOND_FILE)
 
     def outcome_is_a_feature(self) -> None:
         """Only its values made it the outcome, and the model has nothing to do with it."""
         chosen = self.given.actual or "labels" in self.frame.columns.joined
         if self.merit is None and not chosen and not is_named_for(self.main.name, self.actual):
             cause = f"{quoted(self.main.name)} has no clear link to {quoted(self.actual)}"
-            self.ask_for_outcome(cause, [], _SECOND_FILE)
+            self.ask_for_outcome(cause, [], SECOND_FILE)
 
     def outcome_is_a_prediction(self, values: np.ndarray, outcomes: np.ndarray) -> None:
-        """A file without outcomes would show a perfect model, or a meaningless one."""
+        """The chosen outcome may be the model's predicted class, which makes it look perfect."""
         if not self.may_be_predicted(outcomes):
             return
         actual, model, values = quoted(self.actual), quoted(self.main.name), values.astype(float)
@@ -113,19 +113,19 @@ class _Audit:
             passed, flagged = cuts.gap(signed, outcomes)
             # A model that is really perfect leaves a margin between the classes.
             if self.merit == 2 and not others and flagged - passed > 0.1 * np.ptp(values):
-                self.frame.note(f"{cause}.", _SECOND_FILE, warn=True)
+                self.frame.note(f"{cause}.", SECOND_FILE, warn=True)
             else:
-                self.ask_for_outcome(cause, others, _SECOND_FILE)
+                self.ask_for_outcome(cause, others, SECOND_FILE)
             return
         if any(cuts.is_overridden_cut(signed, outcomes) for signed in (values, -values)):
             cause = f"{actual} is a cut of {model} in all but a few rows, as a decision is"
-            self.ask_for_outcome(cause, self.other_outcomes(), _SECOND_FILE)
+            self.ask_for_outcome(cause, self.other_outcomes(), SECOND_FILE)
             return
         no_class = not self.frame.options.predicted and self.main.kind == "score"
         if no_class and self.main.is_share and values.min() >= 0.5:
             cause = f"{model} is never under 0.5, so it may be the confidence in a predicted class"
             cause += f", which may be {actual}"
-            self.ask_for_outcome(cause, self.other_outcomes(), _SECOND_FILE)
+            self.ask_for_outcome(cause, self.other_outcomes(), SECOND_FILE)
 
     def other_outcomes(self) -> list[str]:
         """The two-way columns that the model fits and that are no cut of it, the closest first."""
@@ -142,7 +142,7 @@ class _Audit:
         return sorted(linked, key=lambda name: -links[name])
 
     def another_outcome_fits(self, link: float) -> None:
-        """`label`, `class` and `event` also name features."""
+        """The chosen outcome may be a feature that is called `label`, `class` or `event`."""
         frame, model = self.frame, self.main.name
         if self.given.actual or is_named_for(model, self.actual):
             return

@@ -18,7 +18,7 @@ from metrics_core.ingest.profile import Profile
 from metrics_core.notes import Note, Remedy
 
 _CHANGE = Remedy("Change it", "actual")
-_SECOND_FILE = Remedy("If the outcomes are in a second file, add it", "labels")
+SECOND_FILE = Remedy("If the outcomes are in a second file, add it", "labels")
 
 
 def find_actual(frame: Frame, outcomes: Sequence[str]) -> str:
@@ -70,7 +70,7 @@ def find_actual(frame: Frame, outcomes: Sequence[str]) -> str:
         feature = yes_or_no and len(names) > 4
         why = f", because it is the column that {quoted(main.name)} fits" if by_fit and main else ""
         note = Note(f"Took {quoted(found[0])} to be what really happened{why}.", _CHANGE)
-        frame.note(Note(note, _SECOND_FILE) if feature else note, warn=feature or by_fit)
+        frame.note(Note(note, SECOND_FILE) if feature else note, warn=feature or by_fit)
         return found[0]
     if not names:
         raise InputError(
@@ -85,7 +85,7 @@ def find_actual(frame: Frame, outcomes: Sequence[str]) -> str:
         if len(free) > candidates.LOOKED_AT or frame.profile(name).kind != "date"
     ] or free
     others = [name for name in free if name not in [p.name for p in (said, main) if p]]
-    remedies = [] if named or outcomes else [_SECOND_FILE]
+    remedies = [] if named or outcomes else [SECOND_FILE]
     raise ask(frame, "", found, others, *remedies)
 
 
