@@ -1,4 +1,4 @@
-"""Where the commands' words go."""
+"""A command's result goes to standard output or a file, and its messages to standard error."""
 
 import sys
 from collections.abc import Iterable

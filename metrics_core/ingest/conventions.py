@@ -1,4 +1,4 @@
-"""How tools and people name prediction columns. A name only nominates; values confirm."""
+"""How tools and people name prediction columns. Callers check a match against the values."""
 
 import re
 import unicodedata

@@ -120,7 +120,7 @@ def complete(match: Match, options: Options) -> None:
     if pc.count_distinct(match.keys).as_py() < len(match.keys) - match.keys.null_count:
         if not (listed or (labels and len(labels.names) == 1 and (labels.codes >= 0).all())):
             raise _repeats(match)
-        # Listed twice is still listed. The rows' details may differ, so those are let go.
+        # A repeated id's rows may differ in their other columns, so those columns are dropped.
         columns.notes.append(f"{other} lists some cases more than once; each counts once.")
         columns.places = {
             n: p for n, p in columns.places.items() if n not in match.names or n == actual

@@ -79,7 +79,8 @@ def unstack(columns: Columns, name: str, wanted: Sequence[str], id_name: str | N
     condition that picks the first model, if there was none.
     """
     models = _spellings(columns, name, wanted)
-    models += [] if len(wanted) > 1 else values_of(columns, name)
+    if len(wanted) <= 1:
+        models += values_of(columns, name)
     if not 2 <= len(models := list(dict.fromkeys(models))) <= _MOST_MODELS:
         raise InputError(
             f"{quoted(name)} names {some(models, 3)}, and from 2 to {_MOST_MODELS} models can be "

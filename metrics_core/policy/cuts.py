@@ -212,11 +212,11 @@ class Bands(_ByScore):
         return ", ".join(parts) or "none"
 
     def sentence(self, words: Words) -> str:
-        parts = [
-            f"{self.actions[n - 1]} every {'other ' * position}{words.one('case')} that scores "
-            f"{self.score.reaching(cut.threshold)}"
-            for position, (n, cut) in enumerate(self._in_use)
-        ]
+        parts: list[str] = []
+        for n, cut in self._in_use:
+            which = f"{'every other' if parts else 'every'} {words.one('case')}"
+            reaching = self.score.reaching(cut.threshold)
+            parts.append(f"{self.actions[n - 1]} {which} that scores {reaching}")
         return ", and ".join(parts) + self.score.aside if parts else "flag nothing"
 
     def tests(self, writer: Writer) -> list[tuple[int, Tests]]:

@@ -52,7 +52,7 @@ class FlagPolicy(Policy):
 
     @abstractmethod
     def tests(self, writer: Writer) -> list[tuple[int, Tests]]:
-        """Actions by number, with what earns each. The first that holds wins."""
+        """Each action's number and its tests. A case gets the first whose tests all hold."""
 
     @property
     def cuts(self) -> tuple[float, ...] | None:
@@ -98,9 +98,9 @@ class FlagPolicy(Policy):
     def check_fits(self, predictions: Predictions) -> None:
         """Refuse rows on which this rule would mean something else."""
         kind = predictions.model.kind
-        if self.needs == "score" != kind:
+        if self.needs == "score" and kind != "score":
             raise InputError("The rule needs a score.", Remedy("Name one", "score"))
-        if self.needs == "class" != kind:
+        if self.needs == "class" and kind != "class":
             remedy = Remedy("Name that column", "predicted")
             raise InputError("The rule follows a predicted class.", remedy)
         if kind == "score" and predictions.lower_is_positive != self.score.lower_is_positive:

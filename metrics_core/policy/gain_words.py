@@ -20,7 +20,7 @@ def explanation_of(policy: Gains, words: Words) -> Explanation:
 
 
 def _scores(policy: Gains) -> Any:
-    """A fine ladder of scores, from the least likely to be positive."""
+    """A fine grid of scores, from the least likely to be positive."""
     if policy.curve and not policy.curve.of_odds:
         ladder = np.linspace(*policy.curve.span, 20_001)
     else:

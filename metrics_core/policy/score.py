@@ -239,7 +239,7 @@ class Score:
             score = self._read(sign * number, flip)
             return score <= threshold if self.lower_is_positive else score >= threshold
 
-        reach = 1e-15 * max(abs(nominal), self.source.divisor * flip)
+        reach = 1e-15 * max(abs(nominal), self.source.divisor if flip else 0)
         out, inside = (nominal - reach, nominal) if flags(nominal) else (nominal, nominal + reach)
         for _ in range(64):
             middle = (out + inside) / 2

@@ -123,7 +123,7 @@ def decode(content: bytes, about: dict[str, Any]) -> Predictions:
             notes=tuple(_note(**note) for note in about["notes"]),
             warnings=tuple(_note(**note) for note in about["warnings"]),
         )
-        # All that an earlier release saved to check against.
+        # Rows that an earlier release saved may have no digest, and only this checksum.
         if "checksum" in about and remembered(found, _checksum) != about["checksum"]:
             raise ValueError("not the rows that were saved")
         return found

@@ -161,7 +161,7 @@ class SqliteDatabase(Database):
         db.connection.exec_driver_sql(f"PRAGMA user_version = {schema.VERSION}")
 
     def key(self) -> str:
-        """In a file of its own, so that the analyst can get in to read what ails the store."""
+        """In a file of its own, so that the analyst can sign in even if the store is damaged."""
         if not self._key:
             path, fresh = self.folder / KEY_FILE, secrets.token_urlsafe(24)
             with suppress(OSError):

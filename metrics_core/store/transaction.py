@@ -1,4 +1,4 @@
-"""Reading and writing whole rows, each with a checksum. That shows accidents, not forgery."""
+"""Reading and writing whole rows, each with a checksum that detects damage but not forgery."""
 
 import hashlib
 import json

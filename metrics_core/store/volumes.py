@@ -16,7 +16,7 @@ _TEMPORARY = ("overlay", "tmpfs", "ramfs")
 
 
 def is_lost_on_restart(database: Database) -> bool:
-    """Only the image says that it is a container, so that a development box is left in peace."""
+    """Only our image sets the variable, so a development container gets no warning."""
     if not (os.environ.get("THRESHOLD_DESK_CONTAINER") and isinstance(database, SqliteDatabase)):
         return False
     try:

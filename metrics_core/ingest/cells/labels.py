@@ -184,11 +184,12 @@ def with_other_class(labels: Labels, positive: str | None, also: list[str]) -> L
         other = positive
     elif len(others) == 1 and len(also) == 2:
         other = others[0]
+    elif pair := next((pair for pair in _OPPOSITES if key(only) in pair), None):
+        other = pair[1] if key(only) == pair[0] else pair[0]
+        if only.istitle():
+            other = other.title()
     else:
-        pair = next((pair for pair in _OPPOSITES if key(only) in pair), None)
-        other = pair[key(only) == pair[0]] if pair else f"not {only}"
-        other = other.title() if pair and only.istitle() else other
-        other = "positive" if not pair and leaning(only) < 0 else other
+        other = "positive" if leaning(only) < 0 else f"not {only}"
     return Labels(labels.codes, (only, other), (*labels.spellings, (other,)))
 
 

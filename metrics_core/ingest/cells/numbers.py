@@ -219,7 +219,8 @@ def _undressed(text: pa.Array) -> tuple[pa.Array, NDArray[np.bool_], list[str]]:
     ):
         if _matches(text, pattern).any():
             text = pc.replace_substring_regex(text, pattern, replacement)
-            spellings += [spelling] if spelling else []
+            if spelling:
+                spellings.append(spelling)
     return text, percent, spellings
 
 

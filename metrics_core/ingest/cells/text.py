@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-# Never a class or a region.
+# Always read as a missing value, even in a column of labels.
 GAPS = frozenset(
     {"", "?", "nan", "-nan", "null", "(null)", "<null>", "<na>", "nat", "\\n", "."}
     | {"#n/a", "#na", "#nv", "#n/d", "#div/0!", "#value!", "#num!", "#ref!", "#name?", "#null!"}

@@ -88,7 +88,9 @@ class Delimited(Reader):
         size = self._blob.size
         begin = max(self._start, size - max(2**14, 12 * self._line))
         lines = self._blob.read(begin, size - begin).splitlines(keepends=True)
-        lines = lines[begin > self._start :][-60:]
+        if begin > self._start:  # the first line may be cut
+            lines = lines[1:]
+        lines = lines[-60:]
         # A line with an odd quote ends a cell of several lines, so what precedes it is data.
         odd = [index for index, line in enumerate(lines) if line.count(b'"') % 2]
         rows = [layout.trimmed(self._rows(line)[0]) for line in lines]

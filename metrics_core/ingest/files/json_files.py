@@ -150,7 +150,8 @@ def _json_columns(document: Any) -> dict[str, list[Any]]:
         if all(isinstance(row, list) and len(row) == len(document[0]) for row in document):
             headed = all(isinstance(cell, str) for cell in document[0])
             header = column_names(document[0] if headed else [""] * len(document[0]))[0]
-            return {name: [row[i] for row in document[headed:]] for i, name in enumerate(header)}
+            rows = document[1:] if headed else document
+            return {name: [row[i] for row in rows] for i, name in enumerate(header)}
         if not any(isinstance(row, list | dict) for row in document):
             return {"column 1": document}
     if not isinstance(document, dict) or not document:

@@ -55,7 +55,7 @@ def _hidden_rows(sheet: str, rows: int) -> Note:
 
 
 def widest(readers: dict[str, Reader]) -> dict[str, Reader]:
-    """One column is a list of ids if nothing else is there, and otherwise stray text."""
+    """Drops tables of one column, unless all are: such a table may be a list of ids."""
     return {name: reader for name, reader in readers.items() if len(reader.columns) > 1} or readers
 
 

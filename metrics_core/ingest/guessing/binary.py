@@ -19,7 +19,8 @@ from metrics_core.reading import Origin, Output, Reading
 
 
 def read_binary(frame: Frame, actual: str, labels: Labels) -> Reading:
-    for seen in map(frame.profile, (frame.options.predicted or ())[: not frame.options.score]):
+    if frame.options.predicted and not frame.options.score:
+        seen = frame.profile(frame.options.predicted[0])
         many = seen.is_numeric and seen.distinct > max(3, len(labels.names))
         if seen.is_fractional or seen.vector or (many and not seen.is_two_way):
             frame.note(f"{quoted(seen.name)} does not hold classes, so it was read as a score.")
@@ -52,12 +53,8 @@ def read_binary(frame: Frame, actual: str, labels: Labels) -> Reading:
 
 
 def _choose(found: Scores) -> tuple[list[str], list[str]]:
-    frame, o, actual, rivals = (
-        found.frame,
-        found.given,
-        found.actual,
-        candidates.of_rival(found.frame),
-    )
+    frame, o, actual = found.frame, found.given, found.actual
+    rivals = candidates.of_rival(frame)
     if o.score:
         return found.one_for_each(list(o.score)), found.classes
     named = [name for name in found.one_for_each(found.likely) if name not in rivals]
@@ -125,8 +122,10 @@ def _explains(found: Scores, score: str, said: str) -> bool:
     values, flags = values[np.isfinite(values)], found.flags(said)[np.isfinite(values)]
     if len(found.labels.names) > 2 or not len(values):
         return bool(len(values))
-    readings = (values, -values, np.where(flags == 1, values, 1 - values))
-    return any(cuts.separates(reading, flags) for reading in readings[: 2 + seen.is_share])
+    readings = [values, -values]
+    if seen.is_share:  # it may be the confidence in the predicted class
+        readings.append(np.where(flags == 1, values, 1 - values))
+    return any(cuts.separates(reading, flags) for reading in readings)
 
 
 def _note_rivals(found: Scores, main: Output) -> None:

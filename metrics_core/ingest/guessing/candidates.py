@@ -183,7 +183,7 @@ def scores(frame: Frame, actual: str) -> list[str]:
 
     names = [name for name in outputs_for(frame, actual) if not says(name, "by-product")]
     found = [name for name in ranked(names, "score")[:50] if suits(name)]
-    # A vague name with values from 0 to 1 beats a vague name without: `credit_score` is a feature.
+    # Among vague names, values from 0 to 1 come first, since `credit_score` may be a feature.
     return sorted(
         found, key=lambda n: (min(rank(n, "score") or 0, 3), not frame.profile(n).is_share)
     )
@@ -262,7 +262,9 @@ def with_rivals(frame: Frame, chosen: Sequence[str], candidates: Sequence[str]) 
     """The chosen predictions and, unless one is named, that of each rival's file or rows."""
     places, found = frame.columns.places, list(chosen)
     parts = [part for role, part in frame.columns.joined.items() if role != "labels"]
-    for part in [] if any(places[name].part in parts for name in chosen) else parts:
+    if any(places[name].part in parts for name in chosen):
+        return found
+    for part in parts:
         theirs = [name for name in places if places[name].part is part]
         namesakes = [name for name in theirs if places[name].name == chosen[0]]
         likely = namesakes or [name for name in candidates if name in theirs] or theirs

@@ -128,10 +128,10 @@ def _named_sets(
             groups.setdefault(found[1], {}).setdefault(found[0], name)
     sets = []
     for rest, group in groups.items():
-        # A class that never occurs still has its column.
         if len(group) < len(labels):
             continue
         taken = set(group.values())
+        # A class that never occurs in the file may still have a column.
         spare = (name for name in names if says(rest, "output") and name not in taken)
         others = {label: name for name in spare if (label := _other_class(name, rest))}
         fuller = [each for each in (group, group | others) if len(each) > 1]

@@ -178,9 +178,8 @@ def _has_repeats(frame: Frame, name: str, key: Codes) -> bool:
     if name == frame.options.id or values >= max(2, len(key) / 10):
         return True
     first = as_text(frame.profile(name).cells[:1])[0].as_py()
-    return bool(values >= _FEWEST_GROUPS) and not says(
-        first, "fold"
-    )  # tidymodels' `id` is the fold
+    # tidymodels' `id` is the fold.
+    return bool(values >= _FEWEST_GROUPS) and not says(first, "fold")
 
 
 def _may_be_copies(frame: Frame, name: str, key: Codes, outcome: Codes, main: Output) -> bool:

@@ -91,8 +91,8 @@ def note_unused(frame: Frame, given_score: bool, reading: Reading) -> None:
                 Remedy("If the model's probabilities are there, name them", "score"),
                 warn=len(unused) > 1 or len(reading.classes) == 2,
             )
-        for name in (name for name in outputs[:1] if not frame.profile(name).is_numeric):
-            frame.note(f"Did not use {quoted(name)} as a score, as it holds no numbers.")
+        if outputs and not frame.profile(outputs[0]).is_numeric:
+            frame.note(f"Did not use {quoted(outputs[0])} as a score, as it holds no numbers.")
 
 
 def ask_about_sizes(frame: Frame) -> None:

@@ -74,7 +74,8 @@ def refuse_without_forecast(frame: Frame, names: Sequence[str]) -> None:
 
 
 def no_forecast(frame: Frame, *actuals: str) -> InputError:
-    others = candidates.free_columns(frame, *actuals[: len(actuals) == 1])[: candidates.LOOKED_AT]
+    taken = actuals if len(actuals) == 1 else ()  # of several, one may be the forecast
+    others = candidates.free_columns(frame, *taken)[: candidates.LOOKED_AT]
     for name in ranked(others, "predicted")[:1]:
         if not frame.profile(name).is_numeric:
             return InputError(

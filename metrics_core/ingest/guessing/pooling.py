@@ -65,8 +65,9 @@ def _pooled(frame: Frame) -> Pooled | None:
             only = f"{quoted(seen.name)} marks every row as a training row, which flatters a model."
             frame.note(f"{only} Score cases that it has not seen.", warn=True)
     groups = [name for name in names if 2 <= frame.profile(name).variety <= _MOST_GROUPS]
-    for name in (name for name in groups if _is_split(frame, name)):
-        return _split(frame, name)
+    for name in groups:
+        if _is_split(frame, name):
+            return _split(frame, name)
     ordinary = [name for name in groups if says(name, "fold") or is_time(frame, name)]
     groups = [name for name in groups if name not in (*ordinary, o.id, o.group)]
     if o.actual and o.group and says(o.group, "member") and keeps_outcome(frame, o.group):

@@ -59,7 +59,7 @@ def _same_sequence(group: Codes, outcome: Codes) -> bool:
 
 
 def _same_tally(group: Codes, outcome: Codes) -> bool:
-    """Whether each group has the same outcomes, in any order. So have stratified folds."""
+    """Whether each group has the same outcomes, in any order, as stratified folds also do."""
     sizes = np.bincount(group)
     if np.ptp(sizes) or sizes[0] < 12:
         return False

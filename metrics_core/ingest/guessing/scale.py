@@ -22,7 +22,7 @@ _CHANGE = Remedy("Change that", "score_is")
 
 
 def as_written(frame: Frame, origin: Origin) -> Origin:
-    """A percent sign leaves no choice."""
+    """A column that is written with percent signs is always read as percentages."""
     signed = origin.element is None and frame.columns.numbers(origin.column).percent
     return replace(origin, divisor=100.0) if signed else origin
 
@@ -54,7 +54,7 @@ def check_same(frame: Frame, origin: Origin) -> None:
 
 
 def less_other_logit(frame: Frame, own: Origin, other: Origin) -> Origin:
-    """Probabilities, their logarithms and opposite margins need nothing from the other class."""
+    """Subtracts the other class's raw logit. (Log) probabilities and margins stay as they are."""
     both = [read_score(frame, origin) for origin in (own, other)]
     a, b = (values[some_rows(frame)].clip(-500, 500) for values in both)
     whole = np.ptp(a + b) < 0.05 or np.allclose(np.exp(a) + np.exp(b), 1, atol=0.02)

@@ -109,8 +109,8 @@ class Scores:
             entry = f"used its entry for {quoted(self.label)}"
             frame.note(f"Each cell of {quoted(name)} is a list; {entry}.")
         if len(group.origins) == 2 and reading != "as-written":
-            other = group.origins[group.origins[0] == origin]
-            origin = scale.less_other_logit(frame, origin, other)
+            first, second = group.origins
+            origin = scale.less_other_logit(frame, origin, second if origin == first else first)
         return origin, self.label
 
     def read(self, name: str, classes: list[str], *, main: bool) -> Output:

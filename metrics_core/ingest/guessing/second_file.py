@@ -40,15 +40,12 @@ def id_columns(table: Table, other: Table, o: Options, role: str) -> tuple[str, 
         return own, named or theirs[words(own)]
     ids = keys_of(table.read({own: "text"}).cells[own])
     likely = [name for name in other.columns[: candidates.LOOKED_AT] if _could_be_id(other, name)]
-    if not (
-        found := [
-            n for n in likely if pc.any(pc.is_in(keys_of(other.profile(n).cells), ids)).as_py()
-        ]
-        or likely
-    ):
+    if not likely:
         cause = f"No column of {quoted(other.name)} holds the values of {quoted(own)}."
         raise InputError(cause, Remedy("Name another id", "id"))
-    raise Question(f"Which column of {quoted(other.name)} is {quoted(own)}?", "labels_id", found)
+    found = [n for n in likely if pc.any(pc.is_in(keys_of(other.profile(n).cells), ids)).as_py()]
+    question = f"Which column of {quoted(other.name)} is {quoted(own)}?"
+    raise Question(question, "labels_id", found or likely)
 
 
 def _could_be_id(table: Table, name: str) -> bool:
@@ -121,7 +118,7 @@ def _has_both(frame: Frame, name: str) -> bool:
 
 
 def _plain_outcome(frame: Frame, match: Match) -> str | None:
-    """A list has details too: a reason, a date, won or lost."""
+    """The column that is plainly an outcome, and not a detail such as a reason or a date."""
     for name in sorted(match.names[: candidates.LOOKED_AT], key=lambda n: _rank(frame, n) or 0):
         seen, named = frame.profile(name), _rank(frame, name) is not None
         if named and seen.distinct == 1 and leaning(seen.labels.names[0]):

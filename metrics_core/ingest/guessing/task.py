@@ -86,7 +86,7 @@ def is_regression(frame: Frame, actual: str) -> bool:
 
 
 def _are_counts(outcome: Profile, said: Profile, agreement: float) -> bool:
-    """Counts thin out as they rise from zero, and a wrong guess at one is still near it."""
+    """Whether values get rarer from zero upwards, and wrong predictions are still near them."""
     values, sizes = np.unique(outcome.finite, return_counts=True)
     if len(values) < 6 or values[0] != 0 or values[-1] > 1e6:
         return False
@@ -111,10 +111,10 @@ def _predicts_quantity(frame: Frame, actual: str, values: set[float]) -> bool:
 
 def numbered_predictions(frame: Frame, actual: str, outcome: Labels) -> list[str]:
     """A predicted class in numbers, beside three or more classes with names."""
-    named = len(set(outcome.keys) - UNDECIDED) > 2 and all(
-        number_of(k) is None for k in outcome.keys
-    )
-    seen = map(frame.profile, ranked(candidates.outputs_for(frame, actual), "predicted")[:named])
+    has_numbers = any(number_of(label) is not None for label in outcome.keys)
+    if has_numbers or len(set(outcome.keys) - UNDECIDED) <= 2:
+        return []
+    seen = map(frame.profile, ranked(candidates.outputs_for(frame, actual), "predicted")[:1])
     return [
         p.name
         for p in seen
@@ -161,7 +161,7 @@ def check_class_count(frame: Frame, name: str, classes: int) -> None:
                 Remedy("Or choose another prediction", "predicted"),
             ),
             "task",
-            ["multiclass", "regression"][: 1 + frame.profile(name).is_numeric],
+            ["multiclass", "regression"] if frame.profile(name).is_numeric else ["multiclass"],
         )
 
 
@@ -188,13 +188,10 @@ def _speaks_of_several(frame: Frame, actual: str, labels: Labels) -> bool:
         return True
     if len(labels.names) <= 2:
         known = said & set(labels.keys)
-        if (
-            scores
-            or len(known) < 2
-            or not (
-                strays := said - known - set(map(key, abstentions(frame, predicted[0], labels)))
-            )
-        ):
+        if scores or len(known) < 2:
+            return False
+        strays = said - known - set(map(key, abstentions(frame, predicted[0], labels)))
+        if not strays:
             return False
         if not o.task:
             frame.note(
