@@ -15,6 +15,7 @@ from pages.ui.meeting.proposing import Proposing
 from pages.ui.meeting.seats import take_seat
 from pages.ui.meeting.unsent import unsent_for
 from pages.ui.server import gate, news, personal
+from pages.ui.session import standing
 
 store, link = Store(), st.session_state["link"]
 seat = take_seat(store, link)
@@ -50,12 +51,12 @@ def turn_to(figures: bool) -> None:
 def is_on_figures() -> bool:
     """A new motion takes the page over, unless they are in the middle of changing their figures."""
     stage = motion and (motion.id, motion.decided)
-    if st.session_state.setdefault("stage", stage) != stage:
+    if (before := st.session_state.setdefault("stage", stage)) != stage:
         st.session_state["stage"] = stage
         st.session_state["on-figures"] = unsent.has_new_figures(saved)
-        if stage is None:
+        if stage is None and not before[1]:  # a decision is not withdrawn when a new round begins
             st.toast("What was up for decision has been withdrawn.", duration="long")
-        elif st.session_state["on-figures"]:
+        elif stage and st.session_state["on-figures"]:
             st.toast("There is news of the decision at the top of the page.", duration="long")
     return motion is None or bool(st.session_state.get("on-figures"))
 
@@ -76,6 +77,11 @@ with st.container(gap="xsmall", key="stakeholder-top"):
 with st.container():
     seat.show()
     text.findings(replace(w, note=worded(w.note, for_readers)) for w in report.warnings)
+    if (in_force := standing.of(saved)) and in_force.has_failed and in_force.is_of_this_round:
+        title = f"Decision {in_force.record.number} has failed its check"
+        text.notice(
+            "It did not hold on later cases, so do not count on its saving.", "error", title
+        )
     if not asked_again.show(seat, report.words) and on_figures:
         show_moved()
     if motion and on_figures:

@@ -122,6 +122,8 @@ def _across(
             key = breakdowns.table_note(report, whole)
             if rule and isinstance(report, BinaryReport):
                 key = f"The rule is to {verdict.rule(rule, report)}. {key}"
-            title = f"By {groups.unit or groups.column}" + ", as recommended" * position
+            title = f"By {groups.unit or groups.column}"
+            if position:
+                title += ", as recommended"
             entries.append((title, [*answer(report, whole), key, breakdowns.table(report, whole)]))
     return entries

@@ -9,6 +9,8 @@ from scipy import stats
 import metrics_core as mc
 from metrics_core.analysis.grouping.groups import by_period, by_value
 from metrics_core.evaluation.across.segments import breakdown
+from metrics_core.present.figures.ranges import by_group
+from metrics_core.present.words.breakdowns import segment_answer
 from tests.support import FRAUD, FRAUD_COSTS, random_costs, random_problem
 from tests.tasks import build, codes, months, rows_of
 
@@ -91,9 +93,21 @@ def test_numbers_are_binned_and_every_value_lies_in_its_bin():
 
 def test_rare_values_are_pooled_by_their_cases():
     column = pd.Series(["big"] * 50 + [f"v{n}" for n in range(40)])
-    assert sizes(by_value(column)) == {"big": 50, "(40 rarer values)": 40}
+    assert sizes(by_value(column)) == {"big": 50, "(40 other values)": 40}
     count = np.r_[np.ones(89), 99]
-    assert list(by_value(column, count).labels) == ["big", "v39", "(39 rarer values)"]
+    assert list(by_value(column, count).labels) == ["big", "v39", "(39 other values)"]
+
+
+def test_the_worst_of_many_equal_groups_is_found():
+    rng = np.random.default_rng(0)
+    shelf = np.repeat([f"shelf {n:03}" for n in range(120)], 40)
+    error = rng.normal(0, np.where(shelf == "shelf 117", 9.0, 1.0))
+    forecast = rng.uniform(50, 150, len(shelf))
+    frame = pd.DataFrame({"actual": forecast + error, "forecast": forecast, "shelf": shelf})
+    report = mc.evaluate(mc.load(frame, segment=["shelf"]))
+    (whole,) = report.segments
+    assert "“shelf 117”" in segment_answer(report, whole)[0]
+    assert "shelf 117" in by_group(report, whole, "mae").layout.yaxis.ticktext
 
 
 def test_periods_suit_the_span():

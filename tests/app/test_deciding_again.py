@@ -72,6 +72,9 @@ def test_a_failed_check_is_in_sight_and_holds_the_rule_back(project_id):
     for name in ("projects", "overview", "export"):
         assert "Last check: fails (2030-06). Review by 2999-01-01." in page.go(name).text
     assert not page.test.code
+    phone = App()
+    phone.test.query_params["share"] = Store().set_shared(project_id, True).link
+    assert "Decision 1 has failed its check" in phone.run().text
     assert page.set("checkbox", "Show it anyway", True).test.code[0].value.startswith("score >= ")
 
     page.go("check").click("Remove this check")

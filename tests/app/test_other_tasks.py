@@ -16,6 +16,8 @@ from tests.support import FRAUD, FRAUD_COSTS
 
 FOLDS = ("class-table", "costs-fold-0", "costs-fold-1")
 
+CHALLENGER = "saves about 1,200 (from an extra cost of 550 to a saving of 2,900)"
+
 
 def saved(tmp_path, **columns):
     pd.DataFrame(columns).to_csv(tmp_path / "file.csv", index=False)
@@ -96,7 +98,7 @@ def test_a_rival_is_chosen_on_the_page(app):
     page = app("fraud").go("compare")
     assert "Choose another model's column" in page.text
     page.test.multiselect[0].set_value(["challenger_score"])
-    assert "saves about 1,200 (-550 to 2,900)" in page.run().text and "about 41,000" in page.text
+    assert CHALLENGER in page.run().text and "about 41,000" in page.text
     page.test.multiselect[0].set_value([])
     assert not page.run().work.report.rivals
 
@@ -134,7 +136,7 @@ def test_without_the_file_the_kept_columns_still_serve(app):
     page.go("segments").set("selectbox", "Divide by", "country_risk")
     assert "none of 96" in page.click("Today").text
     page.go("compare").test.multiselect[0].set_value(["challenger_score"])
-    assert "saves about 1,200 (-550 to 2,900)" in page.run().text
+    assert CHALLENGER in page.run().text
     page = reopened("tickets", date="", keep="opened")
     assert "Over 6 months" in page.go("segments").set("selectbox", "Divide by", "opened").text
     assert "To compare models, load a file" in page.go("compare").text
@@ -181,13 +183,13 @@ def test_columns_picked_after_saving_are_added_in_one_click(app, tmp_path):
     assert "No verdict" in page.run().text
     assert "under “Scores that run the other way” on the Compare page" in page.text
     page.set("multiselect", "Scores that run the other way", ["challenger_score"])
-    assert "saves about 1,200 (-550 to 2,900)" in page.text and "(low scores flagged)" in page.text
+    assert CHALLENGER in page.text and "(low scores flagged)" in page.text
     assert "“country_risk” and “challenger_score” is not in the saved project" in page.text
     assert "not in the saved project" not in page.click("Add to the project").text
 
     page = reopen(app, page.work.project)
     assert page.work.table is None and "none of 96" in page.go("segments").click("Default 0.5").text
-    assert "saves about 1,200 (-550 to 2,900)" in page.go("compare").text
+    assert CHALLENGER in page.go("compare").text
     assert "No verdict" in page.set("multiselect", "Scores that run the other way", []).text
 
 

@@ -65,6 +65,11 @@ def test_a_buffer_priced_by_a_column_is_taken_away(server, visit):
     report = mc.evaluate(mc.load(sales, keep=["list"]), mc.Scenario(lines))
     assert report.recommended.policy.kind == "percent"
     expect(headline).to_have_text(buffers.recommendation(report)[0])
+    page.get_by_role("button", name="remove “list”").click()
+    expect(page.get_by_text("plus this share of its")).to_have_count(0)
+    page.get_by_role("button", name="Undo").click()
+    expect(page.get_by_label("share of “list”, as a number")).to_have_value("40")
+    expect(headline).to_have_text(buffers.recommendation(report)[0])
     drag(page, page.get_by_role("slider", name="share of “list”"), 0.05)
     expect(panel).to_have_attribute("data-settled", "false")
     expect(headline).to_contain_text("% off every forecast")

@@ -17,6 +17,7 @@ from metrics_core.present.exports.disclosure import disclosure
 from metrics_core.present.exports.offline import offline_report
 from metrics_core.present.exports.workbook import workbook
 from metrics_core.present.panel import panel_data
+from metrics_core.present.words.meeting import beyond_the_pool
 from tests.exports.test_offline import data_of, rows_of, words_of
 
 _RNG = np.random.default_rng(8)
@@ -158,3 +159,27 @@ def test_a_regression_shows_single_cases_only_when_asked():
     assert "as means of 5" in offline_report(report)
     assert "as means of 5" not in offline_report(report, exact=True)
     assert report.pooled_cloud.cases.tolist() == [5] * 10
+
+
+def test_a_readers_saving_is_that_of_the_rule_that_they_are_shown():
+    spending = [mc.Cost("flagged", 6, spend=True), COSTS[1]]
+    scenario = mc.Scenario(spending, budget=900, rule="per_case", today="nothing")
+    shared = pooled(mc.evaluate(mc.load(ROWS, amount="amount"), scenario))
+    for each in (7, 9, 12, 17):
+        theirs = on_other_terms(shared, scenario.with_figure((scenario.costs[0], "each"), each))
+        flagged = np.asarray(theirs.recommended.policy.apply(ROWS), bool)
+        saving = ((10 + ROWS.amount) * ROWS.actual - each)[flagged].sum()
+        assert 900 / 2 < each * flagged.sum() <= 900  # the pool has rules for a dearer check
+        optimism = max(0, theirs.exact.choice.per_case.optimism)
+        assert theirs.expected.saving == pytest.approx(saving - optimism, rel=0.02)
+        is_far = theirs.recommended.cost > 1.05 * theirs.exact.recommended.cost
+        assert ("the analyst will find one" in beyond_the_pool(theirs)) == is_far
+
+
+def test_a_per_case_compromise_is_in_money_and_one_proposal_gets_its_own_rule():
+    rows, scenario = mc.load(ROWS, amount="amount"), mc.Scenario(COSTS, rule="per_case")
+    cheap, dear = (mc.Scenario([mc.Cost("flagged", each), COSTS[1]]) for each in (2, 20))
+    (stake,) = mc.evaluate(rows, scenario, [cheap, dear]).agreement.compromise.policy.stakes
+    assert dict(stake.benefit)["amount"] == pytest.approx(1)  # as both of them say
+    assert 2 < dict(stake.harm)["cases"] < 20
+    assert mc.evaluate(rows, scenario, [dear]).agreement.proposals[0].given_up == 0

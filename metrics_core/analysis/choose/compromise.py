@@ -17,6 +17,8 @@ from metrics_core.scenario import Assumption, Cost, Scenario
 from metrics_core.scenario.proposal import parts
 
 T = TypeVar("T")
+# The best rule for some regrets, given the money that each is a share of.
+Between = Callable[[list[LinearForm], list[float], Limits], T | None]
 _BLENDS = 24
 
 
@@ -34,7 +36,7 @@ def _settled(
     limits: Limits,
     own_best: Callable[[Scenario, Limits], T | None],
     ledger_of: Callable[[T], Ledger],
-    between: Callable[[list[LinearForm], Limits], T | None],
+    between: Between[T],
 ) -> Compromise[T] | None:
     """A budget must hold by everyone's figures. Where none can, the project's own decide."""
     theirs = [limits.seen_by(proposal) for proposal in proposals]
@@ -49,7 +51,7 @@ def _within(
     proposals: Sequence[Scenario],
     own_best: Callable[[Scenario, Limits], T | None],
     ledger_of: Callable[[T], Ledger],
-    between: Callable[[list[LinearForm], Limits], T | None],
+    between: Between[T],
     theirs: Sequence[Limits],
     shared: Limits,
 ) -> Compromise[T] | None:
@@ -61,9 +63,11 @@ def _within(
     in_money = min(lowest) <= 0  # a relative regret needs a positive cost
     units = [1.0 if in_money else cost for cost in lowest]
     regrets = [(p - cost) * (1 / unit) for p, cost, unit in zip(losses, lowest, units, strict=True)]
-    rule = between(regrets, shared) or own[0]
-    if not shared.allow(there := ledger_of(rule)):
+    tried = [rule for rule in (between(regrets, units, shared), *own) if rule is not None]
+    if not (allowed := [rule for rule in tried if shared.allow(ledger_of(rule))]):
         return None
+    rule = min(allowed, key=lambda one: round(max(r.at(ledger_of(one)) for r in regrets), 9))
+    there = ledger_of(rule)
     extra = [max(0.0, float(p.at(there)) - cost) for p, cost in zip(losses, lowest, strict=True)]
     shares = (money / unit for money, unit in zip(extra, units, strict=True))
     return Compromise(rule, tuple(own), tuple(shares), tuple(extra), in_money)
@@ -77,7 +81,10 @@ def compromise(
     def own_best(proposal: Scenario, theirs: Limits) -> Ledger | None:
         return cheapest(sweep, losses_of(proposal), theirs)
 
-    return _settled(proposals, limits, own_best, lambda ledger: ledger, partial(least, sweep))
+    def between(regrets: list[LinearForm], _: list[float], shared: Limits) -> Ledger | None:
+        return least(sweep, regrets, shared)
+
+    return _settled(proposals, limits, own_best, lambda ledger: ledger, between)
 
 
 def blended(
@@ -92,13 +99,14 @@ def blended(
     Weight moves towards whoever regrets most, by smaller steps each time that changes hands.
     """
 
-    def between(regrets: list[LinearForm], shared: Limits) -> T | None:
+    def between(regrets: list[LinearForm], units: list[float], shared: Limits) -> T | None:
         weights, step, unhappiest = np.ones(len(regrets)), 1.0, None
         best: tuple[float, T | None] = np.inf, None
         for _ in range(2 * _BLENDS if len(regrets) > 2 else _BLENDS):
             shares = weights / weights.sum()
             blend = sum((r * w for r, w in zip(regrets, shares, strict=True)), LinearForm())
-            rule = best_for(blend, shared)
+            # As an average of people's prices, since a fitted rule quotes its gains in money.
+            rule = best_for(blend * float(1 / (shares / units).sum()), shared)
             if rule is None:
                 break
             felt = np.array([float(regret.at(ledger_of(rule))) for regret in regrets])

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 ALL_SHOWN = 12  # so few values are neither pooled nor binned
 MOST_VALUES = 30
+MOST_GROUPS = 200
 RARE = 20  # cases
 BINS = 5
 MOST_PERIODS = 160
@@ -100,14 +101,14 @@ def by_value(column: pd.Series, count: Floats | None = None, *, quantity: bool =
         return _groups(name, [write(value) for value in values], codes)
     if numeric and not (whole and _names_codes(name)):
         return _binned(name, np.asarray(values, float), sizes, codes)
-    commonest = np.argsort(-sizes, kind="stable")[: MOST_VALUES - 1]
+    commonest = np.argsort(-sizes, kind="stable")[: MOST_GROUPS - 1]
     own = np.sort(commonest[sizes[commonest] >= RARE])
     if len(own) == len(values) - 1:  # a pool of one would only hide its name
         own = np.arange(len(values))
     pooled = len(values) - len(own)
     place = np.r_[np.full(len(values), len(own)), -1]
     place[own] = np.arange(len(own))
-    labels = [*(write(value) for value in values[own]), f"({pooled:,} rarer values)"]
+    labels = [*(write(value) for value in values[own]), f"({pooled:,} other values)"]
     return replace(_groups(name, labels, place[codes]), pooled=pooled)
 
 

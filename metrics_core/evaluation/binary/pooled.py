@@ -24,6 +24,7 @@ from metrics_core.analysis.ranking.pooled import (
     pooled_steps,
 )
 from metrics_core.analysis.ranking.sweep import Sweep
+from metrics_core.analysis.uncertainty.expected import Expected
 from metrics_core.evaluation.across.rivals import Rival
 from metrics_core.evaluation.binary.choice import Choice
 from metrics_core.evaluation.binary.kinds import Alternatives, PerCase
@@ -197,18 +198,18 @@ class PooledSensitivity(Sensitivity):
 
     def __init__(self, choice: Choice, exact: Sensitivity) -> None:
         super().__init__(choice)
-        self._exact = exact
+        self.exact = exact
 
     def with_more(self, key: str) -> list[tuple[float, float]]:
-        return self._exact.with_more(key)
+        return self.exact.with_more(key)
 
     @lazy
     def cost_ranges(self) -> list[CostRange]:
-        return self._exact.cost_ranges
+        return self.exact.cost_ranges
 
 
 class PooledReport(BinaryReport):
-    """Its rules come from a pool. Its findings and estimates are those of the exact report."""
+    """Its rules come from a pool. Its findings are those of the exact report."""
 
     def __init__(
         self, pool: Pool, rows: Predictions, scenario: Scenario, proposals: Sequence[Scenario] = ()
@@ -219,24 +220,32 @@ class PooledReport(BinaryReport):
 
     def check(self) -> None:
         super().check()
-        self._exact = self.pool.source
-        if self.scenario != self._exact.scenario or self.predictions is not self._exact.predictions:
-            self._exact = BinaryReport(self.predictions, self.scenario)
+        self.exact = self.pool.source
+        if self.scenario != self.exact.scenario or self.predictions is not self.exact.predictions:
+            self.exact = BinaryReport(self.predictions, self.scenario)
         problem = self.problem
         self.sweep = problem.sweep = self.pool.sweep_for(problem)
         self.model = ModelQuality(problem)
-        self.choice = Choice(problem, self._exact.model)
+        self.choice = Choice(problem, self.exact.model)
         self.choice.per_case = PooledPerCase(problem, self.pool)
-        self.sensitivity = PooledSensitivity(self.choice, self._exact.sensitivity)
-        self.uncertainty = self._exact.uncertainty
+        self.sensitivity = PooledSensitivity(self.choice, self.exact.sensitivity)
+        self.uncertainty = self.exact.uncertainty
+
+    @lazy
+    def expected(self) -> Expected | None:
+        """Of the rule that is shown, which at a reader's own figures may not be the true best."""
+        shown = self.choice.priced
+        if shown is None or shown.is_same(self.exact.choice.priced):
+            return self.exact.expected
+        return self.uncertainty.expected_at(shown)
 
     @lazy
     def findings(self) -> list[Finding]:
-        return self._exact.findings
+        return self.exact.findings
 
     @lazy
     def rivals(self) -> list[Rival]:
-        return self._exact.rivals
+        return self.exact.rivals
 
 
 def pooled(report: BinaryReport) -> PooledReport:

@@ -87,7 +87,7 @@ def _own_figures(record: Record, proposal: RecordedProposal) -> str:
         if isinstance(part, Cost) and (part.on, part.action, part.name) not in known:
             subject = cost_lines.subject(part.on, words, part.action)
             figure += f" for {subject[0].lower()}{subject[1:]}"
-        said.append(figure + " (for earlier costs, and not counted)" * (part in lapsed))
+        said.append(f"{figure} (for earlier costs, and not counted)" if part in lapsed else figure)
     return "; ".join(said) or "None"
 
 
@@ -208,9 +208,9 @@ def record_page(record: Record) -> str:
         sql=sql,
         names=record.names,
         appendix=sections(
-            ("Why", [str(record.reason)] * long_why),
+            ("Why", [str(record.reason)] if long_why else []),
             ("The formula", ["\n".join(explanation.formula)]),
-            ("The agreed costs", ["\n".join(costs)] * (shown != costs)),
+            ("The agreed costs", ["\n".join(costs)] if shown != costs else []),
             ("Proposals", _proposals(record)),
             ("Responses", _responses(record)),
         ),

@@ -12,7 +12,11 @@ from metrics_core.present.outcomes import MAIN, MUTED, OUTCOMES
 from metrics_core.scenario import Words
 
 
-def reliability(fit: Calibration) -> go.Figure:
+def _chance_of(words: Words, usual: str) -> str:
+    return "Chance of a wrong answer (1 − confidence)" if words.automates else usual
+
+
+def reliability(fit: Calibration, words: Words) -> go.Figure:
     """Rare positives get square-root axes, which spread the low bins and can still show zero."""
     stretch = fit.positive_rate < 0.15
     place = math.sqrt if stretch else float
@@ -46,7 +50,7 @@ def reliability(fit: Calibration) -> go.Figure:
     }
     return figure(
         [observed, baseline("Perfect", [0, 1], [0, 1], MUTED)],
-        {**axis, "title": "What the model says"},
+        {**axis, "title": _chance_of(words, "What the model says")},
         {**axis, "title": "What happened"},
         height=400,
     )
@@ -75,6 +79,6 @@ def score_distribution(fit: Calibration, words: Words) -> go.Figure:
     return figure(
         bars,
         {"title": "Share of the class", "tickformat": ".0%"},
-        {"title": "Score", "type": "category"},
+        {"title": _chance_of(words, "Score"), "type": "category"},
         height=400,
     )

@@ -53,7 +53,9 @@ def confusion_matrix(
     for number, box in enumerate(_boxes(report, point, small)):
         row, column = divmod(number, len(heads))
         colour = box.outcome.colour
-        name = f"<b>{box.outcome.name}</b>" + f" ({box.outcome.code})" * (codes and not tight)
+        name = f"<b>{box.outcome.name}</b>"
+        if codes and not tight:
+            name += f" ({box.outcome.code})"
         # Annotations take the theme's text colour, which a heatmap's own text does not.
         place = {"x": column, "y": row, "showarrow": False, "font": {"size": 12 if tight else 14}}
         large = {"size": 19 if tight else 24}

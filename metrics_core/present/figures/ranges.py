@@ -18,6 +18,7 @@ from metrics_core.present.words import breakdowns, comparison
 from metrics_core.present.words.breakdowns import with_range
 
 MOST_CLASSES = 15
+_MOST_GROUPS = 32
 Writer = Callable[[float | None], str]
 
 
@@ -94,11 +95,16 @@ def by_group(report: Report, whole: Breakdown, key: str) -> go.Figure:
     name = literal(f"Overall: {write(overall)}")
     if not groups.unit:
         dots = [Dot(s.value, said(s.readings[key]), key in s.stands_out) for s in whole.slices]
+        if len(dots) > _MOST_GROUPS:  # those that stand out, and then the largest
+            ranks = [(not dot.marked, -s.cases) for dot, s in zip(dots, whole.slices, strict=True)]
+            shown = sorted(range(len(dots)), key=ranks.__getitem__)[:_MOST_GROUPS]
+            axis["title"] += f". {len(shown)} of {len(dots):,} groups"
+            dots = [dots[n] for n in sorted(shown)]
         return _rows(dots, write, axis, (name, overall))
     fallen = {period for fall in falls(report, groups) for period in fall.later}
     mark = "Model got worse" if fallen else "Changed beyond chance"
     fallen = fallen or {period for change in changes_in(report, whole) for period in change.later}
-    dated = whole.slices[: len(groups) - groups.has_missing]
+    dated = whole.slices[: groups.dated]
     dots = [Dot(s.value, said(s.readings[key]), n in fallen) for n, s in enumerate(dated)]
     time = label_axis([dot.label for dot in dots])
     time |= {part: time[part][:: len(dots) // 13 + 1] for part in ("tickvals", "ticktext")}

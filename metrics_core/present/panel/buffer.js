@@ -2,7 +2,7 @@
 // view. On release Python compares the kinds on held-out cases, and its answer takes over.
 
 /* global html, svg, setText, patch, fill, about, money, numberControl, ratioScale, saveButtons */
-/* global CHART, SAME, roundTicks, tickText, pathOf, markers */
+/* global CHART, SAME, roundTicks, tickText, pathOf, markers, editHistory, guardEdits */
 /* exported mountBuffer */
 
 /**
@@ -90,7 +90,10 @@ function mountBuffer(root, onChange) {
   const chart = html("div", { class: "chart" });
   const spoken = html("p", { class: "unseen", role: "status" });
   const results = html("div", { class: "results" }, readout, chart, saveButtons(() => [chart.firstChild, `${data.title}, at each buffer`]));
-  const frame = html("div", { class: "td-panel" }, html("div", { class: "answer" }, headline, outcome), html("div", { class: "body" }, controls, results), spoken);
+  const history = editHistory(undefined, restore);
+  const editor = html("div", {}, html("div", { class: "tools" }, history.buttons), controls);
+  const frame = html("div", { class: "td-panel" }, html("div", { class: "answer" }, headline, outcome), html("div", { class: "body" }, editor, results), spoken);
+  const visit = guardEdits(frame, send);
   root.append(frame);
   /** @type {BufferData} */
   let data;
@@ -101,7 +104,16 @@ function mountBuffer(root, onChange) {
   /** @param {Term[]} some */
   const keyOf = (some) => some.filter((term) => term.rate).map(({ on, column, rate }) => JSON.stringify([on, column, rate.toPrecision(12)])).sort().join();
 
+  /** @param {Term[]} earlier */
+  function restore(earlier) {
+    terms = earlier;
+    lay();
+    draw();
+    send();
+  }
+
   function send() {
+    history.note(terms, visit());
     if (keyOf(terms) !== sent) onChange({ terms: structuredClone(terms) });
     sent = keyOf(terms);
   }
@@ -139,7 +151,8 @@ function mountBuffer(root, onChange) {
       },
       commit(wait = 0) {
         clearTimeout(timer);
-        timer = setTimeout(send, wait);
+        if (wait) timer = setTimeout(send, wait);
+        else send();
       },
     });
   }
@@ -176,7 +189,6 @@ function mountBuffer(root, onChange) {
 
   const lay = () => controls.replaceChildren(...DIRECTIONS.map(line));
 
-  controls.addEventListener("focusout", send);
   new ResizeObserver(() => data && requestAnimationFrame(draw)).observe(chart);
   return {
     /** @param {BufferData} given */
@@ -188,6 +200,7 @@ function mountBuffer(root, onChange) {
       if (reset) {
         terms = structuredClone(data.terms);
         sent = keyOf(terms);
+        history.adopt(terms, keyOf);
         lay();
       }
       draw();

@@ -69,6 +69,7 @@ function ruleSentence(data, { best, kind }, settled) {
   if (best === null || !data.hasScore || best === data.marks.none || best === data.marks.all) return "";
   if (settled) return `The rule: ${data.rule}.`;
   const label = kind === "stay" ? data.today : data.rows[best][0];
+  if (data.statement && label === "per case") return `This is the best of ${data.statement}. For other figures, the analyst may find a much better one.`;
   if (data.statement) return `This is the best of ${data.statement}: ${label}.`;
   return best < data.choosable ? `The rule: ${data.ruleAround.join(label)}.` : "";
 }

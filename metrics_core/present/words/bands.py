@@ -260,6 +260,8 @@ def benefit(report: BinaryReport) -> str:
         if len(runs) > 1:
             place += f", and at {formats.counted(len(wins) - len(run), 'other', 'others')}"
         where = f"On this file the model beats both {others} at {place}."
+    if words.automates:
+        where += " A threshold here is the chance of a wrong answer, and not the confidence."
     return (
         f"{where} Net benefit is {words.many('positive')} caught less false alarms, where a "
         "threshold of 10% counts nine false alarms as one catch. It does not use your costs."

@@ -144,18 +144,22 @@ def segment_answer(report: Report, whole: Breakdown) -> tuple[str, str]:
     if whole.rule and not whole.rule.flagged:
         said.insert(0, "This rule flags nothing, so it treats every group alike.")
     elif not said:
-        judged = listed([NAMES[key].lower() for key in whole.overall if key in WORSE])
+        known = (key for key, reading in whole.overall.items() if reading.value is not None)
+        if not (judged := listed([NAMES[key].lower() for key in known if key in WORSE])):
+            return "Outcomes are known for only some scores, so no group can be graded.", ""
         said = [
             f"No value of “{column}” fares clearly worse than the rest.",
             f"The gaps in {judged} are within what chance gives. A small group can still hide "
             "one: its range shows how much is unknown.",
         ]
+    if whole.groups.pooled:
+        said.append(f"{count(whole.groups.pooled)} values are compared only as one group.")
     return said[0], " ".join(said[1:] + ([share.text] if share.text and not share.is_news else []))
 
 
 def period_answer(report: Report, whole: Breakdown) -> tuple[str, str]:
     groups = whole.groups
-    periods = len(groups) - groups.has_missing
+    periods = groups.dated
     if periods < 2:
         return f"All the dates fall in one {groups.unit}, so there is nothing to follow.", ""
     if found := period_finding(report, groups):

@@ -56,9 +56,9 @@ def recommendation(report: RegressionReport) -> tuple[str, str]:
     if buffer.stops_at_zero and buffer.value < 0 and buffer.kind != "percent":
         detail.append("Stop at zero.")
     if report.unit_costs.is_one_sided:
-        detail.append("One direction is free, so this only rules out the other: give both a cost.")
-    else:
-        detail.append(savings.doubt(report))
+        extreme = f"As it stands, the cheapest rule is to {buffer.sentence(report.words)}."
+        return "One direction is free: give both a cost.", " ".join([extreme, *detail])
+    detail.append(savings.doubt(report))
     return savings.headline(report, action), " ".join(filter(None, detail))
 
 

@@ -1,13 +1,12 @@
 """Is the other model better? In words, and in a table."""
 
-from functools import partial
 from typing import Any
 
 from metrics_core.analysis.uncertainty.significance import Gain, critical_z
 from metrics_core.evaluation import BinaryReport, Report
 from metrics_core.evaluation.across.rivals import Rival, least_cost
 from metrics_core.evaluation.unthresholded import UnthresholdedReport
-from metrics_core.formats import DASH, about, capital, count, money, percent, quantity, ratio, span
+from metrics_core.formats import DASH, about, capital, count, money, percent, quantity, ratio
 from metrics_core.grid import Grid
 from metrics_core.present.words import regression, savings
 from metrics_core.present.words.tables import total, total_name
@@ -74,8 +73,8 @@ def scope(report: Report) -> str:
 
 
 def _with_range(gain: Gain, unit: str) -> str:
-    write = partial(about, unit=unit, span=gain.interval)
-    return f"{write(gain.value)} ({span(gain.interval, write)})"
+    """Its size, without a sign."""
+    return f"{about(abs(gain.value), unit, gain.interval)} ({savings.span(gain, unit)})"
 
 
 def _by_tuning(report: Any) -> str:
@@ -113,8 +112,7 @@ def _by_money(rival: Rival, rivals: int, saving: float) -> tuple[str, str]:
         said.append("There are too few cases to say what would happen on new ones.")
     else:
         saving = gain.value
-        size = about(abs(saving), unit, gain.interval)
-        size += f" ({savings.span(gain, unit)}) {scope(report)}"
+        size = f"{_with_range(gain, unit)} {scope(report)}"
     if side(gain) != winner:
         said.append(f"Among {rivals + 1} models, a win takes more than a 95% range that clears 0.")
     change = f"switching to {name} {'saves' if saving > 0 else 'loses'} about {size}"
@@ -242,7 +240,8 @@ def table(report: Report) -> Grid:
         elif cost is not None:
             cells["Cost"] = money(cost, unit, exact=True)
         if rival and (gain := rival.expected_saving):
-            cells[f"Saving on new {cases}"] = _with_range(gain, unit)
+            size = _with_range(gain, unit)
+            cells[f"Saving on new {cases}"] = f"loses {size}" if gain.value < 0 else size
         elif rival and rival.saving is not None:
             cells[f"Saving on these {cases}"] = about(rival.saving, unit)
         rows.append({**cells, test: p_text(rival.p_value)} if rival else cells)

@@ -68,7 +68,7 @@ def in_share(report: Report, whole: Breakdown) -> GapWording:
 def share_note(whole: Breakdown) -> str:
     if (gap := whole.gaps.get("flagged_share")) is None:
         return ""
-    small = f" It leaves out groups of under {FEWEST_IN_GROUP} cases." * bool(gap.left_out)
+    small = f" It leaves out groups of under {FEWEST_IN_GROUP} cases." if gap.left_out else ""
     return (
         "A ratio between groups is a description, not a legal test: their real rates may differ "
         f"too.{small}"
@@ -110,7 +110,7 @@ def own_cuts(report: Report, whole: Breakdown) -> str:
     what = f"eparate cuts for each value of “{whole.groups.column}”"
     if gain is None:
         return f"The groups are too small to tell whether s{what} would pay."
-    aside = ", with the limits set aside" * report.scenario.has_limits
+    aside = ", with the limits set aside" if report.scenario.has_limits else ""
     if not gain.value and not gain.z:
         return f"S{what} would not pay{aside}: on held-out cases they change nothing."
 

@@ -36,11 +36,13 @@ def introduction(report: BinaryReport) -> str:
         if report.scenario.rule == "per_case"
         else "a threshold on that score decides"
     )
-    scored = f" A model scores each {words.one('case')}, and {decides} which to {verb(report)}."
+    scored = ""
+    if report.has_score:
+        scored = f" A model scores each {words.one('case')}, and {decides} which to {verb(report)}."
     task = "Change the costs that you know; for the rest, try “Help me estimate” below."
     if not report.scenario.costs:
         task = "The rule comes from the analyst's limits. Send your view of it, or add a cost."
-    return f"Figures are for {basis}.{scored * report.has_score} {task}"
+    return f"Figures are for {basis}.{scored} {task}"
 
 
 def disagreement(report: BinaryReport) -> tuple[str, str]:
@@ -52,7 +54,8 @@ def disagreement(report: BinaryReport) -> tuple[str, str]:
     action = f"{verdict.acts(middle, words)} {report.scope}"
     rule = f"The rule: {verdict.rule(middle, report)}."
     if len(stands) == 1:
-        held = ", and within the budget at the analyst's" * bool(stands[0].given_up)
+        is_held = stands[0].given_up and report.scenario.budget is not None
+        held = ", and within the budget at the analyst's" if is_held else ""
         return f"One proposal so far. By its costs{held}, {action}.", rule
     worst = max(stands, key=lambda stand: stand.regret)
     if not worst.given_up:
@@ -99,7 +102,8 @@ def side_by_side(report: BinaryReport, own: Sequence[Collection[str]] = ()) -> G
         for group in groups:
             part, held = group.held.get(position), own[position] if own else ()
             theirs = not group.is_published or part != group.first or group.first.id in held
-            row.append(cost_lines.value(part, words) + " *" * theirs if part else DASH)
+            star = " *" if theirs else ""
+            row.append(cost_lines.value(part, words) + star if part else DASH)
         if agreement:
             stand = agreement.proposals[position]
             part_of = "" if agreement.regret_in_money else f" ({percent(stand.regret, 1)})"
@@ -112,7 +116,7 @@ def side_by_side(report: BinaryReport, own: Sequence[Collection[str]] = ()) -> G
         rows.append(row)
     results = ["Own best rule", "Would flag", "Own profit" if profit else "Own cost", "Gives up"]
     head = ["Who", *(cost_lines.title(group.first, words) for group in groups)]
-    return Grid(head + results * bool(agreement), rows, text_columns=len(head))
+    return Grid(head + results if agreement else head, rows, text_columns=len(head))
 
 
 def how_compared(report: BinaryReport) -> str:
@@ -129,14 +133,10 @@ def how_compared(report: BinaryReport) -> str:
         )
     else:
         said += ", and that as a share of their own cost."
-    if isinstance(report, PooledReport) and report.choice.kind.follows_score:
+    if isinstance(report, PooledReport):
         said += (
-            " These are pooled rules, so the analyst may find each person a slightly better one."
-        )
-    elif isinstance(report, PooledReport):
-        said += (
-            " Only a few rules are compared here, so that no single case is disclosed. The "
-            "analyst fits one for each person, and can find another compromise and larger losses."
+            " Only some rules are compared here, so that no single case is disclosed. The "
+            "analyst compares them all, and can find another compromise and larger losses."
         )
     if report.scenario.budget is not None:
         over = [
@@ -153,6 +153,21 @@ def how_compared(report: BinaryReport) -> str:
             else " The compromise keeps to the budget by the analyst's figures and everyone's."
         )
     return said
+
+
+def beyond_the_pool(report: BinaryReport) -> str:
+    """Where pooling hides a rule that is clearly better at these figures. The sum is rounded."""
+    shown = report.recommended
+    best = report.exact.recommended if isinstance(report, PooledReport) else None
+    if not (shown and best) or shown.cost is None or best.cost is None:
+        return ""
+    if (lost := shown.cost - best.cost) <= (NEAR - 1) * abs(best.cost):
+        return ""
+    rounded = money(float(f"{lost:.1g}"), report.words.unit)
+    return (
+        "This is the best of the rules on this page. With your figures, the analyst will find one "
+        f"that is roughly {rounded} better {report.scope}."
+    )
 
 
 def is_undisputed(line: Part, versions: Iterable[Part | None]) -> bool:
@@ -179,10 +194,10 @@ def what_it_does(report: BinaryReport, point: Point) -> tuple[str, str]:
     """A rule's headline and its detail."""
     words, now = report.words, report.current
     headline = capital(verdict.acts(point, words))
-    if now and now.flagged != point.flagged and not point.actions:
+    if now and now.flagged not in (0, point.flagged) and not point.actions:
         headline += f" instead of {count(now.flagged)}"
     cost = "" if point.cost is None else f" That {_comes_to(point.cost, words)}"
-    if point.cost is not None and now and now.cost is not None:
+    if point.cost is not None and now and now.cost:
         alike = (point.cost < 0) == (now.cost < 0)
         before = money(abs(now.cost), words.unit) if alike else result(now.cost, words.unit)
         cost += f", against {before} {report.baseline.when}"
@@ -281,8 +296,8 @@ def beside_cheapest(report: BinaryReport, point: Point) -> Grid:
 
 def assumptions(scenario: Scenario, words: Words) -> list[str]:
     named = [f"{cost_lines.sentence(entry, words)}." for entry in scenario.assumptions]
-    lines = [
-        f"{cost_lines.title(line, words)}: {cost_lines.sentence(line, words)}."
-        for line in scenario.costs_in_full
-    ]
+    lines = []
+    for line in scenario.costs_in_full:
+        said = f"{cost_lines.sentence(line, words)}."
+        lines.append(f"{line.name}: {said}" if line.name else said)
     return [*named, *lines, *cost_lines.class_costs(scenario, words)]

@@ -19,11 +19,13 @@ def show(report: BinaryReport) -> None:
     left, right = st.columns(2, gap="medium")
     with left:
         text.heading("Reliability", "When the model gives a chance, does it happen that often?")
-        widgets.chart(reliability(fit), "Observed rates against predicted probabilities")
+        widgets.chart(
+            reliability(fit, report.words), "Observed rates against predicted probabilities"
+        )
     with right:
         text.heading("Scores by class", "How far apart does the model put the two classes?")
         widgets.chart(score_distribution(fit, report.words), "The share of each class by score")
-    text.cards(trust.measures(fit))
+    text.measures(trust.measures(fit))
 
     with widgets.fold("The counts behind the charts"):
         text.table(trust.bin_table(fit))

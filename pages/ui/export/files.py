@@ -23,6 +23,7 @@ from metrics_core.present.exports.disclosure import disclosure
 from metrics_core.present.exports.offline import offline_report
 from metrics_core.present.exports.record_page import decided, record_page, rule_in_words
 from metrics_core.present.exports.workbook import workbook
+from metrics_core.present.words import verdict
 from metrics_core.present.words.meeting import default_question
 from metrics_core.scenario import Scenario
 from metrics_core.store import Store, Terms
@@ -102,9 +103,9 @@ def chosen_terms(work: state.Work, record: Record | None) -> tuple[Report, str]:
         decision = choices.decided_point(record, report)
         if not (decision and chosen.is_same(decision)):
             text.notice(
-                f"The report and workbook show the best rule for these costs, which is to "
-                f"{chosen.policy.sentence(report.words)}. Both open with the decision, which was "
-                f"to {record.policy.sentence(record.agreed.words)}.",
+                "The report and workbook open with the decision, to "
+                f"{verdict.acts(record.outcomes, record.agreed.words)}. They go on to the best "
+                f"rule for these costs, which is to {verdict.acts(chosen, report.words)}."
             )
     return report, offers[which].question
 

@@ -119,26 +119,6 @@ def warnings(report: Report) -> None:
     findings(report.warnings)
 
 
-def cards(shown: Sequence[Measure]) -> None:
-    """Each metric beside its baseline. One with a working opens to show it."""
-
-    def card(m: Measure) -> str:
-        working = ""
-        if m.working:
-            working = f"<details><summary>Formula</summary>{_tag('pre', m.working)}</details>"
-        parts = (
-            _tag("span", m.name, "td-name"),
-            _tag("b", m.value),
-            _tag("span", m.baseline, "td-quiet"),
-            _tag("p", m.meaning),
-            _tag("span", m.interval, "td-quiet"),
-            _tag("span", m.also, "td-also"),
-        )
-        return f'<div class="td-card">{"".join(parts)}{working}</div>'
-
-    st.html(f'<div class="td-cards">{"".join(map(card, shown))}</div>')
-
-
 def tiles(shown: Sequence[Tile]) -> None:
     made = (
         f'<div class="td-card" title="{escape(said(tile.tip))}">'
@@ -146,7 +126,7 @@ def tiles(shown: Sequence[Tile]) -> None:
         f"{_tag('span', tile.baseline, 'td-quiet')}</div>"
         for tile in shown
     )
-    st.html(f'<div class="td-cards td-tiles">{"".join(made)}</div>')
+    st.html(f'<div class="td-tiles">{"".join(made)}</div>')
 
 
 def live_parts(m: Measure) -> list[str]:
@@ -187,7 +167,7 @@ def table(grid: Grid, *, totals_of: Report | None = None) -> None:
 
     def row(cells: Sequence[str], tag: str) -> str:
         styles = (
-            "td-number" * (n >= grid.text_columns) + " td-long" * _is_long(cell)
+            ("td-number" if n >= grid.text_columns else "") + (" td-long" if _is_long(cell) else "")
             for n, cell in enumerate(cells)
         )
         made = (

@@ -14,6 +14,7 @@ from metrics_core.evaluation import BinaryReport
 from metrics_core.evaluation.binary.pooled import on_other_terms
 from metrics_core.present.panel import panel_data, with_edits
 from metrics_core.present.words import cost_lines, estimating
+from metrics_core.present.words.meeting import beyond_the_pool
 from metrics_core.scenario import Scenario, Words
 from metrics_core.scenario.proposal import Part, changes_from, parts, standing, under
 from metrics_core.scenario.scenario import Figure
@@ -37,13 +38,20 @@ class OwnCosts:
     revision: int = field(default_factory=lambda: secrets.randbits(40))
     asked: Place | None = None  # the figure being estimated,
     answers: tuple[bool, ...] = ()  # the answers about it,
+    asked_under: Scenario | None = None  # the figures that those answers were given at,
     estimated: Estimate | None = None  # and what they come to, while that is on screen
     unreadable: bool = False
     applied_at: object = None  # the time stamp of the last edits taken from the panel
 
     def take(self, full: Scenario, base: Scenario, held: Collection[str]) -> None:
-        self.changes = changes_from(base, full, held)
-        self.answers, self.estimated = (), None
+        """An estimate stands until its own line is edited."""
+        before, self.changes = self._asked_line(base), changes_from(base, full, held)
+        if self._asked_line(base) != before:
+            self.answers, self.estimated = (), None
+
+    def _asked_line(self, base: Scenario) -> Part | None:
+        lines = {part.id: part for part in parts(under(base, self.changes))}
+        return lines.get(self.asked[0]) if self.asked else None
 
     def use_estimate(self) -> None:
         if (found := self.estimated) and self.base:
@@ -96,7 +104,8 @@ def _priced(report: BinaryReport, *, is_shared: bool) -> dict[str, Any]:
         return panel_data(report, estimated=False)
     try:
         with _estimating:
-            return panel_data(report)
+            note = beyond_the_pool(report)
+            return panel_data(report) | {"notes": [{"text": note}] if note else []}
     finally:
         _waiting.release()
 
@@ -135,7 +144,7 @@ def _titles(found: dict[Place, Figure], words: Words) -> dict[Place, str]:
     """A select box tells its options apart by their titles, so a repeat gets a number."""
     titles = [cost_lines.figure_title(*figure, words) for figure in found.values()]
     repeat = (titles[: n + 1].count(title) for n, title in enumerate(titles))
-    return {k: t + f" ({n})" * (n > 1) for k, t, n in zip(found, titles, repeat, strict=True)}
+    return {k: f"{t} ({n})" if n > 1 else t for k, t, n in zip(found, titles, repeat, strict=True)}
 
 
 def _estimate(own: OwnCosts, mine: BinaryReport) -> None:
@@ -158,7 +167,9 @@ def _estimate(own: OwnCosts, mine: BinaryReport) -> None:
         format_func=_titles(figures, words).__getitem__,
         **widgets.bound(f"estimated-{own.key}", own.asked, ask_about),
     )
-    found = estimate(mine.sweep, scenario, figures[chosen], own.answers)
+    if not (own.answers and own.asked_under):
+        own.asked_under = scenario
+    found = estimate(mine.sweep, own.asked_under, figures[chosen], own.answers)
 
     def fill_in() -> None:
         own.use_estimate()
@@ -168,7 +179,8 @@ def _estimate(own: OwnCosts, mine: BinaryReport) -> None:
 
     if found.next_trade:
         step = f"Question {len(own.answers) + 1} of up to {QUESTIONS}. Figures are {mine.scope}."
-        step += " Leave the limits aside for now." * scenario.has_limits
+        if scenario.has_limits:
+            step += " Leave the limits aside for now."
         text.heading(estimating.either_or(found.next_trade, words, mine.actions), step)
     elif own.answers:
         own.estimated = found

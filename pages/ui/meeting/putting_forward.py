@@ -150,7 +150,7 @@ def form(together: BinaryReport, meeting: Meeting) -> None:
     except InputError as error:
         text.notice(error.note, "error", "These figures do not go together")
         return
-    options = [*shown.rules(agreed), *[_TYPED] * agreed.has_score]
+    options = [*shown.rules(agreed), *([_TYPED] if agreed.has_score else [])]
     key = shown.key("rule")
     held = st.session_state["work"].settings.get(key)
     bound = widgets.bound(

@@ -75,12 +75,10 @@ def proposals(report: BinaryReport, meeting: Meeting) -> None:
         widgets.chart(cost_curves(report, middle), f"Each proposal's cost curve, {report.scope}")
     if report.proposals:
         text.table(wording.side_by_side(report, meeting.own_lines()), totals_of=report)
-        text.say(
-            "* a figure that they gave or stand by; the rest follow the analyst's starting costs. "
-            + "◆ marks each one's own best. " * curves
-            + wording.how_compared(report),
-            quiet=True,
-        )
+        key = "* a figure that they gave or stand by; the rest follow the analyst's starting costs."
+        if curves:
+            key += " ◆ marks each one's own best."
+        text.say(f"{key} {wording.how_compared(report)}", quiet=True)
     if waiting := [e.proposal.name for e in meeting.proposals if meeting.is_unconfirmed(e)]:
         text.say(f"From an earlier round, and not yet confirmed: {listed(waiting)}.", quiet=True)
     aside = listed([entry.proposal.name for entry in meeting.proposals if entry.set_aside])

@@ -29,7 +29,7 @@ def next_step(headline: str, detail: str) -> None:
     with st.container(border=True):
         text.heading(headline)
         text.say(detail)
-        st.page_link("pages/costs.py", label="Set the costs", icon=":material/tune:")
+        st.page_link("pages/costs.py", label="Go to Costs", icon=":material/tune:")
 
 
 def link_to_rule(label: str) -> None:

@@ -64,7 +64,7 @@ def overview(question: str, report: MulticlassReport) -> None:
         direct.next_step(*aside)
         automating.offer(st.session_state["work"])
         _one_against_the_rest(report)
-    text.cards(multiclass.headline_measures(report))
+    text.measures(multiclass.headline_measures(report))
     direct.advice(report)
 
 

@@ -16,7 +16,7 @@ from pages.ui.kit.panel import live_panel
 from pages.ui.other_tasks import common as direct
 from pages.ui.session import sizes, state
 
-_SCRIPT = joined("formats ledger dom boxes saving markers chart buffer")
+_SCRIPT = joined("formats ledger dom boxes history saving markers chart buffer")
 
 
 def overview(question: str, report: RegressionReport) -> None:
@@ -34,10 +34,10 @@ def overview(question: str, report: RegressionReport) -> None:
             quiet=True,
         )
         direct.next_step(*aside)
-    text.cards(regression.headline_measures(report))
+    text.measures(regression.headline_measures(report))
     direct.advice(report)
     with widgets.fold("Bias, median error and WAPE"):
-        text.cards(regression.more_measures(report))
+        text.measures(regression.more_measures(report))
 
 
 def _apply(edits: Any) -> None:
@@ -66,5 +66,5 @@ def costs(question: str, report: RegressionReport) -> None:
                 text.table(buffers.kinds_table(report))
                 text.say(buffers.kinds_note(report), quiet=True)
                 text.table(buffers.cost_table(report))
-            direct.link_to_rule("Take this buffer away")
+            direct.link_to_rule("Export this buffer")
     direct.cost_folds(report)

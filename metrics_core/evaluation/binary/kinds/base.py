@@ -76,11 +76,14 @@ class RuleKind(ABC):
         return found.totals if found else search.lowest(self.problem.sweep, prices, limits)
 
     def other_prices(self, most: int) -> Iterator[LinearForm]:
+        return map(prices_of, self.other_figures(most))
+
+    def other_figures(self, most: int) -> Iterator[Scenario]:
         """With one figure at a time moved, the nearest first."""
         scenario = self.problem.scenario
         for factor, figure in list(product(_FACTORS, scenario.figures))[:most]:
             value = min(getattr(*figure) * factor, ceiling_of(scenario, figure))
             try:
-                yield prices_of(scenario.with_figure(figure, value))
+                yield scenario.with_figure(figure, value)
             except InputError:  # beyond the largest figure that can be given
                 continue

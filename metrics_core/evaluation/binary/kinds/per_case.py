@@ -9,7 +9,7 @@ from metrics_core.analysis.choose import per_case, policies
 from metrics_core.analysis.choose.fitting import fit_per_case
 from metrics_core.analysis.choose.limits import Limits
 from metrics_core.analysis.choose.point import Point
-from metrics_core.analysis.choose.prices import losses_of
+from metrics_core.analysis.choose.prices import losses_of, prices_of
 from metrics_core.analysis.leaks import gives_outcome_away
 from metrics_core.analysis.probabilities.calibration import calibration
 from metrics_core.analysis.ranking.forms import LinearForm
@@ -129,7 +129,10 @@ class PerCase(RuleKind):
     def alternatives(self) -> Alternatives:
         problem = self.problem
         most = min(32, _ROWS_FOR_ALTERNATIVES // problem.predictions.rows)
-        points = [self._fitted(self._needs_curve, prices) for prices in self.other_prices(most)]
+        points = [
+            self._fitted(self._needs_curve, prices_of(other), problem.limits.seen_by(other))
+            for other in self.other_figures(most)
+        ]
         return Alternatives(
             points=[*points, problem.flag_nothing, problem.flag_everything],
             description=self.description,

@@ -55,6 +55,8 @@ def _about(table: RuleTable) -> str:
         said += f" {which_rows(table)}"
     elif report.has_score:
         said += f" A score {side} the threshold is flagged{report.score.aside}."
+    if pooling(report):
+        said += " The rules are pooled, so at other figures the analyst may find a better one."
     return said
 
 
