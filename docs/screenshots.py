@@ -19,7 +19,7 @@ def fraud_meeting(store: Store) -> Project:
     project = store.create("Card fraud", mc.load(FRAUD), scenario, question)
     for name in ("finance", "operations", "customer_care"):
         theirs = mc.Scenario.read(DATA / f"{name}.json")
-        store.enter_proposal(project.id, Proposal.of(theirs, scenario.costs))
+        store.enter_proposal(project.id, Proposal.of(theirs, scenario))
     return store.set_shared(project.id, True)
 
 

@@ -54,7 +54,8 @@ def is_on_figures() -> bool:
     if (before := st.session_state.setdefault("stage", stage)) != stage:
         st.session_state["stage"] = stage
         st.session_state["on-figures"] = unsent.has_new_figures(saved)
-        if stage is None and not before[1]:  # a decision is not withdrawn when a new round begins
+        was_decided = before and before[1]  # then a new round has begun
+        if stage is None and not was_decided:
             st.toast("What was up for decision has been withdrawn.", duration="long")
         elif stage and st.session_state["on-figures"]:
             st.toast("There is news of the decision at the top of the page.", duration="long")

@@ -89,7 +89,7 @@ def _binary(report: BinaryReport) -> dict[str, go.Figure]:
             figure.for_each_trace(lambda trace: trace.update(showlegend=bool(trace.name)))
             figure.update_layout(showlegend=True)
     if fit := report.model.calibration:
-        found["Reliability"] = calibration.reliability(fit)
+        found["Reliability"] = calibration.reliability(fit, report.words)
         found["Scores by class"] = calibration.score_distribution(fit, report.words)
     if report.sensitivity.cost_ranges:
         found["If the costs are wrong"] = cost_ranges(report.sensitivity.cost_ranges, report.words)

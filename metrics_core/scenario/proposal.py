@@ -83,16 +83,14 @@ class Proposal:
         object.__setattr__(self, "reason", valid.text(self.reason, "The reason", LONGEST_REASON))
 
     @classmethod
-    def of(
-        cls, scenario: Scenario, base: Scenario | Sequence[Cost], held: Collection[str] = ()
-    ) -> "Proposal":
+    def of(cls, scenario: Scenario, base: Scenario, held: Collection[str] = ()) -> "Proposal":
         """From a proposal file, which holds full values. `base` is the analyst's."""
-        refuse_rates(scenario, _whole(base))
-        return cls(scenario.name, changes_from(_whole(base), scenario, held), scenario.reason)
+        refuse_rates(scenario, base)
+        return cls(scenario.name, changes_from(base, scenario, held), scenario.reason)
 
-    def on(self, base: Scenario | Sequence[Cost]) -> Scenario:
+    def on(self, base: Scenario) -> Scenario:
         """Their costs in full, without the analyst's limits."""
-        full = under(_whole(base), self.changes)
+        full = under(base, self.changes)
         return Scenario(name=self.name, reason=self.reason, actions=full.actions).with_costs_of(
             full
         )
@@ -106,10 +104,6 @@ def refuse_rates(edited: Scenario, before: Scenario) -> None:
         is_rate = entry.is_rate or (old and old.is_rate)
         if is_rate and abs(entry.value) > 1 and (old is None or old.value != entry.value):
             raise InputError(f"“{entry.name}” is a rate, and cannot be above 100%.")
-
-
-def _whole(base: Scenario | Sequence[Cost]) -> Scenario:
-    return base if isinstance(base, Scenario) else Scenario(base)
 
 
 def _label(part: Part) -> str:

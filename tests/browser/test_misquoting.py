@@ -28,7 +28,7 @@ def unfold(page, label):
 def test_exploring_is_private_and_publishing_moves_nobodys_figure(visit, server, store, project):
     link = f"{server.url}/?share={project.link}"
     for name in ("finance", "operations", "customer_care"):
-        sent = Proposal.of(mc.Scenario.read(DATA / f"{name}.json"), project.scenario.costs)
+        sent = Proposal.of(mc.Scenario.read(DATA / f"{name}.json"), project.scenario)
         Visit(store, project.link, name).propose(sent)
     before, phone = figures(store, project), visit(link, viewport=PHONE)
     analyst = visit(f"{server.url}/costs?project={project.id}")

@@ -57,7 +57,7 @@ def test_it_is_read_as_it_arrives(arrived):
     assert figures(read) == [("flagged", 1209.5, 0), ("fn", 25, 1), ("tp", -8, 0.025)]
     assert read.name == "Customer care"
     assert read.reason == "Queues are >5 days {at peak}. Cost 4 of 4: nobody knows."
-    changes = Proposal.of(read, PROJECT.costs).changes
+    changes = Proposal.of(read, PROJECT).changes
     assert [line.name for line in changes] == ["Reviewer's time", ""]
 
 
@@ -109,7 +109,7 @@ def test_a_figure_that_was_only_shortened_is_not_a_change():
     (read,) = read_pasted(
         f"My numbers for Threshold Desk Name: A {sentence} End of my numbers", project
     )
-    assert Proposal.of(read, project.costs).changes == ()
+    assert Proposal.of(read, project).changes == ()
 
 
 def test_json_is_still_read():

@@ -33,7 +33,7 @@ def put_forward(store, project, threshold):
 
 
 def test_a_proposal_holds_only_its_changes_and_follows_corrections(store, project, visitor):
-    visitor("ops").propose(Proposal.of(THREE[1], project.scenario.costs))
+    visitor("ops").propose(Proposal.of(THREE[1], project.scenario))
     review, chargeback = project.scenario.costs
     corrected = [replace(review, each=4, name="Manual review"), replace(chargeback, each=40)]
     store.save(replace(project, scenario=mc.Scenario(corrected)))
@@ -52,8 +52,8 @@ def test_a_proposal_holds_only_its_changes_and_follows_corrections(store, projec
     ],
 )
 def test_a_proposal_file_costs_the_same_whatever_lines_the_analyst_has(fraud, base):
-    lines = mc.Scenario(base).costs
-    costs = [mc.evaluate(fraud, Proposal.of(file, lines).on(lines)).best.cost for file in THREE]
+    ours = mc.Scenario(base)
+    costs = [mc.evaluate(fraud, Proposal.of(file, ours).on(ours)).best.cost for file in THREE]
     assert costs == [12_784.42, 24_005.98, 30_785.08]
 
 
@@ -154,7 +154,8 @@ def test_a_personal_key_dies_with_the_link(store, project, visitor):
 
 
 def test_a_figure_that_is_stood_by_no_longer_follows_the_analyst(store, project, visitor, fraud):
-    review, chargeback = base = project.scenario.costs
+    base = project.scenario
+    review, chargeback = base.costs
     visitor("a").propose(Proposal.of(THREE[0], base, held=[review.id]))
     seen = store.meeting_of(project.id)
     together = mc.evaluate(fraud, project.scenario, list(seen.scenarios().values()))
@@ -194,7 +195,7 @@ def test_revoking_ends_a_visit_for_good(store, project, visitor):
 
 
 def test_lengths_and_numbers_are_limited(store, project, visitor, monkeypatch):
-    motion, base = put_forward(store, project, 0.2), project.scenario.costs
+    motion, base = put_forward(store, project, 0.2), project.scenario
     monkeypatch.setattr(meeting, "MOST_PEOPLE", 1)
     visitor("a").propose(Proposal("One"))
     visitor("a").respond(motion, "One", True)
@@ -259,7 +260,7 @@ def test_a_record_does_not_put_the_analysts_figure_in_a_stakeholders_mouth(store
 
 def test_a_record_holds_everything_and_never_changes(store, project, visitor, fraud):
     for file in THREE:
-        visitor(file.name).propose(Proposal.of(file, project.scenario.costs))
+        visitor(file.name).propose(Proposal.of(file, project.scenario))
     store.set_aside(project.id, 2, True)
     motion = put_forward(store, project, 0.017)
     visitor("Finance").respond(motion, "Finance", False, "Too many")

@@ -1,7 +1,7 @@
 """What people said about a project: proposals, what was put forward, responses and decisions."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from metrics_core.decision.evidence import Evidence
@@ -10,7 +10,7 @@ from metrics_core.decision.meeting.responses import Response, Standing
 from metrics_core.decision.record import Record
 from metrics_core.lazy import lazy
 from metrics_core.policy import FlagPolicy
-from metrics_core.scenario import Cost, Proposal, Scenario
+from metrics_core.scenario import Proposal, Scenario
 from metrics_core.scenario.proposal import Part, name_key, person, standing
 
 # An owner is one of these and a name, or else a hash of the secret in a visitor's browser. That
@@ -83,7 +83,7 @@ class Meeting:
         return entry.round < self.project.round.number
 
     def scenarios(
-        self, *, set_aside: bool = False, base: Scenario | Sequence[Cost] | None = None
+        self, *, set_aside: bool = False, base: Scenario | None = None
     ) -> dict[int, Scenario]:
         """The proposals in full, by id. A name that is used twice gets a number."""
         seen: Counter[str] = Counter()

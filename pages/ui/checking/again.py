@@ -34,8 +34,9 @@ def _is_in_force(record: Record) -> bool:
 
 def button(result: Check, options: reading.Options) -> None:
     """On the file that has just been checked, read as it was for the check."""
-    kind = "primary" if result.verdict == "fails" else "secondary"
-    if _is_in_force(result.record) and st.button("Decide again", type=kind):
+    if _is_in_force(result.record) and st.button(
+        "Decide again", type="primary" if result.verdict == "fails" else "secondary"
+    ):
         file = later.current()
         options = {**(file.options if file else {}), **options}
         later.update(options=options, is_for_new_round=True, fits_model=not have_moved(result))
