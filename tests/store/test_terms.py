@@ -103,7 +103,7 @@ def test_a_line_that_was_put_forward_and_then_adopted_is_offered_once(store, pro
 
 def test_a_second_line_under_the_same_name_is_an_addition():
     base = mc.Scenario([REVIEW, CHARGEBACK])
-    sent = mc.Scenario([*base, mc.Cost("flagged", 2, name="Review")], name="Operations")
+    sent = mc.Scenario([*base.costs, mc.Cost("flagged", 2, name="Review")], name="Operations")
     assert [line.each for line in Proposal.of(sent, base).on(base).costs] == [3.5, 25, 2]
 
 

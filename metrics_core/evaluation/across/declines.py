@@ -29,7 +29,7 @@ from metrics_core.predictions import Predictions
 CHANCE = 0.01  # for each of the two searches below
 _LOOK_BACK = 12
 _SCREENED_FROM = 200_000  # rows
-_WORTH_TESTING = 1.5  # a rough z score, well under any that counts
+_MARGIN = 0.8  # a rough z score this far under the critical value is not worth the full test
 
 Periods = Sequence[int]
 Test = Callable[[Periods, Periods], tuple[float, float, float]]  # z, and the measure in each
@@ -73,7 +73,7 @@ def _has_few_days(groups: Groups, stretches: Sequence[Periods]) -> bool:
 
 def _screen(
     predictions: Predictions, groups: Groups, rate: float
-) -> Callable[[Periods, Periods], bool]:
+) -> Callable[[Periods, Periods, float], bool]:
     """A quick test of whether a fall is possible, from the areas of the single periods.
 
     The full test sorts both stretches again, which is slow on a large file.
@@ -87,11 +87,12 @@ def _screen(
     areas, errors = np.stack([area_estimates(c.scaled(None, rate)) for c in curves], axis=1)
     sizes = np.array([min(curve.positive.cases, curve.negative.cases) for curve in curves])
 
-    def may_fall(earlier: Periods, later: Periods) -> bool:
+    def may_fall(earlier: Periods, later: Periods, critical: float) -> bool:
         weights = np.zeros(len(curves))
         for stretch, sign in ((list(earlier), 1), (list(later), -1)):
             weights[stretch] = sign * sizes[stretch] / sizes[stretch].sum()
-        return bool((weights @ areas > _WORTH_TESTING * np.sqrt(weights**2 @ errors**2)).any())
+        error = np.sqrt(weights**2 @ errors**2)
+        return bool((weights @ areas > (critical - _MARGIN) * error).any())
 
     return may_fall
 
@@ -103,8 +104,10 @@ def _ranking_falls(
     rate = prevalence or whole.positives / whole.total
     may_fall = _screen(predictions, groups, rate)
 
-    def test(*stretches: Periods) -> tuple[float, float, float]:
-        if not may_fall(*stretches):
+    def test(earlier: Periods, later: Periods) -> tuple[float, float, float]:
+        stretches = earlier, later
+        critical = critical_z(CHANCE, groups.dated - 1 if len(later) == 1 else 1)  # or higher
+        if not may_fall(earlier, later, critical):
             return 0.0, 0.0, 0.0
         rows = [np.concatenate([groups.rows[n] for n in stretch]) for stretch in stretches]
         curves = [sweep_rows(predictions, part, clustered=False) for part in rows]
@@ -115,13 +118,13 @@ def _ranking_falls(
         comparable = predictions.model.kind == "score" or is_dominated(before, after)
         was, now = before.average_precision or 0.0, after.average_precision or 0.0
         z = ranking_fall(before, after) if comparable and now < was else 0.0
-        if z > critical_z(CHANCE):  # clusters can only lower it, and take longer to allow for
+        if z > critical:  # clusters can only lower it, and take longer to allow for
             z = min(z, ranking_fall(*(sweep_rows(predictions, part) for part in rows)))
             if _has_few_days(groups, stretches) and (
                 variance := whole.remembered(roc_auc_variance)
             ):
                 z = variance.effect.adjusted(z)
-        if z > critical_z(CHANCE) and len(stretches[1]) > 1 and predictions.model.kind == "score":
+        if z > critical and len(later) > 1 and predictions.model.kind == "score":
             ranked = (sweep_by_rank(predictions, [groups.rows[n] for n in s]) for s in stretches)
             z = min(z, ranking_fall(*ranked))
         return z, was, now
