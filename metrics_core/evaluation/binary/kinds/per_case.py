@@ -34,7 +34,6 @@ from metrics_core.scenario.costs import CLASS_COST
 
 _MOST_TO_CROSS_VALIDATE = 200_000
 _ROWS_FOR_RANGES = 200_000
-_ROWS_FOR_SIZES = 1_000_000  # ample for quantiles that are rounded to two figures
 _ROWS_FOR_ALTERNATIVES = 2_000_000  # in all, over the rules that are fitted at other figures
 
 
@@ -248,8 +247,7 @@ def _sizes(predictions: Predictions, measure: str) -> tuple[float, ...]:
     values, shares = values_of(predictions, measure), np.array([0.05, 0.25, 0.5, 0.9, 0.99])
     ranks = np.ceil(shares * predictions.cases).astype(int) - 1
     if predictions.count is None:
-        step = 1 + len(values) // _ROWS_FOR_SIZES
-        found = np.sort(values[::step])[ranks // step]
+        found = np.sort(values)[ranks]
     else:
         order = np.argsort(values)
         found = values[order[np.searchsorted(np.cumsum(predictions.count[order]), ranks, "right")]]
