@@ -2,6 +2,7 @@
 
 from metrics_core.evaluation import BinaryReport
 from metrics_core.present.exports.answers import AnsweringReport
+from metrics_core.present.exports.record_page import decided
 from metrics_core.store import Store
 from pages.ui.export import files, rule
 from pages.ui.kit import text
@@ -20,9 +21,10 @@ text.answer(
 )
 in_force = standing.strip(work.project)
 # In a new round, what is sent out is about the next decision.
-decided = in_force.record if in_force and in_force.is_of_this_round else None
-report, question = files.chosen_terms(work, decided)
-files.to_send(work, report, question, decided)
+ours = in_force if in_force and in_force.is_of_this_round else None
+report, question = files.chosen_terms(work, ours.record if ours else None)
+decision = decided(ours.record, has_failed=ours.has_failed) if ours else ()
+files.to_send(work, report, question, decision)
 if isinstance(report, BinaryReport):
     rule.show(work, report, in_force)
     files.decisions(records)

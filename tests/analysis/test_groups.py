@@ -101,7 +101,7 @@ def test_rare_values_are_pooled_by_their_cases():
 def test_the_worst_of_many_equal_groups_is_found():
     rng = np.random.default_rng(0)
     shelf = np.repeat([f"shelf {n:03}" for n in range(120)], 40)
-    error = rng.normal(0, np.where(shelf == "shelf 117", 9.0, 1.0))
+    error = rng.normal(0, np.where(shelf == "shelf 117", 30.0, np.where(shelf < "shelf 040", 9, 1)))
     forecast = rng.uniform(50, 150, len(shelf))
     frame = pd.DataFrame({"actual": forecast + error, "forecast": forecast, "shelf": shelf})
     report = mc.evaluate(mc.load(frame, segment=["shelf"]))

@@ -12,7 +12,7 @@ from metrics_core.decision.check import check
 from metrics_core.decision.record import make_record
 from metrics_core.present.exports.offline import offline_report
 from metrics_core.present.text import as_text
-from metrics_core.present.words import backtest, dependence, rules, verdict
+from metrics_core.present.words import backtest, comparison, dependence, rules, verdict
 from tests.support import DATA, FRAUD_COSTS, REAL, brute_force
 
 COSTS = [mc.Cost("flagged", 1), mc.Cost("fn", 10)]
@@ -190,6 +190,7 @@ def test_no_part_of_the_json_takes_the_known_misses_for_all(low, high, flagging,
         assert group["recall"] is group["false_alarm_rate"] is group["intervals"]["recall"] is None
         assert (group["precision"] is not None) == (known == "precision")
     assert rival["roc_auc"] is rival["best"][known] is None
+    assert "ROC AUC" not in " ".join(comparison.verdict(report))
 
     north = frame[frame.region == "north"].dropna()
     positives = north.actual.groupby(north.score >= 0.4).mean()

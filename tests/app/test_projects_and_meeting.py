@@ -93,9 +93,9 @@ def test_import_set_aside_and_pick_each_lines_value(saved):
 
     # Afterwards, in any tab, the agreed costs are where exports and the next decision start.
     later = opened(project=saved.work.project.id)
-    assert "the decision, which was to" not in later.go("export").text
+    assert "They go on to the best rule" not in later.go("export").text
     assert (
-        "the decision, which was to"
+        "They go on to the best rule"
         in later.set("radio", "Costs for everything on this page", "The starting costs").text
     )
     again = f"again-{Store().meeting_of(saved.work.project.id).motion.id}"

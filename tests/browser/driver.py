@@ -147,7 +147,7 @@ _SETTLED = """() => {
   }
   const idle = !awaited.size
     && document.querySelector('[data-test-script-state=notRunning] h1')
-    && !document.querySelector('[data-stale=true], [data-testid=stSkeleton]');
+    && !document.querySelector('[data-stale=true], [data-testid=stSkeleton], .td-waiting');
   window.idleSince = idle ? window.idleSince ?? performance.now() : null;
   // An expander that is sliding moves all below it, and a click there can miss.
   const sliding = document.querySelector('details[style*=height]');

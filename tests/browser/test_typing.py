@@ -16,6 +16,14 @@ from tests.browser.test_meeting import press
 from tests.support import FRAUD_COSTS
 from tests.test_typed import READINGS
 
+SLOW_LINK = """(lag) => {
+  const send = (window.plainSend ??= WebSocket.prototype.send);
+  WebSocket.prototype.send = function (message) {
+    const copy = message.slice();
+    setTimeout(() => send.call(this, copy), lag);
+  };
+}"""
+
 
 def key_in(box, text):
     box.select_text()
@@ -106,7 +114,8 @@ def test_a_link_or_a_download_straight_after_typing_finds_the_edit(visit, server
         go(page, "Costs")
 
     go(page, "Take away")
-    for name, held in (("Risk team", 0), ("Finance team", 100)):
+    for name, held, lag in (("Risk team", 0, 0), ("Finance team", 100, 0), ("Far away", 100, 600)):
+        page.evaluate(SLOW_LINK, lag)
         page.get_by_label("Your name, for its top").fill(name)
         with page.expect_download() as caught:
             page.get_by_role("button", name="Report (HTML)").click(delay=held)

@@ -239,3 +239,5 @@ def test_what_is_sent_after_a_decision_opens_with_that_decision(fraud):
     assert '<details class="fold" open>' not in page  # the other rule's saving is out of sight
     book = openpyxl.load_workbook(io.BytesIO(workbook(report, decided=lines)))
     assert " ".join(lines) in book["Summary"]["A1"].value
+    failed = " ".join(decided(make_record(report, report.at(0.193)), has_failed=True))
+    assert "has failed its check" in failed and "save about" not in failed

@@ -28,9 +28,12 @@ def rule_in_words(record: Record) -> str:
     return record.policy.sentence(record.agreed.words)
 
 
-def decided(record: Record) -> tuple[str, str]:
+def decided(record: Record, *, has_failed: bool = False) -> tuple[str, str]:
     """A headline and its detail, for a file that goes on to the cheapest rule, which may differ."""
     rule = f"The rule, since {record.date}: {rule_in_words(record)}."
+    if has_failed:
+        warning = "It did not hold on later cases, so do not count on its saving, or on any below."
+        return f"Decision {record.number} has failed its check.", f"{warning} {rule}"
     headline = f"Decision {record.number}: {record_lead.headline(record)}"
     return headline, f"{record_lead.detail(record)} {rule}"
 

@@ -95,8 +95,12 @@ def by_group(report: Report, whole: Breakdown, key: str) -> go.Figure:
     name = literal(f"Overall: {write(overall)}")
     if not groups.unit:
         dots = [Dot(s.value, said(s.readings[key]), key in s.stands_out) for s in whole.slices]
-        if len(dots) > _MOST_GROUPS:  # those that stand out, and then the largest
-            ranks = [(not dot.marked, -s.cases) for dot, s in zip(dots, whole.slices, strict=True)]
+        if len(dots) > _MOST_GROUPS:  # the worst, and then the largest
+            worst = [part.value for part, _ in breakdowns.worst_first(whole)]
+            ranks = [
+                (worst.index(s.value) if s.stands_out else len(worst), -s.cases)
+                for s in whole.slices
+            ]
             shown = sorted(range(len(dots)), key=ranks.__getitem__)[:_MOST_GROUPS]
             axis["title"] += f". {len(shown)} of {len(dots):,} groups"
             dots = [dots[n] for n in sorted(shown)]

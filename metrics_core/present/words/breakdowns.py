@@ -102,7 +102,7 @@ def _complaint(report: Report, part: Slice, key: str, whole: Breakdown) -> str:
     return f"{where}, {NAMES[key].lower()} is {own}, against {overall} overall."
 
 
-def _worst_first(whole: Breakdown) -> list[tuple[Slice, str]]:
+def worst_first(whole: Breakdown) -> list[tuple[Slice, str]]:
     def badness(entry: tuple[Slice, str]) -> tuple[bool, float]:
         part, key = entry
         low, high = part.readings[key].interval or (part.readings[key].value or 0.0,) * 2
@@ -116,7 +116,7 @@ def _news(report: Report, whole: Breakdown) -> list[tuple[str, str]]:
     share, cost, out = (
         gaps.in_share(report, whole),
         gaps.in_cost(report, whole),
-        _worst_first(whole),
+        worst_first(whole),
     )
     complaints = [(_complaint(report, part, key, whole), key) for part, key in out[:3]]
     if len(out) > 3:

@@ -52,6 +52,8 @@ def _by_measure(rival: Rival, rivals: int) -> tuple[str, str]:
     name, main = f"“{rival.name}”", f"“{rival.main.predictions.model.name}”"
     figures = f"{capital(measure(rival.main))} is {_score(rival.report)} for {name} and "
     figures += f"{_score(rival.main)} for {main}"
+    if isinstance(rival.main, BinaryReport) and rival.main.problem.unknown:
+        return "Outcomes are known for only some scores, so the models cannot be ranked.", ""
     if rival.gain is None:
         return "There are too few cases to compare the models.", f"{figures}."
     winner = side(rival.gain, rivals)
@@ -169,7 +171,7 @@ def verdict(report: Report) -> tuple[str, str]:
     for each in (report, *(other.report for other in report.rivals)):
         if isinstance(each, BinaryReport) and each.model.is_reversed:
             detail += f" “{each.predictions.model.name}” seems to point the wrong way."
-    return headline, detail
+    return headline, detail.strip()
 
 
 def method(report: Report) -> list[str]:
@@ -244,6 +246,8 @@ def table(report: Report) -> Grid:
             cells[f"Saving on new {cases}"] = f"loses {size}" if gain.value < 0 else size
         elif rival and rival.saving is not None:
             cells[f"Saving on these {cases}"] = about(rival.saving, unit)
-        rows.append({**cells, test: p_text(rival.p_value)} if rival else cells)
+        if rival and not (isinstance(report, BinaryReport) and report.problem.unknown):
+            cells[test] = p_text(rival.p_value)
+        rows.append(cells)
     head = list(dict.fromkeys(key for row in sorted(rows, key=len, reverse=True) for key in row))
     return Grid(head, [[row.get(key, DASH) for key in head] for row in rows])

@@ -165,7 +165,7 @@ def beyond_the_pool(report: BinaryReport) -> str:
         return ""
     rounded = money(float(f"{lost:.1g}"), report.words.unit)
     return (
-        "This is the best of the rules on this page. With your figures, the analyst will find one "
+        "This page can try only some rules. With your figures, the analyst will find one "
         f"that is roughly {rounded} better {report.scope}."
     )
 

@@ -39,13 +39,15 @@ def tiles(report: BinaryReport, point: Point) -> list[Tile]:
     shown = [
         tile("Flagged", lambda own: count(own.flagged), f"{cases} flagged {scope}."),
         tile("Missed", lambda own: count(own.fn), f"{real} not flagged {scope}.")
-        if words.automates  # where the share that is caught has a tile already
+        if words.automates and not report.problem.unknown  # the share caught has a tile already
         else tile("Caught", lambda own: count(own.tp), f"{real} flagged {scope}."),
         tile("False alarms", lambda own: count(own.fp), f"{others} flagged {scope}."),
     ]
     of_job = job_terms.TILES.get(measures.job_of(report).key)
     if of_job and not report.problem.unknown:
-        shown += [tile(name, partial(job_figure, key), tip) for key, name, tip in of_job]
+        for key, name, tip in of_job:
+            of_action = f" ({report.actions[1]})" if report.actions and key == "specificity" else ""
+            shown.append(tile(name + of_action, partial(job_figure, key), tip))
     else:
         for key in measures.own_keys(report)[:2]:
             measure = measures.of_point(key, point, report)

@@ -21,7 +21,7 @@ from metrics_core.predictions import Predictions
 from metrics_core.present.exports import choices
 from metrics_core.present.exports.disclosure import disclosure
 from metrics_core.present.exports.offline import offline_report
-from metrics_core.present.exports.record_page import decided, record_page, rule_in_words
+from metrics_core.present.exports.record_page import record_page, rule_in_words
 from metrics_core.present.exports.workbook import workbook
 from metrics_core.present.words import verdict
 from metrics_core.present.words.meeting import default_question
@@ -110,9 +110,8 @@ def chosen_terms(work: state.Work, record: Record | None) -> tuple[Report, str]:
     return report, offers[which].question
 
 
-def to_send(work: state.Work, report: Report, question: str, record: Record | None) -> None:
+def to_send(work: state.Work, report: Report, question: str, decision: Sequence[str]) -> None:
     name, project_id = work.predictions.name, work.project.id if work.project else ""
-    decision = decided(record) if record else ()
     binary, exact = isinstance(report, BinaryReport), bool(st.session_state.get("exact"))
     left, right = st.columns(2, gap="medium", border=True)
     with left:

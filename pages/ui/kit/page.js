@@ -25,24 +25,41 @@ function onceOnly(event) {
 // Streamlit drops an edit if the page changes before its run ends, and that run replaces the file
 // that a download button asks for. So after an edit, those clicks wait for the run.
 const AFTER_EDITS = "a[data-testid=stSidebarNavLink], a[data-testid=stPageLink-NavLink], [data-testid=stDownloadButton] button";
-let isEdited = false, waiting;
-function afterTheEdit(event) {
-  const control = event.target.closest?.(AFTER_EDITS);
-  if (!control || !isEdited || event.ctrlKey || event.metaKey || event.shiftKey) return;
+const LONGEST_WAIT = 3000; // some edits start no run
+const waiting = new Set();
+let editedAt = 0, runStartedAt = 0, giveUp;
+
+function noteEdit({ target }) {
+  if (target.closest?.("[data-testid=stMain]") && !target.closest("[data-testid=stForm]")) editedAt = performance.now();
+}
+
+function noteRun() {
+  const state = document.querySelector("[data-test-script-state]")?.dataset.testScriptState;
+  if (state === "running") runStartedAt = performance.now();
+  else if (state === "notRunning" && runStartedAt > editedAt) releaseClicks();
+}
+
+function holdClick(event) {
+  const control = event.target.closest?.(AFTER_EDITS), left = editedAt + LONGEST_WAIT - performance.now();
+  if (!control || !editedAt || 0 > left || event.ctrlKey || event.metaKey || event.shiftKey) return;
   event.preventDefault();
   event.stopPropagation();
-  const deadline = performance.now() + 3000;
-  function retry() {
-    if (!document.querySelector("[data-test-script-state=notRunning]") && deadline > performance.now()) {
-      waiting = setTimeout(retry, 100);
-      return;
-    }
-    isEdited = false;
+  waiting.add(control);
+  document.body.classList.add("td-waiting");
+  clearTimeout(giveUp);
+  giveUp = setTimeout(releaseClicks, left);
+}
+
+function releaseClicks() {
+  const controls = [...waiting];
+  editedAt = 0;
+  waiting.clear();
+  clearTimeout(giveUp);
+  document.body.classList.remove("td-waiting");
+  for (const control of controls) {
     const alike = [...document.querySelectorAll(AFTER_EDITS)].find((other) => other.textContent === control.textContent);
     (control.isConnected ? control : alike)?.click();
   }
-  clearTimeout(waiting);
-  waiting = setTimeout(retry, 250);
 }
 
 // Streamlit copies a label's Markdown into its accessible name, with the escapes of text.literal.
@@ -73,7 +90,9 @@ if (!window.deskIsReady) {
   new MutationObserver(plainNames).observe(document.body, { subtree: true, childList: true, attributeFilter: ["aria-label"] });
   addEventListener("click", saveOnClick);
   addEventListener("click", onceOnly, true);
-  addEventListener("input", () => (isEdited = true), true);
-  addEventListener("click", afterTheEdit, true);
+  new MutationObserver(noteRun).observe(document.body, { subtree: true, attributeFilter: ["data-test-script-state"] });
+  for (const event of ["input", "change"]) addEventListener(event, noteEdit, true);
+  addEventListener("click", holdClick, true);
+  addEventListener("popstate", () => waiting.clear());
   for (const event of ["pointerover", "pointerdown", "focusin"]) addEventListener(event, carryWork, true);
 }

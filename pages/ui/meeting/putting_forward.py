@@ -1,6 +1,6 @@
 """Choosing the costs and the rule to put to the stakeholders."""
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -108,6 +108,13 @@ class _Form:
         Store().put_forward(self.meeting.project.id, agreed, self.point(agreed), replacing)
 
 
+def _kept(key: str, default: str, allowed: Container[str] | None = None) -> dict[str, Any]:
+    """Keywords for a control whose value outlasts a reload."""
+    value = st.session_state["work"].settings.get(key, default)
+    value = value if allowed is None or value in allowed else default
+    return widgets.bound(key, value, partial(state.set_setting, key))
+
+
 def _costs(shown: _Form) -> None:
     words = shown.together.words
     found = [
@@ -151,17 +158,13 @@ def form(together: BinaryReport, meeting: Meeting) -> None:
         text.notice(error.note, "error", "These figures do not go together")
         return
     options = [*shown.rules(agreed), *([_TYPED] if agreed.has_score else [])]
-    key = shown.key("rule")
-    held = st.session_state["work"].settings.get(key)
-    bound = widgets.bound(
-        key, held if held in options else options[0], partial(state.set_setting, key)
-    )
+    bound = _kept(shown.key("rule"), options[0], options)
     choice = st.radio("Threshold", options, horizontal=True, **bound)
     # The button comes before the preview, which would otherwise move it from under a click.
     with st.container(horizontal=True, vertical_alignment="bottom"):
         if choice == _TYPED:
             for key, label in shown.boxes().items():
-                boxes.typed_box(label, key, width=220)
+                boxes.typed_box(label, width=220, **_kept(key, ""))
         st.button(
             "Put this forward",
             key="put-forward",
