@@ -1,7 +1,9 @@
 """Whether a column gives the outcome away, and so cannot be known when the decision is made."""
 
 import numpy as np
+from numpy.typing import NDArray
 
+from metrics_core.analysis.ranking.ordering import Indices
 from metrics_core.analysis.ranking.sweep import sweep
 from metrics_core.analysis.uncertainty.sample import Sample
 from metrics_core.measures import values_of
@@ -12,11 +14,19 @@ _MOST_ROWS = 50_000  # of each class, to judge by
 _SEPARATE = 0.98
 
 
+def _evenly_spaced(actual: NDArray[np.bool_]) -> list[Indices]:
+    """Some positives and some negatives, without listing all of the negatives."""
+    positives = np.flatnonzero(actual)
+    negatives = len(actual) - len(positives)
+    nth = np.arange(0, negatives, 1 + negatives // _MOST_ROWS)
+    passed = np.searchsorted(positives - np.arange(len(positives)), nth, "right")
+    return [positives[:: 1 + len(positives) // _MOST_ROWS], nth + passed]
+
+
 def gives_outcome_away(predictions: Predictions, measure: str) -> bool:
     """One value fills a class and not the other, or the column all but separates the two."""
     values, actual = values_of(predictions, measure), predictions.actual
-    rows = [np.flatnonzero(member) for member in (actual, ~actual)]
-    rows = [own[:: 1 + len(own) // _MOST_ROWS] for own in rows]
+    rows = _evenly_spaced(actual)
     cases = [Sample(predictions.rows, predictions.count).take(own).counts for own in rows]
     if min(own.sum() for own in cases) < 2:
         return False

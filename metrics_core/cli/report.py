@@ -108,7 +108,6 @@ def code_of(policy: Policy, args: argparse.Namespace) -> tuple[bytes, list[str]]
 
 def report_of(args: argparse.Namespace, source: Source) -> Report:
     from metrics_core.decision.loading import ABOUT_THE_MODEL, load
-    from metrics_core.evaluation import evaluate
     from metrics_core.ingest import conventions, open_table
 
     scenario, proposals = scenario_of(args), proposals_of(args)  # a typo should not wait for a load
@@ -120,6 +119,8 @@ def report_of(args: argparse.Namespace, source: Source) -> Report:
         return _report_after(args, source, options)
     options["task"] = task_of(args, scenario)
     table = open_table(source, sheet=args.sheet, encoding=args.encoding)
+    from metrics_core.evaluation import evaluate  # only now, while the file is being hashed
+
     predictions = load(table, **options)
     needed = any(line.per_amount and not line.column for line in lines)
     if needed and predictions.amount is None and args.amount is None:

@@ -12,7 +12,7 @@ import zipfile
 import zlib
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
@@ -92,11 +92,11 @@ class Table:
     """Reusable across `load` calls, and safe to share between threads."""
 
     def __init__(
-        self, reader: Reader, name: str, sha256: str, opening: Opening | None = None
+        self, reader: Reader, name: str, sha256: str | Future[str], opening: Opening | None = None
     ) -> None:
         if not reader.columns:
             raise InputError(f"{quoted(name)} is empty. Choose a file with a row for each case.")
-        self.name, self.sha256 = name, sha256
+        self.name, self._sha256 = name, sha256
         self.columns, self.notes = reader.columns, reader.notes
         self.sheets, self.sheet = reader.sheets, reader.sheet
         self.first_row, self.headings = reader.first_row, reader.headings
@@ -111,6 +111,12 @@ class Table:
 
     def __repr__(self) -> str:
         return f"<Table {self.name!r}: {len(self.columns):,} columns>"
+
+    @property
+    def sha256(self) -> str:
+        """A file is hashed on another core, and this waits for that."""
+        with _reading(self.name):
+            return self._sha256 if isinstance(self._sha256, str) else self._sha256.result()
 
     def reopened(self, request: formats.Request) -> Table:
         """This table, or its file again if another sheet or encoding is asked for."""
@@ -287,10 +293,12 @@ def _opened(
     name: str,
     sha256: Callable[[], str],
 ) -> Table:
-    with _reading(name), ThreadPoolExecutor(1) as beside:
-        digest = beside.submit(sha256)  # hashing releases the GIL
+    beside = ThreadPoolExecutor(1)
+    digest = beside.submit(sha256)
+    beside.shutdown(wait=False)
+    with _reading(name):
         opening = Opening(read, replace(request, progress=no_progress))
-        return Table(read(request), name, digest.result(), opening)
+        return Table(read(request), name, digest, opening)
 
 
 def _content(file: Any) -> bytes | str:

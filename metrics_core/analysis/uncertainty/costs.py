@@ -58,7 +58,7 @@ def _cells(
 
     The value is a single number unless a price reads a column, which saves passes over the rows.
     """
-    member = predictions.actual == positive
+    member = predictions.actual if positive else ~predictions.actual
     possible = range(1 + max(choices.max(), 0 if baseline is None else baseline.max()))
     for own, other in product(possible, [None] if baseline is None else possible):
         rows = member & (choices == own)

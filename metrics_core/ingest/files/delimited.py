@@ -171,7 +171,7 @@ class Delimited(Reader):
             return "skip" if len(uneven) <= bounds.UNEVEN_ROWS else "error"
 
         fields = {str(self._position[name]): kind for name, kind in types.items()}
-        size = max(PIECE, 16 * self._line)
+        size = max(4 * PIECE, 16 * self._line)
         # Line ends show where rows end unless cells are quoted, and only then can threads share.
         in_parallel = not quotes and uneven is None
         settings = (
