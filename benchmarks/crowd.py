@@ -205,6 +205,8 @@ def run(scratch: Path) -> Iterator[Row]:
     measured = f"{hundred.submissions} submissions reran {hundred.whole_runs} pages"
     yield Row("100 stakeholders", measured, hundred.whole_runs, " pages", at_most=0)
     copy = sum(a.nbytes for a in (predictions.actual, predictions.model.values, predictions.amount))
-    each = (twenty.memory - alone.memory) / 19
-    measured = f"{each / 1e6:.1f} MB for each further visitor; the rows are {copy / 1e6:.0f} MB"
-    yield Row("20 stakeholders, 1M rows", measured, each / copy, " copies each", at_most=0.25)
+    for few, many in ((alone, twenty), (twenty, hundred)):
+        each = (many.memory - few.memory) / (many.people - few.people)
+        work = f"from {few.people} to {many.people} stakeholders, 1M rows"
+        measured = f"{each / 1e6:.1f} MB for each further visitor; the rows are {copy / 1e6:.0f} MB"
+        yield Row(work, measured, each / copy, " copies each", at_most=0.25)

@@ -26,9 +26,9 @@ def fraud_meeting(store: Store) -> Project:
 def main() -> None:
     with tempfile.TemporaryDirectory() as home, sync_playwright() as playwright:
         project, browser = fraud_meeting(Store(home)), launch(playwright)
-        shots = {
-            name: (f"{name}?project={project.id}", WIDE) for name in ("overview", "costs", "agree")
-        }
+        unshared = Store(home).create("Fraud", mc.load(FRAUD), project.scenario)
+        shots = {name: (f"{name}?project={unshared.id}", WIDE) for name in ("overview", "costs")}
+        shots["agree"] = (f"agree?project={project.id}", WIDE)
         shots["stakeholder"] = (f"?share={project.link}", PHONE)
         with Server(home=home) as server:
             for name, (address, size) in shots.items():
