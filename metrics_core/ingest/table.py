@@ -127,7 +127,7 @@ class Table:
         if (sheet == self.sheet or not self.sheets) and encoding == self._opening.request.encoding:
             return self
         request = replace(request, sheet=sheet, encoding=encoding)
-        return _opened(self._opening.read, request, self.name, lambda: self.sha256)
+        return _opened(self._opening.read, request, self.name, self._sha256)
 
     def behind(self, sha256: str) -> Table:
         """The table whose rows the predictions with this hash number. See `SampledTable`."""
@@ -284,21 +284,25 @@ def open_table(
         raise InputError(
             f"A {type(source).__name__} cannot be loaded. Give a path, a file or a DataFrame."
         )
-    return _opened(partial(formats.reader_for, blob), request, name, blob.sha256)
+    return _opened(partial(formats.reader_for, blob), request, name, _beside(blob.sha256))
+
+
+def _beside(hashing: Callable[[], str]) -> Future[str]:
+    pool = ThreadPoolExecutor(1)
+    digest = pool.submit(hashing)
+    pool.shutdown(wait=False)
+    return digest
 
 
 def _opened(
     read: Callable[[formats.Request], Reader],
     request: formats.Request,
     name: str,
-    sha256: Callable[[], str],
+    sha256: str | Future[str],
 ) -> Table:
-    beside = ThreadPoolExecutor(1)
-    digest = beside.submit(sha256)
-    beside.shutdown(wait=False)
     with _reading(name):
         opening = Opening(read, replace(request, progress=no_progress))
-        return Table(read(request), name, digest, opening)
+        return Table(read(request), name, sha256, opening)
 
 
 def _content(file: Any) -> bytes | str:
@@ -314,4 +318,4 @@ def _open_folder(folder: Path, name: str, request: formats.Request) -> Table:
     def sha256() -> str:
         return hashlib.sha256("".join(sorted(blob.sha256() for blob in blobs)).encode()).hexdigest()
 
-    return _opened(partial(formats.reader_for_files, blobs, name), request, name, sha256)
+    return _opened(partial(formats.reader_for_files, blobs, name), request, name, _beside(sha256))

@@ -30,10 +30,8 @@ class Merged:
         """Rows of each class flagged at every candidate, starting from flagging nothing."""
         keys = self.negative.keys
         kind = np.int32 if len(self.positive) + len(keys) < 2**31 else np.int64
-        boundary = np.ones(len(keys) + 1, bool)
-        np.not_equal(keys[1:], keys[:-1], out=boundary[1:-1])
         # The negatives that are flagged at each negative's score.
-        negatives: NDArray[np.integer] = np.flatnonzero(boundary).astype(kind)
+        negatives: NDArray[np.integer] = np.concatenate([[0], run_ends(keys)], dtype=kind)
         # A positive's score adds a candidate, unless a negative has that score too.
         positives, ahead, flagged = self.corners
         is_new = ahead == flagged

@@ -198,14 +198,14 @@ class PooledSensitivity(Sensitivity):
 
     def __init__(self, choice: Choice, exact: Sensitivity) -> None:
         super().__init__(choice)
-        self.exact = exact
+        self._exact = exact
 
     def with_more(self, key: str) -> list[tuple[float, float]]:
-        return self.exact.with_more(key)
+        return self._exact.with_more(key)
 
     @lazy
     def cost_ranges(self) -> list[CostRange]:
-        return self.exact.cost_ranges
+        return self._exact.cost_ranges
 
 
 class PooledReport(BinaryReport):

@@ -151,7 +151,7 @@ class BinaryReport(Report):
                 beside.submit(getattr, self.uncertainty, part)
             if self.periods:
                 model_got_worse(self)
-            self.choice.per_case.on_raw_scores  # noqa: B018
+            self._per_case_point()
             data = super().to_dict()
         chosen, entries = self.recommended, iter(data["segments"] or ())
         for groups in (whole.groups for whole in self.segments):
@@ -166,7 +166,7 @@ class BinaryReport(Report):
         problem, model, choice, sure = self.problem, self.model, self.choice, self.uncertainty
         chosen, fit = self.recommended, model.calibration
         points = {"current": self.current, "best": self.best}
-        per_case = chosen if choice.kind is choice.per_case else choice.per_case.on_raw_scores
+        per_case = self._per_case_point()
         return {
             "scope": self.scope,
             "ranking": {key: getattr(model, key) for key in _RANKING},
@@ -196,6 +196,10 @@ class BinaryReport(Report):
             "bands": model.bands,
             "net_benefit": model.net_benefit,
         }
+
+    def _per_case_point(self) -> Point | None:
+        choice = self.choice
+        return self.recommended if choice.kind is choice.per_case else choice.per_case.on_raw_scores
 
     def _terms_of(self, per_case: Point) -> dict[str, Any]:
         policy = per_case.policy

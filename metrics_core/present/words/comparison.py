@@ -48,12 +48,16 @@ def _score(report: Any) -> str:
     )
 
 
+def _lacks_outcomes(report: Report) -> bool:
+    return isinstance(report, BinaryReport) and report.problem.unknown is not None
+
+
 def _by_measure(rival: Rival, rivals: int) -> tuple[str, str]:
+    if _lacks_outcomes(rival.main):
+        return "Outcomes are known for only some scores, so the models cannot be ranked.", ""
     name, main = f"“{rival.name}”", f"“{rival.main.predictions.model.name}”"
     figures = f"{capital(measure(rival.main))} is {_score(rival.report)} for {name} and "
     figures += f"{_score(rival.main)} for {main}"
-    if isinstance(rival.main, BinaryReport) and rival.main.problem.unknown:
-        return "Outcomes are known for only some scores, so the models cannot be ranked.", ""
     if rival.gain is None:
         return "There are too few cases to compare the models.", f"{figures}."
     winner = side(rival.gain, rivals)
@@ -246,7 +250,7 @@ def table(report: Report) -> Grid:
             cells[f"Saving on new {cases}"] = f"loses {size}" if gain.value < 0 else size
         elif rival and rival.saving is not None:
             cells[f"Saving on these {cases}"] = about(rival.saving, unit)
-        if rival and not (isinstance(report, BinaryReport) and report.problem.unknown):
+        if rival and not _lacks_outcomes(report):
             cells[test] = p_text(rival.p_value)
         rows.append(cells)
     head = list(dict.fromkeys(key for row in sorted(rows, key=len, reverse=True) for key in row))

@@ -28,20 +28,25 @@ def scope(report: BinaryReport) -> str:
     return f"{report.scope} at a rate of {formats.share(scenario.prevalence)}"
 
 
-def scaling(report: Report) -> str:
-    """To go with any table or picture of totals. Empty where they are the file's own."""
+def _scaled(report: Report) -> str:
     if report.scenario.volume is None and report.scenario.prevalence is None:
         return ""
     what = scope(report) if isinstance(report, BinaryReport) else report.scope
     if (volume := report.scenario.volume) is None:
-        return f"Totals are scaled: {what}."
-    return f"Totals are scaled to {counted(volume, *report.words.forms('case'))} {what}."
+        return f"scaled: {what}"
+    return f"scaled to {counted(volume, *report.words.forms('case'))} {what}"
+
+
+def scaling(report: Report) -> str:
+    """To go with any table of totals. Empty where they are the file's own."""
+    scaled = _scaled(report)
+    return f"Totals are {scaled}." if scaled else ""
 
 
 def source(report: Report) -> str:
     """To go under the title of a saved picture, whether or not that shows totals."""
-    name, scaled = report.predictions.title or "the predictions", scaling(report)
-    return f"From “{name}”, {scaled.removeprefix('Totals are ')}" if scaled else f"From “{name}”."
+    name, scaled = report.predictions.title or "the predictions", _scaled(report)
+    return f"From “{name}”, {scaled}." if scaled else f"From “{name}”."
 
 
 def matrix_title(point: Point, report: BinaryReport) -> str:

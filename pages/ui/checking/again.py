@@ -9,7 +9,7 @@ from metrics_core.decision.check import Check
 from metrics_core.decision.record import Record
 from metrics_core.errors import InputError
 from metrics_core.evaluation import evaluate
-from metrics_core.ingest import Table, could_be_rival
+from metrics_core.ingest import Table
 from metrics_core.ingest.cells.text import quoted, some
 from metrics_core.ingest.table import has_column
 from metrics_core.predictions import Predictions
@@ -119,14 +119,14 @@ def carry_out(file: later.LaterFile, record: Record, asking: Any) -> None:
         state.start(rows, started.scenario, table=table, options=rows.options, project=started)
         later.put(None)
     if not options.keys() & {"score", "predicted"}:
-        _point_out_rivals(table, rows)
+        _point_out_rivals(st.session_state["work"])
 
 
-def _point_out_rivals(table: Table, rows: Predictions) -> None:
-    spare = rereading.spare_columns(st.session_state["work"], "id", "amount")
-    if rivals := [name for name in spare if could_be_rival(table, rows, name)]:
+def _point_out_rivals(work: state.Work) -> None:
+    if rivals := rereading.possible_rivals(work):
+        model = quoted(work.predictions.model.name)
         st.session_state["done"] = (
-            f"Deciding again on {quoted(rows.model.name)}. The file also has {some(rivals, 3)}: "
+            f"Deciding again on {model}. The file also has {some(rivals, 3)}: "
             "to decide on another model, choose it on the Data page."
         )
 

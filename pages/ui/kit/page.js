@@ -1,6 +1,8 @@
 // What every page needs from the browser. It is set up once, and outlasts each page.
 // Streamlit drops a script in which anything looks like a tag, so put a space after "less than".
 
+const PAGE_LINKS = "a[data-testid=stSidebarNavLink], a[data-testid=stPageLink-NavLink]";
+
 function saveOnClick({ target }) {
   const button = target.closest?.(".td-save [data-format]");
   const chart = button?.closest("[data-testid=stVerticalBlock]").querySelector(".js-plotly-plot");
@@ -10,7 +12,7 @@ function saveOnClick({ target }) {
 // Streamlit's links leave out the query, which is how a new tab finds this one's work.
 function carryWork() {
   const here = new URLSearchParams(location.search);
-  for (const link of document.querySelectorAll("a[data-testid=stSidebarNavLink], a[data-testid=stPageLink-NavLink]")) {
+  for (const link of document.querySelectorAll(PAGE_LINKS)) {
     const address = new URL(link.href);
     for (const name of ["tab", "project"]) address.searchParams[here.has(name) ? "set" : "delete"](name, here.get(name) ?? undefined);
     if (address.origin === location.origin && link.href !== address.href) link.href = address;
@@ -24,7 +26,7 @@ function onceOnly(event) {
 
 // Streamlit drops an edit if the page changes before its run ends, and that run replaces the file
 // that a download button asks for. So after an edit, those clicks wait for the run.
-const AFTER_EDITS = "a[data-testid=stSidebarNavLink], a[data-testid=stPageLink-NavLink], [data-testid=stDownloadButton] button";
+const AFTER_EDITS = `${PAGE_LINKS}, [data-testid=stDownloadButton] button`;
 const LONGEST_WAIT = 3000; // some edits start no run
 const waiting = new Set();
 let editedAt = 0, runStartedAt = 0, giveUp;

@@ -96,6 +96,12 @@ def why_absent(work: state.Work) -> str:
     return " A saved project has only the columns that were kept with it." if reopened else ""
 
 
+def possible_rivals(work: state.Work) -> list[str]:
+    """The loaded file's spare columns that look like another model's predictions."""
+    spare = spare_columns(work, "id", "amount")
+    return [name for name in spare if could_be_rival(work.table, work.predictions, name)]
+
+
 def worth_keeping(work: state.Work) -> list[str]:
     """What Compare and Segments would offer first: rival models, dates and groups, but no ids."""
     table, rows = work.table, work.predictions
@@ -103,7 +109,7 @@ def worth_keeping(work: state.Work) -> list[str]:
         return []
     spare = spare_columns(work, "id", "amount")
     can_compare = rows.model.kind != "probabilities" and rows.model.name != HIGHEST
-    rivals = [name for name in spare if can_compare and could_be_rival(table, rows, name)]
+    rivals = possible_rivals(work) if can_compare else []
     groups = [
         name
         for name, kind in spare.items()
